@@ -44,6 +44,7 @@ static const char *const node_docs[][2] = {
     {"timeout", "Stops the child and fails when the time has passed."},
     {"cooldown", "Fails until the time has passed since the child last succeeded."},
     {"claim", "Runs the child only while it holds one of a few shared places."},
+    {"always", "Runs its block for every post of an event, and chooses no branch."},
     {"state", "A state of a graph."},
     {"run", "The tree that a state runs."},
     {"enter", "Runs on the way into the state."},

@@ -33,6 +33,7 @@ typedef enum brm_result {
     BRM_ERROR_LIMIT,     ///< Past a limit that the manual states.
     BRM_ERROR_FORMAT,    ///< Stored data is truncated, corrupt or from a newer release.
     BRM_ERROR_IO,        ///< A `write` callback refused, or a socket or server cannot be used.
+    BRM_ERROR_STEP,      ///< The step was made, but a brain or leaf went wrong in it.
 } brm_result;
 
 /// The result's name as written above, such as "BRM_ERROR_STALE".
@@ -90,8 +91,9 @@ typedef struct brm_value {
         bool as_bool;
         int32_t as_int; ///< Also an enum: its member's position, from 0.
         float as_float;
-        /// UTF-8. A world interns the strings that it is given: those that it hands out last as
-        /// long as it does, and equal ones have one address.
+        /// UTF-8. A world copies the strings that it is given, and equal ones have one address.
+        /// One that it hands out lasts until the next step, and for as long as a variable, a post
+        /// or a running task's arguments or state hold it. brm_intern() keeps one for good.
         const char *as_string;
         brm_vec3 as_vec3;
         brm_entity as_entity;

@@ -54,8 +54,9 @@ typedef struct brm_agent_info {
     brm_group group;
     bool is_paused;
     bool is_stopped;
-    bool is_awake; ///< It will be visited on the next step, whenever that is.
-    brm_time now;  ///< Its own clock.
+    bool is_awake;     ///< It will be visited on the next step, whenever that is.
+    brm_time now;      ///< Its own clock.
+    brm_time interval; ///< From brm_set_interval(); 0 if it is stepped on every step.
 } brm_agent_info;
 
 /// A leaf may ask only about its own agent.
@@ -77,6 +78,8 @@ typedef struct brm_world_info {
     /// Sleepers woken since the world was made, by cause.
     uint64_t woken_by_timer, woken_by_event, woken_by_write, woken_by_game;
     size_t bytes, peak_bytes; ///< Allocated, programs aside.
+    /// Since the world was made: posts that found no room, counted for each agent that missed one.
+    uint64_t posts_lost;
 } brm_world_info;
 
 /// Not from inside a leaf.

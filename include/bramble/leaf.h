@@ -24,6 +24,9 @@ typedef struct brm_call {
     /// The agent's own clock. It stands still in a pause and carries over a save, so a time kept
     /// in `state` stays right.
     brm_time now;
+    /// True in the `stop` of a run that brm_restore_world() is replacing. The game is by then the
+    /// loaded one: free what the run holds, and leave the game alone.
+    bool is_discarded;
 } brm_call;
 
 typedef enum brm_stop_reason {
@@ -45,8 +48,8 @@ typedef bool (*brm_condition_fn)(const brm_call *call);
 BRM_API brm_result brm_bind_condition(brm_world *world, const char *name, brm_condition_fn ask,
                                       void *context);
 
-/// A condition whose answer is of the declared type. An answer of another type is logged as an
-/// error and counts as zero.
+/// A condition whose answer is of the declared type. An answer of another type is an error of the
+/// step, and counts as zero.
 typedef brm_value (*brm_query_fn)(const brm_call *call);
 BRM_API brm_result brm_bind_query(brm_world *world, const char *name, brm_query_fn ask,
                                   void *context);
@@ -65,13 +68,21 @@ typedef struct brm_state_block {
     /// Raise it when the block changes. A run saved under another version is entered afresh,
     /// unless `transfer` accepts it.
     uint32_t version;
-    /// Saves and loads the block, by calling brm_transfer() on each field. Needed when it holds an
-    /// entity, a string or a pointer. When loading, `saved_version` is the snapshot's and returning
+    /// Saves and loads the block, by calling brm_transfer() on each field. Needed when it holds a
+    /// string or a pointer. When loading, `saved_version` is the snapshot's and returning
     /// false has the run entered afresh. Default: the bytes are copied.
     bool (*transfer)(void *context, void *state, brm_archive *archive, uint32_t saved_version);
     /// Called in place of `start` on a run that a snapshot brought back.
     void (*resume)(const brm_call *call);
+    /// Where the block holds entities, for a load to remap: `BRM_ENTITY_AT(chase, prey)`, joined
+    /// with `|`. They must lie in its first 256 bytes.
+    uint64_t entities;
+    /// It holds no entity. A load that remaps enters a run afresh, and reports that, unless this,
+    /// `entities` or `transfer` says what its block holds.
+    bool has_no_entities;
 } brm_state_block;
+
+#define BRM_ENTITY_AT(type, member) ((uint64_t)1 << offsetof(type, member) / 4)
 
 /// Something that lasts. Every callback is optional.
 typedef struct brm_task_def {
@@ -87,10 +98,15 @@ typedef struct brm_task_def {
     void (*stop)(const brm_call *call, brm_stop_reason reason);
     void *context;
     brm_state_block state;
+    /// Told when its agent is paused and resumed: the place to halt a body, and to set it going.
+    void (*pause)(const brm_call *call, bool is_paused);
 } brm_task_def;
 BRM_API brm_result brm_bind_task(brm_world *world, const char *name, const brm_task_def *def);
 
 /// A custom node around one child. Every callback is optional.
+///
+/// One with both `before` and `stop` is taken to hold something while it runs, so a rival branch is
+/// stopped before it is entered, as for a task. Others disturb a rival only when their child does.
 typedef struct brm_decorator_def {
     size_t size;
     /// On entry. BRM_RUNNING enters the child; success or failure ends the node without it.
@@ -105,6 +121,10 @@ typedef struct brm_decorator_def {
     void (*stop)(const brm_call *call, brm_stop_reason reason);
     void *context;
     brm_state_block state;
+    /// As for a task: declining fails the node, and disturbs no running branch.
+    bool (*can_start)(const brm_call *call);
+    /// It holds nothing that a rival branch could want, so entering it stops none.
+    bool is_passive;
 } brm_decorator_def;
 BRM_API brm_result brm_bind_decorator(brm_world *world, const char *name,
                                       const brm_decorator_def *def);
@@ -118,7 +138,8 @@ typedef struct brm_choice {
     brm_status result;
 } brm_choice;
 
-/// A custom node that runs its children one at a time, in an order of its own.
+/// A custom node that runs its children one at a time, in an order of its own. If it has a
+/// `stop`, a rival branch is stopped before it is entered.
 typedef struct brm_composite_def {
     size_t size;
     /// Required. Called on entry and whenever a child ends. Sets `choice->child` and returns
@@ -130,6 +151,8 @@ typedef struct brm_composite_def {
     void (*stop)(const brm_call *call, brm_stop_reason reason);
     void *context;
     brm_state_block state;
+    bool (*can_start)(const brm_call *call);
+    bool is_passive;
 } brm_composite_def;
 BRM_API brm_result brm_bind_composite(brm_world *world, const char *name,
                                       const brm_composite_def *def);

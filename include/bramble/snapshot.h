@@ -6,20 +6,11 @@
 
 #include "base.h"
 #include "leaf.h"
+#include "world.h"
 
 /// In a `transfer` hook: saves `*value`, or loads it, remapping an entity and interning a string.
 /// Set its type first. Returns false if the snapshot has no value of that type next.
 BRM_API bool brm_transfer(brm_archive *archive, brm_value *value);
-
-/// Something that a load or a reload could not keep. Strings last until the callback returns.
-typedef struct brm_reset {
-    brm_agent agent; ///< All zero for a shared variable.
-    /// A variable's or event's name, or a node's name and label: `while "OnFire"`.
-    const char *what;
-    const char *why;
-} brm_reset;
-
-typedef void (*brm_reset_fn)(void *context, const brm_reset *reset);
 
 typedef struct brm_save_def {
     size_t size;
@@ -43,6 +34,7 @@ typedef struct brm_restore_def {
     /// Returns today's id for a saved entity. Never given 0. Called while the snapshot is read, so
     /// before `attach`. Default: unchanged.
     brm_entity (*remap)(void *context, brm_entity saved);
+    /// Default: the world's.
     brm_reset_fn reset;
     void *context;
     /// For one agent: the group that it joins.
@@ -50,9 +42,10 @@ typedef struct brm_restore_def {
 } brm_restore_def;
 
 /// Replaces the world's agents, groups and shared variables with a snapshot's, under the handles
-/// that they had. Trees are found by name among those loaded, and may have been edited. The world's
-/// present time stands for the moment of saving. The old agents are stopped as if removed. A
-/// refused snapshot changes nothing.
+/// that they had. Trees are found by name among those loaded, and may have been edited. The game's
+/// clock may go on from the world's latest step, or from the time of saving. The old agents' tasks
+/// are stopped with `is_discarded` set, and no `exit` block runs. Handles and tickets given out
+/// since the save stay stale. A refused snapshot changes nothing.
 BRM_API brm_result brm_restore_world(brm_world *world, const brm_restore_def *def);
 
 /// Adds the agent of brm_save_agent() to this world, under a new handle. `agent` may be NULL.
@@ -61,7 +54,8 @@ BRM_API brm_result brm_restore_agent(brm_world *world, const brm_restore_def *de
 
 /// Moves every tree and agent of `old_program` to `new_program`, keeping what still exists and
 /// stopping what does not. Ids stay valid, so every loaded tree must still be there. On failure
-/// nothing changes; on success the world has done with `old_program`. `reset` may be NULL.
+/// nothing changes; on success the world has done with `old_program`. A NULL `reset` is the
+/// world's.
 BRM_API brm_result brm_reload(brm_world *world, const brm_program *old_program,
                               const brm_program *new_program, brm_reset_fn reset, void *context);
 
@@ -79,7 +73,7 @@ BRM_API brm_result brm_checkpoint_restore(brm_world *world, const brm_checkpoint
 BRM_API void brm_checkpoint_destroy(brm_checkpoint *checkpoint);
 
 /// A hash of all that decides what agents will do, the same on every platform and thread count.
-/// It costs as much as a save.
+/// The generations of handles and the serials of tickets do not count. It costs as much as a save.
 BRM_API brm_result brm_hash(brm_world *world, uint64_t *hash);
 
 #endif

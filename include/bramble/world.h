@@ -10,13 +10,25 @@
 
 #include "base.h"
 
-/// A line from a `log` leaf, or a fault found while stepping.
+/// A line from a `log` leaf, an error in a step, or a loss that no `reset` callback was told of.
 typedef struct brm_log_entry {
     bool is_error;
     brm_agent agent;
     brm_position position;
     const char *text; ///< As the brain made it: escape it for wherever it is shown.
 } brm_log_entry;
+
+/// Something that a load, a reload or a change of tree could not keep. Strings last until the
+/// callback returns.
+typedef struct brm_reset {
+    brm_agent agent; ///< All zero for a shared variable.
+    /// A variable's or event's name, or a node's name and label: `while "OnFire"`.
+    const char *what;
+    const char *why;
+} brm_reset;
+
+/// Must not call the world.
+typedef void (*brm_reset_fn)(void *context, const brm_reset *reset);
 
 /// Lends the game's threads to a world. Leaves and the allocator must then be safe to call for
 /// different agents at once. Results are the same as with none.
@@ -34,11 +46,18 @@ typedef struct brm_world_def {
     bool no_scatter;
     /// Bytes to reserve for queued effects, about 48 each. The queue grows when it must.
     size_t queue_reserve;
-    /// Called when a step ends, on the thread that called it. Default: entries are dropped.
+    /// Called when a step ends, on the thread that called it. Default: lines are dropped, and
+    /// brm_step() returns an error in place of logging it.
     void (*log)(void *context, const brm_log_entry *entry);
     void *context;
     brm_jobs jobs;
     brm_allocator allocator;
+    /// Told what brm_set_tree() loses, and what a load or reload that has no `reset` of its own
+    /// does. Default: losses go to `log`. The latest is also in brm_last_error().
+    brm_reset_fn reset;
+    /// How many posts of one event can wait for one agent, and how many can be made to one group or
+    /// to the world in one step. At most 65,535; default 256.
+    uint32_t max_posts;
 } brm_world_def;
 
 /// `def` may be NULL for the defaults. On failure `*world` is NULL.
@@ -47,7 +66,8 @@ BRM_API brm_result brm_world_create(const brm_world_def *def, brm_world **world)
 /// Stops what is running and frees the world. NULL is fine. From inside a leaf it does nothing.
 BRM_API void brm_world_destroy(brm_world *world);
 
-/// A sentence on the latest call that failed. Valid until the next call on this world.
+/// A sentence on the latest call that failed, error in a step, or loss. Valid until the next call
+/// on this world.
 BRM_API const char *brm_last_error(const brm_world *world);
 
 /// Makes a program's tree or graph ready for agents, checking the leaves that it uses against their
@@ -61,20 +81,22 @@ BRM_API brm_result brm_load(brm_world *world, const brm_program *program, const 
 BRM_API brm_var brm_find_var(brm_world *world, const char *name);
 BRM_API brm_event brm_find_event(brm_world *world, const char *name);
 
-/// The world's own copy of `text`, or NULL on failure. A leaf on a worker thread can use only
-/// strings that the world already has, so intern any others beforehand.
+/// The world's own copy of `text`, which lasts as long as the world; NULL on failure.
 BRM_API const char *brm_intern(brm_world *world, const char *text);
 
 /// Takes every agent that is due as far as it can go. `now` must not decrease. Not from inside a
-/// leaf. BRM_ERROR_MEMORY means that the step was made but a queued effect was lost.
+/// leaf. BRM_ERROR_STEP means that the step was made, but had an error and no `log` to tell.
+/// BRM_ERROR_MEMORY means that it ended early: the agents and effects that are left wait for the
+/// next step.
 BRM_API brm_result brm_step(brm_world *world, brm_time now);
 
 /// Limits on one step. Agents that are left over go first in the next, and lose no event or beat.
 typedef struct brm_budget_def {
     size_t size;
-    /// Default: no limit.
+    /// How many agents may act: call the game, write, draw, hear a post or move on to another node.
+    /// One that is looked at and has nothing to do does not count. Default: no limit.
     uint32_t max_agents;
-    /// Asked after each small batch of agents; false ends the step.
+    /// Asked for each 64 agents that act, after the first 64; false ends the step.
     bool (*keep_going)(void *context);
     void *context;
 } brm_budget_def;
@@ -98,13 +120,15 @@ typedef struct brm_agent_def {
     void (*spawned)(brm_world *world, brm_agent agent, void *user);
 } brm_agent_def;
 
-/// `agent` may be NULL. A leaf on a worker thread gets an all-zero handle, and must use `spawned`.
+/// `agent` may be NULL. Handles go in agent order, so a leaf on a worker thread that asks for one
+/// waits for the agents before its own: it must hold no lock that their leaves need.
 BRM_API brm_result brm_spawn(brm_world *world, const brm_agent_def *def, brm_agent *agent);
 
 /// Stops what the agent is running, then frees it. No callback for it follows.
 BRM_API brm_result brm_remove(brm_world *world, brm_agent agent);
 
-/// A paused agent's clock stands still and its events wait. Nothing is stopped.
+/// A paused agent's clock stands still and its posts wait. Nothing is stopped; its running tasks
+/// are told through their `pause`.
 BRM_API brm_result brm_pause(brm_world *world, brm_agent agent);
 BRM_API brm_result brm_resume(brm_world *world, brm_agent agent);
 
@@ -121,7 +145,8 @@ BRM_API brm_result brm_stop(brm_world *world, brm_agent agent);
 /// the next step. Variables and waiting events are kept.
 BRM_API brm_result brm_restart(brm_world *world, brm_agent agent);
 
-/// Restarts the agent in another tree, of any program. Variables and events are kept by name.
+/// Restarts the agent in another tree, of any program. Variables and waiting posts are kept as a
+/// reload keeps them, and what is lost goes to the world's `reset`.
 BRM_API brm_result brm_set_tree(brm_world *world, brm_agent agent, brm_tree tree);
 
 /// Puts the agent's beats at `share` of each period: from 0 up to 1, in steps of 1/65,536.
@@ -145,6 +170,7 @@ BRM_API brm_agent brm_next_agent(const brm_world *world, brm_agent agent);
 BRM_API brm_result brm_group_create(brm_world *world, brm_group *group);
 BRM_API brm_result brm_group_destroy(brm_world *world, brm_group group);
 
+/// The places that the agent holds by `claim` move with it, if the new group has room.
 BRM_API brm_result brm_join(brm_world *world, brm_agent agent, brm_group group);
 
 /// Read and write a variable as `agent` sees it: its own, its group's or the world's. For a world
@@ -159,9 +185,11 @@ BRM_API brm_result brm_add(brm_world *world, brm_agent agent, brm_var var, brm_v
 BRM_API brm_result brm_group_get(brm_world *world, brm_group group, brm_var var, brm_value *value);
 BRM_API brm_result brm_group_set(brm_world *world, brm_group group, brm_var var, brm_value value);
 
-/// Makes an event present for the agent's next step. `data` holds the first `count` of its fields,
-/// and the rest take their defaults; of two posts before one step, the later one's data counts.
-/// An agent whose brain does not declare the event ignores it.
+/// Posts an event, for the agent's next step. `data` holds the first `count` of its fields, and the
+/// rest take their defaults. They are in the order of the agent's own brain or, for a post to many,
+/// of the first loaded brain that declares the event; other brains get them by name. An agent whose
+/// brain does not declare the event ignores it. BRM_ERROR_LIMIT means that an agent had `max_posts`
+/// waiting already; any others have got the post.
 BRM_API brm_result brm_post(brm_world *world, brm_agent agent, brm_event event,
                             const brm_value *data, uint32_t count);
 BRM_API brm_result brm_post_group(brm_world *world, brm_group group, brm_event event,

@@ -8,7 +8,7 @@ const char *brm_result_name(brm_result result)
         "BRM_ERROR_BRAIN", "BRM_ERROR_NOT_FOUND", "BRM_ERROR_BINDING",
         "BRM_ERROR_TYPE",  "BRM_ERROR_STALE",     "BRM_ERROR_BUSY",
         "BRM_ERROR_TIME",  "BRM_ERROR_LIMIT",     "BRM_ERROR_FORMAT",
-        "BRM_ERROR_IO",
+        "BRM_ERROR_IO",    "BRM_ERROR_STEP",
     };
     return (size_t)result < sizeof names / sizeof *names ? names[result] : "unknown";
 }

@@ -11,7 +11,7 @@ typedef struct brm_binding {
     brm_decl_kind kind;
     const char *signature; // "(from: string)", or "" if none was given
     void *context;
-    brm_condition_fn test; // a condition, an action, or a task's can_start
+    brm_condition_fn test; // a condition, an action, or a can_start
     brm_query_fn query;
     void (*start)(const brm_call *call);
     brm_status (*before)(const brm_call *call);
@@ -19,7 +19,9 @@ typedef struct brm_binding {
     brm_status (*after)(const brm_call *call, brm_status child_result);
     brm_status (*choose)(const brm_call *call, brm_choice *choice);
     void (*stop)(const brm_call *call, brm_stop_reason reason);
+    void (*pause)(const brm_call *call, bool is_paused);
     brm_state_block state;
+    bool stops_rivals;              // a custom node that is entered as a task is started
     bool is_in_use;                 // by a plan, which has copied from it
     struct brm_binding *newly_used; // the list of those that one expansion was first to use
 } brm_binding;

@@ -54,6 +54,9 @@ static const char *symbol_difference(const brm_symbol *a, const brm_symbol *b)
     if (a->keep != b->keep) {
         return "`keep`";
     }
+    if (a->merges != b->merges) {
+        return "`merge`";
+    }
     if (a->is_exclusive != b->is_exclusive) {
         return "being `exclusive`";
     }

@@ -72,6 +72,8 @@ static const brm_builtin builtins[] = {
     {DECORATOR(CLAIM, "claim", "claim(attackers, max: 2) { ... }", BRM_NAMES("slot", "max")),
      1, {BRM_ROLE_SLOT, BRM_ROLE_COUNT}},
 
+    {HOOK(ALWAYS, "always", "always on(hit) { ... }", BRM_NAMES("event", "if")),
+     1, {BRM_ROLE_EVENT, BRM_ROLE_TEST}},
     {HOOK(RUN, "run", "run { ... }", NO_PARAMS)},
     {HOOK(HANDLE_ENTER, "enter", "enter { ... }", NO_PARAMS)},
     {HOOK(HANDLE_EXIT, "exit", "exit { ... }", NO_PARAMS)},

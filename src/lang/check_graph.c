@@ -172,8 +172,8 @@ static const brm_clause *check_handler(brm_checker *checker, const brm_node_synt
         return NULL;
     }
     const brm_builtin *builtin = brm_find_builtin_handler(node->keyword.text);
-    if (builtin == NULL) {
-        if (!node->is_broken) {
+    if (builtin == NULL || builtin->kind == BRM_CLAUSE_ALWAYS) {
+        if (!node->is_broken && !brm_refuse_always(checker, node)) {
             complain_of_unknown_handler(checker, node);
         }
         return brm_end_clause(checker, clause, node, false);
@@ -285,17 +285,18 @@ static bool check_contents(brm_checker *checker, brm_clause *clause, const brm_b
     return is_sound;
 }
 
-const brm_clause *brm_check_graph(brm_checker *checker, const brm_entry *entry)
+const brm_clause *brm_check_graph(brm_checker *checker, const brm_entry *entry,
+                                  const brm_block_syntax *block)
 {
     const brm_decl_syntax *syntax = entry->syntax;
     brm_clause *graph = brm_unwritten_clause(checker, BRM_CLAUSE_GRAPH, "graph", &syntax->span);
     if (graph == NULL) {
         return NULL;
     }
-    number_states(checker, &syntax->block);
+    number_states(checker, block);
     graph->name = entry->symbol->decl.name;
     graph->state_count = checker->body.state_count;
-    bool is_sound = check_contents(checker, graph, &syntax->block);
+    bool is_sound = check_contents(checker, graph, block);
     if (is_sound && graph->state_count == 0 && !syntax->block.is_broken) {
         brm_complain(&checker->diagnostics, &syntax->head.name.span, "no-children",
                      "the graph `%s` has no state", entry->name);

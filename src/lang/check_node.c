@@ -225,7 +225,9 @@ static bool check_duration(brm_checker *checker, const brm_clause *clause,
         brm_complain(&checker->diagnostics, &node->keyword.span, "misplaced",
                      "`%s` cannot be in a handler, which holds only nodes that end at once",
                      node->keyword.text);
-        brm_hint(&checker->diagnostics, "move it to the state's `run { ... }`");
+        brm_hint(&checker->diagnostics, "%s",
+                 checker->body.is_in_always ? "move it to an `on(...) { ... }` branch of the tree"
+                                            : "move it to the state's `run { ... }`");
     }
     return !checker->body.is_in_handler;
 }
@@ -243,7 +245,7 @@ static const brm_clause *check_node(brm_checker *checker, const brm_node_syntax 
     bool is_declared = entry != NULL && is_node(entry) && node->subject.text == NULL &&
                        (builtin == NULL || brm_can_be_hidden(builtin));
     if (!is_declared && builtin == NULL) {
-        if (!node->is_broken) {
+        if (!node->is_broken && !brm_refuse_always(checker, node)) {
             complain_of_unknown_node(checker, node, entry);
         }
         clause->kind = BRM_CLAUSE_ROOT;
@@ -322,10 +324,11 @@ void brm_check_body(brm_checker *checker, brm_entry *entry)
         entry->symbol->with = check_with(checker, syntax->with);
     }
     declare_locals(checker, entry);
+    brm_block_syntax body = brm_check_always(checker, entry);
     if (entry->form == BRM_FORM_GRAPH) {
-        entry->symbol->body = brm_check_graph(checker, entry);
-    } else if (brm_has_children(checker, &syntax->head.name, &syntax->block)) {
-        entry->symbol->body = brm_check_block(checker, &syntax->block);
+        entry->symbol->body = brm_check_graph(checker, entry, &body);
+    } else if (brm_has_children(checker, &syntax->head.name, &body)) {
+        entry->symbol->body = brm_check_block(checker, &body);
     }
     checker->body = (brm_body_scope){.entry = NULL};
 }

@@ -56,11 +56,14 @@ static bool check_handler_statement(brm_checker *checker, brm_clause *clause,
 {
     static const char *const results[] = {"success", "failure", NULL};
     static const char *const no_params[] = {NULL};
-    if (!checker->body.is_in_handler) {
+    if (!checker->body.is_in_handler || checker->body.is_in_always) {
         brm_complain(&checker->diagnostics, &node->keyword.span, "misplaced",
                      "`%s` can be used only in a graph's handler", clause->keyword);
-        brm_hint(&checker->diagnostics, "end the tree with `success` or `failure`; a state acts on "
-                                        "that with `on_success` or `on_failure`");
+        brm_hint(&checker->diagnostics, "%s",
+                 checker->body.is_in_always
+                     ? "`always` chooses no state; write a plain `on(...)` handler for that"
+                     : "end the tree with `success` or `failure`; a state acts on "
+                       "that with `on_success` or `on_failure`");
         return false;
     }
     if (!brm_match_args(checker, &node->keyword, node->args, no_params, 0, NULL)) {

@@ -79,7 +79,8 @@ typedef struct brm_body_scope {
     brm_name_table states; // to brm_state_name
     uint32_t state_count;
     uint32_t depth;
-    bool is_in_handler;
+    bool is_in_handler; // or in an `always`: only nodes that end at once are allowed
+    bool is_in_always;
 } brm_body_scope;
 
 typedef struct brm_checker {
@@ -235,7 +236,13 @@ void brm_check_body(brm_checker *checker, brm_entry *entry);
 void brm_declare_tags(brm_checker *checker, const brm_block_syntax *block);
 const brm_variable *brm_check_tag(brm_checker *checker, const brm_word *name);
 bool brm_check_target(brm_checker *checker, brm_clause *clause, const brm_word *name);
-const brm_clause *brm_check_graph(brm_checker *checker, const brm_entry *entry);
+const brm_clause *brm_check_graph(brm_checker *checker, const brm_entry *entry,
+                                  const brm_block_syntax *block);
+
+// check_always.c. Checks the `always` blocks at the head of a body, and returns the rest of it.
+brm_block_syntax brm_check_always(brm_checker *checker, const brm_entry *entry);
+// Whether the node is an `always`, which is then reported as out of place.
+bool brm_refuse_always(brm_checker *checker, const brm_node_syntax *node);
 
 // lint.c: for a brain with no errors.
 void brm_lint(brm_checker *checker);

@@ -293,6 +293,7 @@ void brm_check_signature(brm_checker *checker, brm_entry *entry)
                               .is_imported = syntax->span.file != checker->main_file,
                               .scope = syntax->scope};
     symbol->is_once = syntax->is_once;
+    symbol->merges = syntax->merges;
     symbol->is_exclusive = syntax->is_exclusive;
     if (entry->form == BRM_FORM_VAR) {
         check_value(checker, entry);

@@ -132,6 +132,9 @@ static void lint_body(brm_checker *checker, brm_entry *entry)
     if (self.is_target == NULL) {
         return;
     }
+    for (uint32_t i = 0; i < symbol->always_count; i++) {
+        lint_clause(&self, symbol->always[i]);
+    }
     entry->forecast = lint_clause(&self, symbol->body);
     if (entry->form == BRM_FORM_GRAPH) {
         lint_states(&self, symbol->body);

@@ -55,7 +55,7 @@ static void need_callees(needs *list, const brm_node_syntax *node, bool is_in_st
     for (; node != NULL; node = node->next) {
         bool has_subject = node->subject.text != NULL;
         need(list, is_in_state || has_subject ? NULL : node->keyword.text);
-        need_callees(list, node->block.first, is_in_state && has_subject);
+        need_callees(list, node->block.first, is_in_state && has_subject && !brm_is_always(node));
         need_callees(list, node->otherwise, false);
     }
 }

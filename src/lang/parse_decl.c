@@ -197,8 +197,10 @@ static void parse_signature(brm_parser *parser, brm_decl_syntax *decl)
         } else {
             refuse_untyped(parser, &head->name, "give its answer's: `query name(...): float`");
         }
-    } else if (decl->form == BRM_FORM_EVENT && brm_parser_accept_word(parser, "keep")) {
-        head->value = brm_parse_expr(parser);
+    } else if (decl->form == BRM_FORM_EVENT) {
+        decl->merges = brm_parser_accept_word(parser, "merge");
+        head->value = brm_parser_accept_word(parser, "keep") ? brm_parse_expr(parser) : NULL;
+        decl->merges = decl->merges || brm_parser_accept_word(parser, "merge");
     } else if (decl->form == BRM_FORM_TREE && brm_parser_accept_word(parser, "with")) {
         decl->with = brm_parse_call(parser, "a graph's name");
     }

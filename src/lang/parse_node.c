@@ -4,7 +4,7 @@
 
 static bool takes_subject(const brm_parser *parser)
 {
-    static const char *const keywords[] = {"set", "post", "goto", "finish", "state"};
+    static const char *const keywords[] = {"set", "post", "goto", "finish", "state", "always"};
     for (size_t i = 0; brm_parser_name_follows(parser) && i < sizeof keywords / sizeof *keywords;
          i++) {
         if (brm_parser_at_word(parser, keywords[i])) {

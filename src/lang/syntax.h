@@ -5,6 +5,8 @@
 
 #include "lang/lexer.h"
 
+#include <string.h>
+
 // A name or a string. `text` is NULL if none was written.
 typedef struct brm_word {
     const char *text;
@@ -61,7 +63,7 @@ typedef struct brm_node_syntax {
     uint32_t head_end; // before the label
     brm_token_kind op; // of a `set`
     brm_word keyword;
-    brm_word subject; // after `set`, `post`, `goto`, `finish` or `state`
+    brm_word subject; // after `set`, `post`, `goto`, `finish`, `state` or `always`
     brm_word label;
     brm_word audience, target;
     brm_word verb; // of a test's `expect`, as is the next
@@ -108,7 +110,7 @@ typedef struct brm_decl_syntax {
     const brm_arg_syntax *options; // of a test
     brm_block_syntax block;
     brm_scope scope;
-    bool is_once, is_exclusive;
+    bool is_once, is_exclusive, merges;
 } brm_decl_syntax;
 
 typedef struct brm_file_syntax {
@@ -120,6 +122,11 @@ typedef struct brm_file_syntax {
 brm_file_syntax brm_parse(brm_diagnostics *diagnostics, const brm_file *file);
 
 const char *brm_decl_keyword(brm_decl_form form);
+
+static inline bool brm_is_always(const brm_node_syntax *node)
+{
+    return node->subject.text != NULL && strcmp(node->keyword.text, "always") == 0;
+}
 
 static inline bool brm_has_block(const brm_node_syntax *node)
 {

@@ -138,6 +138,9 @@ typedef enum brm_clause_kind {
     BRM_CLAUSE_GOTO,   // `target`
     BRM_CLAUSE_FINISH, // `succeeds`
 
+    // Of a tree's `always`, with one child as a handler has: `symbol` is an event; `value`? bool.
+    BRM_CLAUSE_ALWAYS,
+
     // Made by expansion, never by the checker.
     BRM_CLAUSE_ROOT,
     BRM_CLAUSE_PAIR,
@@ -180,12 +183,15 @@ struct brm_symbol {
     // `decl.param_count` parameters or fields and then, for a tree or graph, `local_count` locals.
     const brm_variable *const *params;
     uint32_t local_count;
-    const brm_variable *variable; // of a VAR
-    const brm_clause *body;       // of a TREE: its one node; of a GRAPH: a GRAPH
-    const brm_clause *with;       // of a TREE: NULL, or a CALL of the graph that acts for it
-    brm_time keep;                // of an EVENT
-    bool is_once;                 // of a TREE
-    bool is_exclusive;            // of an ACTION
+    const brm_variable *variable;    // of a VAR
+    const brm_clause *body;          // of a TREE: its one node; of a GRAPH: a GRAPH
+    const brm_clause *with;          // of a TREE: NULL, or a CALL of the graph that acts for it
+    brm_time keep;                   // of an EVENT
+    const brm_clause *const *always; // of a TREE or GRAPH
+    uint32_t always_count;
+    bool merges;       // of an EVENT
+    bool is_once;      // of a TREE
+    bool is_exclusive; // of an ACTION
 };
 
 struct brm_program {

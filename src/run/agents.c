@@ -1,6 +1,7 @@
 // What the game can do to a living agent. Each order takes effect at once, or when the step ends.
 #include "run/agents.h"
 
+#include "run/leaves.h"
 #include "run/pages.h"
 #include "run/running.h"
 #include "run/schedule.h"
@@ -161,6 +162,18 @@ brm_result brm_set_tree(brm_world *world, brm_agent agent, brm_tree tree)
     return result == BRM_OK ? give_halting(world, agent, set_tree_now, tree.id) : result;
 }
 
+static void tell_of_pause(void *context, brm_node id, brm_node child)
+{
+    (void)child;
+    brm_lane *lane = context;
+    const brm_plan_node *node = brm_node_of(lane, id);
+    if (node->kind == BRM_CLAUSE_TASK && node->binding->pause != NULL) {
+        brm_aim_call(lane, id);
+        node->binding->pause(&lane->call, (lane->record->flags & BRM_AGENT_PAUSED) != 0);
+        lane->value_count = 0;
+    }
+}
+
 static brm_result set_paused(brm_world *world, uint32_t index, brm_record *record, int64_t paused)
 {
     brm_core *core = world->core;
@@ -181,6 +194,12 @@ static brm_result set_paused(brm_world *world, uint32_t index, brm_record *recor
     if ((record->flags & BRM_AGENT_WATCHED) != 0) {
         brm_notify(world, index, paused ? BRM_NOTICE_PAUSE : BRM_NOTICE_RESUME, BRM_NO_NODE);
     }
+    brm_attend(world, index);
+    brm_each_running(world->plan, record, 0, tell_of_pause, world);
+    if (world->written != 0) {
+        brm_unsettle(core, index, BRM_WOKEN_BY_WRITE);
+    }
+    brm_dismiss(world);
     return BRM_OK;
 }
 

@@ -22,6 +22,12 @@ static brm_result bind(brm_world *world, const char *text, brm_binding binding, 
                         "`%s` has %u bytes of state; the most is %d", text, binding.state.size,
                         MAX_STATE_BYTES);
     }
+    uint32_t words = binding.state.size / 4;
+    if (words <= 64 && binding.state.entities >> (words > 0 ? words - 1 : 0) != 0) {
+        return brm_fail(&world->fault, BRM_ERROR_ARGUMENT,
+                        "`%s` has an entity past the end of its %u bytes of state", text,
+                        binding.state.size);
+    }
     brm_binding *kept = brm_name_table_find(&registry->bindings, text, length);
     if (kept != NULL && kept->is_in_use) {
         return brm_fail(&world->fault, BRM_ERROR_BINDING,
@@ -80,6 +86,7 @@ brm_result brm_bind_task(brm_world *world, const char *name, const brm_task_def 
                            .start = def.start,
                            .update = def.update != NULL ? def.update : await_ticket,
                            .stop = def.stop,
+                           .pause = def.pause,
                            .state = def.state};
     return result == BRM_OK ? bind(world, name, binding, true) : result;
 }
@@ -88,9 +95,16 @@ brm_result brm_bind_decorator(brm_world *world, const char *name, const brm_deco
 {
     brm_decorator_def def = {0};
     brm_result result = take_def(world, &def, sizeof def, given);
-    brm_binding binding = {BRM_DECL_DECORATOR,   .context = def.context, .before = def.before,
-                           .update = def.update, .after = def.after,     .stop = def.stop,
-                           .state = def.state};
+    brm_binding binding = {BRM_DECL_DECORATOR,
+                           .context = def.context,
+                           .test = def.can_start,
+                           .before = def.before,
+                           .update = def.update,
+                           .after = def.after,
+                           .stop = def.stop,
+                           .state = def.state,
+                           .stops_rivals =
+                               def.before != NULL && def.stop != NULL && !def.is_passive};
     return result == BRM_OK ? bind(world, name, binding, true) : result;
 }
 
@@ -98,7 +112,10 @@ brm_result brm_bind_composite(brm_world *world, const char *name, const brm_comp
 {
     brm_composite_def def = {0};
     brm_result result = take_def(world, &def, sizeof def, given);
-    brm_binding binding = {BRM_DECL_COMPOSITE,   .context = def.context, .update = def.update,
-                           .choose = def.choose, .stop = def.stop,       .state = def.state};
+    brm_binding binding = {
+        BRM_DECL_COMPOSITE,    .context = def.context,
+        .test = def.can_start, .update = def.update,
+        .choose = def.choose,  .stop = def.stop,
+        .state = def.state,    .stops_rivals = def.stop != NULL && !def.is_passive};
     return result == BRM_OK ? bind(world, name, binding, def.choose != NULL) : result;
 }

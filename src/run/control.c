@@ -49,8 +49,17 @@ const brm_op *brm_enter_control(brm_lane *lane, const brm_op *op)
     uint32_t value_count = lane->value_count;
     uint32_t child = 0;
     brm_status status = BRM_RUNNING;
+    const brm_value *args = brm_push_args(lane, op->node);
+    bool can_start = brm_can_start(lane, op->node, args);
+    if (can_start && node->binding->stops_rivals) {
+        brm_commit(lane);
+    }
+    if (!can_start || lane->is_halted) {
+        lane->value_count = value_count;
+        return brm_unless_halted(lane, brm_before(op->node), op->no);
+    }
     brm_shelve(lane);
-    brm_begin_run(lane, op->node, brm_push_args(lane, op->node));
+    brm_begin_run(lane, op->node, args);
     if (node->binding->update == NULL) {
         brm_store_time(lane->record, node->state + BRM_LEAF_WAKE, BRM_NEVER);
     }

@@ -71,7 +71,9 @@ void brm_enter_state(brm_graph_turn *t, brm_node state)
 
 void brm_leave_state(brm_lane *lane, brm_node state)
 {
-    run_blocks(lane, state, BRM_CLAUSE_HANDLE_EXIT);
+    if (!lane->call.is_discarded) {
+        run_blocks(lane, state, BRM_CLAUSE_HANDLE_EXIT);
+    }
     count_tags(lane, state, -1);
     brm_finish_request(lane, state, state + 1, false);
 }

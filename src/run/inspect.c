@@ -174,7 +174,8 @@ brm_result brm_describe_agent(brm_world *world, brm_agent agent, brm_agent_info 
                            .is_stopped = (record->flags & BRM_AGENT_STOPPED) != 0,
                            .is_awake =
                                (brm_page_of(core, agent.index)->awake & brm_bit(agent.index)) != 0,
-                           .now = brm_clock_of(core, agent.index)};
+                           .now = brm_clock_of(core, agent.index),
+                           .interval = brm_extra_at(core, agent.index)->interval};
     return hand_over(world, info, &ours, sizeof ours);
 }
 

@@ -52,7 +52,22 @@ void brm_aim_call(brm_lane *lane, brm_node id)
         brm_field(lane->record, node->block));
 }
 
-BRM_INLINE void begin_run(brm_lane *lane, brm_node id, const brm_value *args, const void *block)
+bool brm_can_start(brm_lane *lane, brm_node id, const brm_value *args)
+{
+    const brm_binding *binding = brm_node_of(lane, id)->binding;
+    if (binding->test == NULL) {
+        return true;
+    }
+    memset(lane->block, 0, binding->state.size);
+    aim(lane, id, args, lane->block);
+    if (binding->test(&lane->call)) {
+        return true;
+    }
+    brm_notify_pair(lane, BRM_NOTICE_DECLINE, id, BRM_NO_NODE);
+    return false;
+}
+
+BRM_INLINE void begin_run(brm_lane *lane, brm_node id, const brm_value *args)
 {
     const brm_plan_node *node = brm_node_of(lane, id);
     uint32_t size = node->binding->state.size;
@@ -62,8 +77,8 @@ BRM_INLINE void begin_run(brm_lane *lane, brm_node id, const brm_value *args, co
     if (node->constants == NULL) {
         brm_capture_args(lane, id, node->state + BRM_LEAF_ARGS, args);
     }
-    if (size > 0 && block != NULL) {
-        memcpy(brm_field(record, node->block), block, size);
+    if (size > 0 && node->binding->test != NULL) {
+        memcpy(brm_field(record, node->block), lane->block, size);
     } else if (size > 0) {
         memset(brm_field(record, node->block), 0, size);
     }
@@ -71,7 +86,7 @@ BRM_INLINE void begin_run(brm_lane *lane, brm_node id, const brm_value *args, co
 
 void brm_begin_run(brm_lane *lane, brm_node id, const brm_value *args)
 {
-    begin_run(lane, id, args, NULL);
+    begin_run(lane, id, args);
     aim(lane, id, args, brm_field(lane->record, brm_node_of(lane, id)->block));
 }
 
@@ -102,19 +117,14 @@ brm_status brm_checked_status(brm_lane *lane, brm_node node, brm_status status)
 BRM_INLINE const brm_op *start(brm_lane *lane, const brm_op *op, const brm_value *args)
 {
     const brm_binding *binding = brm_node_of(lane, op->node)->binding;
-    if (binding->test != NULL && !op->negated) {
-        memset(lane->block, 0, binding->state.size);
-        aim(lane, op->node, args, lane->block);
-        if (!binding->test(&lane->call)) {
-            brm_notify_pair(lane, BRM_NOTICE_DECLINE, op->node, BRM_NO_NODE);
-            return brm_unless_halted(lane, brm_before(op->node), op->no);
-        }
+    if (binding->test != NULL && !op->negated && !brm_can_start(lane, op->node, args)) {
+        return brm_unless_halted(lane, brm_before(op->node), op->no);
     }
     brm_commit(lane);
     if (BRM_RARELY(lane->is_halted)) {
         return brm_abandon(lane, brm_before(op->node));
     }
-    begin_run(lane, op->node, args, binding->test != NULL ? lane->block : NULL);
+    begin_run(lane, op->node, args);
     if (binding->start == NULL) {
         return op->yes;
     }

@@ -5,7 +5,9 @@
 #include "run/expr.h"
 
 const brm_op *brm_start_task(brm_lane *lane, const brm_op *op);
-// Sets up the state of a custom node, and aims at it.
+// Asks a task's or custom node's can_start, if it has one.
+bool brm_can_start(brm_lane *lane, brm_node id, const brm_value *args);
+// Sets up the state of a custom node that can start, and aims at it.
 void brm_begin_run(brm_lane *lane, brm_node id, const brm_value *args);
 // Ends such a node with its own result, and goes to that exit of `op`.
 const brm_op *brm_end_run(brm_lane *lane, brm_node node, const brm_op *op, brm_status status);

@@ -1,5 +1,7 @@
 #include "snapshot/archive.h"
 
+#include "base/bits.h"
+
 #include <string.h>
 
 // A hook's values each follow their type. Its strings may be temporaries, so none is referred to.
@@ -42,6 +44,26 @@ const char *brm_take_in(brm_intake *intake, brm_value *value, const brm_param_in
         value->as_entity = intake->remap(intake->context, value->as_entity);
     }
     *value = brm_value_of(value->type, brm_tamed(value->type, brm_cell_of(value)));
+    return NULL;
+}
+
+const char *brm_remap_block(brm_intake *intake, const brm_state_block *def, char *state)
+{
+    if (intake->remap == NULL || (def->has_no_entities && def->entities == 0)) {
+        return NULL;
+    }
+    for (uint32_t i = 0; def->entities == 0 && i < def->size; i++) {
+        if (state[i] != 0) {
+            return "its state may hold an entity: bind it with `entities` or `has_no_entities`";
+        }
+    }
+    for (uint64_t rest = def->entities; rest != 0; rest &= rest - 1) {
+        char *at = state + (size_t)brm_lowest_bit(rest) * 4;
+        brm_entity entity;
+        memcpy(&entity, at, sizeof entity);
+        entity = entity != 0 ? intake->remap(intake->context, entity) : 0;
+        memcpy(at, &entity, sizeof entity);
+    }
     return NULL;
 }
 

@@ -19,6 +19,9 @@ typedef struct brm_intake {
 const char *brm_take_in(brm_intake *intake, brm_value *value, const brm_param_info *from,
                         const brm_param_info *to);
 
+// Remaps the entities in a block that was saved as bytes. Returns why it cannot, or NULL.
+const char *brm_remap_block(brm_intake *intake, const brm_state_block *def, char *state);
+
 // Each returns whether the hook accepted. The first replaces what the writer holds.
 bool brm_transfer_out(const brm_binding *binding, void *state, brm_writer *writer);
 bool brm_transfer_in(const brm_binding *binding, void *state, brm_intake *intake,

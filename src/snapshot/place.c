@@ -177,7 +177,7 @@ static const char *fill_block(brm_migration *m, const brm_part *part, const brm_
         return "its state was saved under another version, size or transfer hook";
     }
     memcpy(state, part->block, part->block_size);
-    return NULL;
+    return part->block_form == BRM_BLOCK_BYTES ? brm_remap_block(m->intake, def, state) : NULL;
 }
 
 static const char *fill_run(brm_migration *m, const brm_part *part, const brm_plan_node *node)

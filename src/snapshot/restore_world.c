@@ -337,6 +337,7 @@ static void dismiss_crowd(stage *s)
     brm_world *world = s->loader.world;
     brm_core *live = world->core;
     live->is_closing = true;
+    world->call.is_discarded = true;
     for (uint32_t index = 0; (index = brm_next_live(live, index)) != BRM_NO_BIT; index++) {
         live->phase = BRM_SETTLING;
         if (watched_successor(s, index) != NULL) {
@@ -347,6 +348,7 @@ static void dismiss_crowd(stage *s)
         brm_settle(world, BRM_OK);
     }
     live->is_closing = false;
+    world->call.is_discarded = false;
 }
 
 static void hand_over_watches(stage *s)

@@ -200,15 +200,20 @@ static void stop_branch(const brm_call *call, brm_stop_reason reason)
 brm_result brl_bind_brain_leaves(brm_lua *link)
 {
     brm_world *world = link->world;
-    brm_task_def leaf = {sizeof leaf,
-                         visit_first,
-                         end_hand_over,
-                         visit_again,
-                         stop_visiting,
-                         link,
-                         {sizeof(outcome), 0, never_restored, NULL}};
-    brm_composite_def branch = {sizeof branch, choose_child, update_branch,
-                                stop_branch,   link,         {8, 0, never_restored, NULL}};
+    brm_task_def leaf = {.size = sizeof leaf,
+                         .can_start = visit_first,
+                         .start = end_hand_over,
+                         .update = visit_again,
+                         .stop = stop_visiting,
+                         .context = link,
+                         .state = {.size = sizeof(outcome), .transfer = never_restored}};
+    brm_composite_def branch = {.size = sizeof branch,
+                                .choose = choose_child,
+                                .update = update_branch,
+                                .stop = stop_branch,
+                                .context = link,
+                                .state = {.size = 8, .transfer = never_restored},
+                                .is_passive = true};
     // The signatures make sure that each has the argument that it reads.
     brm_result results[] = {
         brm_bind_condition(world, "lua_test(slot: int)", is_true, link),

@@ -177,13 +177,14 @@ static int bind(lua_State *L, brm_lua *link)
     if (strcmp(kind, "action") == 0) {
         return brl_check(L, link, brm_bind_action(link->world, signature, do_action, binding));
     }
-    brm_task_def def = {sizeof def,
-                        can_start,
-                        start,
-                        update,
-                        stop,
-                        binding,
-                        {sizeof(task_state), 0, transfer, resume}};
+    brm_task_def def = {
+        .size = sizeof def,
+        .can_start = can_start,
+        .start = start,
+        .update = update,
+        .stop = stop,
+        .context = binding,
+        .state = {.size = sizeof(task_state), .transfer = transfer, .resume = resume}};
     return brl_check(L, link, brm_bind_task(link->world, signature, &def));
 }
 
