@@ -1,7 +1,6 @@
 // What the behaviours share. Each is bound with the body as its context.
 //
-// An update may come at any time, so each works from the deadlines in its state and gives its order
-// again. That is also all that a run needs to carry on in another body after a snapshot.
+// An update may come at any time, so each works from the deadlines in its state.
 #ifndef BRAMBLE_CREATURES_BEHAVIOUR_H
 #define BRAMBLE_CREATURES_BEHAVIOUR_H
 
@@ -16,6 +15,57 @@
 #define GLANCE (250 * BRM_MILLISECOND)
 #define LONG_GLANCE (500 * BRM_MILLISECOND)
 
+// No creature lands exactly on a point.
+#define LEAST_REACH 0.25F
+
+// State. Every task's block begins with an `order`, a `trip` or an `errand`.
+
+enum {
+    ORDER_NONE,
+    ORDER_STOP,
+    ORDER_MOVE,
+    ORDER_MOVE_UNTIL,
+    ORDER_ACT
+};
+
+// What the body was last told, so that it can be told again after a pause or a load.
+typedef struct order {
+    brm_time until; // The task's next look.
+    brm_vec3 direction;
+    float end_x, end_z; // Where ORDER_MOVE_UNTIL halts.
+    uint8_t kind;
+    bool run;
+    bool is_owed; // A load has come since, and the body may not have it.
+} order;
+
+typedef struct trip {
+    order last;
+    // Of the latest look, if `is_under_way`.
+    brm_time looked_at;
+    brm_vec3 position, goal;
+    float speed;
+    float step; // Seconds from one look to the next, at the soonest.
+    // The hand on which it passes obstacles: -1, 1, or 0 until it meets one. Keeping to one hand
+    // takes it along a wall and round the end, where the smallest turn would dither.
+    int32_t hand;
+    int32_t misses; // Looks that found it a few strides from its goal, but not there.
+    bool is_under_way;
+    bool has_timed_step;
+    bool has_passed_goal;
+} trip;
+
+// A trip that ends in a deed.
+typedef struct errand {
+    trip way;
+    brm_deed deed;
+    brm_agent ticket_holder;
+} errand;
+
+typedef struct state_field {
+    brm_type type;
+    size_t offset;
+} state_field;
+
 // A task, before it is given its body.
 typedef struct behaviour {
     const char *signature;
@@ -23,7 +73,10 @@ typedef struct behaviour {
     void (*start)(const brm_call *call);
     brm_status (*update)(const brm_call *call);
     uint32_t state_size;
-    bool (*transfer)(void *context, void *state, brm_archive *archive, uint32_t saved_version);
+    uint32_t head_size; // Of the order, trip or errand.
+    // What to save besides the head. Those that lie in it are listed for reading version 1, which
+    // saved no more of it. The list ends at a type of 0.
+    state_field fields[7];
 } behaviour;
 
 extern const behaviour brm_creature_run_away, brm_creature_panic, brm_creature_wander,
@@ -39,6 +92,21 @@ brm_result brm_creature_bind_chatty(brm_world *world, void *body);
 static inline const brm_body_def *body_of(const brm_call *call)
 {
     return call->context;
+}
+
+// A game that was built with an earlier header has a shorter body.
+#define BODY_HAS(call, callback)                                                                 \
+    (body_of(call)->size >= offsetof(brm_body_def, callback) + sizeof body_of(call)->callback && \
+     body_of(call)->callback)
+
+static inline order *order_of(const brm_call *call)
+{
+    return call->state;
+}
+
+static inline trip *trip_of(const brm_call *call)
+{
+    return call->state;
 }
 
 static inline brm_pose body_pose(const brm_call *call)
@@ -73,11 +141,19 @@ static inline bool body_can_walk(const brm_call *call, brm_vec3 direction, float
 
 static inline float body_move(const brm_call *call, brm_vec3 direction, bool run)
 {
+    order *last = order_of(call);
+    last->kind = ORDER_MOVE;
+    last->direction = direction;
+    last->run = run;
     return body_of(call)->move(body_of(call)->context, call, direction, run);
 }
 
+// A body with no `move_until` goes on past `distance`.
+float brm_creature_move_by(const brm_call *call, brm_vec3 direction, float distance, bool run);
+
 static inline void body_stop(const brm_call *call)
 {
+    order_of(call)->kind = ORDER_STOP;
     body_of(call)->stop(body_of(call)->context, call);
 }
 
@@ -90,11 +166,16 @@ static inline void body_face(const brm_call *call, brm_vec3 point)
 }
 
 // Turns to the deed and begins it.
-static inline brm_status body_act(const brm_call *call, const brm_deed *deed, brm_ticket ticket)
-{
-    body_face(call, deed->position);
-    return body_of(call)->act(body_of(call)->context, call, deed, ticket);
-}
+brm_status brm_creature_act(const brm_call *call, brm_deed deed, brm_ticket ticket);
+
+// Sets the body going as it last was, if it was.
+void brm_creature_move_again(const brm_call *call);
+
+// The tasks' hooks.
+void brm_creature_stop(const brm_call *call, brm_stop_reason reason);
+void brm_creature_pause(const brm_call *call, bool is_paused);
+void brm_creature_resume(const brm_call *call, const behaviour *task);
+brm_status brm_creature_update(const brm_call *call, const behaviour *task);
 
 static inline float distance_to(const brm_call *call, brm_vec3 point)
 {
@@ -114,7 +195,7 @@ static inline brm_time deadline_after(const brm_call *call, brm_time limit)
     return limit > 0 ? earlier(call->now + limit, BRM_TIME_MAX) : BRM_TIME_MAX;
 }
 
-static inline brm_status sleep_until(const brm_call *call, brm_time when)
+static inline brm_status wake_at(const brm_call *call, brm_time when)
 {
     if (when >= BRM_TIME_MAX) {
         return brm_sleep(call, BRM_TIME_MAX);
@@ -122,74 +203,88 @@ static inline brm_status sleep_until(const brm_call *call, brm_time when)
     return brm_sleep(call, when > call->now ? when - call->now : 0);
 }
 
+// For a task.
+static inline brm_status sleep_until(const brm_call *call, brm_time when)
+{
+    order_of(call)->until = when;
+    return wake_at(call, when);
+}
+
+static inline float in_seconds(brm_time time)
+{
+    return (float)time / (float)BRM_SECOND;
+}
+
 static inline brm_time random_time(const brm_call *call, brm_time low, brm_time high)
 {
     return low + (brm_time)((double)(high - low) * (brm_random(call) / 4294967296.0));
 }
 
-// Steering.
-
-// The hand on which a creature passes obstacles: -1, 1, or 0 until it meets one. Keeping to one
-// hand takes it along a wall and round the end, where the smallest turn would dither.
-typedef int32_t detour;
+// Steering. A *stride* is how far a creature goes before it can next be given an order.
 
 typedef struct leg {
     brm_vec3 direction;
     float distance; // After which the creature must think again.
+    float limit;    // Past which it has no wish to go.
     bool run;
     brm_time longest;
 } leg;
 
-// Sets the body going that way, or as nearly as it can. Returns when to look again.
-brm_time brm_creature_head(const brm_call *call, detour *hand, leg way);
+// Seconds between the agent's steps, if the game has slowed it; else 0.
+float brm_creature_interval(const brm_call *call);
 
-// Heads for a point, and returns when to look again; or returns false if it is within `reach`.
-bool brm_creature_travel(const brm_call *call, detour *hand, brm_vec3 goal, float reach, bool run,
-                         brm_time longest, brm_time *next_look);
+// Begins a look by bringing the trip's `step` and `speed` up to date.
+void brm_creature_look(const brm_call *call, brm_vec3 direction, bool run);
 
-// The same as an update, which succeeds within `reach`.
-brm_status brm_creature_arrive(const brm_call *call, detour *hand, brm_vec3 goal, float reach,
-                               bool run, brm_time longest);
+// Ends it by setting the body going that way, or as nearly as it can. Returns when to look again.
+brm_time brm_creature_head(const brm_call *call, leg way);
 
 // How long that distance takes, `longest` at most.
 brm_time brm_creature_time_for(float distance, float speed, brm_time longest);
 
 brm_vec3 brm_creature_random_heading(const brm_call *call);
 
+// Arriving.
+
+// Anywhere from `least` to `reach` away from `point`.
+typedef struct destination {
+    brm_vec3 point;
+    float reach;
+    bool run;
+    brm_time longest; // Between looks.
+    bool is_for_deed; // It tries for longer to get within reach.
+    float least;
+} destination;
+
+// Heads there, and says when to look again; or returns false if it has arrived.
+bool brm_creature_travel(const brm_call *call, destination to, brm_time *next_look);
+
+// The same as an update, which succeeds on arriving.
+brm_status brm_creature_arrive(const brm_call *call, destination to);
+
 // Going somewhere to do a deed.
 
-typedef struct errand {
-    detour hand;
-    bool is_acting;
-} errand;
+static inline bool is_acting(const brm_call *call)
+{
+    return order_of(call)->kind == ORDER_ACT;
+}
 
 // An update for a task that ends as the deed does. Never sleeps past `deadline`.
-brm_status brm_creature_run_errand(const brm_call *call, errand *trip, brm_deed deed, bool run,
+brm_status brm_creature_run_errand(const brm_call *call, brm_deed deed, bool run,
                                    brm_time deadline);
+
+// After a load, finds out whether the deed that was under way still is.
+void brm_creature_resume_deed(const brm_call *call);
 
 // The deed of going in. False if there is no home to enter, or it is burning.
 bool brm_creature_way_home(const brm_call *call, brm_deed *deed);
 
 // Snapshots.
 
-#define STATE_VERSION 1
+#define STATE_VERSION 2
 
-typedef struct state_field {
-    brm_type type;
-    size_t offset;
-} state_field;
-
-bool brm_creature_transfer(const state_field *fields, size_t count, void *state,
-                           brm_archive *archive);
-
-// Defines a `transfer` hook from a list of state_field.
-#define DEFINE_TRANSFER(name, ...)                                                            \
-    static bool name(void *context, void *state, brm_archive *archive, uint32_t version)      \
-    {                                                                                         \
-        (void)context;                                                                        \
-        static const state_field fields[] = {__VA_ARGS__};                                    \
-        return version == STATE_VERSION &&                                                    \
-               brm_creature_transfer(fields, sizeof fields / sizeof *fields, state, archive); \
-    }
+bool brm_creature_transfer_fields(const state_field *fields, void *state, brm_archive *archive);
+bool brm_creature_transfer(const behaviour *task, void *state, brm_archive *archive,
+                           uint32_t version);
 
 #endif

@@ -11,8 +11,18 @@ typedef struct chatty_state {
     bool has_begun;
 } chatty_state;
 
-DEFINE_TRANSFER(transfer_chatty, {BRM_DURATION, offsetof(chatty_state, next_line)},
-                {BRM_BOOL, offsetof(chatty_state, has_begun)})
+enum {
+    CHATTY_VERSION = 1
+};
+
+static bool transfer_chatty(void *context, void *state, brm_archive *archive, uint32_t version)
+{
+    (void)context;
+    static const state_field fields[] = {{BRM_DURATION, offsetof(chatty_state, next_line)},
+                                         {BRM_BOOL, offsetof(chatty_state, has_begun)},
+                                         {0}};
+    return version == CHATTY_VERSION && brm_creature_transfer_fields(fields, state, archive);
+}
 
 static brm_time draw_moment(const brm_call *call, brm_time least, brm_time most)
 {
@@ -26,7 +36,7 @@ static brm_status update_chatty(const brm_call *call)
     chatty_state *state = call->state;
     const brm_body_def *body = body_of(call);
     if (!body->say) {
-        return sleep_until(call, BRM_TIME_MAX);
+        return wake_at(call, BRM_TIME_MAX);
     }
     brm_time least = call->args[ARG_LEAST].as_duration;
     if (!state->has_begun) {
@@ -37,7 +47,7 @@ static brm_status update_chatty(const brm_call *call)
         body->say(body->context, call, call->args[ARG_TOPIC].as_string, brm_random(call));
         state->next_line = draw_moment(call, least, call->args[ARG_MOST].as_duration);
     }
-    return sleep_until(call, state->next_line);
+    return wake_at(call, state->next_line);
 }
 
 brm_result brm_creature_bind_chatty(brm_world *world, void *body)
@@ -46,7 +56,7 @@ brm_result brm_creature_bind_chatty(brm_world *world, void *body)
         .size = sizeof def,
         .update = update_chatty,
         .context = body,
-        .state = {sizeof(chatty_state), STATE_VERSION, transfer_chatty, NULL},
+        .state = {sizeof(chatty_state), CHATTY_VERSION, transfer_chatty, NULL},
     };
     return brm_bind_decorator(world, "chatty(topic: string, least: duration, most: duration)",
                               &def);

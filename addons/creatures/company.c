@@ -7,13 +7,10 @@ static bool locate_target(const brm_call *call, brm_vec3 *position)
     return body_locate(call, call->args[0].as_entity, position);
 }
 
-static brm_status close_in(const brm_call *call, detour *hand, float distance, bool run)
+// `to` lacks only its point.
+static brm_status go_by_target(const brm_call *call, destination to)
 {
-    brm_vec3 position;
-    if (!locate_target(call, &position)) {
-        return BRM_FAILURE;
-    }
-    return brm_creature_arrive(call, hand, position, distance, run, GLANCE);
+    return locate_target(call, &to.point) ? brm_creature_arrive(call, to) : BRM_FAILURE;
 }
 
 enum {
@@ -24,12 +21,9 @@ enum {
 };
 
 typedef struct follow_state {
-    detour hand;
+    trip way;
     bool is_backing_off;
 } follow_state;
-
-DEFINE_TRANSFER(transfer_follow, {BRM_INT, offsetof(follow_state, hand)},
-                {BRM_BOOL, offsetof(follow_state, is_backing_off)})
 
 static bool is_out_of_place(const brm_call *call)
 {
@@ -43,24 +37,21 @@ static bool is_out_of_place(const brm_call *call)
     return state->is_backing_off || distance > call->args[FOLLOW_MAX].as_float;
 }
 
+// It must end between `min` and `max`, or it would only start again the other way.
 static brm_status update_follow(const brm_call *call)
 {
-    follow_state *state = call->state;
+    const follow_state *state = call->state;
     float wanted = call->args[FOLLOW_DISTANCE].as_float;
-    if (!state->is_backing_off) {
-        return close_in(call, &state->hand, wanted, call->args[FOLLOW_RUN].as_bool);
+    destination to = {.longest = GLANCE};
+    if (state->is_backing_off) {
+        to.least = wanted;
+        to.reach = greater(call->args[FOLLOW_MAX].as_float, wanted + 2 * LEAST_REACH);
+    } else {
+        to.least = lesser(call->args[FOLLOW_MIN].as_float, wanted - 2 * LEAST_REACH);
+        to.reach = wanted;
+        to.run = call->args[FOLLOW_RUN].as_bool;
     }
-    brm_vec3 leader;
-    if (!locate_target(call, &leader)) {
-        return BRM_FAILURE;
-    }
-    brm_vec3 position = body_pose(call).position;
-    float gap = wanted - plane_distance(leader, position);
-    if (gap <= 0) {
-        return BRM_SUCCESS;
-    }
-    leg away = {plane_direction(leader, position), gap, false, GLANCE};
-    return sleep_until(call, brm_creature_head(call, &state->hand, away));
+    return go_by_target(call, to);
 }
 
 const behaviour brm_creature_follow = {
@@ -68,15 +59,14 @@ const behaviour brm_creature_follow = {
     .can_start = is_out_of_place,
     .update = update_follow,
     .state_size = sizeof(follow_state),
-    .transfer = transfer_follow,
+    .head_size = sizeof(trip),
+    .fields = {{BRM_INT, offsetof(trip, hand)}, {BRM_BOOL, offsetof(follow_state, is_backing_off)}},
 };
 
 enum {
     APPROACH_DISTANCE = 1,
     APPROACH_RUN
 };
-
-DEFINE_TRANSFER(transfer_approach, {BRM_INT, 0})
 
 static bool has_target(const brm_call *call)
 {
@@ -86,16 +76,18 @@ static bool has_target(const brm_call *call)
 
 static brm_status update_approach(const brm_call *call)
 {
-    return close_in(call, call->state, call->args[APPROACH_DISTANCE].as_float,
-                    call->args[APPROACH_RUN].as_bool);
+    return go_by_target(call, (destination){.reach = call->args[APPROACH_DISTANCE].as_float,
+                                            .run = call->args[APPROACH_RUN].as_bool,
+                                            .longest = GLANCE});
 }
 
 const behaviour brm_creature_approach = {
     .signature = "approach(target: entity, distance: float, run: bool)",
     .can_start = has_target,
     .update = update_approach,
-    .state_size = sizeof(detour),
-    .transfer = transfer_approach,
+    .state_size = sizeof(trip),
+    .head_size = sizeof(trip),
+    .fields = {{BRM_INT, offsetof(trip, hand)}},
 };
 
 enum {
@@ -103,11 +95,14 @@ enum {
     FACE_RANGE
 };
 
-DEFINE_TRANSFER(transfer_deadline, {BRM_DURATION, 0})
+typedef struct standing_state {
+    order last;
+    brm_time deadline;
+} standing_state;
 
 static void stand_for(const brm_call *call, brm_time time)
 {
-    *(brm_time *)call->state = deadline_after(call, time);
+    ((standing_state *)call->state)->deadline = deadline_after(call, time);
     body_stop(call);
 }
 
@@ -130,7 +125,7 @@ static void start_face(const brm_call *call)
 
 static brm_status update_face(const brm_call *call)
 {
-    brm_time deadline = *(const brm_time *)call->state;
+    brm_time deadline = ((const standing_state *)call->state)->deadline;
     brm_vec3 position;
     if (!locate_target(call, &position)) {
         return BRM_FAILURE;
@@ -147,8 +142,9 @@ const behaviour brm_creature_face = {
     .can_start = can_face,
     .start = start_face,
     .update = update_face,
-    .state_size = sizeof(brm_time),
-    .transfer = transfer_deadline,
+    .state_size = sizeof(standing_state),
+    .head_size = sizeof(order),
+    .fields = {{BRM_DURATION, offsetof(standing_state, deadline)}},
 };
 
 static void start_standing(const brm_call *call)
@@ -158,7 +154,7 @@ static void start_standing(const brm_call *call)
 
 static brm_status update_standing(const brm_call *call)
 {
-    brm_time deadline = *(const brm_time *)call->state;
+    brm_time deadline = ((const standing_state *)call->state)->deadline;
     return call->now >= deadline ? BRM_SUCCESS : sleep_until(call, deadline);
 }
 
@@ -166,6 +162,7 @@ const behaviour brm_creature_stand_still = {
     .signature = "stand_still(time: duration)",
     .start = start_standing,
     .update = update_standing,
-    .state_size = sizeof(brm_time),
-    .transfer = transfer_deadline,
+    .state_size = sizeof(standing_state),
+    .head_size = sizeof(order),
+    .fields = {{BRM_DURATION, offsetof(standing_state, deadline)}},
 };

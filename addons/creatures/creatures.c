@@ -4,51 +4,70 @@
 
 extern const brm_source brm_creatures_brains[];
 
-static const behaviour *const tasks[] = {
-    &brm_creature_run_away,    &brm_creature_panic,
-    &brm_creature_wander,      &brm_creature_leash,
-    &brm_creature_patrol,      &brm_creature_do_action,
-    &brm_creature_go_home,     &brm_creature_chase_and_attack,
-    &brm_creature_attack_wall, &brm_creature_follow,
-    &brm_creature_approach,    &brm_creature_face,
-    &brm_creature_stand_still, &brm_creature_move_to,
-};
+#define EACH_TASK(X) \
+    X(run_away)      \
+    X(panic)         \
+    X(wander)        \
+    X(leash)         \
+    X(patrol)        \
+    X(do_action)     \
+    X(go_home)       \
+    X(chase_and_attack) X(attack_wall) X(follow) X(approach) X(face) X(stand_still) X(move_to)
 
-static void stop_body(const brm_call *call, brm_stop_reason reason)
-{
-    (void)reason;
-    body_stop(call);
-}
+// A call's context is the body, so only the hook itself can say which behaviour is meant.
+#define DEFINE_HOOKS(name)                                                           \
+    static brm_status update_##name(const brm_call *call)                            \
+    {                                                                                \
+        return brm_creature_update(call, &brm_creature_##name);                      \
+    }                                                                                \
+    static void resume_##name(const brm_call *call)                                  \
+    {                                                                                \
+        brm_creature_resume(call, &brm_creature_##name);                             \
+    }                                                                                \
+    static bool transfer_##name(void *context, void *state, brm_archive *archive,    \
+                                uint32_t version)                                    \
+    {                                                                                \
+        (void)context;                                                               \
+        return brm_creature_transfer(&brm_creature_##name, state, archive, version); \
+    }
+EACH_TASK(DEFINE_HOOKS)
 
-// The body may be a new one, which has had no orders.
-static void give_orders_again(const brm_call *call)
-{
-    brm_wake(call->world, call->agent);
-}
+typedef struct hooks {
+    const behaviour *task;
+    brm_status (*update)(const brm_call *call);
+    void (*resume)(const brm_call *call);
+    bool (*transfer)(void *context, void *state, brm_archive *archive, uint32_t version);
+} hooks;
 
-static brm_result bind_task(brm_world *world, const behaviour *task, void *body)
+#define LIST_HOOKS(name) {&brm_creature_##name, update_##name, resume_##name, transfer_##name},
+static const hooks tasks[] = {EACH_TASK(LIST_HOOKS)};
+
+static brm_result bind_task(brm_world *world, const hooks *bound, void *body)
 {
+    const behaviour *task = bound->task;
     brm_task_def def = {
         .size = sizeof def,
         .can_start = task->can_start,
         .start = task->start,
-        .update = task->update,
-        .stop = stop_body,
+        .update = bound->update,
+        .stop = brm_creature_stop,
         .context = body,
-        .state = {task->state_size, STATE_VERSION, task->transfer, give_orders_again},
+        .state = {task->state_size, STATE_VERSION, bound->transfer, bound->resume},
+        .pause = brm_creature_pause,
     };
     return brm_bind_task(world, task->signature, &def);
 }
 
 brm_result brm_bind_creatures(brm_world *world, const brm_body_def *body)
 {
-    if (!world || !body || body->size < sizeof *body || !body->pose || !body->move || !body->stop) {
+    if (!world || !body || body->size < offsetof(brm_body_def, move_until) || !body->pose ||
+        !body->move || !body->stop) {
         return BRM_ERROR_ARGUMENT;
     }
     void *context = (void *)body;
     brm_result result = brm_creature_bind_senses(world, context);
     for (size_t i = 0; result == BRM_OK && i < sizeof tasks / sizeof *tasks; i++) {
-        result = bind_task(world, tasks[i], context);
+        result = bind_task(world, &tasks[i], context);
     }
     return result == BRM_OK ? brm_creature_bind_chatty(world, context) : result;
 }

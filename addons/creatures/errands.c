@@ -3,20 +3,43 @@
 
 #define HOME_REACH 0.5F
 
-brm_status brm_creature_run_errand(const brm_call *call, errand *trip, brm_deed deed, bool run,
-                                   brm_time deadline)
+static bool holds_ticket(const brm_call *call)
 {
-    if (trip->is_acting) {
-        return sleep_until(call, deadline);
+    const errand *job = call->state;
+    return job->ticket_holder.index == call->agent.index &&
+           job->ticket_holder.generation == call->agent.generation;
+}
+
+brm_status brm_creature_run_errand(const brm_call *call, brm_deed deed, bool run, brm_time deadline)
+{
+    errand *job = call->state;
+    if (is_acting(call)) {
+        // No one can finish a deed whose ticket names another agent.
+        return holds_ticket(call) ? sleep_until(call, deadline) : BRM_FAILURE;
     }
+    destination to = {deed.position, deed.reach, run, LONG_GLANCE, .is_for_deed = true};
     brm_time next_look;
-    if (brm_creature_travel(call, &trip->hand, deed.position, deed.reach, run, LONG_GLANCE,
-                            &next_look)) {
+    if (brm_creature_travel(call, to, &next_look)) {
         return sleep_until(call, earlier(next_look, deadline));
     }
-    trip->is_acting = true;
-    brm_status status = body_act(call, &deed, brm_get_ticket(call));
+    job->deed = deed;
+    job->ticket_holder = call->agent;
+    brm_status status = brm_creature_act(call, deed, brm_get_ticket(call));
     return status == BRM_RUNNING ? sleep_until(call, deadline) : status;
+}
+
+void brm_creature_resume_deed(const brm_call *call)
+{
+    errand *job = call->state;
+    const brm_body_def *body = body_of(call);
+    if (!BODY_HAS(call, resume_deed)) {
+        return;
+    }
+    if (body->resume_deed(body->context, call, &job->deed, brm_get_ticket(call))) {
+        job->ticket_holder = call->agent;
+    } else {
+        job->way.last.kind = ORDER_NONE;
+    }
 }
 
 bool brm_creature_way_home(const brm_call *call, brm_deed *deed)
@@ -37,21 +60,9 @@ enum {
 };
 
 typedef struct action_state {
-    const char *action;
-    brm_entity target;
-    brm_vec3 position;
-    float reach;
+    errand job;
     brm_time deadline;
-    errand trip;
 } action_state;
-
-// `is_acting` is left out: the body that was acting stays behind, so the deed is begun again.
-DEFINE_TRANSFER(transfer_action, {BRM_STRING, offsetof(action_state, action)},
-                {BRM_ENTITY, offsetof(action_state, target)},
-                {BRM_VEC3, offsetof(action_state, position)},
-                {BRM_FLOAT, offsetof(action_state, reach)},
-                {BRM_DURATION, offsetof(action_state, deadline)},
-                {BRM_INT, offsetof(action_state, trip.hand)})
 
 static bool choose_action(const brm_call *call)
 {
@@ -64,29 +75,25 @@ static bool choose_action(const brm_call *call)
     if (!body->choose(body->context, call, what, call->args[ARG_RANGE].as_float, &deed)) {
         return false;
     }
-    *(action_state *)call->state = (action_state){
-        .action = deed.action ? deed.action : what,
-        .target = deed.target,
-        .position = deed.position,
-        .reach = deed.reach,
-        .deadline = deadline_after(call, call->args[ARG_GIVE_UP_AFTER].as_duration),
-    };
+    action_state *state = call->state;
+    deed.action = deed.action ? deed.action : what;
+    state->job.deed = deed;
+    state->deadline = deadline_after(call, call->args[ARG_GIVE_UP_AFTER].as_duration);
     return true;
 }
 
 static brm_status update_action(const brm_call *call)
 {
     action_state *state = call->state;
-    if (call->now >= state->deadline) {
+    brm_deed *deed = &state->job.deed;
+    if (call->now >= state->deadline || !deed->action) {
         return BRM_FAILURE;
     }
-    bool is_tracking = state->target && !state->trip.is_acting && body_of(call)->locate;
-    if (is_tracking && !body_locate(call, state->target, &state->position)) {
+    bool is_tracking = deed->target && !is_acting(call) && body_of(call)->locate;
+    if (is_tracking && !body_locate(call, deed->target, &deed->position)) {
         return BRM_FAILURE;
     }
-    brm_deed deed = {state->action, state->target, state->position, state->reach};
-    return brm_creature_run_errand(call, &state->trip, deed, call->args[ARG_RUN].as_bool,
-                                   state->deadline);
+    return brm_creature_run_errand(call, *deed, call->args[ARG_RUN].as_bool, state->deadline);
 }
 
 const behaviour brm_creature_do_action = {
@@ -94,10 +101,14 @@ const behaviour brm_creature_do_action = {
     .can_start = choose_action,
     .update = update_action,
     .state_size = sizeof(action_state),
-    .transfer = transfer_action,
+    .head_size = sizeof(errand),
+    .fields = {{BRM_STRING, offsetof(errand, deed.action)},
+               {BRM_ENTITY, offsetof(errand, deed.target)},
+               {BRM_VEC3, offsetof(errand, deed.position)},
+               {BRM_FLOAT, offsetof(errand, deed.reach)},
+               {BRM_DURATION, offsetof(action_state, deadline)},
+               {BRM_INT, offsetof(trip, hand)}},
 };
-
-DEFINE_TRANSFER(transfer_errand, {BRM_INT, offsetof(errand, hand)})
 
 static bool has_usable_home(const brm_call *call)
 {
@@ -107,17 +118,17 @@ static bool has_usable_home(const brm_call *call)
 
 static brm_status update_go_home(const brm_call *call)
 {
-    errand *trip = call->state;
     bool run = call->args[0].as_bool;
     brm_deed deed = {0};
-    if (trip->is_acting || brm_creature_way_home(call, &deed)) {
-        return brm_creature_run_errand(call, trip, deed, run, BRM_TIME_MAX);
+    if (is_acting(call) || brm_creature_way_home(call, &deed)) {
+        return brm_creature_run_errand(call, deed, run, BRM_TIME_MAX);
     }
     brm_home home;
     if (!body_home(call, &home) || home.is_burning) {
         return BRM_FAILURE;
     }
-    return brm_creature_arrive(call, &trip->hand, home.position, HOME_REACH, run, LONG_GLANCE);
+    return brm_creature_arrive(
+        call, (destination){home.position, HOME_REACH, run, .longest = LONG_GLANCE});
 }
 
 const behaviour brm_creature_go_home = {
@@ -125,7 +136,8 @@ const behaviour brm_creature_go_home = {
     .can_start = has_usable_home,
     .update = update_go_home,
     .state_size = sizeof(errand),
-    .transfer = transfer_errand,
+    .head_size = sizeof(errand),
+    .fields = {{BRM_INT, offsetof(trip, hand)}},
 };
 
 enum {
@@ -136,15 +148,16 @@ enum {
 
 static brm_status update_move_to(const brm_call *call)
 {
-    errand *trip = call->state;
-    return brm_creature_arrive(call, &trip->hand, call->args[MOVE_TO_POINT].as_vec3,
-                               call->args[MOVE_TO_DISTANCE].as_float,
-                               call->args[MOVE_TO_RUN].as_bool, LONG_GLANCE);
+    return brm_creature_arrive(call, (destination){call->args[MOVE_TO_POINT].as_vec3,
+                                                   call->args[MOVE_TO_DISTANCE].as_float,
+                                                   call->args[MOVE_TO_RUN].as_bool,
+                                                   .longest = LONG_GLANCE});
 }
 
 const behaviour brm_creature_move_to = {
     .signature = "move_to(point: vec3, distance: float, run: bool)",
     .update = update_move_to,
-    .state_size = sizeof(errand),
-    .transfer = transfer_errand,
+    .state_size = sizeof(trip),
+    .head_size = sizeof(trip),
+    .fields = {{BRM_INT, offsetof(trip, hand)}},
 };

@@ -8,8 +8,6 @@ enum {
     ARG_HOME
 };
 
-DEFINE_TRANSFER(transfer_flight, {BRM_INT, offsetof(errand, hand)})
-
 static bool find_threat(const brm_call *call, brm_vec3 position, float range, brm_sighting *threat)
 {
     brm_search search = {call->args[ARG_FROM].as_string, position, range, NULL};
@@ -24,22 +22,23 @@ static bool sees_threat(const brm_call *call)
 
 static brm_status update_flight(const brm_call *call)
 {
-    errand *trip = call->state;
     brm_deed way_home = {0};
-    if (trip->is_acting ||
+    if (is_acting(call) ||
         (call->args[ARG_HOME].as_bool && brm_creature_way_home(call, &way_home))) {
-        return brm_creature_run_errand(call, trip, way_home, true, BRM_TIME_MAX);
+        return brm_creature_run_errand(call, way_home, true, BRM_TIME_MAX);
     }
     // A `safe` below `see` would end each flight as it began.
     float see = call->args[ARG_SEE].as_float;
-    float safe = call->args[ARG_SAFE].as_float > see ? call->args[ARG_SAFE].as_float : see;
+    float safe = greater(call->args[ARG_SAFE].as_float, see);
     brm_vec3 position = body_pose(call).position;
     brm_sighting threat;
     if (!find_threat(call, position, safe, &threat)) {
         return BRM_SUCCESS;
     }
-    leg away = {plane_direction(threat.position, position), INFINITY, true, GLANCE};
-    return sleep_until(call, brm_creature_head(call, &trip->hand, away));
+    leg away = {plane_direction(threat.position, position), INFINITY, INFINITY, true, GLANCE};
+    brm_creature_look(call, away.direction, true);
+    trip_of(call)->position = position;
+    return sleep_until(call, brm_creature_head(call, away));
 }
 
 const behaviour brm_creature_run_away = {
@@ -47,35 +46,29 @@ const behaviour brm_creature_run_away = {
     .can_start = sees_threat,
     .update = update_flight,
     .state_size = sizeof(errand),
-    .transfer = transfer_flight,
+    .head_size = sizeof(errand),
+    .fields = {{BRM_INT, offsetof(trip, hand)}},
 };
-
-typedef struct panic_state {
-    brm_time turn_at;
-    brm_vec3 heading;
-} panic_state;
-
-DEFINE_TRANSFER(transfer_panic, {BRM_DURATION, offsetof(panic_state, turn_at)},
-                {BRM_VEC3, offsetof(panic_state, heading)})
 
 static brm_status update_panic(const brm_call *call)
 {
-    panic_state *state = call->state;
-    if (call->now >= state->turn_at) {
-        state->turn_at =
-            call->now + random_time(call, 250 * BRM_MILLISECOND, 500 * BRM_MILLISECOND);
+    brm_time turn_at = order_of(call)->until;
+    brm_vec3 heading = order_of(call)->direction;
+    if (call->now >= turn_at) {
+        turn_at = call->now + random_time(call, 250 * BRM_MILLISECOND, 500 * BRM_MILLISECOND);
         int tries = 4;
         do {
-            state->heading = brm_creature_random_heading(call);
-        } while (--tries > 0 && !body_can_walk(call, state->heading, 2));
+            heading = brm_creature_random_heading(call);
+        } while (--tries > 0 && !body_can_walk(call, heading, 2));
     }
-    body_move(call, state->heading, true);
-    return sleep_until(call, state->turn_at);
+    body_move(call, heading, true);
+    return sleep_until(call, turn_at);
 }
 
 const behaviour brm_creature_panic = {
     .signature = "panic",
     .update = update_panic,
-    .state_size = sizeof(panic_state),
-    .transfer = transfer_panic,
+    .state_size = sizeof(order),
+    .head_size = sizeof(order),
+    .fields = {{BRM_DURATION, offsetof(order, until)}, {BRM_VEC3, offsetof(order, direction)}},
 };

@@ -4,7 +4,7 @@
 static bool strike(const brm_call *call, brm_entity target, brm_vec3 position, float reach)
 {
     brm_deed blow = {"attack", target, position, reach};
-    return body_act(call, &blow, (brm_ticket){0}) != BRM_FAILURE;
+    return brm_creature_act(call, blow, (brm_ticket){0}) != BRM_FAILURE;
 }
 
 static brm_time next_blow_after(const brm_call *call, brm_time pace)
@@ -23,17 +23,12 @@ enum {
 };
 
 typedef struct chase_state {
+    trip way;
     brm_time deadline;
     brm_time next_blow;
     brm_vec3 origin;
     uint32_t blows;
-    detour hand;
 } chase_state;
-
-DEFINE_TRANSFER(transfer_chase, {BRM_DURATION, offsetof(chase_state, deadline)},
-                {BRM_DURATION, offsetof(chase_state, next_blow)},
-                {BRM_VEC3, offsetof(chase_state, origin)}, {BRM_INT, offsetof(chase_state, blows)},
-                {BRM_INT, offsetof(chase_state, hand)})
 
 static bool has_quarry(const brm_call *call)
 {
@@ -74,16 +69,16 @@ static brm_status update_chase(const brm_call *call)
     // No blow passes through a wall, however close the two stand.
     bool is_screened = body->in_sight && !body->in_sight(body->context, call, position);
     float reach = call->args[ARG_REACH].as_float;
+    destination to = {position, is_screened ? 0 : reach, call->args[ARG_RUN].as_bool, GLANCE,
+                      .is_for_deed = true};
     brm_time next_look;
-    if (brm_creature_travel(call, &state->hand, position, is_screened ? 0 : reach,
-                            call->args[ARG_RUN].as_bool, GLANCE, &next_look)) {
+    if (brm_creature_travel(call, to, &next_look)) {
         return sleep_until(call, earlier(next_look, state->deadline));
     }
     if (!strike(call, target, position, reach)) {
         return BRM_FAILURE;
     }
     state->blows++;
-    state->hand = 0;
     state->next_blow = next_blow_after(call, call->args[ARG_PACE].as_duration);
     brm_time patience = deadline_after(call, call->args[ARG_GIVE_UP_AFTER].as_duration) - call->now;
     state->deadline = earlier(state->next_blow + patience, BRM_TIME_MAX);
@@ -97,7 +92,12 @@ const behaviour brm_creature_chase_and_attack = {
     .start = start_chase,
     .update = update_chase,
     .state_size = sizeof(chase_state),
-    .transfer = transfer_chase,
+    .head_size = sizeof(trip),
+    .fields = {{BRM_DURATION, offsetof(chase_state, deadline)},
+               {BRM_DURATION, offsetof(chase_state, next_blow)},
+               {BRM_VEC3, offsetof(chase_state, origin)},
+               {BRM_INT, offsetof(chase_state, blows)},
+               {BRM_INT, offsetof(trip, hand)}},
 };
 
 enum {
@@ -110,12 +110,10 @@ enum {
 #define WALL_HALF_WIDTH 0.75F
 
 typedef struct wall_state {
+    order last;
     brm_entity wall;
     brm_time next_blow;
 } wall_state;
-
-DEFINE_TRANSFER(transfer_wall, {BRM_ENTITY, offsetof(wall_state, wall)},
-                {BRM_DURATION, offsetof(wall_state, next_blow)})
 
 typedef struct way_ahead {
     brm_search search;
@@ -144,7 +142,7 @@ static bool find_wall(const brm_call *call)
         }
         float distance = plane_distance(pose.position, goal);
         way.direction = plane_direction(pose.position, goal);
-        reach = distance < reach ? distance : reach;
+        reach = lesser(distance, reach);
     }
     bool is_barred = !body_of(call)->can_walk || !body_can_walk(call, way.direction, reach);
     brm_sighting wall;
@@ -180,5 +178,7 @@ const behaviour brm_creature_attack_wall = {
     .can_start = find_wall,
     .update = update_wall,
     .state_size = sizeof(wall_state),
-    .transfer = transfer_wall,
+    .head_size = sizeof(order),
+    .fields = {{BRM_ENTITY, offsetof(wall_state, wall)},
+               {BRM_DURATION, offsetof(wall_state, next_blow)}},
 };

@@ -5,9 +5,24 @@
 #include <bramble/base.h>
 #include <math.h>
 
+static inline float lesser(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static inline float greater(float a, float b)
+{
+    return a > b ? a : b;
+}
+
 static inline brm_vec3 plane_offset(brm_vec3 from, brm_vec3 to)
 {
     return (brm_vec3){to.x - from.x, 0, to.z - from.z};
+}
+
+static inline brm_vec3 plane_moved(brm_vec3 from, brm_vec3 direction, float distance)
+{
+    return (brm_vec3){from.x + direction.x * distance, 0, from.z + direction.z * distance};
 }
 
 static inline float plane_dot(brm_vec3 a, brm_vec3 b)
@@ -15,10 +30,14 @@ static inline float plane_dot(brm_vec3 a, brm_vec3 b)
     return a.x * b.x + a.z * b.z;
 }
 
+static inline float plane_length(brm_vec3 offset)
+{
+    return sqrtf(plane_dot(offset, offset));
+}
+
 static inline float plane_distance(brm_vec3 from, brm_vec3 to)
 {
-    brm_vec3 offset = plane_offset(from, to);
-    return sqrtf(plane_dot(offset, offset));
+    return plane_length(plane_offset(from, to));
 }
 
 // Two points that coincide give +x, so that a direction always has a length of 1.
@@ -44,13 +63,16 @@ static inline float plane_cosine(float degrees)
     return (float)(2 * half_cosine * half_cosine - 1);
 }
 
+static inline brm_vec3 plane_rotate(brm_vec3 direction, float cosine, float sine)
+{
+    return (brm_vec3){direction.x * cosine - direction.z * sine, 0,
+                      direction.x * sine + direction.z * cosine};
+}
+
 // For angles within half a turn of 0.
 static inline brm_vec3 plane_turn(brm_vec3 direction, float degrees)
 {
-    float cosine = plane_cosine(degrees);
-    float sine = plane_cosine(degrees - 90);
-    return (brm_vec3){direction.x * cosine - direction.z * sine, 0,
-                      direction.x * sine + direction.z * cosine};
+    return plane_rotate(direction, plane_cosine(degrees), plane_cosine(degrees - 90));
 }
 
 #endif

@@ -7,8 +7,6 @@ enum {
     LEASH_RUN
 };
 
-DEFINE_TRANSFER(transfer_leash, {BRM_INT, 0})
-
 static bool has_strayed(const brm_call *call)
 {
     brm_home home;
@@ -22,19 +20,19 @@ static brm_status update_leash(const brm_call *call)
     if (!body_home(call, &home)) {
         return BRM_FAILURE;
     }
-    float radius = call->args[LEASH_RADIUS].as_float;
-    float back_to = call->args[LEASH_BACK_TO].as_float;
-    return brm_creature_arrive(call, call->state, home.position,
-                               back_to < radius ? back_to : radius, call->args[LEASH_RUN].as_bool,
-                               BRM_SECOND);
+    float reach = lesser(call->args[LEASH_BACK_TO].as_float, call->args[LEASH_RADIUS].as_float);
+    return brm_creature_arrive(
+        call,
+        (destination){home.position, reach, call->args[LEASH_RUN].as_bool, .longest = BRM_SECOND});
 }
 
 const behaviour brm_creature_leash = {
     .signature = "leash(radius: float, back_to: float, run: bool)",
     .can_start = has_strayed,
     .update = update_leash,
-    .state_size = sizeof(detour),
-    .transfer = transfer_leash,
+    .state_size = sizeof(trip),
+    .head_size = sizeof(trip),
+    .fields = {{BRM_INT, offsetof(trip, hand)}},
 };
 
 enum {
@@ -49,13 +47,10 @@ enum {
 #define WAYPOINT_REACH 0.5F
 
 typedef struct patrol_state {
+    trip way;
     brm_time paused_until;
     uint32_t index;
-    detour hand;
 } patrol_state;
-
-DEFINE_TRANSFER(transfer_patrol, {BRM_DURATION, offsetof(patrol_state, paused_until)},
-                {BRM_INT, offsetof(patrol_state, index)}, {BRM_INT, offsetof(patrol_state, hand)})
 
 static bool waypoint(const brm_call *call, uint32_t index, brm_vec3 *point)
 {
@@ -98,13 +93,13 @@ static brm_status update_patrol(const brm_call *call)
                 return BRM_FAILURE;
             }
         }
+        destination to = {point, WAYPOINT_REACH, call->args[PATROL_RUN].as_bool,
+                          .longest = BRM_SECOND};
         brm_time next_look;
-        if (brm_creature_travel(call, &state->hand, point, WAYPOINT_REACH,
-                                call->args[PATROL_RUN].as_bool, BRM_SECOND, &next_look)) {
+        if (brm_creature_travel(call, to, &next_look)) {
             return sleep_until(call, next_look);
         }
         state->index++;
-        state->hand = 0;
         state->paused_until = pause > 0 ? deadline_after(call, pause) : 0;
     }
     body_stop(call);
@@ -118,5 +113,8 @@ const behaviour brm_creature_patrol = {
     .start = join_at_closest_point,
     .update = update_patrol,
     .state_size = sizeof(patrol_state),
-    .transfer = transfer_patrol,
+    .head_size = sizeof(trip),
+    .fields = {{BRM_DURATION, offsetof(patrol_state, paused_until)},
+               {BRM_INT, offsetof(patrol_state, index)},
+               {BRM_INT, offsetof(trip, hand)}},
 };

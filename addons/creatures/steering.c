@@ -1,9 +1,12 @@
+// Keeping a creature clear of obstacles, and deciding when it next looks.
+#include <bramble/inspect.h>
+
 #include "behaviour.h"
 
 // How far ahead the way must be free.
 #define LOOK_AHEAD 1.5F
-// No creature lands exactly on a point.
-#define LEAST_REACH 0.25F
+// In seconds. A look that is less late than this is no sign of an interval.
+#define LONGEST_FRAME 0.04F
 #define TURN_DEGREES 22.5F
 enum {
     TURNS_TO_REVERSE = 8
@@ -23,70 +26,116 @@ brm_vec3 brm_creature_random_heading(const brm_call *call)
     return plane_turn((brm_vec3){1, 0, 0}, brm_random_between(call, -180, 180));
 }
 
+float brm_creature_interval(const brm_call *call)
+{
+    brm_agent_info agent = {.size = sizeof agent};
+    brm_describe_agent(call->world, call->agent, &agent);
+    return in_seconds(agent.interval);
+}
+
+// Frames and budgets announce nothing, so the step is learnt from when looks come.
+static void time_step(const brm_call *call, trip *way)
+{
+    float asked = in_seconds(way->last.until - way->looked_at);
+    float elapsed = in_seconds(call->now - way->looked_at);
+    if (asked <= way->step) {
+        way->step = way->has_timed_step ? (way->step + elapsed) / 2 : elapsed;
+        way->has_timed_step = true;
+    } else if (elapsed - asked > 1.5F * way->step) {
+        way->step = elapsed - asked;
+        way->has_timed_step = false;
+    }
+}
+
+void brm_creature_look(const brm_call *call, brm_vec3 direction, bool run)
+{
+    trip *way = trip_of(call);
+    bool is_cruising = !way->is_under_way && way->last.kind == ORDER_MOVE_UNTIL;
+    if (is_cruising) {
+        way->step = greater(way->step, in_seconds(call->now - way->last.until));
+    } else if (way->is_under_way && call->now > way->looked_at) {
+        time_step(call, way);
+    }
+    float interval = is_cruising && way->step < LONGEST_FRAME ? 0 : brm_creature_interval(call);
+    way->step = greater(way->step, interval);
+    // Even the first stride must be planned, and only an order tells the speed.
+    if (way->step >= LONGEST_FRAME && !way->is_under_way) {
+        way->speed = body_move(call, direction, run);
+    }
+    way->is_under_way = true;
+    way->looked_at = call->now;
+}
+
 // The fewest turns to that hand that find a free way, or 0 if none does.
-static int turns_to_get_by(const brm_call *call, brm_vec3 direction, detour hand)
+static int turns_to_get_by(const brm_call *call, brm_vec3 direction, int hand, float ahead)
 {
     for (int turns = 1; turns <= TURNS_TO_REVERSE; turns++) {
         float degrees = (float)(turns * hand) * TURN_DEGREES;
-        if (body_can_walk(call, plane_turn(direction, degrees), LOOK_AHEAD)) {
+        if (body_can_walk(call, plane_turn(direction, degrees), ahead)) {
             return turns;
         }
     }
     return 0;
 }
 
-static bool find_detour(const brm_call *call, detour *hand, brm_vec3 *direction)
+// Leaves `direction` alone if no way is free.
+static bool find_detour(const brm_call *call, brm_vec3 *direction, float ahead)
 {
-    int turns = *hand ? turns_to_get_by(call, *direction, *hand) : 0;
+    int32_t *hand = &trip_of(call)->hand;
+    int turns = *hand ? turns_to_get_by(call, *direction, *hand, ahead) : 0;
     // Having to turn right round means a dead end on this hand.
     if (turns == 0 || turns == TURNS_TO_REVERSE) {
-        int left = turns_to_get_by(call, *direction, -1);
-        int right = turns_to_get_by(call, *direction, 1);
+        int left = turns_to_get_by(call, *direction, -1, ahead);
+        int right = turns_to_get_by(call, *direction, 1, ahead);
         *hand = left && (!right || left < right) ? -1 : 1;
         turns = *hand < 0 ? left : right;
     }
-    *direction = plane_turn(*direction, (float)(turns * *hand) * TURN_DEGREES);
+    if (turns != 0) {
+        *direction = plane_turn(*direction, (float)(turns * *hand) * TURN_DEGREES);
+    }
     return turns != 0;
 }
 
-brm_time brm_creature_head(const brm_call *call, detour *hand, leg way)
+static float set_off(const brm_call *call, leg way, float limit)
 {
-    float known_free = way.distance < LOOK_AHEAD ? way.distance : LOOK_AHEAD;
-    if (!body_can_walk(call, way.direction, known_free)) {
-        if (!find_detour(call, hand, &way.direction)) {
+    return trip_of(call)->speed = brm_creature_move_by(call, way.direction, limit, way.run);
+}
+
+// A look comes up to a stride after it is due.
+static brm_time look_within(const brm_call *call, float distance, brm_time longest)
+{
+    const trip *way = trip_of(call);
+    float stride = way->speed * way->step;
+    distance = stride > LEAST_REACH ? greater(distance - stride, 0) : distance;
+    return call->now + brm_creature_time_for(distance, way->speed, longest);
+}
+
+brm_time brm_creature_head(const brm_call *call, leg way)
+{
+    float stride = trip_of(call)->speed * trip_of(call)->step;
+    float known_free = lesser(way.distance, LOOK_AHEAD);
+    float unwatched = lesser(stride, way.limit);
+    bool is_barred = !body_can_walk(call, way.direction, known_free);
+    bool is_stride_barred =
+        is_barred || (unwatched > known_free && !body_can_walk(call, way.direction, unwatched));
+    // A body that cannot halt by itself needs room for a whole stride, if there is any.
+    if (is_stride_barred && stride > LOOK_AHEAD && !BODY_HAS(call, move_until) &&
+        find_detour(call, &way.direction, stride)) {
+        set_off(call, way, stride);
+        return call->now;
+    }
+    if (is_barred) {
+        if (!find_detour(call, &way.direction, LOOK_AHEAD)) {
             body_stop(call);
             return call->now + GLANCE;
         }
-        float speed = body_move(call, way.direction, way.run);
-        return call->now + brm_creature_time_for(LOOK_AHEAD / 2, speed, way.longest);
+        set_off(call, way, LOOK_AHEAD);
+        return look_within(call, LOOK_AHEAD / 2, way.longest);
     }
-    float speed = body_move(call, way.direction, way.run);
-    float stride = speed * (float)way.longest / (float)BRM_SECOND;
-    stride = stride < way.distance ? stride : way.distance;
-    if (stride > known_free && body_can_walk(call, way.direction, stride)) {
-        known_free = stride;
+    float speed = set_off(call, way, is_stride_barred ? known_free : way.limit);
+    float furthest = lesser(speed * in_seconds(way.longest), way.distance);
+    if (furthest > known_free && body_can_walk(call, way.direction, furthest)) {
+        known_free = furthest;
     }
-    return call->now + brm_creature_time_for(known_free, speed, way.longest);
-}
-
-bool brm_creature_travel(const brm_call *call, detour *hand, brm_vec3 goal, float reach, bool run,
-                         brm_time longest, brm_time *next_look)
-{
-    brm_vec3 position = body_pose(call).position;
-    float gap = plane_distance(position, goal) - (reach > LEAST_REACH ? reach : LEAST_REACH);
-    if (gap <= 0) {
-        return false;
-    }
-    *next_look =
-        brm_creature_head(call, hand, (leg){plane_direction(position, goal), gap, run, longest});
-    return true;
-}
-
-brm_status brm_creature_arrive(const brm_call *call, detour *hand, brm_vec3 goal, float reach,
-                               bool run, brm_time longest)
-{
-    brm_time next_look;
-    return brm_creature_travel(call, hand, goal, reach, run, longest, &next_look)
-               ? sleep_until(call, next_look)
-               : BRM_SUCCESS;
+    return look_within(call, known_free, way.longest);
 }

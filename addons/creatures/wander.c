@@ -17,17 +17,10 @@ enum {
 #define SHORTEST_WALK 0.5F
 
 typedef struct wander_state {
-    brm_time until;
-    brm_vec3 heading;
+    trip way;
     brm_vec3 start; // Stands in for home if there is none.
     int32_t phase;
-    detour hand;
 } wander_state;
-
-DEFINE_TRANSFER(transfer_wander, {BRM_DURATION, offsetof(wander_state, until)},
-                {BRM_VEC3, offsetof(wander_state, heading)},
-                {BRM_VEC3, offsetof(wander_state, start)}, {BRM_INT, offsetof(wander_state, phase)},
-                {BRM_INT, offsetof(wander_state, hand)})
 
 static void start_wander(const brm_call *call)
 {
@@ -49,7 +42,21 @@ static float room_in_circle(brm_vec3 to_center, float radius, brm_vec3 heading)
     return square > 0 ? along + sqrtf(square) : 0;
 }
 
-static bool begin_walk(const brm_call *call, wander_state *state, brm_vec3 to_center, float radius)
+// How far past the end of a walk the body may go before it can be stopped. A stride that the circle
+// has no room for is left out, or the creature would never stir.
+static float overrun(const brm_call *call, float speed, float radius)
+{
+    if (BODY_HAS(call, move_until)) {
+        return 0;
+    }
+    const order *last = order_of(call);
+    float late = last->until > 0 ? in_seconds(call->now - last->until) : 0;
+    float stride = speed * greater(brm_creature_interval(call), late);
+    return stride > LEAST_REACH && stride < radius * WALK_LIMIT ? stride : 0;
+}
+
+// Says when the walk ends, if there is room for one.
+static bool begin_walk(const brm_call *call, brm_vec3 to_center, float radius, brm_time *until)
 {
     for (int tries = 0; tries < 4; tries++) {
         brm_vec3 heading = brm_creature_random_heading(call);
@@ -59,26 +66,29 @@ static bool begin_walk(const brm_call *call, wander_state *state, brm_vec3 to_ce
         }
         brm_time longest = about(call, ARG_WALK);
         float speed = body_move(call, heading, false);
-        float length = speed * (float)longest / (float)BRM_SECOND;
-        length = length < room ? length : room;
+        float extra = overrun(call, speed, radius);
+        float length = lesser(speed * in_seconds(longest), room - extra);
         while (length > SHORTEST_WALK && isfinite(length) &&
-               !body_can_walk(call, heading, length)) {
+               !body_can_walk(call, heading, length + extra)) {
             length /= 2;
         }
-        state->phase = WALKING;
-        state->heading = heading;
-        state->until = call->now + brm_creature_time_for(length, speed, longest);
+        if (extra > 0 && (length < 0 || !body_can_walk(call, heading, length + extra))) {
+            continue;
+        }
+        if (BODY_HAS(call, move_until) && speed > 0) {
+            brm_creature_move_by(call, heading, length, false);
+        }
+        *until = call->now + brm_creature_time_for(length, speed, longest);
         return true;
     }
     return false;
 }
 
-static void begin_pause(const brm_call *call, wander_state *state)
+static brm_status begin_pause(const brm_call *call, wander_state *state)
 {
     body_stop(call);
     state->phase = PAUSING;
-    state->hand = 0;
-    state->until = call->now + about(call, ARG_PAUSE);
+    return sleep_until(call, call->now + about(call, ARG_PAUSE));
 }
 
 static brm_status update_wander(const brm_call *call)
@@ -88,22 +98,29 @@ static brm_status update_wander(const brm_call *call)
     brm_home home;
     brm_vec3 center = body_home(call, &home) ? home.position : state->start;
     brm_vec3 position = body_pose(call).position;
+    const order *last = &state->way.last;
+    brm_time until = last->until;
 
     if (state->phase == RETURNING || plane_distance(position, center) > radius) {
         state->phase = RETURNING;
-        if (!brm_creature_travel(call, &state->hand, center, radius * RETURN_LIMIT, false,
-                                 BRM_SECOND, &state->until)) {
-            begin_pause(call, state);
+        destination to = {center, radius * RETURN_LIMIT, false, .longest = BRM_SECOND};
+        if (!brm_creature_travel(call, to, &until)) {
+            return begin_pause(call, state);
         }
-    } else if (call->now < state->until) {
-        if (state->phase == WALKING) {
-            body_move(call, state->heading, false);
+    } else if (call->now < until) {
+        // Version 1 of the state has a walk's heading, but no order.
+        if (state->phase == WALKING && last->kind == ORDER_NONE) {
+            body_move(call, last->direction, false);
+        } else {
+            brm_creature_move_again(call);
         }
-    } else if (state->phase == WALKING ||
-               !begin_walk(call, state, plane_offset(position, center), radius)) {
-        begin_pause(call, state);
+    } else if (state->phase != WALKING &&
+               begin_walk(call, plane_offset(position, center), radius, &until)) {
+        state->phase = WALKING;
+    } else {
+        return begin_pause(call, state);
     }
-    return sleep_until(call, state->until);
+    return sleep_until(call, until);
 }
 
 const behaviour brm_creature_wander = {
@@ -111,5 +128,10 @@ const behaviour brm_creature_wander = {
     .start = start_wander,
     .update = update_wander,
     .state_size = sizeof(wander_state),
-    .transfer = transfer_wander,
+    .head_size = sizeof(trip),
+    .fields = {{BRM_DURATION, offsetof(order, until)},
+               {BRM_VEC3, offsetof(order, direction)},
+               {BRM_VEC3, offsetof(wander_state, start)},
+               {BRM_INT, offsetof(wander_state, phase)},
+               {BRM_INT, offsetof(trip, hand)}},
 };

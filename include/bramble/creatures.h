@@ -38,8 +38,8 @@ typedef struct brm_home {
 
 /// Something to do, and to what. Later releases may add fields at the end.
 typedef struct brm_deed {
-    /// The behaviours' own are "go_home" and "attack". One from `choose` is kept, so it must last
-    /// as long as the world: a literal, `what` itself, or a string from brm_intern().
+    /// The behaviours' own are "go_home" and "attack". One from `choose` is not copied, so give a
+    /// literal, `what` itself, or a string from brm_intern(). It lasts until the deed ends.
     const char *action;
     brm_entity target; ///< Followed if it moves. With `none`, the deed is done at `position`.
     brm_vec3 position;
@@ -75,7 +75,7 @@ typedef struct brm_body_def {
     bool (*choose)(void *context, const brm_call *call, const char *what, float range,
                    brm_deed *deed);
 
-    // Orders. `move`, `stop` and `act` each end the movement or deed that went before.
+    // Orders. Each that moves, stops or acts ends the movement or deed that went before.
 
     /// Faces that way and keeps going until told otherwise. Returns the speed, in units a second,
     /// from which the behaviours know how long they may sleep.
@@ -85,8 +85,18 @@ typedef struct brm_body_def {
     /// Begins a deed that is within reach. Returns its result, or BRM_RUNNING and later passes
     /// `ticket` and the result to brm_finish(). An attack's ticket is all zero: no one waits on it.
     brm_status (*act)(void *context, const brm_call *call, const brm_deed *deed, brm_ticket ticket);
-    /// Speaks on a topic. `pick` is a random number, for choosing among lines.
+    /// Speaks on a topic. `pick` is a random number, for choosing among lines. To keep `topic` past
+    /// the next step, copy it or use brm_intern().
     void (*say)(void *context, const brm_call *call, const char *topic, uint32_t pick);
+    /// As `move`, but halts by itself on coming level with `end`, a point ahead. A creature then
+    /// goes straight to its goal however seldom it is stepped. Default: it bends its path to land.
+    float (*move_until)(void *context, const brm_call *call, brm_vec3 direction, brm_vec3 end,
+                        bool run);
+    /// Called during a load, after `attach`, for a deed that was under way. Return true if the game
+    /// has loaded the deed too, and finish it with this `ticket`; or false to have it begun again.
+    /// Default: the task waits on the saved ticket, or fails if its agent has a new handle.
+    bool (*resume_deed)(void *context, const brm_call *call, const brm_deed *deed,
+                        brm_ticket ticket);
 } brm_body_def;
 
 /// Binds every behaviour, before any tree that uses them is loaded. `body` is not copied, and must

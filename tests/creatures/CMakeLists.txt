@@ -1,2 +1,2 @@
-bramble_test(creatures SOURCES behaviours_test.c contract_test.c mock_body.c
-             LIBRARIES bramble::creatures test_main)
+file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+bramble_test(creatures SOURCES ${sources} mock_body.c LIBRARIES bramble::creatures test_main)

@@ -1,4 +1,5 @@
 // What holds for every task.
+#include <stdio.h>
 #include <string.h>
 
 #include "mock_body.h"
@@ -58,7 +59,16 @@ TEST(every_task_sleeps_between_looks_and_stops_the_body_when_interrupted)
     }
 }
 
-static void assert_same_course(void (*disturb)(void))
+// `margin` is how far from the other's creature this one may be.
+static void assert_ends_like(const mock_game *other, const char *task, float margin)
+{
+    if (distance_from(other->position) > margin || game.status != other->status ||
+        game.acts != other->acts || game.lines != other->lines) {
+        fail_msg("%s took another course", task);
+    }
+}
+
+static void assert_same_course(void (*disturb)(void), float margin, float margin_in_flight)
 {
     for (size_t i = 0; i < COUNT(tasks); i++) {
         begin(tasks[i]);
@@ -70,12 +80,7 @@ static void assert_same_course(void (*disturb)(void))
             run_for(0.7);
             disturb();
         }
-        // Looking at other moments, a creature notices that it is safe a little sooner or later.
-        float margin = i == 0 ? RUN_SPEED / 4 : 0.1F;
-        if (distance_from(undisturbed.position) > margin || game.status != undisturbed.status ||
-            game.acts != undisturbed.acts || game.lines != undisturbed.lines) {
-            fail_msg("%s took another course", tasks[i]);
-        }
+        assert_ends_like(&undisturbed, tasks[i], i == 0 ? margin_in_flight : margin);
     }
 }
 
@@ -86,28 +91,173 @@ static void wake(void)
 
 TEST(waking_a_task_early_does_not_change_its_course)
 {
-    assert_same_course(wake);
+    // Looking at other moments, a creature notices that it is safe a little sooner or later.
+    assert_same_course(wake, 0.1F, RUN_SPEED / 4);
 }
 
 TEST(every_task_carries_on_after_a_snapshot)
 {
-    assert_same_course(save_and_restore);
+    assert_same_course(save_and_restore, 0, 0);
 }
 
-TEST(a_deed_under_way_is_begun_again_after_a_snapshot)
+static void close_file(void *file)
+{
+    fclose(file);
+}
+
+static snapshot next_sample(FILE *file)
+{
+    unsigned char length[2];
+    assert_int_equal(fread(length, 1, sizeof length, file), sizeof length);
+    snapshot sample = {.length = length[0] + 256U * length[1]};
+    assert_true(sample.length <= sizeof sample.bytes);
+    assert_int_equal(fread(sample.bytes, 1, sample.length, file), sample.length);
+    return sample;
+}
+
+// The first release saved each of `tasks` at these moments. Never write the file anew.
+TEST(every_task_carries_on_from_a_save_of_the_first_release)
+{
+    static const double moments[] = {0.7, 3.5};
+    FILE *file = fopen("state-version-1.bin", "rb");
+    assert_non_null(file);
+    after_test(close_file, file);
+    for (size_t i = 0; i < COUNT(tasks) * COUNT(moments); i++) {
+        const char *task = tasks[i / COUNT(moments)];
+        double moment = moments[i % COUNT(moments)];
+        begin(task);
+        run_for(8.4);
+        mock_game undisturbed = game;
+
+        begin(task);
+        run_for(moment);
+        snapshot sample = next_sample(file);
+        load_world(&sample, true);
+        // Saved again before it has had a step in which to give an order.
+        sample = save_world();
+        load_world(&sample, true);
+        game.speed = 0;
+        run_for(8.4 - moment);
+        assert_ends_like(&undisturbed, task, task == tasks[0] ? RUN_SPEED / 4 : 0.1F);
+    }
+    assert_int_equal(fgetc(file), EOF);
+}
+
+static void assert_stands_for_a_while(void)
+{
+    mock_game before = game;
+    run_for(3);
+    assert_true(distance_from(before.position) == 0);
+    assert_int_equal(game.moves + game.acts + game.lines,
+                     before.moves + before.acts + before.lines);
+}
+
+static void pause_twice(void)
+{
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(brm_pause(game.world, game.agent), BRM_OK);
+        assert_stands_for_a_while();
+    }
+    assert_int_equal(brm_resume(game.world, game.agent), BRM_OK);
+}
+
+TEST(a_paused_creature_stands_still_and_then_goes_on)
+{
+    assert_same_course(pause_twice, 0.1F, RUN_SPEED / 4);
+}
+
+static void save_while_paused(void)
+{
+    assert_int_equal(brm_pause(game.world, game.agent), BRM_OK);
+    snapshot saved = save_world();
+    // The play that the load abandons left the body running.
+    game.speed = game.status == BRM_RUNNING ? RUN_SPEED : 0;
+    load_world(&saved, true);
+    assert_stands_for_a_while();
+    assert_int_equal(brm_resume(game.world, game.agent), BRM_OK);
+}
+
+TEST(so_does_one_that_was_saved_while_paused)
+{
+    assert_same_course(save_while_paused, 0, 0);
+}
+
+TEST(a_slowed_creature_sets_off_as_soon_as_it_is_resumed)
+{
+    for (int can_halt = 0; can_halt < 2; can_halt++) {
+        set_up();
+        if (can_halt) {
+            add_move_until();
+        }
+        game.pace.interval = 1;
+        think("move_to(vec3(7, 0, 0))");
+        run_for(2.5);
+        pause_twice();
+        assert_true(game.speed == WALK_SPEED);
+        assert_int_equal(finish_within(3), BRM_SUCCESS);
+        assert_true(distance_from(at(7, 0)) <= 0.25F && game.position.x < 7.25F);
+    }
+}
+
+TEST(a_quick_load_gives_no_order_until_the_next_step_and_then_the_saved_one)
+{
+    for (size_t i = 0; i < COUNT(tasks); i++) {
+        begin(tasks[i]);
+        run_for(0.4);
+        snapshot saved = save_world();
+        mock_game then = game;
+        run_for(1);
+        int orders = game.moves + game.stops + game.acts;
+        game.position = then.position;
+        game.speed = 1;
+        load_world(&saved, false);
+        assert_int_equal(game.moves + game.stops + game.acts, orders);
+        step();
+        assert_true(game.speed == then.speed);
+    }
+}
+
+static uint64_t play_and_hash(const char *task, bool can_halt, bool loads)
+{
+    set_up_busy_game();
+    if (can_halt) {
+        add_move_until();
+    }
+    game.pace = can_halt ? game.pace : (pace){6, 9, 0.1, .jitter = 0.5};
+    game.is_boxed_in = strcmp(task, "attack_wall") == 0;
+    think(task);
+    uint64_t all = 0;
+    for (int i = 0; i < 500; i++) {
+        if (loads && i % 3 == 1) {
+            snapshot saved = save_world();
+            load_world(&saved, false);
+        }
+        step();
+        uint64_t hash;
+        assert_int_equal(brm_hash(game.world, &hash), BRM_OK);
+        all = all * 31 + hash;
+    }
+    return all;
+}
+
+TEST(loading_changes_no_step_of_any_task)
+{
+    for (size_t i = 0; i < COUNT(tasks); i++) {
+        if (play_and_hash(tasks[i], false, true) != play_and_hash(tasks[i], false, false) ||
+            play_and_hash(tasks[i], true, true) != play_and_hash(tasks[i], true, false)) {
+            fail_msg("%s went otherwise", tasks[i]);
+        }
+    }
+}
+
+TEST(a_body_is_read_only_as_far_as_its_size)
 {
     set_up();
-    game.act_result = BRM_RUNNING;
-    put(1, "lever", at(0, 0.5F));
-    think("do_action(\"lever\")");
-    run_for(1);
-    save_and_restore();
+    add_move_until();
+    game.body.size = offsetof(brm_body_def, move_until);
+    think("move_to(vec3(3, 0, 0))");
     step();
-    assert_int_equal(game.acts, 2);
-    assert_int_equal(game.deed.target, 1001);
-    assert_string_equal(game.deed.action, "use");
-    assert_int_equal(brm_finish(game.world, game.ticket, BRM_SUCCESS), BRM_OK);
-    assert_int_equal(finish_within(0.02), BRM_SUCCESS);
+    assert_true(game.speed == WALK_SPEED && !game.has_end);
 }
 
 TEST(a_body_with_only_the_required_callbacks_is_enough)

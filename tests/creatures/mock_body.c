@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define STEP_SECONDS 0.01
-
 mock_game game;
 
 brm_vec3 at(float x, float z)
@@ -25,7 +23,7 @@ float distance_from(brm_vec3 point)
 
 void put(int index, const char *tag, brm_vec3 position)
 {
-    game.props[index] = (prop){tag, position};
+    game.props[index] = (prop){.tag = tag, .position = position};
 }
 
 void set_home(brm_entity entity, brm_vec3 position)
@@ -149,14 +147,27 @@ static float move(void *context, const brm_call *call, brm_vec3 direction, bool 
 {
     face(context, call, direction);
     game.moves++;
-    game.speed = run ? RUN_SPEED : WALK_SPEED;
+    game.has_deed = false;
+    game.has_end = false;
+    game.speed = run ? game.pace.run_speed : game.pace.walk_speed;
     return game.speed;
+}
+
+static float move_until(void *context, const brm_call *call, brm_vec3 direction, brm_vec3 end,
+                        bool run)
+{
+    assert_true(isfinite(end.x) && isfinite(end.z));
+    float speed = move(context, call, direction, run);
+    game.has_end = true;
+    game.end = end;
+    return speed;
 }
 
 static void stop(void *context, const brm_call *call)
 {
     check(context, call);
     game.stops++;
+    game.has_deed = false;
     game.speed = 0;
 }
 
@@ -169,7 +180,18 @@ static brm_status act(void *context, const brm_call *call, const brm_deed *deed,
     game.deed = *deed;
     game.ticket = ticket;
     game.acted_at = game.now;
+    game.has_deed = game.act_result == BRM_RUNNING;
     return game.act_result;
+}
+
+static bool resume_deed(void *context, const brm_call *call, const brm_deed *deed,
+                        brm_ticket ticket)
+{
+    check(context, call);
+    game.resumed_deeds++;
+    game.deed = *deed;
+    game.ticket = ticket;
+    return game.has_deed;
 }
 
 static void say(void *context, const brm_call *call, const char *topic, uint32_t pick)
@@ -191,14 +213,27 @@ static void tear_down(void *unused)
 
 void set_up(void)
 {
+    if (game.body.context == NULL) {
+        after_test(tear_down, NULL);
+    }
     tear_down(NULL);
-    after_test(tear_down, NULL);
     game.facing = at(1, 0);
     game.act_result = BRM_SUCCESS;
+    game.pace = (pace){WALK_SPEED, RUN_SPEED, .frame = 0.01};
     game.body = (brm_body_def){
-        sizeof game.body, &game,  pose, locate, nearest, home, can_walk, in_sight,
-        waypoint,         choose, move, stop,   face,    act,  say,
+        sizeof game.body, &game,  pose, locate, nearest, home, can_walk,   in_sight,
+        waypoint,         choose, move, stop,   face,    act,  .say = say,
     };
+}
+
+void add_move_until(void)
+{
+    game.body.move_until = move_until;
+}
+
+void add_resume_deed(void)
+{
+    game.body.resume_deed = resume_deed;
 }
 
 static void print_diagnostic(void *context, const brm_diagnostic *diagnostic)
@@ -227,6 +262,7 @@ void think(const char *nodes)
     char text[1024];
     snprintf(text, sizeof text,
              "import \"creatures\"\nvar allowed = true\nvar prop_1: entity\n"
+             "tree busy { var count: int; loop { set count += 1 } }\n"
              "once tree main { while(allowed) { %s } }",
              nodes);
     brm_compile_def def = {.size = sizeof def,
@@ -238,6 +274,12 @@ void think(const char *nodes)
     assert_int_equal(brm_spawn(game.world, &agent, &game.agent), BRM_OK);
     set("prop_1", brm_entity_value(1));
     game.status = BRM_RUNNING;
+    assert_int_equal(brm_set_interval(game.world, game.agent, llround(game.pace.interval * 1e6)),
+                     BRM_OK);
+    for (uint32_t i = 0; i < game.pace.crowd; i++) {
+        assert_int_equal(brm_load(game.world, game.program, "busy", &agent.tree), BRM_OK);
+        assert_int_equal(brm_spawn(game.world, &agent, NULL), BRM_OK);
+    }
 }
 
 void interrupt(void)
@@ -246,24 +288,46 @@ void interrupt(void)
     step();
 }
 
+static void move_everything(float seconds)
+{
+    float left = (game.end.x - game.position.x) * game.facing.x +
+                 (game.end.z - game.position.z) * game.facing.z;
+    brm_vec3 to =
+        ahead(game.facing, fminf(game.speed * seconds, game.has_end ? fmaxf(left, 0) : INFINITY));
+    if (game.lag > 0) {
+        game.velocity.x += (1 - game.lag) * (game.facing.x * game.speed - game.velocity.x);
+        game.velocity.z += (1 - game.lag) * (game.facing.z * game.speed - game.velocity.z);
+        to = ahead(game.velocity, seconds);
+    }
+    assert_false(wall_bars(to));
+    game.position = to;
+    for (prop *it = game.props; it < game.props + MOST_PROPS; it++) {
+        it->position.x += it->velocity.x * seconds;
+        it->position.z += it->velocity.z * seconds;
+    }
+}
+
 void step(void)
 {
-    assert_int_equal(brm_step(game.world, llround(game.now * 1e6)), BRM_OK);
+    brm_budget_def budget = {.size = sizeof budget, .max_agents = game.pace.crowd > 0};
+    assert_int_equal(brm_step_within(game.world, llround(game.now * 1e6), &budget), BRM_OK);
+    game.stepped_at = game.now;
     brm_world_info info = {.size = sizeof info};
     brm_describe_world(game.world, &info);
     game.visits += (int)info.visited;
     if (game.status == BRM_RUNNING) {
         brm_get_status(game.world, game.agent, 0, &game.status);
+        // A slowed agent waits for its first step.
+        game.status = game.status == BRM_READY ? BRM_RUNNING : game.status;
     }
-    brm_vec3 to = ahead(game.facing, game.speed * (float)STEP_SECONDS);
-    assert_false(wall_bars(to));
-    game.position = to;
-    game.now += STEP_SECONDS;
+    double frame = game.pace.frame * (1 + game.pace.jitter * (roll(&game.luck, 201) - 100) / 100);
+    move_everything((float)frame);
+    game.now += frame;
 }
 
 void run_for(double seconds)
 {
-    for (long steps = lround(seconds / STEP_SECONDS); steps > 0; steps--) {
+    for (long steps = lround(seconds / game.pace.frame); steps > 0; steps--) {
         step();
     }
 }
@@ -275,11 +339,6 @@ brm_status finish_within(double seconds)
     }
     return game.status;
 }
-
-typedef struct snapshot {
-    char bytes[1024];
-    size_t length;
-} snapshot;
 
 static bool append(void *context, const void *bytes, size_t size)
 {
@@ -302,16 +361,43 @@ static void refuse_reset(void *context, const brm_reset *reset)
     fail_msg("%s was reset: %s", reset->what, reset->why);
 }
 
+snapshot save_world(void)
+{
+    snapshot saved = {.length = 0};
+    brm_save_def save = {.size = sizeof save, .write = append, .context = &saved};
+    assert_int_equal(brm_save_world(game.world, &save), BRM_OK);
+    return saved;
+}
+
+void load_world(const snapshot *saved, bool remaps)
+{
+    game.id_shift += remaps ? 1000 : 0;
+    brm_restore_def restore = {.size = sizeof restore,
+                               .bytes = saved->bytes,
+                               .length = saved->length,
+                               .remap = remaps ? shift : NULL,
+                               .reset = refuse_reset};
+    assert_int_equal(brm_restore_world(game.world, &restore), BRM_OK);
+}
+
 void save_and_restore(void)
 {
     snapshot saved = {.length = 0};
     brm_save_def save = {.size = sizeof save, .write = append, .context = &saved};
     assert_int_equal(brm_save_agent(game.world, game.agent, &save), BRM_OK);
+    // The deed goes along with the mind, though the old agent drops it.
+    bool has_deed = game.has_deed;
     brm_world_destroy(game.world);
+    game.has_deed = has_deed;
     game.id_shift += 1000;
 
-    create_world();
-    assert_int_equal(brm_step(game.world, llround((game.now - STEP_SECONDS) * 1e6)), BRM_OK);
+    // Others have been here first, so the handle is not the same.
+    brm_agent_def other = {.size = sizeof other, .tree = create_world()};
+    for (brm_agent last = {0}; last.generation < game.agent.generation;) {
+        assert_int_equal(brm_spawn(game.world, &other, &last), BRM_OK);
+        assert_int_equal(brm_remove(game.world, last), BRM_OK);
+    }
+    assert_int_equal(brm_step(game.world, llround(game.stepped_at * 1e6)), BRM_OK);
     brm_restore_def restore = {.size = sizeof restore,
                                .bytes = saved.bytes,
                                .length = saved.length,

@@ -1,10 +1,11 @@
-// A game of one creature, a few props and one straight wall, in steps of 10 ms.
+// A game of one creature, a few props and one straight wall, by default in steps of 10 ms.
 #ifndef TESTS_CREATURES_MOCK_BODY_H
 #define TESTS_CREATURES_MOCK_BODY_H
 
 #include <bramble/bramble.h>
 #include <bramble/creatures.h>
 
+#include "support/dice.h"
 #include "support/test.h"
 
 #define WALK_SPEED 2.0F
@@ -19,18 +20,39 @@ enum {
 typedef struct prop {
     const char *tag; // NULL once it is gone.
     brm_vec3 position;
+    brm_vec3 velocity;
 } prop;
+
+// How fast the creature goes, and how often it gets to think.
+typedef struct pace {
+    float walk_speed, run_speed;
+    double frame;    // In seconds.
+    double jitter;   // The share by which a frame is longer or shorter, at random.
+    double interval; // For brm_set_interval().
+    uint32_t crowd;  // Busy agents, with which it shares a budget of one a step.
+} pace;
+
+typedef struct snapshot {
+    char bytes[8192];
+    size_t length;
+} snapshot;
 
 typedef struct mock_game {
     brm_world *world;
     brm_program *program;
     brm_agent agent;
     brm_body_def body;
-    double now;
+    pace pace;
+    dice luck;
+    double now, stepped_at;
     brm_status status; // Of the tree.
 
     brm_vec3 position, facing;
     float speed;
+    float lag; // The share of its velocity that it keeps from one frame to the next.
+    brm_vec3 velocity;
+    bool has_end;
+    brm_vec3 end;
     prop props[MOST_PROPS];
     brm_entity id_shift;
     bool has_home;
@@ -41,8 +63,9 @@ typedef struct mock_game {
     const brm_vec3 *route;
     uint32_t route_length;
     brm_status act_result;
+    bool has_deed;
 
-    int moves, stops, acts, lines, visits;
+    int moves, stops, acts, lines, visits, resumed_deeds;
     brm_deed deed;
     brm_ticket ticket;
     double acted_at, spoke_at;
@@ -52,7 +75,10 @@ typedef struct mock_game {
 // Fresh for each test, once set_up() is called: the creature is at the origin, facing +x.
 extern mock_game game;
 
+// The body starts with neither `move_until` nor `resume_deed`.
 void set_up(void);
+void add_move_until(void);
+void add_resume_deed(void);
 // Gives the creature `once tree main { while(allowed) { NODES } }`. The variable `prop_1` is that
 // prop.
 void think(const char *nodes);
@@ -60,6 +86,9 @@ void interrupt(void);
 // Carries the mind over a snapshot into a new world, whose body has had no orders and whose props
 // have other ids.
 void save_and_restore(void);
+snapshot save_world(void);
+// Fails the test if anything is reset. Props get other ids if `remaps`.
+void load_world(const snapshot *saved, bool remaps);
 
 void step(void);
 void run_for(double seconds);
