@@ -12,7 +12,7 @@
 #include "store.h"
 
 enum {
-    FLEET_FORMAT = 1,
+    FLEET_FORMAT = 2, // rises with the snapshots' format
     LETTER_OVERHEAD = 64,
 };
 
@@ -43,6 +43,7 @@ typedef struct fleet_zone {
     byte_buffer checkpoint;
     brm_time seen_at;
     bool is_known, is_held;
+    uint64_t format; // of its head; 0 if it has none
 
     roster residents, forwardings;
     outbox out;

@@ -5,6 +5,7 @@
 typedef struct head {
     uint64_t revision, holder, epoch;
     byte_reader checkpoint;
+    uint64_t format;
 } head;
 
 static bool read_head(brm_fleet *fleet, const fleet_zone *area, head *found)
@@ -16,7 +17,8 @@ static bool read_head(brm_fleet *fleet, const fleet_zone *area, head *found)
         return outcome == STORE_NOTHING;
     }
     byte_reader in = buffer_reader(&fleet->head);
-    reader_require(&in, take_number(&in, UINT64_MAX) == FLEET_FORMAT);
+    found->format = take_number(&in, FLEET_FORMAT);
+    reader_require(&in, found->format > 0);
     found->holder = take_fixed(&in, 8);
     found->epoch = take_number(&in, UINT64_MAX - 1);
     found->checkpoint = in;
@@ -32,7 +34,7 @@ static bool swap_head(brm_fleet *fleet, fleet_zone *area, head next)
     // The lease runs from before the write, and others count from after it.
     brm_time sent_at = brm_fleet_clock();
     buffer_clear(&fleet->head);
-    put_number(&fleet->head, FLEET_FORMAT);
+    put_number(&fleet->head, next.format);
     put_fixed(&fleet->head, next.holder, 8);
     put_number(&fleet->head, next.epoch);
     put_bytes(&fleet->head, next.checkpoint.next, next.checkpoint.left);
@@ -43,6 +45,7 @@ static bool swap_head(brm_fleet *fleet, fleet_zone *area, head next)
     }
     area->holder = next.holder;
     area->epoch = next.epoch;
+    area->format = next.format;
     area->seen_at = sent_at;
     return true;
 }
@@ -63,6 +66,7 @@ void brm_lease_observe(brm_fleet *fleet, fleet_zone *area)
     area->revision = found.revision;
     area->holder = found.holder;
     area->epoch = found.epoch;
+    area->format = found.format;
 }
 
 brm_time brm_lease_vacancy(const brm_fleet *fleet, const fleet_zone *area)
@@ -75,7 +79,8 @@ brm_time brm_lease_vacancy(const brm_fleet *fleet, const fleet_zone *area)
 bool brm_lease_take(brm_fleet *fleet, fleet_zone *area)
 {
     area->is_known = swap_head(
-        fleet, area, (head){0, fleet->self, area->epoch + 1, buffer_reader(&area->checkpoint)});
+        fleet, area,
+        (head){0, fleet->self, area->epoch + 1, buffer_reader(&area->checkpoint), FLEET_FORMAT});
     return area->is_known;
 }
 
@@ -88,7 +93,7 @@ static void lose(brm_fleet *fleet, fleet_zone *area)
 bool brm_lease_write(brm_fleet *fleet, fleet_zone *area, uint64_t holder, byte_reader checkpoint)
 {
     head found;
-    if (swap_head(fleet, area, (head){0, holder, area->epoch, checkpoint})) {
+    if (swap_head(fleet, area, (head){0, holder, area->epoch, checkpoint, FLEET_FORMAT})) {
         return true;
     }
     if (!read_head(fleet, area, &found)) {

@@ -72,6 +72,18 @@ bool brm_outbox_seal(brm_fleet *fleet, outbox *out, const fleet_zone *source)
     return brm_fleet_check_memory(fleet, is_sealed);
 }
 
+// A worker of an earlier release cannot read the minds in a zone's letters. It also cannot take a
+// zone whose head is in today's format, so from then on the zone is safe to write to.
+static bool can_take_minds(brm_fleet *fleet, const fleet_zone *area)
+{
+    if (area->format != 0 && area->format < FLEET_FORMAT && area->holder != 0) {
+        snprintf(fleet->nats.error, sizeof fleet->nats.error,
+                 "zone %u is held by a worker of an earlier release, so its mail waits",
+                 area->number);
+    }
+    return area->format == FLEET_FORMAT;
+}
+
 void brm_outbox_send(brm_fleet *fleet, outbox *out, const fleet_zone *source)
 {
     byte_reader unsent = {out->letters.bytes, out->sendable, false};
@@ -80,6 +92,10 @@ void brm_outbox_send(brm_fleet *fleet, outbox *out, const fleet_zone *source)
         uint64_t sequence;
         uint32_t destination = take_u32(&in);
         byte_reader letter = take_blob(&in);
+        if (source != NULL && destination < fleet->def.zone_count &&
+            !can_take_minds(fleet, &fleet->zones[destination])) {
+            break;
+        }
         byte_reader start = letter;
         take_u32(&start);
         snprintf(token, sizeof token, "%" PRIx64 "-%" PRIu64, fleet->self,

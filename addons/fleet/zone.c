@@ -44,7 +44,9 @@ void brm_zone_drop(brm_fleet *fleet, fleet_zone *area)
     brm_outbox_free(&area->out);
     buffer_free(&area->checkpoint);
     addon_release(&fleet->def.allocator, area->delivered, fleet->def.zone_count, sizeof(uint64_t));
+    uint64_t format = area->format;
     brm_zone_init(fleet, area, area->number);
+    area->format = format;
     fleet->info.zones -= was_held;
     if (was_held && fleet->def.holding != NULL) {
         fleet->def.holding(fleet->def.context, area->number, epoch, false);

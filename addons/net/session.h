@@ -15,7 +15,7 @@
 
 #define NET_MAGIC "BRMN"
 enum {
-    NET_PROTOCOL = 1
+    NET_PROTOCOL = 2
 };
 
 typedef enum packet_kind {

@@ -1,5 +1,6 @@
 // Workers in this process, taking turns.
 #include <nats/nats.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -173,6 +174,74 @@ TEST(old_storage_is_freed_and_a_lost_checkpoint_is_not_papered_over)
     only = join(0, def);
     PLAY_UNTIL(strstr(worker_info(only).last_error, "is missing or corrupt") != NULL);
     assert_int_equal(worker_info(only).zones + only->minds_made, 0);
+}
+
+typedef struct bucket {
+    natsConnection *connection;
+    jsCtx *streams;
+    kvStore *heads;
+} bucket;
+
+static void close_bucket(void *closing)
+{
+    bucket *self = closing;
+    kvStore_Destroy(self->heads);
+    jsCtx_Destroy(self->streams);
+    natsConnection_Destroy(self->connection);
+}
+
+static kvStore *open_heads(const char *url)
+{
+    static bucket opened;
+    opened = (bucket){0};
+    after_test(close_bucket, &opened);
+    assert_int_equal(natsConnection_ConnectTo(&opened.connection, url), NATS_OK);
+    assert_int_equal(natsConnection_JetStream(&opened.streams, opened.connection, NULL), NATS_OK);
+    assert_int_equal(js_KeyValue(&opened.heads, opened.streams, "bramble"), NATS_OK);
+    return opened.heads;
+}
+
+// Writes a zone's head as the first release does, and returns the format that it had.
+static int write_in_format_1(kvStore *heads, uint32_t zone, uint8_t holder)
+{
+    char key[16];
+    uint8_t head[256];
+    kvEntry *entry = NULL;
+    snprintf(key, sizeof key, "zone.%u", zone);
+    assert_int_equal(kvStore_Get(&entry, heads, key), NATS_OK);
+    int length = kvEntry_ValueLen(entry);
+    assert_in_range(length, 10, sizeof head);
+    memcpy(head, kvEntry_Value(entry), (size_t)length);
+    kvEntry_Destroy(entry);
+    int format = head[0];
+    memcpy(head, (uint8_t[9]){1, holder}, 9);
+    assert_int_equal(kvStore_Put(NULL, heads, key, head, length), NATS_OK);
+    return format;
+}
+
+TEST(zones_of_the_first_release_open_and_its_workers_are_sent_no_minds)
+{
+    brm_fleet_def def = quick(start_server());
+    worker *only = join(0, def);
+    PLAY_UNTIL(worker_info(only).creatures == AGENTS);
+    worker_close(only);
+    kvStore *heads = open_heads(def.url);
+    for (uint32_t zone = 0; zone < ZONES; zone++) {
+        // That release refuses a head in any other format, and says why.
+        assert_int_equal(write_in_format_1(heads, zone, 0), 2);
+    }
+
+    // One of its workers goes on renewing zone 5.
+    only = join(0, def);
+    PLAY_UNTIL(write_in_format_1(heads, 5, 9) && worker_info(only).zones == ZONES - 1);
+    assert_int_equal(brm_fleet_move(only->fleet, 1, 5), BRM_OK);
+    PLAY_UNTIL(write_in_format_1(heads, 5, 9) &&
+               strstr(worker_info(only).last_error, "zone 5 is held by a worker of an earlier"));
+    assert_int_equal(inspect_stream(def.url, "bramble_mail", false), 0);
+
+    PLAY_UNTIL(worker_info(only).creatures == AGENTS);
+    assert_int_equal(brm_fleet_find(only->fleet, 1, NULL), 5);
+    assert_int_equal(only->minds_made + worker_info(only).minds_lost, 0);
 }
 
 static void assert_refused(brm_fleet_def def, brm_result result, const char *cause)

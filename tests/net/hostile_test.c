@@ -111,13 +111,17 @@ TEST(a_message_past_the_limit_drops_its_sender)
     assert_int_equal(machine_info(MACHINE(net, 1)).peers, 2);
 }
 
-TEST(another_protocol_is_told_so)
+TEST(an_earlier_or_later_protocol_is_told_so)
 {
-    static const uint8_t hello[] = {HELLO, 7, 0, 0, 0, 0, 'B', 'R', 'M', 'N', 2};
-    static const uint8_t goodbye[] = {GOODBYE, 7, 0, 0, 0, 0, BRM_NET_OTHER_PROTOCOL};
+    static const uint8_t versions[] = {1, 3};
     network *net = open_tapped_party();
-    network_inject(net, 5, 0, hello, sizeof hello);
-    assert_memory_equal(answer, goodbye, sizeof goodbye);
+    for (size_t i = 0; i < COUNT(versions); i++) {
+        uint8_t nonce = (uint8_t)(7 + i);
+        const uint8_t hello[] = {HELLO, nonce, 0, 0, 0, 0, 'B', 'R', 'M', 'N', versions[i]};
+        const uint8_t goodbye[] = {GOODBYE, nonce, 0, 0, 0, 0, BRM_NET_OTHER_PROTOCOL};
+        network_inject(net, 5, 0, hello, sizeof hello);
+        assert_memory_equal(answer, goodbye, sizeof goodbye);
+    }
 }
 
 TEST(a_full_session_says_so)
