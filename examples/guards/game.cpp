@@ -156,7 +156,7 @@ void Game::load(const std::string &path)
         return &guards[agent.index % guards.size()];
     };
     check(brm_restore_world(world.get(), &def));
-    // Afterwards, since restoring stops the old agents, and they stop their bodies.
+    // Afterwards, so that a refused snapshot changes nothing.
     scene = saved;
 }
 

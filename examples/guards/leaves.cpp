@@ -46,6 +46,13 @@ bool waypoint(void *, const brm_call *call, const char *, uint32_t index, brm_ve
     return true;
 }
 
+float set_off(const brm_call *call, brm_vec3 direction, std::optional<brm_vec3> end, bool run)
+{
+    body_of(call).facing = direction;
+    body_of(call).end = end;
+    return body_of(call).speed = run ? 4 : 1.8F;
+}
+
 brm_value position_of(const brm_call *call)
 {
     brm_vec3 position;
@@ -95,8 +102,10 @@ brm_body_def make_body(Scene &scene)
         return level::is_clear(body_of(call).position, point);
     };
     body.move = [](void *, const brm_call *call, brm_vec3 direction, bool run) {
-        body_of(call).facing = direction;
-        return body_of(call).speed = run ? 4 : 1.8F;
+        return set_off(call, direction, {}, run);
+    };
+    body.move_until = [](void *, const brm_call *call, brm_vec3 direction, brm_vec3 end, bool run) {
+        return set_off(call, direction, end, run);
     };
     body.stop = [](void *, const brm_call *call) { body_of(call).speed = 0; };
     body.face = [](void *, const brm_call *call, brm_vec3 direction) {

@@ -1,5 +1,6 @@
 #include "scene.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 using level::tile_center;
@@ -14,7 +15,12 @@ constexpr float throw_distance = 8;
 // Each axis by itself, so that one slides along a wall.
 void walk(Walker &walker)
 {
-    brm_vec3 stride = walker.facing * (walker.speed / frames_per_second);
+    float distance = walker.speed / frames_per_second;
+    if (walker.end) {
+        brm_vec3 way = *walker.end - walker.position;
+        distance = std::clamp(way.x * walker.facing.x + way.z * walker.facing.z, 0.0F, distance);
+    }
+    brm_vec3 stride = walker.facing * distance;
     for (brm_vec3 part : {brm_vec3{stride.x, 0, 0}, brm_vec3{0, 0, stride.z}}) {
         if (!level::is_wall(walker.position + part)) {
             walker.position = walker.position + part;

@@ -16,6 +16,8 @@ struct Walker {
     brm_vec3 position;
     brm_vec3 facing = {1, 0, 0};
     float speed = 0;
+    // Where it halts. Not saved: a task gives its order again after a load.
+    std::optional<brm_vec3> end = {};
 };
 
 struct Guard {

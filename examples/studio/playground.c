@@ -64,9 +64,13 @@ bool EXPORT(open_files)(void)
 
 void EXPORT(step)(void)
 {
-    if (brm_debug_session_poll(session) && scene.meadow != NULL) {
-        meadow_step(scene.meadow);
+    if (!brm_debug_session_poll(session) || scene.meadow == NULL) {
+        return;
     }
+    if (meadow_think(scene.meadow) != BRM_OK) {
+        meadow_scene_say(&scene, brm_last_error(meadow_world(scene.meadow)));
+    }
+    meadow_advance(scene.meadow);
 }
 
 uint64_t EXPORT(hash)(void)

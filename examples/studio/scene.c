@@ -203,13 +203,22 @@ brm_debug_def meadow_scene_open(meadow_scene *scene, meadow *m, meadow_id player
                            .title = "meadow"};
 }
 
+static char *next_story(meadow_scene *scene)
+{
+    return scene->stories[scene->story_count++ % SCENE_STORIES];
+}
+
+void meadow_scene_say(meadow_scene *scene, const char *text)
+{
+    snprintf(next_story(scene), SCENE_STORY_SIZE, "%s", text);
+}
+
 void meadow_scene_hear(meadow_scene *scene, const meadow_story *story)
 {
     brm_vec3 at = story->position;
     bool is_in_view =
         at.x > scene->low.x && at.x < scene->high.x && at.z > scene->low.z && at.z < scene->high.z;
     if (is_in_view && story->verb != MEADOW_SAID && story->verb != MEADOW_SHOWED) {
-        meadow_tell(scene->meadow, story, scene->stories[scene->story_count++ % SCENE_STORIES],
-                    SCENE_STORY_SIZE);
+        meadow_tell(scene->meadow, story, next_story(scene), SCENE_STORY_SIZE);
     }
 }

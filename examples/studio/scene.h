@@ -29,4 +29,7 @@ brm_debug_def meadow_scene_open(meadow_scene *scene, meadow *m, meadow_id player
 
 void meadow_scene_hear(meadow_scene *scene, const meadow_story *story);
 
+// Adds a line to the story.
+void meadow_scene_say(meadow_scene *scene, const char *text);
+
 #endif

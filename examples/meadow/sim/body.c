@@ -97,6 +97,17 @@ static float move(void *context, const brm_call *call, brm_vec3 direction, bool 
     return e ? e->orders.speed : 0;
 }
 
+static float move_until(void *context, const brm_call *call, brm_vec3 direction, brm_vec3 end,
+                        bool run)
+{
+    entity *e = obedient(context, call);
+    if (e) {
+        order_walk(context, e, direction, run);
+        order_halt_at(e, end);
+    }
+    return e ? e->orders.speed : 0;
+}
+
 static void stop(void *context, const brm_call *call)
 {
     entity *e = obedient(context, call);
@@ -150,6 +161,20 @@ static brm_status act(void *context, const brm_call *call, const brm_deed *deed,
     return BRM_RUNNING;
 }
 
+// A deed stays behind when a mind moves. It changes nothing until it ends, so it can be begun
+// again.
+static bool resume_deed(void *context, const brm_call *call, const brm_deed *deed,
+                        brm_ticket ticket)
+{
+    entity *e = obedient(context, call);
+    if (!e || e->orders.slow.rule != deed_find(deed->action) ||
+        e->orders.slow.target != deed->target) {
+        return false;
+    }
+    e->orders.ticket = ticket;
+    return true;
+}
+
 static void say(void *context, const brm_call *call, const char *topic, uint32_t pick)
 {
     entity *e = obedient(context, call);
@@ -194,6 +219,8 @@ brm_result body_bind(meadow *m)
         .face = face,
         .act = act,
         .say = say,
+        .move_until = move_until,
+        .resume_deed = resume_deed,
     };
     brm_result result = brm_bind_creatures(m->world, &m->body);
     if (result == BRM_OK) {

@@ -52,7 +52,8 @@ static bool wear_down(meadow *m, entity *actor, entity *target, meadow_verb blow
     }
     if (--target->health == 0) {
         spend(m, target);
-    } else if (target->agent.generation) {
+    } else if (target->agent.generation && !(target->flags & MEADOW_STEERED)) {
+        // A steered creature's brain is stopped, and would hear of every blow when it is let go.
         brm_value attacker = brm_entity_value(actor->id);
         brm_post(m->world, target->agent, m->name.hit, &attacker, 1);
     }

@@ -151,7 +151,7 @@ static uint64_t fold_entity(uint64_t hash, const entity *e)
         (uint32_t)e->health,
         bits_of(e->position.x, e->position.z),
         bits_of(e->orders.facing.x, e->orders.facing.z),
-        bits_of(e->orders.speed, 0),
+        bits_of(e->orders.speed, e->orders.has_end ? e->orders.end : 0),
         (uint64_t)(e->orders.slow.rule ? e->orders.slow_ends : 0),
         (uint64_t)e->burns_until,
         (uint64_t)e->spooked_until,

@@ -14,6 +14,7 @@ bool order_face(entity *e, brm_vec3 direction)
     if (!(length > 1e-6F && length < INFINITY)) {
         return false;
     }
+    e->orders.has_end = false;
     e->orders.facing = (brm_vec3){direction.x / length, 0, direction.z / length};
     return true;
 }
@@ -22,6 +23,7 @@ void order_stop(entity *e)
 {
     e->orders.speed = 0;
     e->orders.run = false;
+    e->orders.has_end = false;
     e->orders.slow.rule = NULL;
 }
 
@@ -36,6 +38,17 @@ void order_walk(meadow *m, entity *e, brm_vec3 direction, bool run)
     }
 }
 
+static float along_facing(const entity *e, brm_vec3 point)
+{
+    return point.x * e->orders.facing.x + point.z * e->orders.facing.z;
+}
+
+void order_halt_at(entity *e, brm_vec3 end)
+{
+    e->orders.has_end = true;
+    e->orders.end = along_facing(e, end);
+}
+
 orders *order_news(meadow *m, entity *e)
 {
     m->has_orders[e->id & SLOT_MASK] = true;
@@ -47,7 +60,12 @@ orders *order_news(meadow *m, entity *e)
 static void walk(meadow *m, entity *e)
 {
     brm_vec3 from = e->position;
-    brm_vec3 to = moved(from, e->orders.facing, e->orders.speed / MEADOW_STEPS_PER_SECOND);
+    float stride = e->orders.speed / MEADOW_STEPS_PER_SECOND;
+    if (e->orders.has_end) {
+        float left = e->orders.end - along_facing(e, from);
+        stride = left < stride ? (left > 0 ? left : 0) : stride;
+    }
+    brm_vec3 to = moved(from, e->orders.facing, stride);
     if ((int32_t)to.x == (int32_t)from.x && (int32_t)to.z == (int32_t)from.z && to.x >= 0 &&
         to.z >= 0) {
         e->position = to;
@@ -98,13 +116,16 @@ static void deliver_news(meadow *m, entity *e)
     e->orders.slow.rule = has_ended ? NULL : given.slow.rule;
     e->orders.has_news = e->orders.slow.rule != NULL;
 
-    if (given.look) {
-        set_look(m, e, given.look);
+    // A brain's strings may be gone after the next step.
+    const char *look = given.look ? brm_intern(m->world, given.look) : NULL;
+    const char *line = given.line ? brm_intern(m->world, given.line) : NULL;
+    if (look) {
+        set_look(m, e, look);
     }
-    if (given.line) {
-        e->speech = given.line;
+    if (line) {
+        e->speech = line;
         e->speaks_until = m->steps + SECONDS(SPEECH_SECONDS);
-        story_report(m, MEADOW_SAID, e, NULL, given.line);
+        story_report(m, MEADOW_SAID, e, NULL, line);
     }
     if (given.instant.rule) {
         deed_attempt(m, e, given.instant);

@@ -31,7 +31,9 @@ typedef struct orders {
     brm_vec3 facing;
     float speed;
     bool run;
-    bool has_news; // One of the fields below is set.
+    bool has_end;
+    bool has_news; // One of the fields after `end` is set.
+    float end;     // Where the walk halts, measured along `facing` from the origin.
     deed_order instant;
     deed_order slow;
     tick slow_ends;
@@ -236,6 +238,8 @@ brm_result body_bind(meadow *m);
 
 // orders.c
 void order_walk(meadow *m, entity *e, brm_vec3 direction, bool run);
+// Has the walk that was just ordered halt level with that point.
+void order_halt_at(entity *e, brm_vec3 end);
 void order_stop(entity *e);
 // Returns false for a direction that has no length.
 bool order_face(entity *e, brm_vec3 direction);
