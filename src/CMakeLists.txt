@@ -9,4 +9,6 @@ bramble_source_flags(bramble)
 if(NOT MSVC)
   # A leaf's reads of its call stall on fields that were written in pairs from vector registers.
   target_compile_options(bramble PRIVATE -fno-tree-slp-vectorize)
+else()
+  target_compile_options(bramble PRIVATE /experimental:c11atomics)
 endif()

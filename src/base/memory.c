@@ -52,6 +52,15 @@ bool brm_reserve(const brm_allocator *allocator, void *items, size_t *capacity, 
     return true;
 }
 
+void brm_exchange_bytes(void *a, void *b, size_t size)
+{
+    for (unsigned char *left = a, *right = b; size > 0; size--, left++, right++) {
+        unsigned char byte = *left;
+        *left = *right;
+        *right = byte;
+    }
+}
+
 static size_t shared_size(const void *theirs, size_t our_size)
 {
     size_t size = 0;

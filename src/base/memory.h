@@ -14,6 +14,8 @@ void brm_release(const brm_allocator *allocator, void *block, size_t size);
 bool brm_reserve(const brm_allocator *allocator, void *items, size_t *capacity, size_t needed,
                  size_t item_size);
 
+void brm_exchange_bytes(void *a, void *b, size_t size);
+
 // Copies a caller's def over a zeroed one of today's size. False if it is NULL or has no `size`.
 bool brm_read_def(void *ours, size_t our_size, const void *theirs);
 

@@ -33,7 +33,9 @@ typedef enum brm_opcode {
     BRM_RESUME_WAIT_FOR,
     BRM_RESUME_REQUEST,
     BRM_RESUME_IDLE,
-    BRM_RESUME_PROCEED, // goes to `yes`: a node to enter, or a parallel's first child
+    // Goes to `yes`: a node to enter, or a parallel's first child. From after its node, it goes to
+    // `first` for a success and `no` for a failure.
+    BRM_RESUME_PROCEED,
     BRM_RESUME_ROOT,
     BRM_RESUME_START,
 
@@ -45,7 +47,9 @@ typedef enum brm_opcode {
     BRM_DO_LOG,
     BRM_DO_BIND, // a call's parameters and locals
     BRM_DO_SET_TIMER,
-    BRM_DO_TAKE_EVENT,
+    BRM_DO_ENTER_ON,
+    BRM_DO_FAIL_ON,
+    BRM_DO_ENTER_WAIT_FOR, // `no`: its RESUME
     BRM_DO_PARALLEL_ENTER,
     BRM_DO_PARALLEL_VISIT, // `yes`: the child; `no`: the next child's turn
     BRM_DO_PARALLEL_ENDED, // `yes`: the parallel ends as this child did; `no`: the next turn
@@ -74,7 +78,8 @@ typedef enum brm_opcode {
 
 typedef enum brm_test_kind {
     BRM_TEST_CALL,      // `ask`, with constant `args`
-    BRM_TEST_FLAG,      // the byte at `state`: a bool, or an event's flags
+    BRM_TEST_FLAG,      // the bool at `state`
+    BRM_TEST_POSTS,     // the count of an event's posts at `state`
     BRM_TEST_CAN_START, // as CALL, with a block of `state` bytes
     BRM_TEST_EXPR,
     BRM_TEST_NONE, // always passes

@@ -135,11 +135,10 @@ static const brm_op *emit_start(emitter *e, brm_node id, const brm_op *resume, c
 static const brm_op *emit_on(emitter *e, brm_node id, exits to)
 {
     brm_op *guard = make_guard(e, BRM_GUARD_ON, id, &to);
-    guard->yes = emit(e, id + 1, to);
-    brm_op *test =
-        make(e, BRM_DO_TEST, id, make(e, BRM_DO_TAKE_EVENT, id, guard->yes, NULL), to.no);
-    test->test = BRM_TEST_FLAG;
-    test->state = node_at(e, id)->event->offset;
+    guard->yes = emit(e, id + 1, leading(to, to.yes, make(e, BRM_DO_FAIL_ON, id, to.no, NULL)));
+    brm_op *test = make(e, BRM_DO_TEST, id, make(e, BRM_DO_ENTER_ON, id, guard->yes, to.no), to.no);
+    test->test = BRM_TEST_POSTS;
+    test->state = node_at(e, id)->event->count;
     return test;
 }
 
@@ -362,8 +361,14 @@ static const brm_op *emit_claim(emitter *e, brm_node id, exits to)
     exits inner = leading(to, make(e, BRM_DO_RELEASE, id, to.yes, NULL),
                           make(e, BRM_DO_RELEASE, id, to.no, NULL));
     make_guard(e, BRM_GUARD_CLAIM, id, &inner);
-    emit(e, id + 1, inner);
-    return make(e, BRM_DO_CLAIM, id, rest_before(e, id + 1), to.no);
+    return make(e, BRM_DO_CLAIM, id, emit(e, id + 1, inner), to.no);
+}
+
+// A handler or an `always`, which is run by itself.
+static void emit_block(emitter *e, brm_node id)
+{
+    const brm_op *end = make(e, BRM_DO_END, id, NULL, NULL);
+    emit(e, id, (exits){end, end, NULL, end});
 }
 
 // A graph is driven by graph.c, which finds its blocks and trees through the code's tables.
@@ -382,8 +387,7 @@ static void emit_states(emitter *e, brm_node id, exits to)
                  leading(inner, with_status(make(e, BRM_DO_RUN_ENDED, id, NULL, NULL), BRM_SUCCESS),
                          with_status(make(e, BRM_DO_RUN_ENDED, id, NULL, NULL), BRM_FAILURE)));
         } else {
-            const brm_op *end = make(e, BRM_DO_END, child, NULL, NULL);
-            emit(e, child, (exits){end, end, NULL, end});
+            emit_block(e, child);
         }
     }
 }
@@ -395,6 +399,9 @@ static const brm_op *noted(emitter *e, brm_node id, brm_status status, const brm
 
 static const brm_op *emit_call(emitter *e, brm_node id, exits to)
 {
+    for (uint32_t i = 1; i < node_at(e, id)->child_count; i++) {
+        emit_block(e, node_at(e, id)->children[i]);
+    }
     const brm_op *child = emit(e, id + 1, to);
     return node_at(e, id)->arg_count > 0 ? make(e, BRM_DO_BIND, id, child, NULL) : child;
 }
@@ -431,7 +438,8 @@ static const brm_op *emit_kind(emitter *e, brm_node id, exits to)
     case BRM_CLAUSE_WAIT_UNTIL:
         return with_test(e, make_rest(e, BRM_RESUME_WAIT_UNTIL, brm_at(id), to), node->value);
     case BRM_CLAUSE_WAIT_FOR:
-        return make_rest(e, BRM_RESUME_WAIT_FOR, brm_at(id), to);
+        return make(e, BRM_DO_ENTER_WAIT_FOR, id, to.yes,
+                    make_rest(e, BRM_RESUME_WAIT_FOR, brm_at(id), to));
     case BRM_CLAUSE_IDLE:
         return make_rest(e, BRM_RESUME_IDLE, brm_at(id), to);
     case BRM_CLAUSE_FAILURE:
@@ -502,7 +510,11 @@ static const brm_op *emit(emitter *e, brm_node id, exits to)
     to.yes = noted(e, id, BRM_SUCCESS, to.yes);
     to.no = noted(e, id, BRM_FAILURE, to.no);
     e->code.entries[id] = noted(e, id, BRM_READY, emit_kind(e, id, to));
-    make_rest(e, BRM_RESUME_PROCEED, brm_before(id), leading(to, e->code.entries[id], NULL));
+    brm_op *outside =
+        make_rest(e, BRM_RESUME_PROCEED, brm_before(id), leading(to, e->code.entries[id], to.no));
+    outside->first = to.yes;
+    e->code.resumes[brm_after(id, BRM_SUCCESS)] = outside;
+    e->code.resumes[brm_after(id, BRM_FAILURE)] = outside;
     return e->code.entries[id];
 }
 
@@ -511,8 +523,8 @@ bool brm_plan_emit(brm_plan *plan, bool watched)
     emitter e = {.plan = plan, .watched = watched};
     plan->arena.failed = false;
     e.code.entries = brm_arena_allocate(&plan->arena, plan->node_count, sizeof(brm_op *));
-    e.code.resumes =
-        brm_arena_allocate(&plan->arena, (size_t)plan->node_count * 2, sizeof(brm_op *));
+    e.code.resumes = brm_arena_allocate(&plan->arena, (size_t)plan->node_count * BRM_PCS_PER_NODE,
+                                        sizeof(brm_op *));
     if (plan->arena.failed) {
         return false;
     }

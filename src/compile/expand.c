@@ -18,11 +18,28 @@ static uint32_t aligned(uint32_t offset)
     return (offset + 7) & ~UINT32_C(7);
 }
 
+// A call's children are its tree's body, and then the `always` blocks.
+static const brm_clause *child_of_call(const brm_symbol *tree, uint32_t ordinal)
+{
+    return ordinal == 0 ? tree->body : tree->always[ordinal - 1];
+}
+
+static size_t count_nodes(const brm_clause *clause);
+
+static size_t count_call(const brm_symbol *tree)
+{
+    size_t count = 1;
+    for (uint32_t i = 0; i <= tree->always_count; i++) {
+        count += count_nodes(child_of_call(tree, i));
+    }
+    return count;
+}
+
 static size_t count_nodes(const brm_clause *clause)
 {
     size_t count = 1;
     if (clause->kind == BRM_CLAUSE_CALL) {
-        return count + count_nodes(clause->symbol->body);
+        return count_call(clause->symbol);
     }
     for (uint32_t i = 0; i < clause->child_count; i++) {
         count += count_nodes(clause->children[i]);
@@ -132,7 +149,7 @@ static void resolve_event(const brm_expansion *expansion, brm_plan_node *node)
         return;
     }
     uint32_t id = brm_registry_find_name(expansion->registry, symbol->decl.name)->id;
-    node->event = brm_meaning_of(expansion->plan->layout, id).event;
+    node->event = brm_meaning_of(expansion->plan->layout, id)->event;
 }
 
 static void place_state(brm_expansion *expansion, brm_node id, space *room)
@@ -152,8 +169,9 @@ static void place_state(brm_expansion *expansion, brm_node id, space *room)
     case BRM_CLAUSE_POST:
     case BRM_CLAUSE_WAIT_FOR:
     case BRM_CLAUSE_HANDLE_EVENT:
-        expansion->on_count += node->kind == BRM_CLAUSE_ON;
+    case BRM_CLAUSE_ALWAYS:
         resolve_event(expansion, node);
+        expansion->listener_count += brm_is_listener(node);
         break;
     case BRM_CLAUSE_WAIT:
     case BRM_CLAUSE_TIMEOUT:
@@ -162,7 +180,7 @@ static void place_state(brm_expansion *expansion, brm_node id, space *room)
         break;
     case BRM_CLAUSE_SET:
     case BRM_CLAUSE_CLAIM:
-        room->state += node->kind == BRM_CLAUSE_CLAIM ? BRM_CLAIM_SIZE : 0;
+        room->state += node->kind == BRM_CLAUSE_CLAIM;
         place_target(expansion, node);
         break;
     case BRM_CLAUSE_RANDOM_SEQUENCE:
@@ -237,18 +255,19 @@ static bool has_stop_work(const brm_plan_node *node)
 static space expand(brm_expansion *expansion, const brm_clause *clause, brm_node parent,
                     uint32_t ordinal, space room);
 
-static space expand_children(brm_expansion *expansion, brm_node id,
-                             const brm_clause *const *children, space room)
+static space expand_children(brm_expansion *expansion, brm_node id, bool calls, space room)
 {
     brm_plan_node *nodes = expansion->plan->nodes;
     space end = room;
     for (uint32_t i = 0; i < nodes[id].child_count && expansion->result == BRM_OK; i++) {
         brm_node child = expansion->plan->node_count;
         nodes[id].children[i] = child;
-        space used = expand(expansion, children[i], id, i, room);
+        const brm_clause *clause = nodes[id].clause;
+        space used = expand(
+            expansion, calls ? child_of_call(clause->symbol, i) : clause->children[i], id, i, room);
         end.state = larger(end.state, used.state);
         end.settled_bits = larger(end.settled_bits, used.settled_bits);
-        if (brm_has_strands(&nodes[id]) || brm_is_handler(&nodes[child])) {
+        if (calls || brm_has_strands(&nodes[id]) || brm_is_handler(&nodes[child])) {
             room.state = used.state;
             room.settled_bits = used.settled_bits;
         }
@@ -268,12 +287,13 @@ static space expand(brm_expansion *expansion, const brm_clause *clause, brm_node
                             .kind = (uint8_t)clause->kind,
                             .parent = parent,
                             .ordinal = ordinal,
-                            .child_count = calls ? 1 : clause->child_count,
+                            .child_count =
+                                calls ? 1 + clause->symbol->always_count : clause->child_count,
                             .state = room.state,
                             .strand = offsetof(brm_record, pc),
                             .scratch = room.ranks,
                             .graph = expansion->graph,
-                            .ons_before = expansion->on_count,
+                            .listeners_before = expansion->listener_count,
                             .forgetful_before = expansion->forgetful_count};
     if (parent != BRM_NO_NODE) {
         const brm_plan_node *above = &plan->nodes[parent];
@@ -309,7 +329,7 @@ static space expand(brm_expansion *expansion, const brm_clause *clause, brm_node
     }
     plan->max_depth = larger(plan->max_depth, node->depth);
     plan->max_ranks = larger(plan->max_ranks, room.ranks);
-    room = expand_children(expansion, id, calls ? &clause->symbol->body : clause->children, room);
+    room = expand_children(expansion, id, calls, room);
     node->end = plan->node_count;
     node->state_end = room.state;
     expansion->locals = callers;
@@ -357,24 +377,40 @@ static uint32_t values_needed(const brm_expr *exprs, uint32_t count)
     return exprs != NULL ? count + deepest : 0;
 }
 
+// In written order, which has a tree's own blocks before those of the trees that it calls.
+static void link_always(brm_plan *plan, const brm_plan_node *call)
+{
+    for (uint32_t i = call->child_count; i-- > 1;) {
+        brm_plan_node *always = &plan->nodes[call->children[i]];
+        always->next_always = plan->hearings[always->event->index].first_always;
+        plan->hearings[always->event->index].first_always = call->children[i];
+    }
+}
+
 static void list_nodes(brm_expansion *expansion)
 {
     brm_plan *plan = expansion->plan;
-    plan->nodes[plan->node_count].ons_before = expansion->on_count;
+    plan->nodes[plan->node_count].listeners_before = expansion->listener_count;
     plan->nodes[plan->node_count].forgetful_before = expansion->forgetful_count;
-    plan->ons = brm_expansion_allocate(expansion, expansion->on_count, sizeof(brm_node));
+    plan->listeners =
+        brm_expansion_allocate(expansion, expansion->listener_count, sizeof(brm_node));
+    plan->hearings =
+        brm_expansion_allocate(expansion, plan->layout->event_count, sizeof(brm_hearing));
     plan->forgetful =
         brm_expansion_allocate(expansion, expansion->forgetful_count, sizeof(brm_node));
     plan->holds = brm_expansion_allocate(expansion, plan->hold_count, sizeof(brm_expr *));
     for (uint32_t i = 0; expansion->result == BRM_OK && i < plan->hold_count; i++) {
         plan->holds[i] = expansion->holds[i];
     }
-    for (brm_node id = 0; expansion->result == BRM_OK && id < plan->node_count; id++) {
+    for (brm_node id = plan->node_count; expansion->result == BRM_OK && id-- > 0;) {
         const brm_plan_node *node = &plan->nodes[id];
-        if (node->kind == BRM_CLAUSE_ON) {
-            plan->ons[node->ons_before] = id;
+        if (brm_is_listener(node)) {
+            plan->listeners[node->listeners_before] = id;
+            plan->hearings[node->event->index].has_listener = true;
         } else if (node->kind == BRM_CLAUSE_COOLDOWN && node->clause->forgets) {
             plan->forgetful[node->forgetful_before] = id;
+        } else if (node->kind == BRM_CLAUSE_CALL || node->kind == BRM_CLAUSE_ROOT) {
+            link_always(plan, node);
         }
         uint32_t needed = values_needed(node->args, node->arg_count) +
                           values_needed(node->value, 1) + values_needed(node->second, 1) +
@@ -388,7 +424,7 @@ static void expand_tree(brm_expansion *expansion)
 {
     brm_plan *plan = expansion->plan;
     const brm_symbol *tree = plan->symbol;
-    size_t count = 2 + count_nodes(tree->body) + (tree->with ? 2 + count_nodes(tree->with) : 0);
+    size_t count = 1 + count_call(tree) + (tree->with ? 2 + count_nodes(tree->with) : 0);
     size_t symbols = plan->layout->mailbox != 0 ? plan->layout->program->symbol_count : 0;
     plan->nodes = brm_expansion_allocate(expansion, count, sizeof *plan->nodes);
     plan->is_handled = brm_expansion_allocate(expansion, symbols, sizeof(bool));

@@ -14,7 +14,7 @@ typedef struct brm_expansion {
     // variable.
     const brm_expr *locals;
     brm_node graph;
-    uint32_t on_count, forgetful_count;
+    uint32_t listener_count, forgetful_count;
     const brm_expr **holds;
     size_t hold_capacity;
     brm_binding *newly_used;

@@ -12,15 +12,49 @@ bool brm_same_type(const brm_param_info *a, const brm_param_info *b)
     return same;
 }
 
-brm_meaning brm_first_meaning(const brm_registry *registry, uint32_t id, const brm_layout *except)
+// Stays in the registry when its program has gone, for the next to have that address.
+typedef struct brm_layout_entry {
+    const brm_program *program;
+    brm_layout *layout; // NULL unless it has been added
+} brm_layout_entry;
+
+static brm_layout_entry *find_entry(const brm_registry *registry, const brm_program *program)
 {
-    brm_meaning first = {NULL, NULL};
-    for (const brm_layout *layout = registry->layouts; layout != NULL; layout = layout->next) {
-        brm_meaning meaning = layout != except ? brm_meaning_of(layout, id) : first;
-        first.place = first.place != NULL ? first.place : meaning.place;
-        first.event = first.event != NULL ? first.event : meaning.event;
+    return brm_name_table_find(&registry->layouts_by_program, (const char *)&program,
+                               sizeof program);
+}
+
+brm_layout *brm_find_layout(const brm_registry *registry, const brm_program *program)
+{
+    const brm_layout_entry *entry = find_entry(registry, program);
+    return entry != NULL ? entry->layout : NULL;
+}
+
+static brm_layout_entry *need_entry(brm_registry *registry, const brm_program *program)
+{
+    brm_layout_entry *entry = find_entry(registry, program);
+    if (entry != NULL || (entry = brm_arena_allocate(&registry->arena, 1, sizeof *entry)) == NULL) {
+        return entry;
     }
-    return first;
+    entry->program = program;
+    bool is_put = brm_name_table_put(&registry->layouts_by_program, &registry->arena,
+                                     (const char *)&entry->program, sizeof program, entry);
+    return is_put ? entry : NULL;
+}
+
+const brm_place *brm_other_place(const brm_registry *registry, const brm_name *name,
+                                 const brm_layout *except)
+{
+    if (except == NULL || name->place == NULL ||
+        name->place != brm_meaning_of(except, name->id)->place) {
+        return name->place;
+    }
+    for (const brm_layout *layout = registry->layouts; layout != NULL; layout = layout->next) {
+        if (layout != except && brm_meaning_of(layout, name->id)->place != NULL) {
+            return brm_meaning_of(layout, name->id)->place;
+        }
+    }
+    return NULL;
 }
 
 static bool is_named(const brm_variable *variable)
@@ -32,8 +66,7 @@ static brm_result check_sharing(const brm_registry *registry, const brm_variable
                                 const brm_layout *replaced, brm_fault *fault)
 {
     const brm_name *name = brm_registry_find_name(registry, variable->info.name);
-    const brm_place *place =
-        name != NULL ? brm_first_meaning(registry, name->id, replaced).place : NULL;
+    const brm_place *place = name != NULL ? brm_other_place(registry, name, replaced) : NULL;
     if (place == NULL) {
         return BRM_OK;
     }
@@ -64,10 +97,19 @@ static bool add_names(brm_registry *registry, brm_layout *layout)
         if (decl->kind == BRM_DECL_VAR && decl->scope == BRM_SCOPE_GROUP &&
             name->group_slot == BRM_NO_SLOT) {
             name->group_slot = registry->group_slot_count++;
+            name->next_with_slot = registry->first_with_slot;
+            registry->first_with_slot = name;
         }
         layout->event_count += decl->kind == BRM_DECL_EVENT;
     }
     return true;
+}
+
+static brm_meaning *add_meaning(brm_layout *layout, uint32_t id)
+{
+    brm_meaning *meaning = brm_meaning_of(layout, id);
+    meaning->id = id;
+    return meaning;
 }
 
 static void place_variable(const brm_registry *registry, brm_layout *layout, uint32_t index)
@@ -78,7 +120,7 @@ static void place_variable(const brm_registry *registry, brm_layout *layout, uin
     *place = (brm_place){variable, brm_private_bit(index), layout->size, (uint8_t)type, false};
     if (is_named(variable)) {
         uint32_t id = brm_registry_find_name(registry, variable->info.name)->id;
-        layout->meanings[id].place = place;
+        add_meaning(layout, id)->place = place;
         place->bit = brm_name_bit(id);
         place->is_shared = variable->storage != BRM_STORED_AGENT;
         place->offset = place->is_shared ? id : place->offset;
@@ -88,16 +130,31 @@ static void place_variable(const brm_registry *registry, brm_layout *layout, uin
     layout->size += place->is_shared ? 0 : brm_type_size(type);
 }
 
+static void place_event(const brm_registry *registry, brm_layout *layout, const brm_symbol *symbol,
+                        uint32_t index)
+{
+    brm_event_slot *slot = &layout->events[index];
+    uint32_t id = brm_registry_find_name(registry, symbol->decl.name)->id;
+    *slot = (brm_event_slot){symbol, id, index, .count = layout->size};
+    add_meaning(layout, id)->event = slot;
+    layout->size += (uint32_t)sizeof(uint16_t);
+    slot->fields = layout->size;
+    for (uint32_t i = 0; i < symbol->decl.param_count; i++) {
+        place_variable(registry, layout, symbol->params[i]->index);
+        slot->field_bits |= layout->places[symbol->params[i]->index].bit;
+    }
+    slot->fields_size = layout->size - slot->fields;
+    if (slot->fields_size > layout->largest_fields_size) {
+        layout->largest_fields_size = slot->fields_size;
+    }
+}
+
 static void place_events(const brm_registry *registry, brm_layout *layout)
 {
-    brm_event_slot *slot = layout->events;
-    for (uint32_t i = 0; i < layout->program->symbol_count; i++) {
+    for (uint32_t i = 0, count = 0; i < layout->program->symbol_count; i++) {
         const brm_symbol *symbol = layout->program->symbols[i];
         if (symbol->decl.kind == BRM_DECL_EVENT) {
-            uint32_t id = brm_registry_find_name(registry, symbol->decl.name)->id;
-            *slot = (brm_event_slot){symbol, id, layout->size};
-            layout->meanings[id].event = slot++;
-            layout->size += symbol->keep > 0 ? 9 : 1;
+            place_event(registry, layout, symbol, count++);
         } else if (symbol->decl.kind == BRM_DECL_REQUEST && layout->mailbox == 0) {
             layout->mailbox = layout->size;
             layout->size += BRM_MAIL_SIZE;
@@ -127,11 +184,15 @@ static bool lay_out(brm_registry *registry, brm_layout *layout)
     brm_arena *arena = &layout->arena;
     const brm_program *program = layout->program;
     registry->arena.failed = false;
-    if (!add_names(registry, layout)) {
+    layout->entry = need_entry(registry, program);
+    if (layout->entry == NULL || !add_names(registry, layout)) {
         return false;
     }
-    layout->meaning_count = registry->name_count + 1;
-    layout->meanings = brm_arena_allocate(arena, layout->meaning_count, sizeof(brm_meaning));
+    while (layout->meaning_mask < 2 * (program->variable_count + layout->event_count)) {
+        layout->meaning_mask = layout->meaning_mask * 2 + 1;
+    }
+    layout->meanings = brm_arena_allocate(arena, layout->meaning_mask + 1, sizeof(brm_meaning));
+    layout->trees = brm_arena_allocate(arena, program->symbol_count, sizeof *layout->trees);
     layout->places = brm_arena_allocate(arena, program->variable_count, sizeof(brm_place));
     layout->events = brm_arena_allocate(arena, layout->event_count, sizeof(brm_event_slot));
     if (arena->failed) {
@@ -139,7 +200,10 @@ static bool lay_out(brm_registry *registry, brm_layout *layout)
     }
     layout->size = BRM_RECORD_VARIABLES;
     for (uint32_t i = 0; i < program->variable_count; i++) {
-        place_variable(registry, layout, i);
+        const brm_variable *variable = program->variables[i];
+        if (variable->storage != BRM_STORED_FIELD || variable->owner->decl.kind != BRM_DECL_EVENT) {
+            place_variable(registry, layout, i);
+        }
     }
     place_events(registry, layout);
     layout->blank = brm_arena_allocate(arena, layout->size, 1);
@@ -166,51 +230,97 @@ brm_result brm_layout_create(brm_registry *registry, const brm_program *program,
     made->arena = arena;
     made->program = program;
     if (!lay_out(registry, made)) {
-        brm_layout_destroy(registry, made);
+        brm_layout_destroy(made);
         return brm_out_of_memory(fault);
     }
     *layout = made;
     return BRM_OK;
 }
 
-void brm_layout_add(brm_registry *registry, brm_layout *layout,
-                    void (*renewed)(void *context, const brm_name *name), void *context)
+static void renew(brm_registry *registry, brm_name *name, const brm_place *place)
 {
-    for (uint32_t id = 1; id < layout->meaning_count; id++) {
-        const brm_place *place = layout->meanings[id].place;
-        if (place == NULL) {
-            continue;
-        }
-        const brm_variable *variable = place->variable;
-        const brm_place *known = brm_first_meaning(registry, id, NULL).place;
-        if (known != NULL && known->variable->storage == variable->storage &&
-            brm_same_type(&known->variable->info, &variable->info)) {
-            continue;
-        }
-        brm_name *name = registry->names[id];
-        const brm_enum_info *enumeration = variable->info.enumeration;
-        name->scope = (brm_scope)variable->storage;
-        name->member_count = enumeration != NULL ? enumeration->member_count : 0;
-        name->initial = place->is_shared ? brm_registry_adopt(registry, variable->initial->constant)
-                                         : brm_zero(BRM_NONE);
-        name->value = name->initial;
-        renewed(context, name);
-    }
-    brm_layout **link = &registry->layouts;
-    while (*link != NULL) {
-        link = &(*link)->next;
-    }
-    *link = layout;
+    const brm_variable *variable = place->variable;
+    const brm_enum_info *enumeration = variable->info.enumeration;
+    name->scope = (brm_scope)variable->storage;
+    name->member_count = enumeration != NULL ? enumeration->member_count : 0;
+    name->initial = place->is_shared ? brm_registry_adopt(registry, variable->initial->constant)
+                                     : brm_zero(BRM_NONE);
+    name->value = name->initial;
 }
 
-void brm_layout_destroy(brm_registry *registry, brm_layout *layout)
+// `change` is 1 or -1.
+static void count_event(brm_name *name, const brm_event_slot *event, int change)
 {
-    for (brm_layout **link = &registry->layouts; *link != NULL; link = &(*link)->next) {
-        if (*link == layout) {
-            *link = layout->next;
-            break;
+    name->queuing_programs += event != NULL && !event->symbol->merges ? (uint32_t)change : 0;
+    name->keeping_programs += event != NULL && event->symbol->keep > 0 ? (uint32_t)change : 0;
+}
+
+static void take_if_first(brm_name *name, const brm_meaning *meaning)
+{
+    name->place = name->place != NULL ? name->place : meaning->place;
+    name->event = name->event != NULL ? name->event : meaning->event;
+}
+
+void brm_layout_add(brm_registry *registry, brm_layout *layout, brm_layout *replaced,
+                    void (*renewed)(void *context, const brm_name *name), void *context)
+{
+    for (uint32_t at = 0; at <= layout->meaning_mask; at++) {
+        const brm_meaning *meaning = &layout->meanings[at];
+        if (meaning->id == 0) {
+            continue;
+        }
+        brm_name *name = registry->names[meaning->id];
+        const brm_place *place = meaning->place;
+        const brm_place *known = name->place;
+        take_if_first(name, meaning);
+        count_event(name, meaning->event, 1);
+        if (place != NULL &&
+            (known == NULL || known->variable->storage != place->variable->storage ||
+             !brm_same_type(&known->variable->info, &place->variable->info))) {
+            renew(registry, name, place);
+            renewed(context, name);
         }
     }
+    brm_layout *before = replaced != NULL ? replaced : registry->newest_layout;
+    brm_layout **link = before != NULL ? &before->next : &registry->layouts;
+    layout->next = *link;
+    *link = layout;
+    registry->newest_layout = layout->next == NULL ? layout : registry->newest_layout;
+    layout->entry->layout = layout;
+}
+
+static void find_first_again(const brm_registry *registry, brm_name *name, const brm_meaning *gone)
+{
+    name->place = name->place != gone->place ? name->place : NULL;
+    name->event = name->event != gone->event ? name->event : NULL;
+    for (const brm_layout *layout = registry->layouts;
+         layout != NULL && ((gone->place != NULL && name->place == NULL) ||
+                            (gone->event != NULL && name->event == NULL));
+         layout = layout->next) {
+        take_if_first(name, brm_meaning_of(layout, name->id));
+    }
+}
+
+// It has been replaced, so it is not the newest.
+void brm_layout_remove(brm_registry *registry, brm_layout *layout)
+{
+    brm_layout **link = &registry->layouts;
+    while (*link != layout) {
+        link = &(*link)->next;
+    }
+    *link = layout->next;
+    layout->entry->layout = NULL;
+    for (uint32_t at = 0; at <= layout->meaning_mask; at++) {
+        const brm_meaning *meaning = &layout->meanings[at];
+        if (meaning->id != 0) {
+            count_event(registry->names[meaning->id], meaning->event, -1);
+            find_first_again(registry, registry->names[meaning->id], meaning);
+        }
+    }
+}
+
+void brm_layout_destroy(brm_layout *layout)
+{
     brm_arena arena = layout->arena;
     brm_arena_free(&arena);
 }

@@ -27,17 +27,13 @@ typedef struct brm_place {
     bool is_shared;
 } brm_place;
 
-enum {
-    BRM_EVENT_POSTED = 1,
-    BRM_EVENT_DELIVERED = 2, // a step has seen it, so its `keep` is running
-    BRM_EVENT_TAKEN = 4,
-    BRM_EVENT_HANDLED = 8, // by the graph that is being offered it
-};
-
 typedef struct brm_event_slot {
     const brm_symbol *symbol;
     uint32_t id;
-    uint32_t offset; // of a byte of the flags above and, with `keep`, the time when it goes
+    uint32_t index;               // among the layout's `events`
+    uint32_t count;               // where a uint16_t says how many of its posts the agent has
+    uint32_t fields, fields_size; // where the data that expressions read lies, packed
+    uint64_t field_bits;          // those fields, as a wake set
 } brm_event_slot;
 
 // The one request that a tree has put to a graph.
@@ -60,6 +56,7 @@ typedef enum brm_mail_phase {
 
 // What a name's id means to one program; either may be NULL.
 typedef struct brm_meaning {
+    uint32_t id; // 0 in an empty slot of a table
     const brm_place *place;
     const brm_event_slot *event;
 } brm_meaning;
@@ -67,12 +64,15 @@ typedef struct brm_meaning {
 typedef struct brm_layout {
     brm_arena arena;
     struct brm_layout *next;
+    struct brm_layout_entry *entry; // in the registry's `layouts_by_program`
     const brm_program *program;
     brm_place *places; // one for each of the program's `variables`
     brm_event_slot *events;
     uint32_t event_count;
-    brm_meaning *meanings;
-    uint32_t meaning_count;
+    uint32_t largest_fields_size;
+    brm_meaning *meanings; // a hash table, by id
+    uint32_t meaning_mask;
+    uint32_t *trees;       // by symbol: its id once it is loaded, or 0
     uint32_t mailbox;      // 0 if the program has no request
     const brm_place *busy; // the tag that holds requests back, if any state bears it
     uint32_t size;         // of a record, up to its tree's state
@@ -84,21 +84,29 @@ typedef struct brm_layout {
 brm_result brm_layout_create(brm_registry *registry, const brm_program *program,
                              const brm_layout *replaced, brm_layout **layout, brm_fault *fault);
 
-// Adds it to the registry. Shared variables that are new, or of a new type or scope, take their
-// first values, and `renewed` is told of each.
-void brm_layout_add(brm_registry *registry, brm_layout *layout,
+// Adds it to the registry: last, or next after `replaced`. Shared variables that are new, or of a
+// new type or scope, take their first values, and `renewed` is told of each.
+void brm_layout_add(brm_registry *registry, brm_layout *layout, brm_layout *replaced,
                     void (*renewed)(void *context, const brm_name *name), void *context);
+void brm_layout_remove(brm_registry *registry, brm_layout *layout);
+void brm_layout_destroy(brm_layout *layout);
 
-// Also takes it out of the registry, if it is there.
-void brm_layout_destroy(brm_registry *registry, brm_layout *layout);
+// The layout of a loaded program, or NULL.
+brm_layout *brm_find_layout(const brm_registry *registry, const brm_program *program);
 
-static inline brm_meaning brm_meaning_of(const brm_layout *layout, uint32_t id)
+// Where the id is in the table, or else would go.
+static inline brm_meaning *brm_meaning_of(const brm_layout *layout, uint32_t id)
 {
-    return id < layout->meaning_count ? layout->meanings[id] : (brm_meaning){NULL, NULL};
+    uint32_t at = id & layout->meaning_mask;
+    for (uint32_t stride = 1; layout->meanings[at].id != id && layout->meanings[at].id != 0;) {
+        at = (at + stride++) & layout->meaning_mask;
+    }
+    return &layout->meanings[at];
 }
 
-// As the oldest loaded program that declares the name, other than `except`, has it.
-brm_meaning brm_first_meaning(const brm_registry *registry, uint32_t id, const brm_layout *except);
+// As the oldest loaded program that declares the variable, other than `except`, has it; or NULL.
+const brm_place *brm_other_place(const brm_registry *registry, const brm_name *name,
+                                 const brm_layout *except);
 
 // Whether a value of one can stand in the other: the same type, and for enums the same members.
 bool brm_same_type(const brm_param_info *a, const brm_param_info *b);

@@ -40,18 +40,14 @@ enum {
     BRM_PARALLEL_SUCCESSES = 0,
     BRM_PARALLEL_FAILURES = 4,
     BRM_PARALLEL_STRANDS = 8,
-    // A claim.
-    BRM_CLAIM_PHASE = 0, // a brm_claim_phase in a byte
-    BRM_CLAIM_GROUP = 1,
-    BRM_CLAIM_GENERATION = 5,
-    BRM_CLAIM_SIZE = 9,
     // A hold's memory.
     BRM_HOLD_HAS_VALUE = 0,
     BRM_HOLD_UNTIL = 1,
     BRM_HOLD_VALUE = 9,
-    // The rest: a wait, a timeout and a graph's timer keep a time; a counted loop the passes left,
-    // as an int; a call its parameters and locals; and a random or ranked composite how many
-    // children it has tried, then their order, in numbers of brm_order_width() bytes.
+    // The rest: a claim keeps in a byte whether it has its place; a wait, a timeout and a graph's
+    // timer keep a time; a counted loop the passes left, as an int; a call its parameters and
+    // locals; and a random or ranked composite how many children it has tried, then their order, in
+    // numbers of brm_order_width() bytes.
 };
 
 #define BRM_NEVER INT64_MAX
@@ -63,12 +59,6 @@ enum {
 #define BRM_OWN_SETTLED_BITS 14
 #define BRM_PLAIN_SETTLED 0x4000
 #define BRM_NEVER_SETTLED 0x8000
-
-typedef enum brm_claim_phase {
-    BRM_CLAIM_ASKED,
-    BRM_CLAIM_GRANTED,
-    BRM_CLAIM_REFUSED,
-} brm_claim_phase;
 
 typedef struct brm_plan_node {
     const brm_clause *clause;
@@ -87,9 +77,10 @@ typedef struct brm_plan_node {
     uint32_t strand;           // where the brm_pc of the strand that runs it is kept
     uint32_t scratch;          // of its working space within one visit, in brm_ranks
     union {
-        uint32_t block;  // a task's or custom node's own state
-        uint32_t memory; // when a cooldown opens, from the plan's `memory`
-        brm_node graph;  // of a STATE, a handler or a GOTO
+        uint32_t block;       // a task's or custom node's own state
+        uint32_t memory;      // when a cooldown opens, from the plan's `memory`
+        brm_node graph;       // of a STATE, a handler or a GOTO
+        brm_node next_always; // for the same event, or 0
     };
 
     uint32_t arg_count;
@@ -105,7 +96,7 @@ typedef struct brm_plan_node {
 
     uint64_t reads; // all that its subtree reads or sets
     uint64_t key;
-    uint32_t ons_before, forgetful_before; // how many of each precede it in the plan's lists
+    uint32_t listeners_before, forgetful_before; // how many of each precede it in the plan's lists
 } brm_plan_node;
 
 // A child and its score, while a composite puts them in order.
@@ -113,6 +104,12 @@ typedef struct brm_rank {
     float score;
     uint32_t tie; // the lower goes first
 } brm_rank;
+
+// What a tree does with the posts of one event.
+typedef struct brm_hearing {
+    brm_node first_always; // 0 if it has none; the others follow through `next_always`
+    bool has_listener;
+} brm_hearing;
 
 typedef struct brm_op brm_op;
 
@@ -135,8 +132,10 @@ typedef struct brm_plan {
     // Where the memory of cooldowns and holds starts, or 0. First comes the alarm: the earliest
     // time at which one of them that was asked runs out, or 0.
     uint32_t memory;
-    uint32_t size;             // of a record
-    brm_node *ons, *forgetful; // every `on`, and every cooldown that forgets
+    uint32_t size;         // of a record
+    brm_node *listeners;   // every `on`, `wait_for` and handler of an event
+    brm_node *forgetful;   // every cooldown that forgets
+    brm_hearing *hearings; // by event
     const brm_expr **holds;
     uint32_t hold_count;
     bool *is_handled; // by symbol: whether a graph here has a handler for that request
@@ -172,6 +171,17 @@ static inline bool brm_has_strands(const brm_plan_node *node)
 static inline bool brm_is_handler(const brm_plan_node *node)
 {
     return node->kind >= BRM_CLAUSE_HANDLE_ENTER && node->kind <= BRM_CLAUSE_HANDLE_FAILURE;
+}
+
+static inline bool brm_is_listener(const brm_plan_node *node)
+{
+    return node->kind == BRM_CLAUSE_ON || node->kind == BRM_CLAUSE_WAIT_FOR ||
+           (node->kind == BRM_CLAUSE_HANDLE_EVENT && node->event != NULL);
+}
+
+static inline bool brm_lies_within(const brm_plan *plan, brm_node id, brm_node top)
+{
+    return id >= top && id < plan->nodes[top].end;
 }
 
 static inline uint8_t brm_handler_bit(brm_clause_kind kind)

@@ -6,32 +6,15 @@ void brm_registry_free(brm_registry *registry)
 {
     brm_release(&registry->arena.allocator, registry->names,
                 registry->name_capacity * sizeof(brm_name *));
+    brm_free_strings(&registry->strings);
     brm_arena_free(&registry->arena);
-}
-
-const char *brm_registry_find_string(const brm_registry *registry, const char *text)
-{
-    static const char empty[] = "";
-    return *text == '\0' ? empty : brm_name_table_find(&registry->strings, text, strlen(text));
-}
-
-const char *brm_registry_intern(brm_registry *registry, const char *text)
-{
-    const char *known = brm_registry_find_string(registry, text);
-    if (known != NULL) {
-        return known;
-    }
-    size_t length = strlen(text);
-    const char *copy = brm_arena_string(&registry->arena, text, length);
-    bool added = copy != NULL &&
-                 brm_name_table_put(&registry->strings, &registry->arena, copy, length, copy);
-    return added ? copy : NULL;
 }
 
 brm_value brm_registry_adopt(brm_registry *registry, brm_value value)
 {
     if (value.type == BRM_STRING) {
-        const char *text = brm_registry_intern(registry, value.as_string);
+        const char *text = brm_pool_string(&registry->strings, value.as_string, true);
+        registry->arena.failed |= text == NULL;
         value.as_string = text != NULL ? text : "";
     }
     return value;

@@ -4,6 +4,7 @@
 #define BRM_COMPILE_REGISTRY_H
 
 #include "base/fault.h"
+#include "base/string_pool.h"
 #include "bramble/leaf.h"
 #include "program/program.h"
 
@@ -32,34 +33,42 @@ typedef struct brm_binding {
 typedef struct brm_name {
     const char *text;
     uint32_t id;
+    // As the oldest loaded program that declares each has them, or NULL.
+    const struct brm_place *place;
+    const struct brm_event_slot *event;
+    // How many of those that declare the event do not `merge` it, and how many `keep` it.
+    uint32_t queuing_programs, keeping_programs;
     // The rest is of a variable, as the loaded programs declare it.
     brm_scope scope;
     uint32_t member_count; // of an enum
     uint32_t group_slot;   // in each group's values; BRM_NO_SLOT until it is a group variable
+    struct brm_name *next_with_slot;
     brm_value initial;
     brm_value value; // the world's, or the common group's; BRM_NONE unless it is shared
 } brm_name;
 
 typedef struct brm_registry {
     brm_arena arena;
-    brm_name_table strings, bindings, names_by_text;
+    brm_string_pool strings;
+    brm_name_table bindings, names_by_text;
     brm_name **names; // by id; 0 is unused
     size_t name_capacity;
     uint32_t name_count, group_slot_count;
-    struct brm_layout *layouts; // the loaded programs, oldest first
+    brm_name *first_with_slot;
+    struct brm_layout *layouts, *newest_layout; // the loaded programs, oldest first
+    brm_name_table layouts_by_program;
 } brm_registry;
 
 void brm_registry_free(brm_registry *registry);
 
-// Each returns NULL when out of memory.
-const char *brm_registry_intern(brm_registry *registry, const char *text);
+// NULL when out of memory.
 brm_name *brm_registry_add_name(brm_registry *registry, const char *text);
 
-// Each returns NULL if there is none.
-const char *brm_registry_find_string(const brm_registry *registry, const char *text);
+// NULL if there is none.
 brm_name *brm_registry_find_name(const brm_registry *registry, const char *text);
 
-// The value with its string, if it has one, interned. Failure is marked on the registry's arena.
+// The value with its string, if it has one, interned for good. Failure is marked on the registry's
+// arena.
 brm_value brm_registry_adopt(brm_registry *registry, brm_value value);
 
 // The binding for a leaf, if there is one and it agrees with the declaration.

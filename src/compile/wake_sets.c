@@ -48,7 +48,8 @@ static uint64_t live_reads(const brm_plan *plan, const brm_plan_node *node)
 
 bool brm_plan_find_wake_sets(brm_plan *plan)
 {
-    uint64_t *sets = brm_arena_allocate(&plan->arena, (size_t)plan->node_count * 2, sizeof *sets);
+    uint64_t *sets =
+        brm_arena_allocate(&plan->arena, (size_t)plan->node_count * BRM_PCS_PER_NODE, sizeof *sets);
     if (sets == NULL) {
         return false;
     }
@@ -67,6 +68,7 @@ bool brm_plan_find_wake_sets(brm_plan *plan)
         uint64_t above = sets[brm_at(id)];
         uint64_t live = above | live_reads(plan, node);
         sets[brm_at(id)] = brm_has_strands(node) ? above | node->reads : live;
+        sets[brm_after(id, BRM_SUCCESS)] = sets[brm_after(id, BRM_FAILURE)] = above;
         // A pass that ends at once is slept through until something that it read changes.
         sets[brm_before(id)] |= above | node->reads;
         for (uint32_t i = 0; i < node->child_count; i++) {

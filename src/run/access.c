@@ -1,5 +1,6 @@
 // The game's reads and writes of variables.
 #include "run/groups.h"
+#include "run/log.h"
 #include "run/schedule.h"
 #include "run/variables.h"
 
@@ -7,7 +8,7 @@ brm_var brm_find_var(brm_world *world, const char *text)
 {
     const brm_registry *registry = world != NULL && text != NULL ? &world->core->registry : NULL;
     const brm_name *name = registry != NULL ? brm_registry_find_name(registry, text) : NULL;
-    bool is_variable = name != NULL && brm_first_meaning(registry, name->id, NULL).place != NULL;
+    bool is_variable = name != NULL && name->place != NULL;
     return (brm_var){is_variable ? name->id : 0};
 }
 
@@ -45,11 +46,12 @@ BRM_INLINE brm_result find_for_agent(brm_world *world, brm_agent agent, brm_var 
     }
     found->agent = agent;
     if (found->name->scope != BRM_SCOPE_AGENT) {
-        found->group = brm_group_of(world->core, agent.index);
+        found->group = found->record == &world->promised ? world->promised_group
+                                                         : brm_group_of(world->core, agent.index);
         return BRM_OK;
     }
     const brm_layout *layout = brm_plan_of(world->core, found->record)->layout;
-    found->place = brm_meaning_of(layout, var.id).place;
+    found->place = brm_meaning_of(layout, var.id)->place;
     return found->place != NULL
                ? BRM_OK
                : brm_fail(&world->fault, BRM_ERROR_NOT_FOUND, "%s declares no variable `%s`",
@@ -115,13 +117,18 @@ static void write_queued(brm_world *world, const brm_command *command, const brm
 {
     brm_record *record = brm_record_for(world->core, command->agent);
     const brm_place *place =
-        record != NULL ? brm_meaning_of(brm_plan_of(world->core, record)->layout, command->id).place
-                       : NULL;
+        record != NULL
+            ? brm_meaning_of(brm_plan_of(world->core, record)->layout, command->id)->place
+            : NULL;
     brm_cell value; // the agent may have been given another program's tree since
     if (place != NULL && !place->is_shared &&
         brm_coerce(queued, (brm_type)place->type,
                    brm_member_count(place->variable->info.enumeration), &value)) {
         write_from_outside(world, command->agent.index, record, place, value, adds);
+    } else if (record != NULL) {
+        brm_report_loss(world, NULL, NULL, command->agent,
+                        (brm_loss){world->core->registry.names[command->id]->text, "",
+                                   "a leaf wrote it as the agent changed to a tree without it"});
     }
 }
 

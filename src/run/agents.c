@@ -1,6 +1,7 @@
 // What the game can do to a living agent. Each order takes effect at once, or when the step ends.
 #include "run/agents.h"
 
+#include "run/carry.h"
 #include "run/leaves.h"
 #include "run/pages.h"
 #include "run/running.h"
@@ -125,25 +126,46 @@ brm_result brm_restart(brm_world *world, brm_agent agent)
     return give_halting(world, agent, restart_now, 0);
 }
 
+static void report_cooldowns(brm_world *world, brm_agent agent, const brm_plan *plan)
+{
+    const brm_record *record = brm_record_at(world->core, agent.index);
+    for (brm_node id = 0; plan->memory != 0 && id < plan->node_count; id++) {
+        const brm_plan_node *node = &plan->nodes[id];
+        if (node->kind == BRM_CLAUSE_COOLDOWN &&
+            brm_load_time(record, plan->memory + node->memory) >
+                brm_clock_of(world->core, agent.index)) {
+            brm_report_loss(world, NULL, NULL, agent,
+                            (brm_loss){"cooldown", node->clause->label,
+                                       "it was running when the agent was given another tree"});
+        }
+    }
+}
+
 static brm_result set_tree_now(brm_world *world, uint32_t index, brm_record *record, int64_t tree)
 {
     brm_core *core = world->core;
     brm_plan *plan = core->trees[tree].plan;
-    const brm_layout *old_layout = brm_plan_of(core, record)->layout;
+    const brm_plan *old = brm_plan_of(core, record);
+    brm_move move = {world,
+                     {index, record->generation},
+                     old->layout,
+                     plan->layout,
+                     .old = (const brm_record *)world->shelf};
+    size_t room = move.to != move.from ? brm_room_to_carry_posts(record, move.from, move.to) : 0;
     bool is_watched = (record->flags & BRM_AGENT_WATCHED) != 0;
     if ((is_watched && !brm_ready_for_watching(plan)) ||
+        (room > 0 && !brm_reserve_inbox(core, brm_page_of(core, index), room)) ||
         (plan->size > brm_page_of(core, index)->stride &&
          !brm_restride(core, index / BRM_PAGE_AGENTS, plan->size))) {
-        if (core->draining.size > 0) { // its own leaf may have left it in the middle of a visit
-            restart_now(world, index, record, 0);
-        }
         return brm_out_of_memory(&world->fault);
     }
     brm_halt(world, index, BRM_STOP_HALTED);
+    report_cooldowns(world, move.agent, old);
     record = brm_record_at(core, index);
-    if (plan->layout != old_layout) {
-        memcpy(world->shelf, record, old_layout->size);
-        brm_carry_over(plan->layout, record, old_layout, (const brm_record *)world->shelf);
+    if (move.to != move.from) {
+        memcpy(world->shelf, record, move.from->size);
+        brm_carry_variables(&move);
+        brm_carry_posts(&move);
     }
     record->tree = (uint16_t)tree;
     brm_page_of(core, index)->is_mixed |= tree != brm_page_of(core, index)->kind;

@@ -13,21 +13,27 @@ void brm_remove_agent(brm_world *world, uint32_t index);
 // Sets a record to enter its tree on the next step, with nothing remembered.
 void brm_rewind(const brm_plan *plan, brm_record *record);
 
-// Fills the variables and events of `to` from their namesakes in `from`, or else with first values.
-void brm_carry_over(const brm_layout *to_layout, brm_record *to, const brm_layout *from_layout,
-                    const brm_record *from);
-
 brm_status brm_root_status(const brm_core *core, uint32_t index);
 
 // Explains a failure of brm_take_index(), and returns it.
 brm_result brm_refuse_seat(brm_world *world, brm_result result);
 
-// Grants the agent a place if fewer than `max` are taken, or else refuses it.
-void brm_decide_claim(brm_core *core, uint32_t index, const brm_plan_node *claim, int32_t max);
+// Seats the agents whose handles workers have given out.
+void brm_keep_promises(brm_world *world);
 
+// Counts a new agent, and returns its generation.
 static inline uint32_t brm_next_generation(brm_core *core)
 {
-    return (uint32_t)(core->spawn_count++ % UINT32_MAX) + 1;
+    core->spawn_count++;
+    core->generation = core->generation % UINT32_MAX + 1;
+    return core->generation;
+}
+
+// For an agent that is going: a load that brings it back must not give its tickets out again.
+static inline void brm_retire_tickets(brm_core *core, const brm_record *record)
+{
+    uint32_t serial = brm_load_u32(record, BRM_TICKET_COUNTER);
+    core->highest_ticket = serial > core->highest_ticket ? serial : core->highest_ticket;
 }
 
 // Makes sure that the plan has code for watched agents. False when out of memory.

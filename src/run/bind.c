@@ -33,7 +33,7 @@ static brm_result bind(brm_world *world, const char *text, brm_binding binding, 
         return brm_fail(&world->fault, BRM_ERROR_BINDING,
                         "`%.*s` is already bound, and a loaded tree uses it", (int)length, text);
     }
-    const char *copy = brm_registry_intern(registry, text);
+    const char *copy = brm_arena_string(&registry->arena, text, strlen(text));
     bool is_new = kept == NULL;
     kept = is_new ? brm_arena_allocate(&registry->arena, 1, sizeof *kept) : kept;
     if (copy == NULL || kept == NULL ||

@@ -1,7 +1,7 @@
 #include "run/choose.h"
 
-#include "run/events.h"
 #include "run/expr.h"
+#include "run/listeners.h"
 #include "run/order.h"
 #include "run/stop.h"
 #include "run/visit.h"
@@ -62,10 +62,10 @@ static uint32_t rank_children(brm_lane *lane, brm_node id, brm_node incumbent, b
     return count;
 }
 
-bool brm_evaluation_is_due(brm_lane *lane, brm_node priority)
+static bool evaluation_is_due(brm_lane *lane, brm_node priority)
 {
     return brm_on_beat(lane, brm_node_of(lane, priority)->clause->period) ||
-           brm_has_event_beneath(lane, priority);
+           brm_holds_on(lane, priority);
 }
 
 const brm_op *brm_enter_utility(brm_lane *lane, const brm_op *op)
@@ -82,7 +82,7 @@ const brm_op *brm_guard_utility(brm_lane *lane, const brm_op *op)
     brm_node id = brm_node_of(lane, op->node)->parent;
     brm_level *level = &lane->levels[op->level];
     level->branch = op;
-    if (!brm_evaluation_is_due(lane, id)) {
+    if (!evaluation_is_due(lane, id)) {
         level->evaluation = BRM_RESUMED;
         return level->inner;
     }

@@ -4,7 +4,6 @@
 
 #include "run/stop.h"
 
-bool brm_evaluation_is_due(brm_lane *lane, brm_node priority);
 const brm_op *brm_enter_utility(brm_lane *lane, const brm_op *op);
 const brm_op *brm_guard_utility(brm_lane *lane, const brm_op *op);
 const brm_op *brm_next_in_utility(brm_lane *lane, const brm_op *op);

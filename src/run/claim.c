@@ -1,81 +1,184 @@
 #include "run/claim.h"
 
-#include "run/agents.h"
 #include "run/expr.h"
-#include "run/groups.h"
-#include "run/running.h"
 #include "run/stop.h"
+#include "run/suspend.h"
+#include "run/sweep.h"
 #include "run/variables.h"
-#include "run/visit.h"
 
-static int32_t places_taken(const brm_core *core, uint32_t group, const brm_plan_node *claim)
+static brm_name *slot_of(const brm_lane *lane, brm_node claim)
 {
-    return brm_shared_value(core, group, core->registry.names[claim->places->offset])->as_int;
+    return lane->core->registry.names[brm_node_of(lane, claim)->places->offset];
 }
 
-void brm_decide_claim(brm_core *core, uint32_t index, const brm_plan_node *claim, int32_t max)
+static uint32_t group_of(const brm_lane *lane, const brm_name *slot)
 {
-    brm_record *record = brm_record_at(core, index);
-    brm_group group = brm_group_of(core, index);
-    bool has_room = places_taken(core, group.index, claim) < max;
-    brm_store_u8(record, claim->state + BRM_CLAIM_PHASE,
-                 has_room ? BRM_CLAIM_GRANTED : BRM_CLAIM_REFUSED);
-    brm_store_u32(record, claim->state + BRM_CLAIM_GROUP, group.index);
-    brm_store_u32(record, claim->state + BRM_CLAIM_GENERATION, group.generation);
-    if (has_room) {
-        brm_change_shared(core, group.index, core->registry.names[claim->places->offset],
-                          brm_whole_cell(1), true);
+    return slot->scope == BRM_SCOPE_GROUP ? brm_extra_at(lane->core, lane->call.agent.index)->group
+                                          : 0;
+}
+
+static bool has_place(const brm_lane *lane, brm_node id)
+{
+    const brm_plan_node *node = brm_node_of(lane, id);
+    return node->kind == BRM_CLAUSE_CLAIM && brm_load_u8(lane->record, node->state) != 0;
+}
+
+// How many places earlier agents have gained in this step. NULL when out of memory.
+static uint32_t *gains_of(brm_lane *lane, const brm_name *slot)
+{
+    brm_core *core = lane->core;
+    return brm_tally_at(&core->tally, &core->allocator,
+                        (uint64_t)group_of(lane, slot) << 32 | slot->id);
+}
+
+// `change` is 1 or -1.
+static void change_places(brm_lane *lane, brm_node id, int32_t change)
+{
+    const brm_plan_node *claim = brm_node_of(lane, id);
+    brm_store_u8(lane->record, claim->state, change > 0);
+    lane->call.node = id;
+    brm_write(lane, claim->places, brm_whole_cell((uint32_t)change), true);
+    brm_overlay *overlay = brm_overlay_of(lane, claim->places->offset);
+    if (overlay != NULL) {
+        overlay->places += change;
     }
 }
 
-static brm_result decide(brm_world *world, const brm_command *command, const void *max)
+typedef struct own_places {
+    const brm_lane *lane;
+    const brm_name *slot;
+    int64_t change;
+} own_places;
+
+static void count_as_free(void *context, brm_node id, brm_node child)
 {
-    brm_core *core = world->core;
-    brm_record *record = brm_record_for(core, command->agent);
-    const brm_plan *plan = record != NULL ? brm_plan_of(core, record) : NULL;
-    if (plan == NULL || command->id >= plan->node_count) {
-        return BRM_OK;
-    }
-    const brm_plan_node *claim = &plan->nodes[command->id];
-    if (claim->kind != BRM_CLAUSE_CLAIM || !brm_is_running(plan, record, command->id) ||
-        brm_load_u8(record, claim->state + BRM_CLAIM_PHASE) != BRM_CLAIM_ASKED) {
-        return BRM_OK;
-    }
-    brm_decide_claim(core, command->agent.index, claim, *(const int32_t *)max);
-    return BRM_OK;
+    (void)child;
+    own_places *own = context;
+    own->change -= has_place(own->lane, id) && slot_of(own->lane, id) == own->slot;
 }
 
-const brm_op *brm_ask_claim(brm_lane *lane, const brm_op *op)
+// How the agent's own share of the slot has changed in this step, once its incumbent is stopped.
+static int64_t own_change(brm_lane *lane, const brm_name *slot)
 {
-    const brm_plan_node *claim = brm_node_of(lane, op->node);
-    int32_t max = brm_cell_int(brm_evaluate_for(lane, op->node, claim->value));
-    int32_t taken =
-        places_taken(lane->core, brm_extra_at(lane->core, lane->call.agent.index)->group, claim);
-    brm_notify_value(lane, BRM_NOTICE_READ, op->node, claim->places->variable->info.name,
-                     brm_int(taken));
+    const brm_overlay *overlay = brm_overlay_of(lane, slot->id);
+    own_places own = {lane, slot, overlay != NULL ? overlay->places : 0};
+    if (lane->pending != NULL) {
+        brm_each_pending(lane, count_as_free, &own);
+    }
+    return own.change;
+}
+
+static const brm_op *try_again_next_step(brm_lane *lane, const brm_op *op)
+{
+    brm_starve(lane);
+    return brm_pause_at(lane, lane->code->resumes[brm_before(op->node)]);
+}
+
+static const brm_op *decide(brm_lane *lane, const brm_op *op, int32_t max)
+{
+    brm_name *slot = slot_of(lane, op->node);
+    int64_t change = own_change(lane, slot);
+    int64_t taken = brm_shared_value(lane->core, group_of(lane, slot), slot)->as_int + change;
+    if (taken < max && change >= 0) { // else it is full, or the agent is taking back its own place
+        lane->effects++;
+        if (!lane->core->is_granting) {
+            return brm_suspend(lane, op, max) ? brm_end_of_visit() : try_again_next_step(lane, op);
+        }
+        const uint32_t *gains = gains_of(lane, slot);
+        if (gains == NULL) {
+            return try_again_next_step(lane, op);
+        }
+        taken += *gains;
+    }
+    brm_notify_value(lane, BRM_NOTICE_READ, op->node, slot->text, brm_int((int32_t)taken));
     brm_notify_value(lane, BRM_NOTICE_GUARD, op->node, NULL, brm_bool(taken < max));
     if (taken >= max) {
         return op->no;
     }
-    brm_commit(lane);
-    lane->effects++;
-    memset(brm_field(lane->record, op->state), 0, BRM_CLAIM_SIZE);
-    int32_t *payload =
-        brm_enqueue(lane, (brm_command){decide, {lane->call.agent}, op->node, sizeof max});
-    if (payload != NULL) {
-        *payload = max;
-    }
-    return brm_pause_at(lane, op->yes);
+    brm_shelve(lane);
+    change_places(lane, op->node, 1);
+    return op->yes;
+}
+
+const brm_op *brm_ask_claim(brm_lane *lane, const brm_op *op)
+{
+    const brm_expr *max = brm_node_of(lane, op->node)->value;
+    return decide(lane, op, brm_cell_int(brm_evaluate_for(lane, op->node, max)));
 }
 
 void brm_release_claim(brm_lane *lane, brm_node id)
 {
+    if (has_place(lane, id)) {
+        change_places(lane, id, -1);
+    }
+}
+
+static void grant(brm_lane *lane, const brm_op *op, int32_t max)
+{
+    brm_continue_visit(lane, decide(lane, op, max));
+    for (uint32_t id = lane->last_overlay; id != 0; id = lane->overlays[id].next) {
+        int32_t places = lane->overlays[id].places;
+        uint32_t *gains = places > 0 ? gains_of(lane, lane->core->registry.names[id]) : NULL;
+        if (gains != NULL) {
+            *gains += (uint32_t)places;
+        }
+    }
+}
+
+void brm_grant_claims(brm_world *world)
+{
+    brm_core *core = world->core;
+    core->is_granting = true;
+    brm_tally_clear(&core->tally);
+    brm_resume_suspended(world, grant);
+    for (uint32_t i = 0; core->has_uncollected && i < core->worker_count; i++) {
+        brm_resume_suspended(core->workers[i], grant);
+        brm_collect_queue(world, core->workers[i]);
+    }
+    core->is_granting = false;
+}
+
+typedef struct leaving {
+    brm_lane *lane;
+    bool has_claims;
+} leaving;
+
+static void leave_place(void *context, brm_node id, brm_node child)
+{
+    (void)child;
+    leaving *agent = context;
+    if (brm_node_of(agent->lane, id)->kind == BRM_CLAUSE_CLAIM &&
+        slot_of(agent->lane, id)->scope == BRM_SCOPE_GROUP) {
+        agent->has_claims = true;
+        brm_release_claim(agent->lane, id);
+    }
+}
+
+bool brm_leave_places(brm_lane *lane)
+{
+    leaving agent = {lane, false};
+    brm_each_running(lane->plan, lane->record, 0, leave_place, &agent);
+    return agent.has_claims;
+}
+
+static void take_place_again(void *context, brm_node id, brm_node child)
+{
+    (void)child;
+    brm_lane *lane = context;
     const brm_plan_node *claim = brm_node_of(lane, id);
-    if (brm_load_u8(lane->record, claim->state + BRM_CLAIM_PHASE) != BRM_CLAIM_GRANTED) {
+    if (claim->kind != BRM_CLAUSE_CLAIM || has_place(lane, id)) {
         return;
     }
-    brm_group group = {brm_load_u32(lane->record, claim->state + BRM_CLAIM_GROUP),
-                       brm_load_u32(lane->record, claim->state + BRM_CLAIM_GENERATION)};
-    lane->effects++;
-    brm_queue_add(lane, group, claim->places->offset, brm_whole_cell(UINT32_MAX)); // -1
+    brm_name *slot = slot_of(lane, id);
+    uint32_t group = group_of(lane, slot);
+    int32_t max = brm_cell_int(brm_evaluate_for(lane, id, claim->value));
+    if (brm_shared_value(lane->core, group, slot)->as_int < max) {
+        brm_store_u8(lane->record, claim->state, true);
+        brm_change_shared(lane->core, group, slot, brm_whole_cell(1), true);
+    }
+}
+
+void brm_take_places_again(brm_lane *lane)
+{
+    brm_each_running(lane->plan, lane->record, 0, take_place_again, lane);
 }

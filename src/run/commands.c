@@ -1,35 +1,99 @@
 #include "run/commands.h"
 
-static char *extend(brm_lane *lane, size_t size)
+#include "run/visit.h"
+
+#define LEAF_RESERVE 1024 // for the calls that one visit's leaves make, and for its notices
+#define MAX_EFFECT_RESERVE 65536
+
+static size_t essential_room(const brm_lane *lane)
+{
+    return lane->core->effect_reserve + lane->suspended_reserve;
+}
+
+static bool make_room(brm_lane *lane, brm_queue *queue, size_t size)
+{
+    size_t wanted = queue->size + size + essential_room(lane) + LEAF_RESERVE;
+    return wanted <= queue->capacity ||
+           brm_reserve(&lane->core->allocator, &queue->bytes, &queue->capacity, wanted, 1);
+}
+
+// `floor` is the room that it must leave even when the queue cannot grow.
+static void *enqueue(brm_lane *lane, brm_command command, size_t floor)
 {
     brm_queue *queue = &lane->queue;
-    // Workers cannot share the counting allocator; brm_collect_queue() counts their growth.
-    const brm_core *core = lane->core;
-    const brm_allocator *allocator = lane->is_worker ? &core->def.allocator : &core->allocator;
-    if (queue->size + size > queue->capacity &&
-        !brm_reserve(allocator, &queue->bytes, &queue->capacity, queue->size + size, 1)) {
-        lane->lost_effect = true;
-        return NULL;
+    size_t size = brm_queued_size(command.payload_size);
+    if (BRM_RARELY(!make_room(lane, queue, size))) {
+        brm_starve(lane);
+        if (queue->size + size + floor > queue->capacity) {
+            return NULL;
+        }
     }
+    brm_command *queued = (brm_command *)(queue->bytes + queue->size);
     queue->size += size;
-    return queue->bytes + queue->size - size;
+    *queued = command;
+    return brm_payload(queued);
 }
 
 void *brm_enqueue(brm_lane *lane, brm_command command)
 {
-    brm_command *queued = (brm_command *)extend(lane, brm_queued_size(command.payload_size));
-    if (queued == NULL) {
-        return NULL;
+    return enqueue(lane, command, essential_room(lane));
+}
+
+void *brm_enqueue_effect(brm_lane *lane, brm_command command)
+{
+    void *payload = enqueue(lane, command, 0);
+    lane->lost_effect |= payload == NULL;
+    return payload;
+}
+
+// No command of a node is larger than a value for each of its arguments, and two more.
+static size_t effect_size(const brm_plan_node *node)
+{
+    bool has_effect = node->kind == BRM_CLAUSE_POST || node->kind == BRM_CLAUSE_CLAIM ||
+                      (node->kind == BRM_CLAUSE_SET && node->places->is_shared);
+    size_t size = has_effect ? brm_queued_size((node->arg_count + 2) * sizeof(brm_value)) : 0;
+    for (uint32_t i = 0; !has_effect && i < node->arg_count; i++) {
+        bool is_shared = node->args[i].kind == BRM_TERM_VARIABLE && node->args[i].place.is_shared;
+        size += is_shared ? brm_queued_size(sizeof(brm_value)) : 0;
     }
-    *queued = command;
-    return brm_payload(queued);
+    return size;
+}
+
+// In one pass a node may be stopped or resumed, and entered again. In a graph, more often.
+static size_t effect_reserve(const brm_plan *plan)
+{
+    size_t size = 0;
+    for (brm_node id = 0, graph_end = 0; id < plan->node_count; id++) {
+        const brm_plan_node *node = &plan->nodes[id];
+        graph_end = node->kind == BRM_CLAUSE_GRAPH && id >= graph_end ? node->end : graph_end;
+        size += effect_size(node) * (id < graph_end ? BRM_MAX_TRANSITIONS + 2 : 3);
+    }
+    return size < MAX_EFFECT_RESERVE ? size : MAX_EFFECT_RESERVE;
+}
+
+bool brm_fit_queues(brm_world *world, const brm_plan *plan)
+{
+    brm_core *core = world->core;
+    size_t reserve = effect_reserve(plan);
+    core->effect_reserve = reserve > core->effect_reserve ? reserve : core->effect_reserve;
+    bool fits = make_room(world, &world->queue, 0) && make_room(world, &core->draining, 0);
+    for (uint32_t i = 0; fits && i < core->worker_count; i++) {
+        fits = make_room(core->workers[i], &core->workers[i]->queue, 0);
+    }
+    return fits;
 }
 
 brm_result brm_submit(brm_world *world, brm_command command, const void *payload)
 {
     if (world->core->phase == BRM_IDLE) {
+        brm_result result = brm_catch_up(world);
+        if (result != BRM_OK) {
+            return result;
+        }
         world->core->phase = BRM_SETTLING;
-        return brm_settle(world, command.apply(world, &command, payload));
+        result = command.apply(world, &command, payload);
+        brm_settle(world, BRM_OK); // what that leaves waits for a later call
+        return result;
     }
     void *copy = brm_enqueue(world, command);
     if (copy == NULL) {
@@ -41,59 +105,105 @@ brm_result brm_submit(brm_world *world, brm_command command, const void *payload
     return BRM_OK;
 }
 
-static void swap_queues(brm_world *world)
+static void swap_with_draining(brm_core *core, brm_queue *queue)
 {
-    brm_queue spare = world->core->draining;
-    world->core->draining = world->queue;
-    world->queue = spare;
+    brm_queue spare = core->draining;
+    core->draining = *queue;
+    *queue = spare;
+}
+
+// The next commands to drain, or NULL. What workers still hold comes after the step's other
+// commands, which are the first to be drained, and before all that those cause.
+static brm_queue *next_queue(brm_world *world)
+{
+    brm_core *core = world->core;
+    bool is_first = core->draining.size == 0 && world->queue.size > 0;
+    for (uint32_t i = 0; core->has_uncollected && !is_first && i < core->worker_count; i++) {
+        if (core->workers[i]->queue.size > 0) {
+            return &core->workers[i]->queue;
+        }
+    }
+    return world->queue.size > 0 ? &world->queue : NULL;
+}
+
+bool brm_apply_commands(brm_world *world, size_t *at, size_t end)
+{
+    while (*at < end) {
+        brm_command *command = (brm_command *)(world->core->draining.bytes + *at);
+        if (command->apply != NULL &&
+            (!make_room(world, &world->queue, 0) ||
+             command->apply(world, command, brm_payload(command)) == BRM_ERROR_MEMORY)) {
+            return false;
+        }
+        command->apply = NULL;
+        *at += brm_queued_size(command->payload_size);
+    }
+    return true;
+}
+
+static bool drain(brm_world *world)
+{
+    brm_core *core = world->core;
+    for (;;) {
+        core->has_counted_posts = false;
+        if (!brm_apply_commands(world, &core->drained, core->draining.size)) {
+            return false;
+        }
+        brm_queue *next = next_queue(world);
+        core->draining.size = core->drained = 0;
+        if (next == NULL) {
+            break;
+        }
+        swap_with_draining(core, next);
+    }
+    core->has_uncollected = false;
+    if (core->draining.capacity > world->queue.capacity) {
+        swap_with_draining(core, &world->queue); // steps fill this one, so only it grows large
+    }
+    return true;
 }
 
 brm_result brm_settle(brm_world *world, brm_result result)
 {
-    brm_queue *draining = &world->core->draining;
-    world->core->phase = BRM_SETTLING;
-    bool is_swapped = false;
-    while (world->queue.size > 0) {
-        swap_queues(world);
-        is_swapped = !is_swapped;
-        for (size_t at = 0; at < draining->size;) {
-            brm_command *command = (brm_command *)(draining->bytes + at);
-            if (command->apply(world, command, brm_payload(command)) == BRM_ERROR_MEMORY) {
-                world->lost_effect = true;
-            }
-            at += brm_queued_size(command->payload_size);
-        }
-        draining->size = 0;
+    brm_core *core = world->core;
+    core->phase = BRM_SETTLING;
+    core->is_draining = true;
+    core->is_behind = !drain(world);
+    core->is_draining = false;
+    core->phase = BRM_IDLE;
+    bool lost_effect = world->lost_effect;
+    world->lost_effect = world->is_starved = world->has_queued_error = false;
+    if (!core->is_behind && !lost_effect) {
+        return result;
     }
-    if (is_swapped) {
-        swap_queues(world); // steps always fill the same buffer, so only that one grows large
+    return brm_fail(&world->fault, BRM_ERROR_MEMORY, "out of memory: %s",
+                    lost_effect ? "a notice, a log line or an effect was lost"
+                                : "queued effects are waiting for more");
+}
+
+void brm_discard_commands(brm_world *world)
+{
+    brm_core *core = world->core;
+    for (uint32_t i = 0; i < core->worker_count; i++) {
+        core->workers[i]->queue.size = 0;
     }
-    world->core->phase = BRM_IDLE;
-    if (world->lost_effect) {
-        world->lost_effect = false;
-        return brm_fail(&world->fault, BRM_ERROR_MEMORY, "out of memory: a queued effect was lost");
-    }
-    return result;
+    world->queue.size = core->draining.size = core->drained = 0;
+    core->is_behind = core->has_uncollected = false;
 }
 
 void brm_collect_queue(brm_world *world, brm_lane *worker)
 {
     brm_core *core = world->core;
-    size_t size = worker->queue.size;
-    core->bytes += worker->queue.capacity - worker->counted_capacity;
-    core->peak_bytes = core->bytes > core->peak_bytes ? core->bytes : core->peak_bytes;
-    worker->counted_capacity = worker->queue.capacity;
+    brm_queue *queue = &worker->queue;
     world->lost_effect |= worker->lost_effect;
-    worker->lost_effect = false;
-    worker->queue.size = 0;
-    char *bytes = size > 0 ? extend(world, size) : NULL;
-    if (bytes == NULL) {
-        return;
-    }
-    memcpy(bytes, worker->queue.bytes, size);
-    for (size_t at = 0; at < size;) {
-        brm_command *command = (brm_command *)(bytes + at);
-        brm_seat_queued_spawn(world, command);
-        at += brm_queued_size(command->payload_size);
+    core->has_uncollected |=
+        !make_room(world, &world->queue, queue->size + worker->suspended_reserve);
+    world->is_starved |= worker->is_starved || core->has_uncollected;
+    worker->lost_effect = worker->is_starved = worker->has_queued_error = false;
+    if (!core->has_uncollected && queue->size > 0) {
+        memcpy(world->queue.bytes + world->queue.size, queue->bytes, queue->size);
+        world->queue.size += queue->size;
+        world->suspended_reserve += worker->suspended_reserve;
+        queue->size = worker->suspended_reserve = 0;
     }
 }

@@ -1,15 +1,20 @@
 // Effects that wait for the end of a step: what leaves ask of other agents and of shared variables,
 // and what is to be told to the game. They are applied in the order in which they were asked for.
+//
+// None is lost when memory runs out. A queue keeps room for the visit that is under way, and a lane
+// that cannot renew that room begins no other. A command that needs memory waits, with all behind
+// it.
 #ifndef BRM_RUN_COMMANDS_H
 #define BRM_RUN_COMMANDS_H
 
 #include "run/world.h"
 
 typedef struct brm_command brm_command;
+// After BRM_ERROR_MEMORY it is applied again later.
 typedef brm_result brm_apply_fn(brm_world *world, const brm_command *command, const void *payload);
 
 struct brm_command {
-    brm_apply_fn *apply;
+    brm_apply_fn *apply; // NULL once it has been applied
     union {
         brm_agent agent;
         brm_group group;
@@ -29,15 +34,31 @@ static inline void *brm_payload(brm_command *command)
     return (char *)command + brm_queued_size(0);
 }
 
-// Returns where to write the payload. NULL, when out of memory, is reported by brm_settle().
+// Each returns where to write the payload, or NULL when out of memory. The second is for what a
+// node of the brain asks, and may use the room that is kept for that.
 void *brm_enqueue(brm_lane *lane, brm_command command);
+void *brm_enqueue_effect(brm_lane *lane, brm_command command);
+
+// Gives every queue the room that a visit of the plan needs. False when out of memory.
+bool brm_fit_queues(brm_world *world, const brm_plan *plan);
 
 // Applies the command at once, or from inside a callback queues it.
 brm_result brm_submit(brm_world *world, brm_command command, const void *payload);
 
 // Applies all that is queued, and what that causes, and leaves the world idle. Returns `result`,
-// or BRM_ERROR_MEMORY if an effect was lost.
+// or BRM_ERROR_MEMORY if commands are left or a notice was lost.
 brm_result brm_settle(brm_world *world, brm_result result);
+
+// Applies the commands in the core's `draining` from `*at` up to `end`. False if one has to wait.
+bool brm_apply_commands(brm_world *world, size_t *at, size_t end);
+
+// Between steps, applies any commands that were left.
+static inline brm_result brm_catch_up(brm_world *world)
+{
+    return world->core->is_behind ? brm_settle(world, BRM_OK) : BRM_OK;
+}
+
+void brm_discard_commands(brm_world *world);
 
 // For the end of a call that acted directly, and may have made notices.
 static inline brm_result brm_settle_if_idle(brm_world *world)
@@ -46,11 +67,8 @@ static inline brm_result brm_settle_if_idle(brm_world *world)
     return is_due ? brm_settle(world, BRM_OK) : BRM_OK;
 }
 
-// Moves a worker's queue to the end of the game's lane's.
+// Moves a worker's queue to the end of the game's lane's or, for want of memory, starves that.
 void brm_collect_queue(brm_world *world, brm_lane *worker);
-
-// Gives an index to the agent of a spawn that a worker queued. Ignores any other command.
-void brm_seat_queued_spawn(brm_world *world, brm_command *command);
 
 // Queues a notice for a watched agent, and returns it for filling in. NULL when out of memory.
 brm_notice *brm_notify(brm_lane *lane, uint32_t index, brm_notice_kind kind, brm_node node);
@@ -62,8 +80,5 @@ void brm_notify_named(brm_lane *lane, uint32_t index, brm_notice_kind kind, brm_
 void brm_notify_value(brm_lane *lane, brm_notice_kind kind, brm_node node, const char *name,
                       brm_value value);
 void brm_notify_pair(brm_lane *lane, brm_notice_kind kind, brm_node node, brm_node other);
-
-// Tells the game's log of a fault at a node of the agent that is being visited.
-void brm_log_error(brm_lane *lane, brm_node node, const char *format, ...);
 
 #endif

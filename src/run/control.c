@@ -2,6 +2,7 @@
 
 #include "run/expr.h"
 #include "run/leaves.h"
+#include "run/log.h"
 #include "run/stop.h"
 #include "run/visit.h"
 
@@ -89,7 +90,7 @@ const brm_op *brm_guard_control(brm_lane *lane, const brm_op *op)
     const brm_binding *binding = brm_node_of(lane, op->node)->binding;
     const brm_op *inner = lane->levels[op->level].inner;
     brm_clear_turns(lane, op->node);
-    if (binding->update == NULL ||
+    if (binding->update == NULL || lane->is_further_pass ||
         brm_load_time(lane->record, op->state + BRM_LEAF_WAKE) > lane->call.now) {
         return inner;
     }

@@ -1,5 +1,6 @@
 #include "run/expr.h"
 
+#include "run/log.h"
 #include "run/variables.h"
 #include "run/visit.h"
 
@@ -50,8 +51,9 @@ static brm_cell ask_query(brm_lane *lane, const brm_binding *binding, const brm_
         return cell;
     }
     brm_log_error(lane, lane->call.node, "a query's answer was refused: %s", lane->fault.text);
-    brm_value zero = brm_registry_adopt(&lane->core->registry, brm_zero(query->type));
-    return brm_cell_of(&zero);
+    brm_value zero = brm_zero(query->type);
+    brm_admit(lane, &zero, query->type, 1, query->name, &cell);
+    return cell;
 }
 
 BRM_NO_INLINE static brm_cell ask_game(brm_lane *lane, const brm_expr *expr)

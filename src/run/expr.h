@@ -18,6 +18,12 @@ static inline brm_cell brm_judge(brm_lane *lane, brm_node node, const brm_expr *
     return BRM_RARELY(lane->is_watched) ? brm_judge_watched(lane, node, expr)
                                         : brm_evaluate_for(lane, node, expr);
 }
+// Whether a handler's or an `always` block's `if`, or a `when`, lets it run.
+static inline bool brm_admits(brm_lane *lane, brm_node block)
+{
+    const brm_expr *test = brm_node_of(lane, block)->value;
+    return test == NULL || brm_judge(lane, block, test).low != 0;
+}
 // A node's `value`, or a draw from that up to its `second`.
 brm_time brm_draw_duration(brm_lane *lane, brm_node id);
 // A node's arguments. They last until the caller puts `value_count` back.
@@ -55,6 +61,9 @@ BRM_INLINE bool brm_passes(brm_lane *lane, const brm_op *op)
     }
     if (op->test == BRM_TEST_FLAG) {
         return (brm_load_u8(lane->record, op->state) != 0) != op->negated;
+    }
+    if (op->test == BRM_TEST_POSTS) {
+        return (brm_load_u16(lane->record, op->state) != 0) != op->negated;
     }
     return op->test == BRM_TEST_NONE || brm_passes_other(lane, op);
 }

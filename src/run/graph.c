@@ -1,17 +1,11 @@
 #include "run/graph.h"
 
-#include "run/events.h"
 #include "run/expr.h"
 #include "run/graph_turn.h"
+#include "run/listeners.h"
 #include "run/request.h"
 #include "run/stop.h"
 #include "run/visit.h"
-
-static bool holds(brm_lane *lane, brm_node handler)
-{
-    const brm_expr *test = brm_node_of(lane, handler)->value;
-    return test == NULL || (brm_judge(lane, handler, test).low != 0);
-}
 
 static bool handle_request(brm_graph_turn *t, brm_node handler)
 {
@@ -33,18 +27,6 @@ static bool handle_request(brm_graph_turn *t, brm_node handler)
     return moved;
 }
 
-static bool handles_event(brm_lane *lane, brm_node handler)
-{
-    uint8_t *flags = brm_event_flags(lane->record, brm_node_of(lane, handler)->event);
-    if ((*flags & (BRM_EVENT_POSTED | BRM_EVENT_HANDLED)) != BRM_EVENT_POSTED ||
-        !holds(lane, handler)) {
-        return false;
-    }
-    brm_take_event(lane, handler);
-    *flags |= BRM_EVENT_HANDLED;
-    return true;
-}
-
 // Where the agent has a body, it has the last word: its graph is under the second root and a call.
 static bool may_refuse(const brm_graph_turn *t)
 {
@@ -62,12 +44,12 @@ static bool react(brm_graph_turn *t)
     for (const brm_plan_node *handler; !moved && (handler = brm_next_handler(&walk)) != NULL;) {
         bool is_on = handler->kind == BRM_CLAUSE_HANDLE_EVENT;
         if (is_on && handler->clause->symbol->decl.kind == BRM_DECL_REQUEST) {
-            if (handler->clause->symbol == request && holds(lane, walk.at)) {
+            if (handler->clause->symbol == request && brm_admits(lane, walk.at)) {
                 request = NULL;
                 moved = handle_request(t, walk.at);
             }
-        } else if (is_on ? handles_event(lane, walk.at)
-                         : handler->kind == BRM_CLAUSE_HANDLE_WHEN && holds(lane, walk.at)) {
+        } else if (is_on ? brm_handles_post(lane, walk.at)
+                         : handler->kind == BRM_CLAUSE_HANDLE_WHEN && brm_admits(lane, walk.at)) {
             brm_fire_handler(t, walk.at);
             moved = brm_take_transitions(t);
         }
@@ -75,8 +57,23 @@ static bool react(brm_graph_turn *t)
     if (request != NULL && !moved && may_refuse(t)) {
         brm_set_mail_phase(lane, BRM_MAIL_REFUSED);
     }
-    brm_clear_handled(lane);
     return moved;
+}
+
+// Runs only the handlers of posts. Returns whether that led to a transition.
+static bool react_to_posts(brm_graph_turn *t)
+{
+    brm_handlers walk = brm_handlers_of(t->lane, t->state, t->graph);
+    for (const brm_plan_node *handler;
+         t->lane->offer_count > 0 && (handler = brm_next_handler(&walk)) != NULL;) {
+        if (brm_is_listener(handler) && brm_handles_post(t->lane, walk.at)) {
+            brm_fire_handler(t, walk.at);
+            if (brm_take_transitions(t)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static bool update(brm_graph_turn *t, brm_node state)
@@ -107,6 +104,7 @@ static void begin_turn(brm_graph_turn *t, brm_lane *lane, brm_node state, brm_no
     t->entered = BRM_NO_NODE;
     t->run = run;
     t->ending = BRM_READY;
+    t->owes_posts = false;
     t->taken = 0;
     t->asked = 0;
     t->for_request = 0;
@@ -118,8 +116,7 @@ static void begin_turn(brm_graph_turn *t, brm_lane *lane, brm_node state, brm_no
 static bool needs_another_look(const brm_graph_turn *t)
 {
     brm_mail_phase mail = brm_mail_phase_of(t->lane);
-    bool needs = (t->lane->record->flags & BRM_AGENT_HAS_EVENTS) != 0 || mail == BRM_MAIL_ASKED ||
-                 mail == BRM_MAIL_REFUSED;
+    bool needs = t->lane->offer_count > 0 || mail == BRM_MAIL_ASKED || mail == BRM_MAIL_REFUSED;
     brm_handlers walk = brm_handlers_of(t->lane, t->state, t->graph);
     for (const brm_plan_node *handler; !needs && (handler = brm_next_handler(&walk)) != NULL;) {
         needs = handler->kind == BRM_CLAUSE_HANDLE_WHEN ||
@@ -128,14 +125,17 @@ static bool needs_another_look(const brm_graph_turn *t)
     return needs;
 }
 
-// Plays the new states' cues at 0s, if there was a transition, and goes on into the state's tree.
-// With no transition, goes to `unmoved`.
+// After a transition, plays the new states' cues at 0s, offers them any posts that are owed, and
+// goes on into the state's tree. With no transition, goes to `unmoved`.
 static const brm_op *end_turn(brm_graph_turn *t, const brm_op *unmoved)
 {
     brm_lane *lane = t->lane;
-    while (t->entered != BRM_NO_NODE && t->ending == BRM_READY &&
-           brm_fire_earliest_timer(t, t->entered)) {
-        brm_take_transitions(t);
+    while (t->entered != BRM_NO_NODE && t->ending == BRM_READY) {
+        if (brm_fire_earliest_timer(t, t->entered)) {
+            brm_take_transitions(t);
+        } else if (!t->owes_posts || !react_to_posts(t)) {
+            break;
+        }
     }
     lane->graph_turn = t->outer;
     if (t->ending != BRM_READY) {
@@ -170,6 +170,8 @@ const brm_op *brm_enter_graph(brm_lane *lane, const brm_op *op)
     begin_turn(&t, lane, op->node, BRM_NO_NODE);
     brm_node innermost = brm_innermost_start(lane, op->node);
     brm_notify_pair(lane, BRM_NOTICE_TRANSITION, innermost, BRM_NO_NODE);
+    brm_offer_posts_to_graph(lane, op->node, true);
+    t.owes_posts = true;
     t.entered = op->node;
     brm_enter_state(&t, op->node);
     brm_enter_down_to(&t, innermost);
@@ -183,6 +185,11 @@ const brm_op *brm_guard_state(brm_lane *lane, const brm_op *op)
     brm_graph_turn t;
     begin_turn(&t, lane, op->node,
                has_run ? brm_body_of(lane, op->node, BRM_CLAUSE_RUN) : BRM_NO_NODE);
+    brm_offer_posts_to_graph(lane, t.graph, false);
+    if (BRM_RARELY(lane->is_further_pass)) {
+        t.owes_posts = react_to_posts(&t);
+        return end_turn(&t, lane->levels[op->level].inner);
+    }
     bool moved = false;
     bool has_timers = brm_has_handler(lane, op->node, BRM_CLAUSE_HANDLE_TIMER);
     while (has_timers && !moved && brm_fire_earliest_timer(&t, t.graph)) {
@@ -193,10 +200,12 @@ const brm_op *brm_guard_state(brm_lane *lane, const brm_op *op)
         if (has_timers && t.ending == BRM_READY) {
             brm_gate_timers(&t);
         }
-        if (!moved && !react(&t) && !update(&t, t.state)) {
+        moved = moved || react(&t);
+        if (!moved && !update(&t, t.state)) {
             brm_settle_if_pure(lane, op->settled_bit, effects);
         }
     }
+    t.owes_posts = moved;
     return end_turn(&t, lane->levels[op->level].inner);
 }
 

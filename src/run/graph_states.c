@@ -1,6 +1,7 @@
 // Entering and leaving a graph's states.
 #include "run/graph.h"
 #include "run/graph_turn.h"
+#include "run/log.h"
 #include "run/request.h"
 #include "run/stop.h"
 #include "run/variables.h"
@@ -18,14 +19,6 @@ void brm_ask_transition(brm_lane *lane, brm_node node)
     if (lane->graph_turn != NULL && lane->graph_turn->graph == brm_node_of(lane, node)->graph) {
         ask(lane->graph_turn, brm_node_of(lane, node)->clause->target);
     }
-}
-
-void brm_run_block(brm_lane *lane, brm_node handler)
-{
-    lane->effects++;
-    lane->block_depth++;
-    brm_run(lane, lane->code->entries[handler]);
-    lane->block_depth--;
 }
 
 static void run_blocks(brm_lane *lane, brm_node state, brm_clause_kind kind)

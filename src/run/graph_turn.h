@@ -7,8 +7,6 @@
 #include "run/graph.h"
 #include "run/visit.h"
 
-#define BRM_MAX_TRANSITIONS 64
-
 // What one graph is in the middle of.
 typedef struct brm_graph_turn {
     brm_lane *lane;
@@ -17,6 +15,7 @@ typedef struct brm_graph_turn {
     brm_node entered; // the outermost that the latest transition entered, if there was one
     brm_node run;     // the RUN that is running, if any
     brm_status ending;
+    bool owes_posts; // a transition came before its handlers had all been offered them
     uint32_t taken, asked;
     uint32_t for_request; // which of them is the last that a request's handler asked for
     uint32_t targets[BRM_MAX_TRANSITIONS + 1];
@@ -66,7 +65,6 @@ static inline brm_node brm_body_of(const brm_lane *lane, brm_node state, brm_cla
 }
 
 // graph_states.c
-void brm_run_block(brm_lane *lane, brm_node handler);
 void brm_fire_handler(brm_graph_turn *t, brm_node handler);
 void brm_enter_state(brm_graph_turn *t, brm_node state);
 brm_node brm_innermost_start(const brm_lane *lane, brm_node state);

@@ -1,8 +1,12 @@
 #include "run/groups.h"
 
+#include "run/claim.h"
 #include "run/commands.h"
 #include "run/pages.h"
 #include "run/schedule.h"
+#include "run/sweep.h"
+
+#include <stdlib.h>
 
 brm_result brm_check_group(brm_world *world, brm_group group)
 {
@@ -57,11 +61,13 @@ static bool fit_group(brm_core *core, brm_group_slot *group)
 
 bool brm_fit_groups(brm_core *core)
 {
-    for (uint32_t at = 1; at < core->group_end; at++) {
+    uint32_t slot_count = core->registry.group_slot_count;
+    for (uint32_t at = 1; core->fitted_slots < slot_count && at < core->group_end; at++) {
         if (!fit_group(core, &core->groups[at])) {
             return false;
         }
     }
+    core->fitted_slots = slot_count;
     return true;
 }
 
@@ -91,8 +97,8 @@ bool brm_add_group_slot(brm_core *core)
 
 void brm_reset_group(brm_core *core, uint32_t index)
 {
-    for (uint32_t id = 1; id <= core->registry.name_count; id++) {
-        const brm_name *name = core->registry.names[id];
+    for (const brm_name *name = core->registry.first_with_slot; name != NULL;
+         name = name->next_with_slot) {
         if (name->scope == BRM_SCOPE_GROUP) {
             core->groups[index].values[name->group_slot] = name->initial;
         }
@@ -119,6 +125,74 @@ brm_result brm_group_create(brm_world *world, brm_group *group)
     return BRM_OK;
 }
 
+static brm_result take_places(brm_world *world, const brm_command *command, const void *payload)
+{
+    (void)payload;
+    if (brm_record_for(world->core, command->agent) != NULL) {
+        brm_attend(world, command->agent.index);
+        brm_take_places_again(world);
+        brm_dismiss(world);
+    }
+    return BRM_OK;
+}
+
+// Its new places are taken last, when the claims that are queued have all been counted.
+static brm_result join(brm_world *world, const brm_command *command, const void *payload)
+{
+    const brm_group *group = payload;
+    brm_core *core = world->core;
+    uint32_t index = command->agent.index;
+    if (brm_record_for(core, command->agent) == NULL ||
+        brm_extra_at(core, index)->group == group->index) {
+        return BRM_OK;
+    }
+    if (brm_need_extra(core, index) == NULL) {
+        return brm_out_of_memory(&world->fault);
+    }
+    brm_attend(world, index);
+    bool has_claims = brm_leave_places(world);
+    brm_dismiss(world);
+    brm_move_to_group(core, index, group->index);
+    brm_unsettle(core, index, BRM_WOKEN_BY_GAME);
+    if (has_claims) {
+        brm_enqueue_effect(world, (brm_command){take_places, {command->agent}, 0, 0});
+    }
+    return BRM_OK;
+}
+
+static int lower_first(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+// In agent order, since the order of the list is not saved and the last may find no place.
+static brm_result disband(brm_world *world, uint32_t group)
+{
+    brm_core *core = world->core;
+    size_t count = 0;
+    for (uint32_t link = core->groups[group].first_member; link != 0;
+         link = member_at(core, link)->next_member) {
+        count++;
+    }
+    uint32_t *members = brm_allocate(&core->allocator, count * sizeof *members);
+    if (members == NULL) {
+        return brm_out_of_memory(&world->fault);
+    }
+    for (uint32_t i = 0, link = core->groups[group].first_member; i < count;
+         link = member_at(core, link)->next_member) {
+        members[i++] = link - 1;
+    }
+    qsort(members, count, sizeof *members, lower_first);
+    core->phase = BRM_SETTLING;
+    for (size_t i = 0; i < count; i++) {
+        brm_agent agent = {members[i], brm_record_at(core, members[i])->generation};
+        join(world, &(brm_command){.agent = agent}, &(brm_group){0, 0});
+    }
+    brm_release(&core->allocator, members, count * sizeof *members);
+    return BRM_OK;
+}
+
 brm_result brm_group_destroy(brm_world *world, brm_group group)
 {
     brm_result result = brm_check_idle(world);
@@ -129,30 +203,13 @@ brm_result brm_group_destroy(brm_world *world, brm_group group)
     if (group.index == 0) {
         return brm_fail(&world->fault, BRM_ERROR_ARGUMENT, "the common group cannot be destroyed");
     }
-    brm_core *core = world->core;
-    brm_group_slot *slot = &core->groups[group.index];
-    while (slot->first_member != 0) {
-        uint32_t index = slot->first_member - 1;
-        brm_move_to_group(core, index, 0);
-        brm_unsettle(core, index, BRM_WOKEN_BY_GAME);
+    result = disband(world, group.index);
+    if (result == BRM_OK) {
+        world->core->groups[group.index].generation = 0;
+        brm_bitset_add(&world->core->free_groups, group.index);
+        brm_settle(world, BRM_OK);
     }
-    slot->generation = 0;
-    brm_bitset_add(&core->free_groups, group.index);
-    return BRM_OK;
-}
-
-static brm_result join(brm_world *world, const brm_command *command, const void *payload)
-{
-    const brm_group *group = payload;
-    brm_core *core = world->core;
-    if (brm_record_for(core, command->agent) == NULL) {
-        return BRM_OK;
-    }
-    if (!brm_move_to_group(core, command->agent.index, group->index)) {
-        return brm_out_of_memory(&world->fault);
-    }
-    brm_unsettle(core, command->agent.index, BRM_WOKEN_BY_GAME);
-    return BRM_OK;
+    return result;
 }
 
 brm_result brm_join(brm_world *world, brm_agent agent, brm_group group)

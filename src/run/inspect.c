@@ -64,7 +64,7 @@ static bool asks_game_on_entry(const brm_plan_node *node)
 static bool is_reached_at_once(const brm_plan *plan, const brm_plan_node *child)
 {
     const brm_plan_node *parent = &plan->nodes[child->parent];
-    if (parent->kind == BRM_CLAUSE_ON || parent->kind == BRM_CLAUSE_CLAIM ||
+    if (parent->kind == BRM_CLAUSE_ON || parent->kind == BRM_CLAUSE_ALWAYS ||
         parent->kind == BRM_CLAUSE_GRAPH) {
         return false;
     }
@@ -218,7 +218,7 @@ static uint32_t count_paused(const brm_page *page)
 
 brm_result brm_describe_world(brm_world *world, brm_world_info *info)
 {
-    brm_result result = brm_check_idle(world);
+    brm_result result = brm_check_between_steps(world);
     if (result != BRM_OK) {
         return result;
     }
@@ -240,6 +240,7 @@ brm_result brm_describe_world(brm_world *world, brm_world_info *info)
     ours.woken_by_event = core->woken_by[BRM_WOKEN_BY_EVENT];
     ours.woken_by_write = core->woken_by[BRM_WOKEN_BY_WRITE];
     ours.woken_by_game = core->woken_by[BRM_WOKEN_BY_GAME];
+    ours.posts_lost = core->posts_lost;
     ours.bytes = core->bytes;
     ours.peak_bytes = core->peak_bytes;
     return hand_over(world, info, &ours, sizeof ours);

@@ -1,6 +1,7 @@
 #include "run/leaves.h"
 
 #include "run/expr.h"
+#include "run/log.h"
 #include "run/stop.h"
 #include "run/visit.h"
 

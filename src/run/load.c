@@ -59,13 +59,26 @@ brm_result brm_pick_tree(brm_world *world, const brm_program *program, const cha
                                     decl->name, param->name);
 }
 
-brm_layout *brm_find_layout(const brm_core *core, const brm_program *program)
+uint32_t brm_newest_namesake(const brm_core *core, const char *name, size_t length)
 {
-    brm_layout *layout = core->registry.layouts;
-    while (layout != NULL && layout->program != program) {
-        layout = layout->next;
+    const uint32_t *newest = brm_name_table_find(&core->trees_by_name, name, length);
+    return newest != NULL ? *newest : 0;
+}
+
+// NULL when out of memory.
+static uint32_t *need_namesakes(brm_core *core, const char *name)
+{
+    brm_arena *arena = &core->registry.arena;
+    size_t length = strlen(name);
+    uint32_t *newest = brm_name_table_find(&core->trees_by_name, name, length);
+    if (newest != NULL) {
+        return newest;
     }
-    return layout;
+    newest = brm_arena_allocate(arena, 1, sizeof *newest);
+    const char *copy = brm_arena_string(arena, name, length);
+    bool is_put = newest != NULL && copy != NULL &&
+                  brm_name_table_put(&core->trees_by_name, arena, copy, length, newest);
+    return is_put ? newest : NULL;
 }
 
 static brm_result add_plan(brm_world *world, const brm_layout *layout, const brm_symbol *symbol)
@@ -76,7 +89,9 @@ static brm_result add_plan(brm_world *world, const brm_layout *layout, const brm
         return brm_fail(&world->fault, BRM_ERROR_LIMIT, "a world holds at most %d trees",
                         BRM_MAX_TREES);
     }
-    if (!brm_reserve(&core->allocator, &core->trees, &core->tree_capacity,
+    uint32_t *newest = need_namesakes(core, symbol->decl.name);
+    if (newest == NULL ||
+        !brm_reserve(&core->allocator, &core->trees, &core->tree_capacity,
                      (size_t)core->tree_count + 2, sizeof *core->trees) ||
         !brm_fit_groups(core)) {
         return brm_out_of_memory(&world->fault);
@@ -89,14 +104,15 @@ static brm_result add_plan(brm_world *world, const brm_layout *layout, const brm
         brm_plan_destroy(plan);
         return brm_out_of_memory(&world->fault);
     }
-    core->trees[++core->tree_count].plan = plan;
+    core->trees[++core->tree_count] = (brm_loaded){.plan = plan, .older_namesake = *newest};
+    *newest = layout->trees[symbol->index] = core->tree_count;
     return BRM_OK;
 }
 
 static brm_result load(brm_world *world, const brm_program *program, const brm_symbol *symbol)
 {
     brm_core *core = world->core;
-    brm_layout *layout = brm_find_layout(core, program);
+    brm_layout *layout = brm_find_layout(&core->registry, program);
     if (layout != NULL) {
         return add_plan(world, layout, symbol);
     }
@@ -106,9 +122,9 @@ static brm_result load(brm_world *world, const brm_program *program, const brm_s
     }
     result = add_plan(world, layout, symbol);
     if (result == BRM_OK) {
-        brm_layout_add(&core->registry, layout, brm_renew_in_groups, core);
+        brm_layout_add(&core->registry, layout, NULL, brm_renew_in_groups, core);
     } else {
-        brm_layout_destroy(&core->registry, layout);
+        brm_layout_destroy(layout);
     }
     return result;
 }
@@ -123,11 +139,10 @@ brm_result brm_load(brm_world *world, const brm_program *program, const char *na
     }
     tree->id = 0;
     result = brm_pick_tree(world, program, name, &symbol);
-    for (uint32_t id = 1; result == BRM_OK && id <= world->core->tree_count; id++) {
-        if (world->core->trees[id].plan->symbol == symbol) {
-            tree->id = id;
-            return BRM_OK;
-        }
+    const brm_layout *layout = brm_find_layout(&world->core->registry, program);
+    if (result == BRM_OK && layout != NULL && layout->trees[symbol->index] != 0) {
+        tree->id = layout->trees[symbol->index];
+        return BRM_OK;
     }
     result = result == BRM_OK ? load(world, program, symbol) : result;
     tree->id = result == BRM_OK ? world->core->tree_count : 0;

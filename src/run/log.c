@@ -13,23 +13,69 @@ typedef struct line {
     char text[];
 } line;
 
+void brm_report_error(brm_world *world, brm_agent agent, brm_position position, const char *text)
+{
+    brm_core *core = world->core;
+    if (core->def.log != NULL) {
+        core->def.log(core->def.context, &(brm_log_entry){true, agent, position, text});
+    }
+    brm_fault *fault = core->def.log != NULL ? &world->fault : &core->error;
+    if (fault == &core->error && *fault->text != '\0') {
+        return;
+    }
+    if (position.line > 0) {
+        brm_fail(fault, BRM_ERROR_STEP, "%s:%u:%u: %s", position.file, position.line,
+                 position.column, text);
+    } else {
+        brm_fail(fault, BRM_ERROR_STEP, "%s", text);
+    }
+}
+
+void brm_report_loss(brm_world *world, brm_reset_fn reset, void *context, brm_agent agent,
+                     brm_loss loss)
+{
+    brm_core *core = world->core;
+    brm_fault labelled;
+    brm_reset told = {agent, loss.name, loss.why};
+    if (*loss.label != '\0') {
+        brm_fail(&labelled, BRM_OK, "%s \"%s\"", loss.name, loss.label);
+        told.what = labelled.text;
+    }
+    brm_fail(&world->fault, BRM_OK, "`%s` was not kept: %s", told.what, told.why);
+    brm_phase phase = brm_lock_world(core);
+    if (reset != NULL) {
+        reset(context, &told);
+    } else if (core->def.reset != NULL) {
+        core->def.reset(core->def.context, &told);
+    } else if (core->def.log != NULL) {
+        core->def.log(core->def.context,
+                      &(brm_log_entry){false, agent, {"", 0, 0}, world->fault.text});
+    }
+    core->phase = phase;
+}
+
 static brm_result deliver(brm_world *world, const brm_command *command, const void *payload)
 {
     const line *queued = payload;
-    brm_log_entry entry = {queued->is_error, command->agent, queued->position, queued->text};
-    world->core->def.log(world->core->def.context, &entry);
+    if (queued->is_error) {
+        brm_report_error(world, command->agent, queued->position, queued->text);
+    } else {
+        brm_log_entry entry = {false, command->agent, queued->position, queued->text};
+        world->core->def.log(world->core->def.context, &entry);
+    }
     return BRM_OK;
 }
 
-// Returns room for `length` bytes and a NUL, or NULL if the line is not wanted.
+// Returns room for `length` bytes and a NUL, or NULL.
 static char *queue_line(brm_lane *lane, brm_node node, bool is_error, size_t length)
 {
-    if (lane->core->def.log == NULL || length > INT32_MAX) {
+    if (length > INT32_MAX) {
         return NULL;
     }
     uint32_t size = (uint32_t)(sizeof(line) + length + 1);
     line *queued = brm_enqueue(lane, (brm_command){deliver, {lane->call.agent}, 0, size});
     if (queued == NULL) {
+        lane->lost_effect = true;
         return NULL;
     }
     queued->position = brm_node_of(lane, node)->clause->position;
@@ -40,6 +86,10 @@ static char *queue_line(brm_lane *lane, brm_node node, bool is_error, size_t len
 
 void brm_log_error(brm_lane *lane, brm_node node, const char *format, ...)
 {
+    if (lane->has_queued_error && lane->core->def.log == NULL) {
+        return; // a step returns only its first
+    }
+    lane->has_queued_error = true;
     char text[512];
     va_list args;
     va_start(args, format);

@@ -31,14 +31,16 @@ static brm_result deliver(brm_world *world, const brm_command *command, const vo
     brm_core *core = world->core;
     const brm_notice *notice = payload;
     bool has_status = notice->kind == BRM_NOTICE_RESULT || notice->kind == BRM_NOTICE_STOP;
-    brm_result result = has_status ? remember(core, notice) : BRM_OK;
+    if (has_status && remember(core, notice) != BRM_OK) {
+        return BRM_ERROR_MEMORY;
+    }
     for (uint32_t rest = command->id; rest != 0; rest &= rest - 1) {
         const brm_observer_slot *observer = &core->observers[brm_lowest_bit(rest)];
         if (observer->notice != NULL) {
             observer->notice(observer->context, notice);
         }
     }
-    return result;
+    return BRM_OK;
 }
 
 brm_notice *brm_notify(brm_lane *lane, uint32_t index, brm_notice_kind kind, brm_node node)
@@ -52,6 +54,7 @@ brm_notice *brm_notify(brm_lane *lane, uint32_t index, brm_notice_kind kind, brm
     }
     brm_notice *notice =
         brm_enqueue(lane, (brm_command){deliver, {agent}, watching->observers, sizeof *notice});
+    lane->lost_effect |= notice == NULL;
     if (notice != NULL) {
         *notice = (brm_notice){.kind = kind,
                                .agent = agent,

@@ -1,5 +1,6 @@
 #include "run/pages.h"
 
+#include "run/inbox.h"
 #include "run/schedule.h"
 
 bool brm_add_page(brm_core *core, uint32_t stride)
@@ -14,7 +15,7 @@ bool brm_add_page(brm_core *core, uint32_t stride)
         !brm_bitset_reserve(&core->vacant_pages, allocator, number + 1)) {
         return false;
     }
-    brm_page *page = brm_allocate_uncleared(allocator, brm_page_size(stride));
+    brm_page *page = brm_allocate(allocator, brm_page_size(stride));
     if (page == NULL) {
         return false;
     }
@@ -36,7 +37,7 @@ bool brm_restride(brm_core *core, uint32_t number, uint32_t stride)
     if (old->stride == stride) {
         return true;
     }
-    brm_page *page = brm_allocate_uncleared(&core->allocator, brm_page_size(stride));
+    brm_page *page = brm_allocate(&core->allocator, brm_page_size(stride));
     if (page == NULL) {
         return false;
     }
@@ -52,22 +53,13 @@ bool brm_restride(brm_core *core, uint32_t number, uint32_t stride)
     return true;
 }
 
-static void set_member(brm_bitset *set, uint32_t number, bool is_member)
-{
-    if (is_member) {
-        brm_bitset_add(set, number);
-    } else {
-        brm_bitset_remove(set, number);
-    }
-}
-
 void brm_file_page(brm_core *core, uint32_t number)
 {
     brm_page *page = core->pages[number].page;
     bool is_vacant = page->live == 0;
-    set_member(&core->vacant_pages, number, is_vacant);
+    (is_vacant ? brm_bitset_add : brm_bitset_remove)(&core->vacant_pages, number);
     if (page->kind != 0) {
-        set_member(&core->trees[page->kind].open_pages, number, !is_vacant && ~page->live != 0);
+        brm_sparse_put(&core->trees[page->kind].open_pages, number, !is_vacant && ~page->live != 0);
     }
     if (is_vacant) {
         page->kind = 0;
@@ -88,7 +80,7 @@ static brm_result open_page(brm_core *core, uint32_t tree, uint32_t *number)
             return BRM_ERROR_MEMORY;
         }
     }
-    if (!brm_bitset_reserve(&loaded->open_pages, &core->allocator, *number + 1) ||
+    if (!brm_sparse_reserve(&loaded->open_pages, &core->allocator, *number) ||
         !brm_restride(core, *number, loaded->plan->size)) {
         return BRM_ERROR_MEMORY;
     }
@@ -98,7 +90,7 @@ static brm_result open_page(brm_core *core, uint32_t tree, uint32_t *number)
 
 brm_result brm_take_index(brm_core *core, uint32_t tree, uint32_t *index)
 {
-    uint32_t number = brm_bitset_next(&core->trees[tree].open_pages, 0);
+    uint32_t number = brm_sparse_next(&core->trees[tree].open_pages, 0);
     brm_result result = number == BRM_NO_BIT ? open_page(core, tree, &number) : BRM_OK;
     if (result != BRM_OK) {
         return result;
@@ -111,10 +103,39 @@ brm_result brm_take_index(brm_core *core, uint32_t tree, uint32_t *index)
     return BRM_OK;
 }
 
+uint32_t brm_foresee_index(brm_core *core, uint32_t tree)
+{
+    brm_promises *promises = &core->promises;
+    brm_loaded *loaded = &core->trees[tree];
+    if (loaded->promise_round != promises->round) {
+        loaded->promise_round = promises->round;
+        loaded->promise_seats = 0;
+        loaded->next_open_page = 0;
+    }
+    if (loaded->promise_seats == 0) {
+        uint32_t open = brm_sparse_next(&loaded->open_pages, loaded->next_open_page);
+        uint32_t vacant = brm_bitset_next(&core->vacant_pages, promises->next_vacant_page);
+        if (open != BRM_NO_BIT) {
+            loaded->promise_page = open;
+            loaded->next_open_page = open + 1;
+        } else if (vacant != BRM_NO_BIT) {
+            loaded->promise_page = vacant;
+            promises->next_vacant_page = vacant + 1;
+        } else {
+            loaded->promise_page = core->page_count + promises->new_pages++;
+        }
+        loaded->promise_seats = open != BRM_NO_BIT ? ~core->pages[open].page->live : UINT64_MAX;
+    }
+    uint32_t seat = brm_lowest_bit(loaded->promise_seats);
+    loaded->promise_seats &= loaded->promise_seats - 1;
+    return loaded->promise_page * BRM_PAGE_AGENTS + seat;
+}
+
 void brm_free_index(brm_core *core, uint32_t index)
 {
     brm_page *page = brm_page_of(core, index);
     brm_unschedule(core, index);
+    brm_unlink_posts(page, index);
     page->live &= ~brm_bit(index);
     if (page->extras != NULL) {
         page->extras[index % BRM_PAGE_AGENTS] = (brm_extra){0};
@@ -155,6 +176,7 @@ static void free_page(brm_core *core, brm_page *page)
         brm_release(allocator, page->watches[i].results, page->watches[i].capacity);
     }
     brm_release(allocator, page->watches, BRM_PAGE_AGENTS * sizeof *page->watches);
+    brm_free_inbox(core, page);
     brm_release(allocator, page->extras, BRM_PAGE_AGENTS * sizeof *page->extras);
     brm_release(allocator, page, brm_page_size(page->stride));
 }

@@ -25,6 +25,10 @@ void brm_file_page(brm_core *core, uint32_t number);
 brm_result brm_take_index(brm_core *core, uint32_t tree, uint32_t *index);
 void brm_free_index(brm_core *core, uint32_t index);
 
+// What brm_take_index() will give once it has been called for the core's promises so far. It
+// changes nothing that a worker reads.
+uint32_t brm_foresee_index(brm_core *core, uint32_t tree);
+
 // NULL when out of memory.
 brm_extra *brm_need_extra(brm_core *core, uint32_t index);
 

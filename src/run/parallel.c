@@ -1,10 +1,12 @@
 #include "run/parallel.h"
 
+#include "run/listeners.h"
 #include "run/stop.h"
 
 void brm_enter_parallel(brm_lane *lane, const brm_op *op)
 {
     brm_shelve(lane);
+    brm_note_parallel_entered(lane, op->node);
     brm_store_u32(lane->record, op->state + BRM_PARALLEL_SUCCESSES, 0);
     brm_store_u32(lane->record, op->state + BRM_PARALLEL_FAILURES, 0);
     for (uint32_t i = 0; i < brm_node_of(lane, op->node)->child_count; i++) {
@@ -22,7 +24,8 @@ const brm_op *brm_visit_strand(brm_lane *lane, const brm_op *op)
     if (pc >= BRM_PC_DONE) {
         return pc == BRM_PC_DONE ? op->no : op->yes;
     }
-    return brm_open_strand(lane, pc);
+    return BRM_RARELY(lane->is_further_pass) ? brm_reopen_strand(lane, pc)
+                                             : brm_open_strand(lane, pc);
 }
 
 const brm_op *brm_end_strand(brm_lane *lane, const brm_op *op)

@@ -1,6 +1,7 @@
 #include "run/passes.h"
 
 #include "run/choose.h"
+#include "run/listeners.h"
 #include "run/visit.h"
 
 static bool pass_was_idle(const brm_lane *lane, const brm_op *place)
@@ -50,10 +51,11 @@ const brm_op *brm_resume_root(brm_lane *lane, const brm_op *op)
     if (child->parent == lane->plan->root) {
         brm_set_flags(record, BRM_AGENT_JUST_ENDED, 0);
         if (lane->plan->symbol->is_once) {
-            brm_set_flags(record, BRM_AGENT_STATUS, BRM_READY);
+            brm_set_flags(record, lane->is_further_pass ? 0 : BRM_AGENT_STATUS, BRM_READY);
             return brm_rest(lane, op);
         }
-        if ((record->flags & BRM_AGENT_GATED) != 0 && !brm_evaluation_is_due(lane, op->node)) {
+        if ((record->flags & BRM_AGENT_GATED) != 0 && !lane->is_further_pass &&
+            !brm_on_beat(lane, child->clause->period) && !brm_holds_on(lane, op->node)) {
             if (brm_is_unsettled(record, brm_node_of(lane, child->parent)->settled_bit)) {
                 brm_wake_on_beat(lane, child->clause->period);
             }
@@ -88,7 +90,7 @@ const brm_op *brm_end_root(brm_lane *lane, const brm_op *op)
         brm_wake_on_beat(lane, period);
     }
     // Its status is worked out from the beat. Where that would be wrong, a flag says so for a step.
-    if ((lane->record->flags & (BRM_AGENT_HAS_EVENTS | BRM_AGENT_SLOWED)) != 0 ||
+    if ((lane->record->flags & (BRM_AGENT_HAS_POSTS | BRM_AGENT_SLOWED)) != 0 ||
         lane->beat_gap == BRM_NEVER || !brm_on_beat(lane, period)) {
         brm_set_flags(lane->record, 0, BRM_AGENT_JUST_ENDED);
         brm_stay_awake(lane);

@@ -8,7 +8,7 @@ void brm_each_running(const brm_plan *plan, const brm_record *record, brm_node t
         return;
     }
     brm_node child = brm_pc_node(pc);
-    if (!brm_pc_is_before(pc)) {
+    if (!brm_pc_is_outside(pc)) {
         const brm_plan_node *node = &plan->nodes[child];
         for (uint32_t i = 0; brm_has_strands(node) && i < node->child_count; i++) {
             brm_each_running(plan, record, node->children[i], each, context);

@@ -6,8 +6,8 @@
 
 static inline bool brm_rests_within(const brm_plan *plan, brm_pc pc, brm_node node)
 {
-    return pc != brm_before(node) && brm_pc_node(pc) >= node &&
-           brm_pc_node(pc) < plan->nodes[node].end;
+    return brm_lies_within(plan, brm_pc_node(pc), node) &&
+           (brm_pc_node(pc) != node || !brm_pc_is_outside(pc));
 }
 
 // `child` is the running or about to be entered child of a node that has just one, or BRM_NO_NODE.

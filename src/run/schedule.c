@@ -134,7 +134,8 @@ void brm_rouse(brm_core *core, uint32_t index, brm_wake_cause cause)
         if ((record->flags & BRM_AGENT_WATCHED) != 0) {
             page->watches[index % BRM_PAGE_AGENTS].woken_by = (uint8_t)cause;
         }
-        if ((record->flags & (BRM_AGENT_SLOWED | BRM_AGENT_RETHINK)) == BRM_AGENT_SLOWED) {
+        if ((record->flags & (BRM_AGENT_SLOWED | BRM_AGENT_RETHINK)) == BRM_AGENT_SLOWED &&
+            core->arrears.first == core->arrears.end) { // one that is left over may be owed a beat
             brm_time now = brm_clock_of(core, index);
             brm_time beat = brm_next_beat(now, brm_extra_at(core, index)->interval, record->phase);
             brm_wake_after(core, index, beat - now);
@@ -162,12 +163,12 @@ uint32_t brm_count_due(brm_core *core, brm_stretch stretch, uint32_t limit, uint
             core->woken_by[BRM_WOKEN_BY_TIMER] += brm_count_bits(brm_fire_timers(slot, core->tick));
         }
         uint64_t due = slot->page->awake & brm_stretch_mask(stretch, number);
-        if (brm_count_bits(due) > limit - count) {
-            for (; count < limit; count++) {
+        if (brm_count_bits(due) >= limit - count) {
+            for (; count + 1 < limit; count++) {
                 due &= due - 1;
             }
-            *end = number * BRM_PAGE_AGENTS + brm_lowest_bit(due);
-            return count;
+            *end = number * BRM_PAGE_AGENTS + brm_lowest_bit(due) + 1;
+            return limit;
         }
         count += brm_count_bits(due);
     }

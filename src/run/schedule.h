@@ -94,8 +94,8 @@ static inline uint32_t brm_next_active(const brm_core *core, brm_stretch stretch
     return number != BRM_NO_BIT && number * BRM_PAGE_AGENTS < stretch.to ? number : BRM_NO_BIT;
 }
 
-// Counts the agents that are due in a stretch, up to `limit`. `*end` gets the index of the first
-// past the limit, or else the stretch's end.
+// Counts the agents that are due in a stretch, up to `limit`, which is above 0. `*end` gets the
+// index after the one that reaches the limit, or else the stretch's end.
 uint32_t brm_count_due(brm_core *core, brm_stretch stretch, uint32_t limit, uint32_t *end);
 
 #endif

@@ -37,10 +37,10 @@ BRM_INLINE brm_time brm_follow_calls(brm_lane *lane, const brm_leg *leg)
     if (BRM_USUALLY(brm_leg_is_due(lane, leg, &next))) {
         const brm_check *check = leg->checks;
         const brm_check *end = leg->end;
+        lane->effects++;
         do {
             brm_aim_op(lane, check->op);
             if (BRM_RARELY(check->op->ask(&lane->call) != check->answer)) {
-                // Calls are not counted here, so the evaluation is given a count that cannot recur.
                 brm_leave_at_check(lane, check, check->answer == check->op->negated,
                                    lane->effects - 1);
                 return BRM_HANDED_OVER;
@@ -90,6 +90,7 @@ BRM_INLINE bool brm_follow_place(brm_lane *lane, brm_record *record, const brm_o
         return false;
     }
     if (own <= lane->call.now) {
+        lane->effects++;
         if (!brm_update_in_shortcut(lane, record, place)) {
             return false;
         }

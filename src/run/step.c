@@ -1,75 +1,14 @@
-// A step: how much of the crowd it reaches, and on which threads.
+// A step, and how much of the crowd it reaches.
+#include "run/claim.h"
+#include "run/clock.h"
+#include "run/collect.h"
+#include "run/log.h"
 #include "run/schedule.h"
-#include "run/sweep.h"
 #include "run/variables.h"
-#include "run/visit.h"
+#include "run/workers.h"
 
 #define EVERY_INDEX UINT32_MAX
-#define BATCH_AGENTS 64 // for each lane, between two questions to `keep_going`
-
-static void count_visits(brm_core *core, brm_lane *lane)
-{
-    core->visited += lane->visited;
-    core->woken_by[BRM_WOKEN_BY_TIMER] += lane->woken;
-    lane->visited = 0;
-    lane->woken = 0;
-}
-
-static void sweep_job(void *data, uint32_t index)
-{
-    brm_sweep(((brm_core *)data)->workers[index]);
-}
-
-// Gives each worker a run of active pages, in order. Returns how many have work.
-static uint32_t share_out(brm_core *core, brm_stretch stretch)
-{
-    uint32_t first = brm_next_active(core, stretch, stretch.from / BRM_PAGE_AGENTS);
-    uint32_t page_count = 0;
-    for (uint32_t at = first; at != BRM_NO_BIT; at = brm_next_active(core, stretch, at + 1)) {
-        page_count++;
-    }
-    uint32_t job_count = page_count < core->worker_count ? page_count : core->worker_count;
-    for (uint32_t job = 0, at = first; job < job_count; job++) {
-        brm_stretch *share = &core->workers[job]->stretch;
-        *share = stretch;
-        share->from = job > 0 ? at * BRM_PAGE_AGENTS : stretch.from;
-        for (uint32_t left = (page_count + job) / job_count; left > 0; left--) {
-            at = brm_next_active(core, stretch, at + 1);
-        }
-        share->to = at != BRM_NO_BIT ? at * BRM_PAGE_AGENTS : stretch.to;
-    }
-    return job_count;
-}
-
-static void sweep_on_workers(brm_world *world, brm_stretch stretch)
-{
-    brm_core *core = world->core;
-    uint32_t job_count = share_out(core, stretch);
-    if (job_count > 1) {
-        core->def.jobs.run(core->def.jobs.context, sweep_job, core, job_count);
-    } else if (job_count == 1) {
-        sweep_job(core, 0);
-    }
-    for (uint32_t at = brm_next_active(core, stretch, stretch.from / BRM_PAGE_AGENTS);
-         at != BRM_NO_BIT; at = brm_next_active(core, stretch, at + 1)) {
-        brm_reschedule_page(core, at);
-    }
-    for (uint32_t job = 0; job < job_count; job++) {
-        count_visits(core, core->workers[job]);
-        brm_collect_queue(world, core->workers[job]);
-    }
-}
-
-static void sweep(brm_world *world, brm_stretch stretch)
-{
-    if (world->core->worker_count > 0) {
-        sweep_on_workers(world, stretch);
-        return;
-    }
-    world->stretch = stretch;
-    brm_sweep(world);
-    count_visits(world->core, world);
-}
+#define BATCH_AGENTS 64 // for each question to `keep_going`
 
 // A step adds at most two stretches, since what it reaches wraps round at most once.
 static bool make_room_for_arrears(brm_core *core)
@@ -97,6 +36,19 @@ static void add_reached(brm_core *core, size_t own, brm_stretch stretch)
     }
 }
 
+// How many more agents may act. Threads need a batch each, so they ask ahead.
+static uint32_t ask_for_more(const brm_core *core, const brm_budget_def *budget, bool *is_last)
+{
+    uint32_t batches = core->worker_count > 0 ? core->worker_count : 1;
+    uint32_t granted = 0;
+    while (!*is_last && granted < batches) {
+        *is_last = !budget->keep_going(budget->context);
+        granted += !*is_last;
+    }
+    return granted * BATCH_AGENTS;
+}
+
+// It ends just past the last agent that may act, wherever the idle ones lie.
 static void sweep_within(brm_world *world, const brm_budget_def *budget)
 {
     brm_core *core = world->core;
@@ -105,27 +57,21 @@ static void sweep_within(brm_world *world, const brm_budget_def *budget)
         arrears->stretches[arrears->end++] = (brm_stretch){0, EVERY_INDEX, core->previous};
     }
     size_t own = arrears->end;
-    uint32_t lanes = core->worker_count > 0 ? core->worker_count : 1;
-    uint32_t batch = budget->keep_going != NULL ? BATCH_AGENTS * lanes : UINT32_MAX;
-    uint32_t left = budget->max_agents > 0 ? budget->max_agents : UINT32_MAX;
-    uint32_t left_in_batch = batch;
-    while (arrears->first < own) {
-        brm_stretch *next = &arrears->stretches[arrears->first];
-        brm_stretch slice = *next;
-        uint32_t count =
-            brm_count_due(core, *next, left < left_in_batch ? left : left_in_batch, &slice.to);
-        sweep(world, slice);
-        add_reached(core, own, slice);
-        left -= count;
-        left_in_batch -= count;
-        next->from = slice.to;
-        if (next->from == next->to) {
-            arrears->first++;
-        } else if (left > 0 && budget->keep_going != NULL && budget->keep_going(budget->context)) {
-            left_in_batch = batch;
-        } else {
+    uint32_t most = budget->max_agents > 0 ? budget->max_agents : UINT32_MAX;
+    bool is_last = budget->keep_going == NULL;
+    uint32_t allowed = is_last ? UINT32_MAX : BATCH_AGENTS;
+    while (arrears->first < own && core->acted < most && !world->is_starved) {
+        allowed += core->acted == allowed ? ask_for_more(core, budget, &is_last) : 0;
+        if (core->acted == allowed) {
             break;
         }
+        brm_stretch *next = &arrears->stretches[arrears->first];
+        brm_stretch slice = *next;
+        brm_count_due(core, *next, (most < allowed ? most : allowed) - core->acted, &slice.to);
+        brm_sweep_stretch(world, slice, true);
+        add_reached(core, own, slice);
+        next->from = slice.to;
+        arrears->first += next->from == next->to;
     }
     arrears->unreached = own - arrears->first;
     if (arrears->unreached == 0) {
@@ -134,10 +80,27 @@ static void sweep_within(brm_world *world, const brm_budget_def *budget)
     }
 }
 
+static brm_result report_errors(brm_world *world, brm_result result)
+{
+    brm_core *core = world->core;
+    if (core->worker_count > 0 && atomic_exchange(&core->was_misused, 0) != 0) {
+        brm_report_error(world, (brm_agent){0, 0}, (brm_position){"", 0, 0},
+                         "a leaf called the world through the game's own pointer, and was refused; "
+                         "with threads, use call->world");
+    }
+    if (result != BRM_OK || *core->error.text == '\0') {
+        return result;
+    }
+    world->fault = core->error;
+    *core->error.text = '\0';
+    return BRM_ERROR_STEP;
+}
+
 static brm_result step(brm_world *world, brm_time now, const brm_budget_def *budget)
 {
     brm_core *core = world->core;
-    if (now < core->now || now > BRM_TIME_MAX) {
+    brm_time latest = core->awaits_clock ? brm_moment_of_saving(core, now) : core->now;
+    if (now < latest || now > BRM_TIME_MAX) {
         return brm_fail(
             &world->fault, BRM_ERROR_TIME,
             "cannot step to %lld: time runs from the latest step, %lld, to BRM_TIME_MAX",
@@ -148,16 +111,30 @@ static brm_result step(brm_world *world, brm_time now, const brm_budget_def *bud
     if (!is_whole && !make_room_for_arrears(core)) {
         return brm_out_of_memory(&world->fault);
     }
+    if (core->awaits_clock) {
+        brm_move_clock(core, latest);
+    }
+    brm_collect_strings(core);
     brm_spread_changes(world);
     brm_advance_clock(core, now);
-    core->visited = 0;
+    core->has_stepped = true;
+    core->generation_before_step = core->generation;
+    core->visited = core->acted = 0;
     core->phase = BRM_STEPPING;
     if (is_whole) {
-        sweep(world, (brm_stretch){0, EVERY_INDEX, core->previous});
+        brm_sweep_stretch(world, (brm_stretch){0, EVERY_INDEX, core->previous}, false);
     } else {
         sweep_within(world, budget);
     }
-    return brm_settle(world, BRM_OK);
+    brm_grant_claims(world);
+    bool was_starved = world->is_starved;
+    brm_result result = brm_settle(world, BRM_OK);
+    if (result == BRM_OK && was_starved) {
+        result = brm_fail(&world->fault, BRM_ERROR_MEMORY,
+                          "out of memory: the step ended early, and the agents that are left go on "
+                          "in the next");
+    }
+    return report_errors(world, result);
 }
 
 brm_result brm_step(brm_world *world, brm_time now)

@@ -101,7 +101,7 @@ void brm_stop_nodes(brm_lane *lane, brm_node top, brm_stop_reason reason, brm_no
     }
     lane->effects++; // to come to rest, even for a moment, would stop an incumbent
     brm_node stopper =
-        nodes[brm_pc_is_before(pc) ? nodes[brm_pc_node(pc)].parent : brm_pc_node(pc)].stopper;
+        nodes[brm_pc_is_outside(pc) ? nodes[brm_pc_node(pc)].parent : brm_pc_node(pc)].stopper;
     if (BRM_RARELY(lane->is_watched)) {
         brm_each_running(lane->plan, lane->record, top, stop_watched,
                          &(stopping){lane, reason, by});
@@ -136,6 +136,15 @@ void brm_unshelve(brm_lane *lane)
     lane->is_shelved = false;
 }
 
+void brm_each_pending(brm_lane *lane, brm_running_fn *each, void *context)
+{
+    const brm_plan_node *node = brm_node_of(lane, lane->pending->node);
+    size_t size = lane->is_shelved ? node->state_end - node->state : 0;
+    brm_exchange_bytes(brm_field(lane->record, node->state), lane->shelf, size);
+    brm_each_running(lane->plan, lane->record, lane->pending->node, each, context);
+    brm_exchange_bytes(brm_field(lane->record, node->state), lane->shelf, size);
+}
+
 void brm_stop_pending(brm_lane *lane)
 {
     const brm_op *branch = lane->pending;
@@ -159,7 +168,6 @@ void brm_stop_pending(brm_lane *lane)
 
 const brm_op *brm_abandon(brm_lane *lane, brm_pc pc)
 {
-    static const brm_op end = {.code = BRM_DO_END};
     brm_commit(lane);
     brm_node id = brm_pc_node(pc);
     brm_store_u32(lane->record, brm_node_of(lane, id)->strand, pc);
@@ -168,5 +176,5 @@ const brm_op *brm_abandon(brm_lane *lane, brm_pc pc)
             brm_store_u32(lane->record, brm_node_of(lane, id)->strand, brm_at(id));
         }
     }
-    return &end;
+    return brm_end_of_visit();
 }

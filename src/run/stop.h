@@ -2,6 +2,7 @@
 #ifndef BRM_RUN_STOP_H
 #define BRM_RUN_STOP_H
 
+#include "run/running.h"
 #include "run/visit.h"
 
 // Stops `top` and all beneath it, for `reason`, because of the node `by` if any.
@@ -11,6 +12,8 @@ void brm_stop_node(brm_lane *lane, brm_node id, brm_stop_reason reason, brm_node
 // Keeps the pending incumbent's state safe from a rival that is about to overlay it.
 void brm_shelve_pending(brm_lane *lane);
 void brm_unshelve(brm_lane *lane);
+// Goes through the running nodes of the pending incumbent, with its state in place.
+void brm_each_pending(brm_lane *lane, brm_running_fn *each, void *context);
 void brm_stop_pending(brm_lane *lane);
 void brm_begin_cooldown(brm_lane *lane, brm_node id);
 void brm_forget_cooldowns(brm_lane *lane, uint32_t first, uint32_t end);

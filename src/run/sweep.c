@@ -1,13 +1,14 @@
 #include "run/sweep.h"
 
-#include "run/events.h"
+#include "run/delivery.h"
+#include "run/listeners.h"
 #include "run/schedule.h"
 #include "run/shortcut.h"
 
 #define CACHE_LINE 64
 #define LARGE_CROWD 65536
 #define UNUSUAL_FLAGS \
-    (BRM_AGENT_HAS_EVENTS | BRM_AGENT_RETHINK | BRM_AGENT_WATCHED | BRM_AGENT_SLOWED)
+    (BRM_AGENT_HAS_POSTS | BRM_AGENT_RETHINK | BRM_AGENT_WATCHED | BRM_AGENT_SLOWED)
 
 BRM_INLINE void meet(brm_lane *lane, brm_record *record, uint32_t index)
 {
@@ -101,42 +102,60 @@ BRM_INLINE void close_visit(brm_lane *lane)
     lane->is_open = false;
 }
 
+// From the end of the ordinary pass, if there was one.
+static void finish_unusual(brm_lane *lane)
+{
+    brm_record *record = lane->record;
+    while (lane->is_delivering && brm_next_pass(lane)) {
+        brm_run(lane, brm_reopen_strand(lane, record->pc));
+    }
+    if (lane->is_delivering) {
+        brm_end_delivery(lane);
+    }
+    if (lane->is_quick && (record->flags & UNUSUAL_FLAGS) != 0) {
+        lane->is_quick = false;
+        brm_stay_awake(lane);
+    }
+    close_visit(lane);
+    lane->wake = with_alarm(lane, lane->wake);
+    if ((record->flags & BRM_AGENT_SLOWED) != 0) {
+        brm_time interval = brm_extra_at(lane->core, lane->call.agent.index)->interval;
+        brm_time beat = brm_next_beat(lane->call.now, interval, record->phase);
+        lane->wake = lane->wake > beat ? lane->wake : beat;
+    }
+    lane->is_watched = false;
+    lane->code = &lane->plan->code;
+}
+
 BRM_NO_INLINE static void visit_unusual(brm_lane *lane)
 {
     brm_record *record = lane->record;
     brm_time gap = lane->beat_gap;
-    brm_time interval = brm_extra_at(lane->core, lane->call.agent.index)->interval;
-    bool is_due = interval == 0 || keep_slow_time(lane, interval);
+    bool is_due = (record->flags & BRM_AGENT_SLOWED) == 0 ||
+                  keep_slow_time(lane, brm_extra_at(lane->core, lane->call.agent.index)->interval);
     if ((record->flags & BRM_AGENT_RETHINK) != 0) {
         brm_set_flags(record, BRM_AGENT_RETHINK, 0);
         lane->beat_gap = BRM_NEVER;
         is_due = true;
     }
     if (record->pc == brm_before(0) && lane->call.now < brm_first_step(lane)) {
-        brm_wake_by(lane, brm_first_step(lane)); // its events wait with it
-        is_due = true;
+        brm_wake_by(lane, brm_first_step(lane)); // its posts wait with it
     } else if (is_due) {
         begin_watching(lane);
         if (lane->is_watched) {
             announce_visit(lane);
         }
-        brm_open_events(lane);
-        visit(lane);
-        brm_close_events(lane);
-    }
-    if (!is_due || (lane->is_quick && (record->flags & UNUSUAL_FLAGS) != 0)) {
-        lane->is_quick = false;
+        if ((record->flags & BRM_AGENT_HAS_POSTS) != 0) {
+            brm_begin_delivery(lane);
+        }
+        if (!lane->is_halted) {
+            visit(lane);
+        }
+    } else {
         brm_stay_awake(lane);
     }
-    close_visit(lane);
-    lane->wake = with_alarm(lane, lane->wake);
-    if (interval != 0) {
-        brm_time beat = brm_next_beat(lane->call.now, interval, record->phase);
-        lane->wake = lane->wake > beat ? lane->wake : beat;
-    }
+    finish_unusual(lane);
     lane->beat_gap = gap;
-    lane->is_watched = false;
-    lane->code = &lane->plan->code;
 }
 
 // Where a sweep has got to. A *plain* page has one tree and one clock, and no alarms.
@@ -208,6 +227,15 @@ static void fall_asleep(const brm_lane *lane, cursor *at, const brm_op *place)
     at->page->awake &= ~brm_bit(seat);
 }
 
+// Leaves agents for the next step, on which they think again so that they lose no beat.
+static void postpone(const cursor *at, uint64_t agents)
+{
+    at->page->quick &= ~agents;
+    for (; agents != 0; agents &= agents - 1) {
+        brm_set_flags(brm_record_in(at->page, brm_lowest_bit(agents)), 0, BRM_AGENT_RETHINK);
+    }
+}
+
 // Updates the task of each agent, and looks at no guard.
 BRM_INLINE void update_each(brm_lane *lane, cursor *at, uint64_t agents, bool is_plain)
 {
@@ -222,6 +250,10 @@ BRM_INLINE void update_each(brm_lane *lane, cursor *at, uint64_t agents, bool is
         if (!brm_update_in_shortcut(lane, record, place)) {
             at->page->quick &= ~brm_bit(seat);
             conclude(lane, at);
+            if (BRM_RARELY(lane->is_starved)) {
+                postpone(at, agents & (agents - 1));
+                return;
+            }
         } else if (BRM_RARELY(lane->asleep_until != 0) && lane->asleep_until > lane->call.now) {
             fall_asleep(lane, at, place);
         }
@@ -243,8 +275,8 @@ BRM_INLINE void visit_each(brm_lane *lane, cursor *at, uint64_t agents, bool is_
     arrival arrivals[BRM_PAGE_AGENTS];
     arrival *end = arrivals;
     const brm_op **places = lane->code->resumes;
-    for (; agents != 0; agents &= agents - 1, end++) {
-        uint32_t seat = brm_lowest_bit(agents);
+    for (uint64_t rest = agents; rest != 0; rest &= rest - 1, end++) {
+        uint32_t seat = brm_lowest_bit(rest);
         brm_record *record = brm_record_in(at->page, seat);
         const brm_op *place =
             (is_plain ? places : brm_plan_of(lane->core, record)->code.resumes)[record->pc];
@@ -265,8 +297,13 @@ BRM_INLINE void visit_each(brm_lane *lane, cursor *at, uint64_t agents, bool is_
         } else if (brm_follow_route(lane, next->route, &wake) &&
                    brm_follow_place(lane, next->record, next->place, &wake, &is_quick)) {
             schedule(lane, at, next->seat, is_plain ? wake : with_alarm(lane, wake), is_quick);
+            continue;
         } else {
             conclude(lane, at);
+        }
+        if (BRM_RARELY(lane->is_starved)) {
+            postpone(at, agents & (~UINT64_C(1) << next->seat));
+            return;
         }
     }
 }
@@ -290,6 +327,19 @@ BRM_NO_INLINE static void visit_run(brm_lane *lane, cursor *at, uint64_t agents)
     }
 }
 
+// Whether an agent is asleep is not part of its state, so a budget must count only what it does.
+static void visit_counting(brm_lane *lane, cursor *at, uint64_t agents)
+{
+    for (; agents != 0 && !lane->is_starved; agents &= agents - 1) {
+        const brm_record *record = brm_record_in(at->page, brm_lowest_bit(agents));
+        uint32_t effects = lane->effects;
+        brm_pc pc = record->pc;
+        visit_run(lane, at, agents & (0 - agents));
+        lane->idle += lane->effects == effects && record->pc == pc;
+    }
+    postpone(at, agents);
+}
+
 // The members of a set that come before every one of its rival.
 static uint64_t leading_run(uint64_t set, uint64_t rival_set)
 {
@@ -310,18 +360,19 @@ static int32_t sweep_agents(brm_lane *lane, brm_page *page, uint32_t first, uint
     adopt_plan(lane, brm_record_in(page, brm_lowest_bit(due)));
     cursor at = {page, first, BRM_NO_TICK,
                  !page->is_mixed && page->extras == NULL && lane->plan->memory == 0};
-    while ((quick | others) != 0) {
+    while ((quick | others) != 0 && !lane->is_starved) {
         uint64_t run = leading_run(quick, others);
         if (run != 0) {
             update_run(lane, &at, run);
             quick &= ~run;
         }
         run = leading_run(others, quick);
-        if (run != 0) {
-            visit_run(lane, &at, run);
+        if (run != 0 && !lane->is_starved) {
+            (lane->counts_actors ? visit_counting : visit_run)(lane, &at, run);
             others &= ~run;
         }
     }
+    postpone(&at, quick | others);
     return at.earliest;
 }
 
@@ -349,6 +400,28 @@ static void prepare_page(brm_lane *lane, uint32_t number)
     lane->woken += count;
 }
 
+static void file_timers(brm_lane *lane, uint32_t number, int32_t earliest)
+{
+    brm_core *core = lane->core;
+    brm_page_slot *slot = &core->pages[number];
+    slot->earliest = earliest < slot->earliest ? earliest : slot->earliest;
+    slot->has_awake = slot->page->awake != 0;
+    if (!core->is_parallel) {
+        brm_reschedule_page(core, number);
+    }
+}
+
+void brm_continue_visit(brm_lane *lane, const brm_op *op)
+{
+    uint32_t number = lane->call.agent.index / BRM_PAGE_AGENTS;
+    cursor at = {lane->core->pages[number].page, number * BRM_PAGE_AGENTS, BRM_NO_TICK, false};
+    brm_run(lane, op);
+    lane->record->settled |= BRM_PLAIN_SETTLED;
+    finish_unusual(lane);
+    schedule(lane, &at, lane->call.agent.index - at.first, lane->wake, lane->is_quick);
+    file_timers(lane, number, at.earliest);
+}
+
 static void sweep_page(brm_lane *lane, uint32_t number)
 {
     brm_core *core = lane->core;
@@ -359,12 +432,7 @@ static void sweep_page(brm_lane *lane, uint32_t number)
         lane->visited += brm_count_bits(due);
         earliest = sweep_agents(lane, page, number * BRM_PAGE_AGENTS, due);
     }
-    brm_page_slot *slot = &core->pages[number]; // a spawn may have moved it
-    slot->earliest = earliest < slot->earliest ? earliest : slot->earliest;
-    slot->has_awake = page->awake != 0;
-    if (!lane->is_worker) {
-        brm_reschedule_page(core, number);
-    }
+    file_timers(lane, number, earliest);
 }
 
 // Each page is prepared a turn ahead, while its records come from memory.

@@ -4,22 +4,19 @@
 #include "run/schedule.h"
 #include "run/visit.h"
 
-const char *brm_intern(brm_world *world, const char *text)
+static const char *pool_string(brm_lane *lane, const char *text, bool pins)
 {
-    if (brm_check_caller(world) != BRM_OK || text == NULL) {
-        return NULL;
-    }
-    brm_registry *registry = &world->core->registry;
-    const char *copy = world->is_worker ? brm_registry_find_string(registry, text)
-                                        : brm_registry_intern(registry, text);
-    if (copy == NULL && world->is_worker) {
-        brm_fail(&world->fault, BRM_ERROR_BUSY,
-                 "a worker thread cannot add the string \"%s\"; call brm_intern() before the step",
-                 text);
-    } else if (copy == NULL) {
-        brm_out_of_memory(&world->fault);
+    const char *copy = brm_pool_string(&lane->core->registry.strings, text, pins);
+    if (copy == NULL) {
+        brm_out_of_memory(&lane->fault);
     }
     return copy;
+}
+
+const char *brm_intern(brm_world *world, const char *text)
+{
+    return brm_check_caller(world) == BRM_OK && text != NULL ? pool_string(world, text, true)
+                                                             : NULL;
 }
 
 brm_result brm_admit_any(brm_lane *lane, const brm_value *value, brm_type type,
@@ -39,8 +36,8 @@ brm_result brm_admit_any(brm_lane *lane, const brm_value *value, brm_type type,
     if (value->as_string == NULL) {
         return brm_refuse_null(lane, name);
     }
-    *cell = brm_whole_cell((uintptr_t)brm_intern(lane, value->as_string));
-    return cell->low != 0 ? BRM_OK : lane->is_worker ? BRM_ERROR_BUSY : BRM_ERROR_MEMORY;
+    *cell = brm_whole_cell((uintptr_t)pool_string(lane, value->as_string, false));
+    return cell->low != 0 ? BRM_OK : BRM_ERROR_MEMORY;
 }
 
 void brm_change_shared(brm_core *core, uint32_t group, brm_name *name, brm_cell value, bool adds)
@@ -77,17 +74,18 @@ static brm_result apply_shared(brm_world *world, const brm_command *command, con
     return BRM_OK;
 }
 
-static brm_result submit_shared(brm_lane *lane, brm_group group, uint32_t id, brm_cell value,
-                                bool adds)
-{
-    shared_write write = {value, lane->core->registry.names[id]->value.type, adds};
-    return brm_submit(lane, (brm_command){apply_shared, {.group = group}, id, sizeof write},
-                      &write);
-}
+typedef void *enqueue_fn(brm_lane *lane, brm_command command);
 
-void brm_queue_add(brm_lane *lane, brm_group group, uint32_t id, brm_cell amount)
+static brm_result queue_shared(brm_lane *lane, brm_group group, const brm_name *name,
+                               brm_cell value, bool adds, enqueue_fn *enqueue)
 {
-    submit_shared(lane, group, id, amount, true);
+    shared_write *write =
+        enqueue(lane, (brm_command){apply_shared, {.group = group}, name->id, sizeof *write});
+    if (write == NULL) {
+        return brm_out_of_memory(&lane->fault);
+    }
+    *write = (shared_write){value, name->value.type, adds};
+    return BRM_OK;
 }
 
 void brm_notify_write(brm_lane *lane, uint32_t index, brm_node node, const brm_place *place,
@@ -107,18 +105,24 @@ void brm_note_write(brm_lane *lane, uint64_t bit)
     }
 }
 
-static brm_result write_shared(brm_lane *lane, const brm_name *name, brm_cell value, bool adds)
+static brm_result write_shared(brm_lane *lane, const brm_name *name, brm_cell value, bool adds,
+                               enqueue_fn *enqueue)
 {
     uint32_t index = lane->call.agent.index;
-    brm_result result = submit_shared(lane, brm_group_of(lane->core, index), name->id, value, adds);
+    brm_result result =
+        queue_shared(lane, brm_group_of(lane->core, index), name, value, adds, enqueue);
     lane->effects++; // even the same value may undo another agent's write
     if (result == BRM_OK &&
         brm_changes(&brm_read_shared(lane, name->id)->as_vec3, name->value.type, &value, adds)) {
         brm_engage(lane);
-        lane->overlays[name->id] =
-            (brm_overlay){lane->session, index, brm_value_of(name->value.type, value)};
+        if (brm_overlay_of(lane, name->id) == NULL) {
+            lane->overlays[name->id] =
+                (brm_overlay){lane->session, index, .next = lane->last_overlay};
+            lane->last_overlay = name->id;
+        }
+        lane->overlays[name->id].value = brm_value_of(name->value.type, value);
         brm_note_write(lane, brm_name_bit(name->id));
-        const brm_place *place = brm_meaning_of(lane->plan->layout, name->id).place;
+        const brm_place *place = brm_meaning_of(lane->plan->layout, name->id)->place;
         if (lane->is_watched && place != NULL) {
             brm_notify_write(lane, index, lane->call.node, place, value);
         }
@@ -129,7 +133,8 @@ static brm_result write_shared(brm_lane *lane, const brm_name *name, brm_cell va
 void brm_write(brm_lane *lane, const brm_place *place, brm_cell value, bool adds)
 {
     if (place->is_shared) {
-        write_shared(lane, lane->core->registry.names[place->offset], value, adds);
+        write_shared(lane, lane->core->registry.names[place->offset], value, adds,
+                     brm_enqueue_effect);
     } else if (brm_changes(brm_field(lane->record, place->offset), (brm_type)place->type, &value,
                            adds)) {
         if (!lane->is_open && (place->bit & lane->plan->wake_sets[lane->record->pc]) != 0) {
@@ -227,6 +232,6 @@ brm_result brm_write_shared_in(brm_world *world, brm_group group, brm_name *name
         return BRM_OK;
     }
     return brm_is_own_share(world, group, name)
-               ? write_shared(world, name, value, adds)
-               : submit_shared(world, group, name->id, value, adds);
+               ? write_shared(world, name, value, adds, brm_enqueue)
+               : queue_shared(world, group, name, value, adds, brm_enqueue);
 }

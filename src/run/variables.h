@@ -14,12 +14,22 @@ static inline brm_value *brm_shared_value(const brm_core *core, uint32_t group, 
                : &name->value;
 }
 
+// NULL unless the agent that is being visited has changed the variable in this visit.
+static inline brm_overlay *brm_overlay_of(const brm_lane *lane, uint32_t id)
+{
+    brm_overlay *overlay = &lane->overlays[id];
+    return BRM_RARELY(overlay->session == lane->session) &&
+                   overlay->writer == lane->call.agent.index
+               ? overlay
+               : NULL;
+}
+
 // As the agent that is being visited sees it.
 static inline const brm_value *brm_read_shared(const brm_lane *lane, uint32_t id)
 {
-    const brm_overlay *overlay = &lane->overlays[id];
+    const brm_overlay *overlay = brm_overlay_of(lane, id);
     uint32_t index = lane->call.agent.index;
-    if (BRM_RARELY(overlay->session == lane->session) && overlay->writer == index) {
+    if (overlay != NULL) {
         return &overlay->value;
     }
     brm_name *name = lane->core->registry.names[id];
@@ -58,9 +68,6 @@ void brm_notify_write(brm_lane *lane, uint32_t index, brm_node node, const brm_p
 
 // Changes a shared variable at once. Not during a step.
 void brm_change_shared(brm_core *core, uint32_t group, brm_name *name, brm_cell value, bool adds);
-
-// Queues an add to a shared variable, which the agent that asks does not see in this step.
-void brm_queue_add(brm_lane *lane, brm_group group, uint32_t id, brm_cell amount);
 
 // Wakes every agent that reads a shared variable that has changed. Not during a step. Its
 // notices stay queued until the world next settles.

@@ -3,13 +3,14 @@
 #include "run/choose.h"
 #include "run/claim.h"
 #include "run/control.h"
-#include "run/events.h"
 #include "run/expr.h"
 #include "run/graph.h"
 #include "run/leaves.h"
+#include "run/listeners.h"
 #include "run/log.h"
 #include "run/parallel.h"
 #include "run/passes.h"
+#include "run/posts.h"
 #include "run/request.h"
 #include "run/stop.h"
 #include "run/variables.h"
@@ -53,8 +54,8 @@ const brm_op *brm_pause_at(brm_lane *lane, const brm_op *place)
 BRM_INLINE bool evaluation_is_due(brm_lane *lane, const brm_op *branch)
 {
     return brm_on_beat(lane, branch->period) ||
-           (BRM_RARELY((lane->record->flags & BRM_AGENT_HAS_EVENTS) != 0) &&
-            brm_has_event_beneath(lane, brm_node_of(lane, branch->node)->parent));
+           (BRM_RARELY(lane->offer_count > 0) &&
+            brm_holds_on(lane, brm_node_of(lane, branch->node)->parent));
 }
 
 BRM_INLINE const brm_op *guard_branch(brm_lane *lane, const brm_op *op)
@@ -119,18 +120,6 @@ BRM_INLINE const brm_op *guard_while(brm_lane *lane, const brm_op *op)
     return lane->levels[op->level].inner;
 }
 
-static const brm_op *guard_on(brm_lane *lane, const brm_op *op)
-{
-    const brm_plan_node *node = brm_node_of(lane, op->node);
-    if (brm_is_present(lane->record, node->event)) {
-        brm_take_event(lane, op->node);
-        if (!node->clause->ignores_again) {
-            return brm_interrupt(lane, op, BRM_STOP_EVENT, op->yes);
-        }
-    }
-    return lane->levels[op->level].inner;
-}
-
 BRM_INLINE const brm_op *task_updated(brm_lane *lane, const brm_op *op, brm_status status)
 {
     if (BRM_RARELY(status != BRM_RUNNING)) {
@@ -182,16 +171,7 @@ static const brm_op *resume_wait(brm_lane *lane, const brm_op *op)
     return brm_rest(lane, op);
 }
 
-static const brm_op *resume_wait_for(brm_lane *lane, const brm_op *op)
-{
-    if (!brm_is_present(lane->record, brm_node_of(lane, op->node)->event)) {
-        return brm_rest(lane, op);
-    }
-    brm_take_event(lane, op->node);
-    return op->yes;
-}
-
-static void bind_locals(brm_lane *lane, brm_node id)
+void brm_bind_locals(brm_lane *lane, brm_node id)
 {
     const brm_plan_node *node = brm_node_of(lane, id);
     brm_shelve(lane);
@@ -200,6 +180,28 @@ static void bind_locals(brm_lane *lane, brm_node id)
         brm_store_cell(brm_field(lane->record, place->offset), (brm_type)place->type,
                        brm_evaluate_for(lane, id, &node->args[i]));
     }
+}
+
+static void set_timer(brm_lane *lane, const brm_op *op)
+{
+    brm_shelve(lane);
+    brm_time deadline = brm_deadline(lane, brm_draw_duration(lane, op->node));
+    brm_store_time(lane->record, op->state, deadline);
+    // A wait that begins again leaves the agent where it was, but a budget is to count it.
+    lane->effects +=
+        op->yes->code == BRM_RESUME_WAIT && op->yes->node == op->node && deadline > lane->call.now;
+}
+
+static const brm_op *proceed(brm_lane *lane, const brm_op *op)
+{
+    brm_status result = brm_pc_result(brm_load_u32(lane->record, op->strand));
+    if (BRM_RARELY(result != BRM_READY)) {
+        lane->effects++;
+        return result == BRM_SUCCESS ? op->first : op->no;
+    }
+    lane->pass = op;
+    lane->pass_effects = lane->effects;
+    return op->yes;
 }
 
 static bool enters_loop(brm_lane *lane, const brm_op *op)
@@ -252,12 +254,13 @@ static void perform(brm_lane *lane, const brm_op *op)
         brm_do_log(lane, op->node);
         break;
     case BRM_DO_BIND:
-        bind_locals(lane, op->node);
+        brm_bind_locals(lane, op->node);
+        break;
+    case BRM_DO_FAIL_ON:
+        brm_fail_on(lane, op);
         break;
     case BRM_DO_SET_TIMER:
-        brm_shelve(lane);
-        brm_store_time(lane->record, op->state,
-                       brm_deadline(lane, brm_draw_duration(lane, op->node)));
+        set_timer(lane, op);
         break;
     case BRM_DO_PARALLEL_ENTER:
         brm_enter_parallel(lane, op);
@@ -293,13 +296,13 @@ BRM_NO_INLINE static const brm_op *run_other(brm_lane *lane, const brm_op *op)
     case BRM_GUARD_UTILITY:
         return brm_guard_utility(lane, op);
     case BRM_GUARD_TIMEOUT:
-        return lane->call.now >= brm_load_time(lane->record, op->state)
+        return lane->call.now >= brm_load_time(lane->record, op->state) && !lane->is_further_pass
                    ? brm_interrupt(lane, op, BRM_STOP_TIMEOUT, op->no)
                    : lane->levels[op->level].inner;
     case BRM_GUARD_ON:
-        return guard_on(lane, op);
+        return brm_guard_on(lane, op);
     case BRM_GUARD_CLAIM:
-        return brm_load_u8(lane->record, op->state + BRM_CLAIM_PHASE) == BRM_CLAIM_GRANTED
+        return brm_load_u8(lane->record, op->state) != 0
                    ? lane->levels[op->level].inner
                    : brm_interrupt(lane, op, BRM_STOP_GUARD, op->no);
     case BRM_GUARD_CONTROL:
@@ -311,15 +314,13 @@ BRM_NO_INLINE static const brm_op *run_other(brm_lane *lane, const brm_op *op)
     case BRM_RESUME_WAIT_UNTIL:
         return resume_wait_until(lane, op);
     case BRM_RESUME_WAIT_FOR:
-        return resume_wait_for(lane, op);
+        return brm_resume_wait_for(lane, op);
     case BRM_RESUME_REQUEST:
         return brm_resume_request(lane, op);
     case BRM_RESUME_IDLE:
         return brm_rest(lane, op);
     case BRM_RESUME_PROCEED:
-        lane->pass = op;
-        lane->pass_effects = lane->effects;
-        return op->yes;
+        return proceed(lane, op);
     case BRM_RESUME_ROOT:
         return brm_resume_root(lane, op);
     case BRM_RESUME_START:
@@ -333,9 +334,10 @@ BRM_NO_INLINE static const brm_op *run_other(brm_lane *lane, const brm_op *op)
         return brm_rest(lane, op->yes);
     case BRM_DO_PAUSE:
         return brm_pause_at(lane, op->yes);
-    case BRM_DO_TAKE_EVENT:
-        brm_take_event(lane, op->node);
-        return op->yes;
+    case BRM_DO_ENTER_ON:
+        return brm_enter_on(lane, op);
+    case BRM_DO_ENTER_WAIT_FOR:
+        return brm_enter_wait_for(lane, op);
     case BRM_DO_PARALLEL_VISIT:
         return brm_visit_strand(lane, op);
     case BRM_DO_PARALLEL_ENDED:
@@ -419,6 +421,20 @@ void brm_run(brm_lane *lane, const brm_op *op)
             op = resume_task(lane, op);
         }
     }
+}
+
+void brm_run_block(brm_lane *lane, brm_node block)
+{
+    lane->effects++;
+    lane->block_depth++;
+    brm_run(lane, lane->code->entries[block]);
+    lane->block_depth--;
+}
+
+const brm_op *brm_end_of_visit(void)
+{
+    static const brm_op end = {.code = BRM_DO_END};
+    return &end;
 }
 
 const brm_op *brm_task_updated(brm_lane *lane, const brm_op *op, brm_status status)

@@ -6,6 +6,8 @@
 #include "run/beat.h"
 #include "run/commands.h"
 
+#define BRM_MAX_TRANSITIONS 64 // of one agent, in one pass
+
 static inline const brm_plan_node *brm_node_of(const brm_lane *lane, brm_node id)
 {
     return &lane->plan->nodes[id];
@@ -83,6 +85,7 @@ BRM_INLINE void brm_open_visit(brm_lane *lane)
     lane->wake = BRM_NEVER;
     lane->beat_now = lane->call.now;
     lane->pass = NULL;
+    lane->last_overlay = 0;
 }
 
 // Links the guards above a place from the outside in, and returns the outermost.
@@ -102,6 +105,10 @@ const brm_op *brm_interrupt(brm_lane *lane, const brm_op *guard, brm_stop_reason
                             const brm_op *next);
 // Runs instructions up to an END.
 void brm_run(brm_lane *lane, const brm_op *op);
+// Runs a handler or an `always`.
+void brm_run_block(brm_lane *lane, brm_node block);
+// Sets the parameters and locals of a call or root.
+void brm_bind_locals(brm_lane *lane, brm_node id);
 const brm_op *brm_rest(brm_lane *lane, const brm_op *place);
 const brm_op *brm_pause_at(brm_lane *lane, const brm_op *place);
 
@@ -112,5 +119,17 @@ static inline brm_time brm_first_step(const brm_lane *lane)
 
 // Turns a shortcut into a full visit, before a leaf does what its guards might mind.
 void brm_engage(brm_lane *lane);
+
+// Has the lane begin no other visit in this step, for want of memory.
+static inline void brm_starve(brm_lane *lane)
+{
+    lane->is_starved = true;
+    if (lane->record != NULL) {
+        brm_engage(lane); // only a full visit looks
+    }
+}
+
+// An instruction that ends the visit where it is.
+const brm_op *brm_end_of_visit(void);
 
 #endif

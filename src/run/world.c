@@ -1,26 +1,32 @@
 // Making and freeing a world, and the checks that its functions share.
 #include "run/agents.h"
+#include "run/collect.h"
 #include "run/commands.h"
 #include "run/groups.h"
 #include "run/pages.h"
 #include "run/schedule.h"
 
 #define MAX_THREADS 256
+#define DEFAULT_MAX_POSTS 256
 #define JOBS_PER_THREAD 8 // so that one slow share holds the step up less
 
 static void *allocate_counted(void *context, size_t size)
 {
     brm_core *core = context;
     void *block = brm_allocate_uncleared(&core->def.allocator, size);
+    brm_acquire(&core->bytes_lock);
     core->bytes += block != NULL ? size : 0;
     core->peak_bytes = core->bytes > core->peak_bytes ? core->bytes : core->peak_bytes;
+    brm_unlock(&core->bytes_lock);
     return block;
 }
 
 static void release_counted(void *context, void *block, size_t size)
 {
     brm_core *core = context;
+    brm_acquire(&core->bytes_lock);
     core->bytes -= size;
+    brm_unlock(&core->bytes_lock);
     brm_release(&core->def.allocator, block, size);
 }
 
@@ -39,7 +45,7 @@ static brm_lane *make_lane(brm_core *core, bool is_worker, size_t queue_reserve)
         brm_release(&core->allocator, lane, sizeof *lane);
         return NULL;
     }
-    lane->counted_capacity = lane->queue.capacity;
+    lane->number = core->worker_count;
     return lane;
 }
 
@@ -52,6 +58,8 @@ static void free_lane(brm_lane *lane)
     brm_release(allocator, lane->shelf, lane->shelf_capacity);
     brm_release(allocator, lane->block, lane->block_capacity);
     brm_release(allocator, lane->overlays, lane->overlay_capacity * sizeof *lane->overlays);
+    brm_release(allocator, lane->offers, lane->offer_capacity * sizeof *lane->offers);
+    brm_release(allocator, lane->offered, lane->offered_capacity * sizeof *lane->offered);
     brm_release(allocator, lane->queue.bytes, lane->queue.capacity);
     brm_release(allocator, lane, sizeof *lane);
 }
@@ -71,7 +79,11 @@ static bool fit_lane(brm_lane *lane, const brm_plan *plan)
            brm_reserve(allocator, &lane->block, &lane->block_capacity, plan->max_block + 8 * spare,
                        1) &&
            brm_reserve(allocator, &lane->overlays, &lane->overlay_capacity,
-                       lane->core->registry.name_count + spare, sizeof *lane->overlays);
+                       lane->core->registry.name_count + spare, sizeof *lane->overlays) &&
+           brm_reserve(allocator, &lane->offers, &lane->offer_capacity,
+                       plan->layout->event_count + spare, sizeof *lane->offers) &&
+           brm_reserve(allocator, &lane->offered, &lane->offered_capacity,
+                       plan->layout->event_count + spare, sizeof *lane->offered);
 }
 
 bool brm_fit_lanes(brm_world *world, const brm_plan *plan)
@@ -80,7 +92,7 @@ bool brm_fit_lanes(brm_world *world, const brm_plan *plan)
     for (uint32_t i = 0; fits && i < world->core->worker_count; i++) {
         fits = fit_lane(world->core->workers[i], plan);
     }
-    return fits;
+    return fits && brm_fit_queues(world, plan);
 }
 
 static uint32_t workers_wanted(const brm_core *core)
@@ -110,7 +122,7 @@ brm_result brm_world_create(const brm_world_def *given, brm_world **world)
     }
     *world = NULL;
     if ((given != NULL && !brm_read_def(&def, sizeof def, given)) ||
-        def.jobs.thread_count > MAX_THREADS ||
+        def.jobs.thread_count > MAX_THREADS || def.max_posts > UINT16_MAX ||
         (def.allocator.allocate == NULL) != (def.allocator.release == NULL)) {
         return BRM_ERROR_ARGUMENT;
     }
@@ -119,9 +131,12 @@ brm_result brm_world_create(const brm_world_def *given, brm_world **world)
         return BRM_ERROR_MEMORY;
     }
     core->def = def;
+    core->def.max_posts = def.max_posts > 0 ? def.max_posts : DEFAULT_MAX_POSTS;
     core->bytes = sizeof *core;
     core->allocator = (brm_allocator){allocate_counted, release_counted, core};
     core->registry.arena.allocator = core->allocator;
+    core->registry.strings.allocator = core->allocator;
+    core->promises.round = 1;
     core->earliest = BRM_NO_TICK;
     brm_world *made = make_lane(core, false, def.queue_reserve);
     if (made == NULL) {
@@ -140,6 +155,8 @@ static void free_agents(brm_world *world)
 {
     brm_core *core = world->core;
     core->is_closing = true;
+    brm_settle(world, BRM_OK);
+    brm_discard_commands(world);
     for (uint32_t index = 0; (index = brm_next_live(core, index)) != BRM_NO_BIT;) {
         core->phase = BRM_SETTLING;
         brm_remove_agent(world, index);
@@ -151,25 +168,30 @@ static void free_agents(brm_world *world)
 static void free_trees(brm_core *core)
 {
     for (uint32_t id = 1; id <= core->tree_count; id++) {
-        brm_bitset_free(&core->trees[id].open_pages, &core->allocator);
+        brm_sparse_free(&core->trees[id].open_pages, &core->allocator);
         brm_plan_destroy(core->trees[id].plan);
     }
     brm_release(&core->allocator, core->trees, core->tree_capacity * sizeof *core->trees);
     while (core->registry.layouts != NULL) {
-        brm_layout_destroy(&core->registry, core->registry.layouts);
+        brm_layout *layout = core->registry.layouts;
+        core->registry.layouts = layout->next;
+        brm_layout_destroy(layout);
     }
     brm_registry_free(&core->registry);
 }
 
 void brm_world_destroy(brm_world *world)
 {
-    if (world == NULL || brm_check_idle(world) != BRM_OK) {
+    if (world == NULL || brm_check_between_steps(world) != BRM_OK) {
         return;
     }
     brm_core *core = world->core;
     brm_allocator allocator = core->def.allocator;
     free_agents(world);
+    brm_part_from_kept_bytes(core);
     free_trees(core);
+    brm_tally_free(&core->tally, &allocator);
+    brm_release(&allocator, core->promises.items, core->promises.capacity * sizeof(brm_promise));
     brm_free_groups(core);
     for (uint32_t i = 0; i < core->worker_count; i++) {
         free_lane(core->workers[i]);
@@ -197,6 +219,9 @@ const char *brm_last_error(const brm_world *world)
 
 brm_result brm_refuse_caller(brm_world *world)
 {
+    if (world != NULL && world->core->is_parallel) {
+        atomic_store_explicit(&world->core->was_misused, 1, memory_order_relaxed);
+    }
     return world == NULL ? BRM_ERROR_ARGUMENT : BRM_ERROR_BUSY;
 }
 
@@ -213,7 +238,7 @@ brm_result brm_refuse_null(brm_world *world, const char *name)
     return brm_fail(&world->fault, BRM_ERROR_ARGUMENT, "`%s` is NULL", name);
 }
 
-brm_result brm_check_idle(brm_world *world)
+brm_result brm_check_between_steps(brm_world *world)
 {
     brm_result result = brm_check_caller(world);
     if (result == BRM_OK && (world->core->phase != BRM_IDLE || world->is_worker)) {
@@ -221,6 +246,12 @@ brm_result brm_check_idle(brm_world *world)
                         "that cannot be done from inside a callback; do it between steps");
     }
     return result;
+}
+
+brm_result brm_check_idle(brm_world *world)
+{
+    brm_result result = brm_check_between_steps(world);
+    return result == BRM_OK ? brm_catch_up(world) : result;
 }
 
 brm_result brm_check_tree(brm_world *world, brm_tree tree)

@@ -3,7 +3,8 @@
 #ifndef BRM_RUN_WORLD_H
 #define BRM_RUN_WORLD_H
 
-#include "base/bits.h"
+#include "base/sparse_set.h"
+#include "base/tally.h"
 #include "bramble/observe.h"
 #include "bramble/world.h"
 #include "compile/code.h"
@@ -34,9 +35,11 @@ typedef struct brm_watching {
 typedef struct brm_page {
     uint64_t live;
     uint64_t awake;
-    uint64_t quick;        // awake, but only to have one task updated
-    brm_extra *extras;     // NULL, or one for each
-    brm_watching *watches; // likewise
+    uint64_t quick; // awake, but only to have one task updated
+    uint64_t with_posts;
+    struct brm_inbox *inbox; // NULL until it is needed
+    brm_extra *extras;       // NULL, or one for each
+    brm_watching *watches;   // likewise
     uint32_t stride;
     uint16_t kind;                   // the tree that it is kept for; 0 while it is vacant
     bool is_mixed;                   // some of its agents have since been given other trees
@@ -51,7 +54,12 @@ typedef struct brm_page_slot {
 
 typedef struct brm_loaded {
     brm_plan *plan;
-    brm_bitset open_pages; // those of its kind that have room
+    brm_sparse_set open_pages; // those of its kind that have room
+    uint32_t older_namesake;   // a tree's id, or 0
+    // While workers promise handles in round `promise_round`: the page, and its seats that are
+    // left.
+    uint64_t promise_round, promise_seats;
+    uint32_t promise_page, next_open_page;
 } brm_loaded;
 
 typedef struct brm_group_slot {
@@ -92,16 +100,34 @@ typedef struct brm_queue {
     size_t size, capacity;
 } brm_queue;
 
+// A handle that a worker has given out, for an agent that is seated when the workers have done.
+typedef struct brm_promise {
+    brm_agent agent;
+    brm_agent_def def;
+} brm_promise;
+
+typedef struct brm_promises {
+    brm_promise *items; // in the order of their generations
+    size_t count, capacity;
+    brm_lock lock;
+    uint64_t round;
+    uint32_t next_vacant_page, new_pages;
+} brm_promises;
+
 typedef struct brm_core {
     brm_phase phase;
     bool is_closing;
     brm_time now, previous; // of the latest step, and of the one before
     brm_time epoch;         // how far every agent's clock is behind the game's
     uint64_t step_count;
+    bool has_stepped;  // this world itself, whatever it has loaded
+    bool awaits_clock; // the next step decides where a load's moment of saving falls
+    brm_time saved_at; // that moment, on the clock of the game that saved
 
     brm_loaded *trees; // by id; 0 is unused
     size_t tree_capacity;
     uint32_t tree_count;
+    brm_name_table trees_by_name; // to the id of the newest
     brm_registry registry;
 
     brm_page_slot *pages;
@@ -110,6 +136,9 @@ typedef struct brm_core {
     brm_bitset vacant_pages;
     uint32_t agent_count;
     uint64_t spawn_count;
+    // Unlike `spawn_count`, a load never turns these back: they keep old handles and tickets stale.
+    uint32_t generation, generation_before_step;
+    uint32_t highest_ticket; // of the agents that are gone
 
     // The schedule. Each level holds a bound on the timers below it, bar those of active pages.
     brm_bitset active_pages;
@@ -123,6 +152,7 @@ typedef struct brm_core {
     brm_group_slot *groups; // 0 is unused: the common group's values are in the names
     size_t group_capacity;
     uint32_t group_end, groups_made;
+    uint32_t fitted_slots; // every group has room for that many values
     brm_bitset free_groups, changed_groups;
     uint64_t world_changed, common_changed; // as a group's `changed`
 
@@ -131,10 +161,28 @@ typedef struct brm_core {
 
     brm_world **workers;
     uint32_t worker_count;
+    bool is_parallel;        // workers may be running
+    atomic_uint next_worker; // whose share has not been begun
+    atomic_uint was_misused; // during a step, by a call that did not come through a leaf's lane
+    brm_promises promises;
+
     brm_queue draining;
-    uint32_t visited;
+    size_t drained;        // of its bytes
+    bool is_draining;      // one of its commands is being applied
+    bool is_behind;        // memory ran out before all commands were applied
+    bool has_uncollected;  // commands are left in workers' queues
+    size_t effect_reserve; // room that every queue keeps for what one visit's own nodes ask
+    // While claims are decided, the places that agents have gained; after that, posts to many.
+    brm_tally tally;
+    bool is_granting, has_counted_posts;
+    uint64_t fan_out_count, posts_lost;
+    brm_fault error;             // that the next step is to return; empty if there is none
+    struct brm_kept_bytes *kept; // copies of the world, which may hold its strings
+
+    uint32_t visited, acted;
     uint64_t woken_by[BRM_WOKEN_BY_GAME + 1];
     size_t bytes, peak_bytes;
+    brm_lock bytes_lock;
     uint64_t reload_count;
     brm_allocator allocator; // the def's, counting `bytes`
     brm_world_def def;
@@ -147,6 +195,20 @@ typedef enum brm_evaluation {
     BRM_SKIPPING,  // trying the others, after the incumbent failed between evaluations
 } brm_evaluation;
 
+// Who has taken a post in this pass, or BRM_NO_NODE: the latest, and the outermost `on` or graph.
+typedef struct brm_takers {
+    brm_node latest, outer;
+} brm_takers;
+
+// The post of one event that is present.
+typedef struct brm_offer {
+    struct brm_waiting_post *post; // NULL for one that is kept in the record alone
+    brm_takers takers;
+    bool is_present, is_taken;
+    bool is_turned_down; // by a handler's `if`
+    bool is_handled;     // by the graph whose turn it is
+} brm_offer;
+
 // What a visit knows of the running node at one depth.
 typedef struct brm_level {
     const brm_op *inner;  // where to go when its guard lets the visit through
@@ -155,12 +217,15 @@ typedef struct brm_level {
     uint32_t effects;     // when the evaluation began
     uint32_t rank_count;
     brm_evaluation evaluation;
+    brm_takers takers; // of an `on`: as they were before it took its post
 } brm_level;
 
 // A write to a shared variable, which only its writer sees until the step ends.
 typedef struct brm_overlay {
     uint64_t session;
     uint32_t writer;
+    uint32_t next;  // the id of the one that this visit made before, or 0
+    int32_t places; // that its claims have taken in this visit, less those that they have freed
     brm_value value;
 } brm_overlay;
 
@@ -170,7 +235,8 @@ struct brm_world {
     brm_call call;
     brm_core *core;
 
-    // The agent whose callbacks are being made, or NULL.
+    // The agent whose callbacks are being made, or NULL. From here to the working space is all that
+    // a suspended visit must keep.
     brm_record *record;
     const brm_plan *plan;
     const brm_code *code;
@@ -184,7 +250,9 @@ struct brm_world {
     uint8_t transitions;
     uint8_t block_depth;
     bool is_watched;
-    bool is_stopping; // a `stop` callback is being made
+    bool is_delivering;   // the agent's posts
+    bool is_further_pass; // for a post, after the step's ordinary one
+    bool is_stopping;     // a `stop` callback is being made
     // Counts what makes work impossible to skip: calls to the game, draws and writes.
     uint32_t effects;
     uint64_t written;      // as a wake set
@@ -197,6 +265,9 @@ struct brm_world {
     uint32_t pass_effects;
     brm_node rival; // for a watcher: the one of `pending`'s siblings that was last entered
     uint32_t value_count;
+    uint32_t next_post; // the first in the inbox that has not arrived, or 0
+    uint32_t offer_count;
+    uint32_t last_overlay; // the id of the latest that this visit made, or 0
     struct brm_graph_turn *graph_turn;
 
     // Working space, as much as any loaded tree needs.
@@ -205,16 +276,26 @@ struct brm_world {
     brm_value *values;
     char *shelf, *block;
     brm_overlay *overlays; // by name
+    brm_offer *offers;     // by event
+    uint32_t *offered;     // the events of which a post is present
+    size_t offer_capacity, offered_capacity;
     size_t level_capacity, rank_capacity, value_capacity;
     size_t shelf_capacity, block_capacity, overlay_capacity;
     uint64_t session; // changes whenever the overlays are out of date
 
     brm_stretch stretch; // that it is sweeping
-    uint32_t visited, woken;
+    bool counts_actors;  // for a budget
+    uint32_t visited, woken, idle;
     brm_queue queue;
-    size_t counted_capacity; // of a worker's queue, in the core's `bytes`
+    size_t suspended_reserve; // room that the queue keeps for its suspended visits
     bool is_worker;
-    bool lost_effect; // for want of memory
+    uint32_t number;     // among the workers
+    atomic_uint is_done; // with its share
+    bool is_starved;     // its queue cannot grow, so it is to begin no other visit
+    bool lost_effect;    // for want of memory
+    bool has_queued_error;
+    brm_record promised; // stands in for an agent that has only been promised
+    brm_group promised_group;
     brm_fault fault;
 };
 
@@ -274,10 +355,15 @@ static inline void brm_set_flags(brm_record *record, unsigned mask, unsigned fla
 // What public functions start with. Each explains a refusal through brm_last_error().
 brm_result brm_refuse_caller(brm_world *world);
 brm_result brm_refuse_agent(brm_world *world, brm_agent agent);
+brm_result brm_check_between_steps(brm_world *world);
+// That, and applies the commands that were left for want of memory.
 brm_result brm_check_idle(brm_world *world);
 brm_result brm_check_tree(brm_world *world, brm_tree tree);
 brm_result brm_take_def(brm_world *world, void *ours, size_t our_size, const void *theirs);
 brm_result brm_refuse_null(brm_world *world, const char *name);
+
+// For a leaf on a worker: a record for an agent that has been promised, or NULL.
+brm_record *brm_stand_in(brm_world *world, brm_agent agent);
 
 // During a step, only a leaf may call, and only through its own lane.
 static inline brm_result brm_check_caller(brm_world *world)
@@ -286,11 +372,16 @@ static inline brm_result brm_check_caller(brm_world *world)
     return may_call ? BRM_OK : brm_refuse_caller(world);
 }
 
+// The record may be the lane's `promised`, of which only the header is set.
 static inline brm_result brm_check_agent(brm_world *world, brm_agent agent, brm_record **record)
 {
     *record = world != NULL && brm_check_caller(world) == BRM_OK
                   ? brm_record_for(world->core, agent)
                   : NULL;
+    if (BRM_USUALLY(*record != NULL)) {
+        return BRM_OK;
+    }
+    *record = brm_stand_in(world, agent);
     return *record != NULL ? BRM_OK : brm_refuse_agent(world, agent);
 }
 
@@ -301,7 +392,16 @@ bool brm_fit_lanes(brm_world *world, const brm_plan *plan);
 brm_result brm_pick_tree(brm_world *world, const brm_program *program, const char *name,
                          const brm_symbol **tree);
 
-// The layout of a loaded program, or NULL.
-brm_layout *brm_find_layout(const brm_core *core, const brm_program *program);
+// The newest loaded tree of that name, or 0.
+uint32_t brm_newest_namesake(const brm_core *core, const char *name, size_t length);
+
+// While the world is locked, it refuses every call, as it does during a step from outside a leaf.
+static inline brm_phase brm_lock_world(brm_core *core)
+{
+    brm_phase was = core->phase;
+    core->phase = BRM_STEPPING;
+    core->generation_before_step = core->generation;
+    return was;
+}
 
 #endif

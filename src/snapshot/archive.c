@@ -1,6 +1,6 @@
 #include "snapshot/archive.h"
 
-#include "base/bits.h"
+#include "run/carry.h"
 
 #include <string.h>
 
@@ -11,33 +11,15 @@ struct brm_archive {
     brm_intake *intake;
 };
 
-static bool rename_member(brm_value *value, const brm_enum_info *from, const brm_enum_info *to)
-{
-    const char *name = from->members[value->as_int];
-    for (uint32_t i = 0; i < to->member_count; i++) {
-        uint32_t member = ((uint32_t)value->as_int + i) % to->member_count;
-        if (strcmp(to->members[member], name) == 0) {
-            value->as_int = (int32_t)member;
-            return true;
-        }
-    }
-    return false;
-}
-
 const char *brm_take_in(brm_intake *intake, brm_value *value, const brm_param_info *from,
                         const brm_param_info *to)
 {
-    if (from->type == BRM_INT && to->type == BRM_FLOAT) {
-        *value = brm_float((float)value->as_int);
-    } else if (from->type != to->type) {
-        return "its type has changed";
-    }
-    if (from->enumeration != to->enumeration &&
-        !rename_member(value, from->enumeration, to->enumeration)) {
-        return "its enum no longer has that member";
+    const char *why = brm_convert_value(value, from, to);
+    if (why != NULL) {
+        return why;
     }
     if (to->type == BRM_STRING) {
-        const char *copy = brm_registry_intern(intake->registry, value->as_string);
+        const char *copy = brm_pool_string(&intake->registry->strings, value->as_string, false);
         intake->is_out_of_memory |= copy == NULL;
         value->as_string = copy != NULL ? copy : "";
     } else if (to->type == BRM_ENTITY && value->as_entity != 0 && intake->remap != NULL) {

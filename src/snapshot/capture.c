@@ -56,11 +56,7 @@ typedef struct camera {
 
 static brm_time time_left(const camera *c, uint32_t offset)
 {
-    brm_time deadline = brm_load_time(c->record, offset);
-    if (deadline == BRM_NEVER) {
-        return BRM_NEVER;
-    }
-    return deadline > c->image->clock ? deadline - c->image->clock : 0;
+    return brm_time_left(brm_load_time(c->record, offset), c->image->clock);
 }
 
 static void capture_values(const camera *c, const brm_fields *fields, brm_value *values)
@@ -97,15 +93,6 @@ static void capture_request(const camera *c, const brm_plan_node *node, brm_part
     }
     if (part->outcome == BRM_OUTCOME_PLAYING) {
         part->player = brm_load_u32(c->record, mailbox + BRM_MAIL_STATE);
-    }
-}
-
-static void capture_claim(const camera *c, const brm_plan_node *node, brm_part *part)
-{
-    if (brm_load_u8(c->record, node->state + BRM_CLAIM_PHASE) == BRM_CLAIM_GRANTED) {
-        part->outcome = BRM_OUTCOME_SUCCESS;
-        part->group = (brm_group){brm_load_u32(c->record, node->state + BRM_CLAIM_GROUP),
-                                  brm_load_u32(c->record, node->state + BRM_CLAIM_GENERATION)};
     }
 }
 
@@ -150,7 +137,8 @@ static void capture_state(const camera *c, brm_part *part)
         break;
     case BRM_ROLE_GROUP_CLAIM:
     case BRM_ROLE_WORLD_CLAIM:
-        capture_claim(c, node, part);
+        part->outcome =
+            brm_load_u8(c->record, node->state) != 0 ? BRM_OUTCOME_SUCCESS : BRM_OUTCOME_NONE;
         break;
     case BRM_ROLE_GRAPH:
     case BRM_ROLE_STATE:
@@ -179,13 +167,26 @@ static void capture_path(const camera *c, brm_node top, brm_node id)
     capture_state(c, part);
 }
 
+static void capture_next(brm_image *image, brm_pc pc)
+{
+    brm_status result = brm_pc_result(pc);
+    brm_add_part(image, brm_pc_node(pc), BRM_STANDING_NEXT)->outcome =
+        result == BRM_READY     ? BRM_OUTCOME_NONE
+        : result == BRM_SUCCESS ? BRM_OUTCOME_SUCCESS
+                                : BRM_OUTCOME_FAILURE;
+}
+
 // `top` is node 0, or a parallel's child.
 static void capture_strand(const camera *c, brm_node top)
 {
     brm_image *image = c->image;
     brm_pc pc = brm_load_u32(c->record, c->plan->nodes[top].strand);
-    if (pc >= BRM_PC_DONE || pc == brm_before(top)) {
+    if (pc >= BRM_PC_DONE) {
         brm_add_part(image, top, pc == BRM_PC_DONE ? BRM_STANDING_ENDED : BRM_STANDING_NEXT);
+        return;
+    }
+    if (brm_pc_node(pc) == top && brm_pc_is_outside(pc)) {
+        capture_next(image, pc);
         return;
     }
     if (pc == brm_before(top + 1) && c->plan->nodes[top].kind == BRM_CLAUSE_ROOT) {
@@ -194,10 +195,10 @@ static void capture_strand(const camera *c, brm_node top)
     }
     uint32_t first = image->part_count;
     const brm_plan_node *node = &c->plan->nodes[brm_pc_node(pc)];
-    capture_path(c, top, brm_pc_is_before(pc) ? node->parent : brm_pc_node(pc));
+    capture_path(c, top, brm_pc_is_outside(pc) ? node->parent : brm_pc_node(pc));
     uint32_t last = image->part_count;
-    if (brm_pc_is_before(pc)) {
-        brm_add_part(image, brm_pc_node(pc), BRM_STANDING_NEXT);
+    if (brm_pc_is_outside(pc)) {
+        capture_next(image, pc);
     } else {
         for (uint32_t i = 0; brm_has_strands(node) && i < node->child_count; i++) {
             capture_strand(c, node->children[i]);
@@ -205,19 +206,6 @@ static void capture_strand(const camera *c, brm_node top)
     }
     for (uint32_t i = first; i < last; i++) {
         image->parts[i].end = image->parts[i].end == 0 ? image->part_count : image->parts[i].end;
-    }
-}
-
-static void capture_events(const camera *c)
-{
-    const brm_layout *layout = c->plan->layout;
-    for (uint32_t i = 0; i < layout->event_count; i++) {
-        uint8_t flags = brm_load_u8(c->record, layout->events[i].offset);
-        bool is_delivered = (flags & BRM_EVENT_DELIVERED) != 0;
-        if (flags != 0) {
-            c->image->events[c->image->event_count++] = (brm_pending_event){
-                i, is_delivered, is_delivered ? time_left(c, layout->events[i].offset + 1) : 0};
-        }
     }
 }
 
@@ -258,9 +246,6 @@ brm_image *brm_capture(const brm_core *core, uint32_t index, const brm_plan *pla
     image->is_paused = (record->flags & BRM_AGENT_PAUSED) != 0;
     image->is_stopped = (record->flags & BRM_AGENT_STOPPED) != 0;
     capture_values(&c, &outline->variables, image->variables);
-    if ((record->flags & BRM_AGENT_HAS_EVENTS) != 0) {
-        capture_events(&c);
-    }
     for (uint32_t i = 0; i < outline->remembering_count; i++) {
         capture_memories(&c, outline->remembering[i]);
     }

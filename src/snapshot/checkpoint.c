@@ -2,18 +2,20 @@
 // one and costs little more than the copying. Who is watched is no part of it.
 #include "bramble/snapshot.h"
 #include "run/agents.h"
+#include "run/collect.h"
 #include "run/commands.h"
 #include "run/groups.h"
+#include "run/inbox.h"
 #include "run/pages.h"
 #include "run/schedule.h"
 
-// `bytes` holds each page's slot, then the page and its extras; then the regions' timers, the
-// active pages, the arrears, the shared values, and each group's slot and values.
+// `kept` holds each page's slot, then the page, its extras and its inbox; then the regions' timers,
+// the active pages, the arrears, the shared values, and each group's slot and values.
 struct brm_checkpoint {
     brm_allocator allocator; // the game's own, since it may outlast the world
     const brm_core *owner;
     brm_core core; // its numbers; its pointers are not to be followed
-    char *bytes;
+    brm_kept_bytes kept;
     size_t capacity;
 };
 
@@ -46,6 +48,11 @@ static size_t values_size(const brm_core *core, const brm_group_slot *group)
     return (count < group->value_capacity ? count : group->value_capacity) * sizeof(brm_value);
 }
 
+static bool has_inbox(const brm_page *page)
+{
+    return page->inbox != NULL && page->with_posts != 0;
+}
+
 // Copies to `*at` and moves on, or with no `base` only measures.
 static void put(char *base, size_t *at, const void *bytes, size_t size)
 {
@@ -63,6 +70,7 @@ static size_t put_all(const brm_core *core, char *base)
         put(base, &at, &core->pages[number], sizeof(brm_page_slot));
         put(base, &at, page, brm_page_size(page->live != 0 ? page->stride : 0));
         put(base, &at, page->extras, page->extras != NULL ? EXTRAS_SIZE : 0);
+        put(base, &at, page->inbox, has_inbox(page) ? page->inbox->size : 0);
     }
     put(base, &at, core->region_earliest, regions_size(core));
     put(base, &at, core->active_pages.words, active_size(core));
@@ -94,8 +102,8 @@ brm_result brm_checkpoint_take(brm_world *world, brm_checkpoint **checkpoint)
         size_t capacity = size + size / 8 + 1;
         char *bytes = brm_allocate_uncleared(&kept->allocator, capacity);
         if (bytes != NULL) {
-            brm_release(&kept->allocator, kept->bytes, kept->capacity);
-            kept->bytes = bytes;
+            brm_release(&kept->allocator, kept->kept.bytes, kept->capacity);
+            kept->kept.bytes = bytes;
             kept->capacity = capacity;
         }
     }
@@ -103,7 +111,8 @@ brm_result brm_checkpoint_take(brm_world *world, brm_checkpoint **checkpoint)
         brm_checkpoint_destroy(kept != *checkpoint ? kept : NULL);
         return brm_out_of_memory(&world->fault);
     }
-    put_all(core, kept->bytes);
+    kept->kept.size = put_all(core, kept->kept.bytes);
+    brm_list_kept_bytes(world->core, &kept->kept);
     kept->owner = core;
     kept->core = *core;
     *checkpoint = kept;
@@ -114,7 +123,8 @@ void brm_checkpoint_destroy(brm_checkpoint *checkpoint)
 {
     if (checkpoint != NULL) {
         brm_allocator allocator = checkpoint->allocator;
-        brm_release(&allocator, checkpoint->bytes, checkpoint->capacity);
+        brm_unlist_kept_bytes(&checkpoint->kept);
+        brm_release(&allocator, checkpoint->kept.bytes, checkpoint->capacity);
         brm_release(&allocator, checkpoint, sizeof *checkpoint);
     }
 }
@@ -129,15 +139,34 @@ typedef struct kept_page {
     const brm_page_slot *slot;
     const brm_page *page;
     const brm_extra *extras; // or NULL
+    const brm_inbox *inbox;  // likewise
 } kept_page;
 
 static kept_page take_page(const char **at)
 {
-    kept_page kept = {take(at, sizeof(brm_page_slot)), NULL, NULL};
+    kept_page kept = {take(at, sizeof(brm_page_slot)), NULL, NULL, NULL};
     kept.page = (const brm_page *)*at;
     take(at, brm_page_size(kept.page->live != 0 ? kept.page->stride : 0));
     kept.extras = kept.page->extras != NULL ? take(at, EXTRAS_SIZE) : NULL;
+    kept.inbox = has_inbox(kept.page) ? take(at, ((const brm_inbox *)*at)->size) : NULL;
     return kept;
+}
+
+static bool fits_inbox(brm_core *core, brm_page *page, const brm_inbox *kept)
+{
+    return kept == NULL || (page->inbox != NULL && page->inbox->capacity >= kept->size) ||
+           brm_reserve_inbox(core, page, kept->size);
+}
+
+static void restore_inbox(brm_inbox *inbox, const brm_inbox *kept)
+{
+    uint32_t capacity = inbox->capacity;
+    if (kept != NULL) {
+        memcpy(inbox, kept, kept->size);
+    } else if (inbox->live > 0) {
+        *inbox = (brm_inbox){.size = sizeof *inbox};
+    }
+    inbox->capacity = capacity;
 }
 
 // Only grows things, so that the world is as it was if this fails. Rolling back by a few frames
@@ -145,15 +174,16 @@ static kept_page take_page(const char **at)
 static bool make_room(brm_core *core, const brm_checkpoint *checkpoint)
 {
     const brm_core *then = &checkpoint->core;
-    const char *at = checkpoint->bytes;
+    const char *at = checkpoint->kept.bytes;
     for (uint32_t number = 0; number < then->page_count; number++) {
         kept_page kept = take_page(&at);
         uint32_t stride = kept.page->stride;
         if ((number == core->page_count && !brm_add_page(core, stride)) ||
             (stride > core->pages[number].page->stride && !brm_restride(core, number, stride)) ||
             (kept.extras != NULL && brm_need_extra(core, number * BRM_PAGE_AGENTS) == NULL) ||
-            (kept.page->kind != 0 && !brm_bitset_reserve(&core->trees[kept.page->kind].open_pages,
-                                                         &core->allocator, number + 1))) {
+            !fits_inbox(core, core->pages[number].page, kept.inbox) ||
+            (kept.page->kind != 0 && !brm_sparse_reserve(&core->trees[kept.page->kind].open_pages,
+                                                         &core->allocator, number))) {
             return false;
         }
     }
@@ -212,6 +242,7 @@ static void restore_page(brm_world *world, uint32_t number, kept_page kept)
     brm_core *core = world->core;
     brm_page *page = core->pages[number].page;
     brm_extra *extras = page->extras;
+    brm_inbox *inbox = page->inbox;
     brm_watching *watches = page->watches;
     uint32_t stride = page->stride;
     uint64_t watched = part_from_observers(world, number, kept.page);
@@ -227,6 +258,10 @@ static void restore_page(brm_world *world, uint32_t number, kept_page kept)
     }
     page->extras = extras;
     page->watches = watches;
+    page->inbox = inbox;
+    if (inbox != NULL) {
+        restore_inbox(inbox, kept.inbox);
+    }
     if (kept.extras != NULL) {
         memcpy(extras, kept.extras, EXTRAS_SIZE);
     } else if (extras != NULL) {
@@ -244,7 +279,7 @@ static void restore_pages(brm_world *world, const brm_core *then, const char **a
 {
     brm_core *core = world->core;
     for (uint32_t id = 1; id <= core->tree_count; id++) {
-        brm_bitset_clear(&core->trees[id].open_pages);
+        brm_sparse_clear(&core->trees[id].open_pages);
     }
     for (uint32_t number = 0; number < then->page_count; number++) {
         restore_page(world, number, take_page(at));
@@ -255,7 +290,7 @@ static void restore_pages(brm_world *world, const brm_core *then, const char **a
     }
     brm_page_slot empty = {.earliest = BRM_NO_TICK};
     for (uint32_t number = then->page_count; number < core->page_count; number++) {
-        restore_page(world, number, (kept_page){&empty, &vacant, NULL});
+        restore_page(world, number, (kept_page){&empty, &vacant, NULL, NULL});
     }
 }
 
@@ -324,6 +359,10 @@ static void restore_numbers(brm_core *core, const brm_core *then)
     core->previous = then->previous;
     core->epoch = then->epoch;
     core->step_count = then->step_count;
+    core->has_stepped = then->has_stepped;
+    core->awaits_clock = then->awaits_clock;
+    core->saved_at = then->saved_at;
+    core->generation = then->generation;
     core->agent_count = then->agent_count;
     core->spawn_count = then->spawn_count;
     core->earliest = then->earliest;
@@ -354,7 +393,7 @@ brm_result brm_checkpoint_restore(brm_world *world, const brm_checkpoint *checkp
     if (!make_room(core, checkpoint)) {
         return brm_out_of_memory(&world->fault);
     }
-    const char *at = checkpoint->bytes;
+    const char *at = checkpoint->kept.bytes;
     restore_numbers(core, then);
     restore_pages(world, then, &at);
     restore_schedule(core, then, &at);

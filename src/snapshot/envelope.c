@@ -113,6 +113,7 @@ brm_result brm_open_snapshot(brm_reader *reader, const void *bytes, size_t lengt
                         kind == BRM_SNAPSHOT_WORLD ? "a world; try brm_restore_agent()"
                                                    : "one agent; try brm_restore_world()");
     }
+    reader->format = start[MARK_SIZE];
     reader->at = start + HEADER_SIZE;
     reader->end = start + length - TRAILER_SIZE;
     brm_expect(reader, start[MARK_SIZE] > 0, "there is no format 0");

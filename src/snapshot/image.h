@@ -1,5 +1,6 @@
 // One agent's state, apart from where a plan keeps it: nodes are those of an outline, and times
-// are what is left of them. It holds only what decides the agent's future, in one fixed form.
+// are what is left of them. It holds only what decides the agent's future, in one fixed form. Its
+// posts are not here, since they have no bound that the tree gives: see saved_posts.h.
 //
 //     record --brm_capture--> image --brm_put_image--> bytes
 //     record <--brm_migrate-- image <--brm_get_image-- bytes
@@ -12,7 +13,7 @@
 // Snapshots store the numbers of these enums.
 typedef enum brm_standing {
     BRM_STANDING_RUNNING,
-    BRM_STANDING_NEXT,  // it will be entered on the next step
+    BRM_STANDING_NEXT,  // it will be entered on the next step or, with an outcome, end so
     BRM_STANDING_ENDED, // a parallel's child, or a root between its passes
 } brm_standing;
 
@@ -28,7 +29,7 @@ typedef enum brm_outcome {
 typedef enum brm_block_form {
     BRM_BLOCK_BYTES,       // `block` starts the `state_size` bytes, and the rest are zero
     BRM_BLOCK_TRANSFERRED, // `block` is what a `transfer` hook wrote
-    BRM_BLOCK_REFUSED,     // by that hook
+    BRM_BLOCK_REFUSED,     // by that hook, or for holding a string with none
     BRM_BLOCK_LIVE,        // `block` is the state itself; never in a snapshot
 } brm_block_form;
 
@@ -45,12 +46,13 @@ typedef struct brm_part {
     uint32_t end; // one past its last descendant, among the parts
     uint8_t standing, outcome, block_form;
     uint8_t fate;      // set by brm_migrate()
+    uint8_t ends_as;   // set by brm_migrate(): the brm_status of one that the edit decides
     bool is_frozen;    // a graph's timer
     brm_time left;     // of a timer or a sleep; BRM_NEVER for ever; below 0 if a cue is overdue
     uint32_t count;    // passes left, children tried or succeeded, or a ticket's serial
     uint32_t failures; // of a parallel's children
     brm_node player;   // the state that plays a request
-    brm_group group;   // where a claim has its place
+    brm_group group;   // where a claim of format 1 has its place
     brm_value *held;
     brm_node *order; // of a random or ranked composite: its children
     const uint8_t *block;
@@ -67,9 +69,10 @@ typedef struct brm_memory {
     brm_value value;
 } brm_memory;
 
+// Format 1 has at most one post of each event, and its data is in the event's fields.
 typedef struct brm_pending_event {
     uint32_t event;
-    bool is_delivered; // then it is kept for the time `left`
+    bool has_arrived; // then it is kept for the time `left`
     brm_time left;
 } brm_pending_event;
 
@@ -111,18 +114,16 @@ brm_image *brm_capture(const brm_core *core, uint32_t index, const brm_plan *pla
 
 // All but the clock. `spare` is for what `transfer` hooks write.
 void brm_put_image(brm_writer *writer, brm_writer *spare, const brm_image *image,
-                   const brm_plan *plan);
+                   const brm_plan *plan, const brm_string_pool *strings);
 void brm_get_image(brm_reader *reader, brm_image *image);
 
-// While the world is locked, it refuses every call, as it does during a step from outside a leaf.
-static inline void brm_lock_world(brm_core *core)
-{
-    core->phase = BRM_STEPPING;
-}
+// What is left of a timer.
+void brm_put_time(brm_writer *writer, brm_time left);
+brm_time brm_get_time(brm_reader *reader);
 
-static inline void brm_unlock_world(brm_core *core)
+static inline brm_time brm_time_left(brm_time deadline, brm_time clock)
 {
-    core->phase = BRM_IDLE;
+    return deadline == BRM_NEVER ? BRM_NEVER : deadline > clock ? deadline - clock : 0;
 }
 
 #endif

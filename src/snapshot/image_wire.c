@@ -9,31 +9,41 @@ enum {
     RETHINKS = 1 << 3,
     IS_PAUSED = 1 << 4,
     IS_STOPPED = 1 << 5,
-    HAS_EXTRAS = 1 << 6, // an interval, tickets, events or memories
+    HAS_EXTRAS = 1 << 6, // an interval, tickets or memories
     JUST_ENDED = 1 << 7,
 };
 
 #define MAX_STATE_SIZE 65536
 
-static void put_time(brm_writer *writer, brm_time left)
+void brm_put_time(brm_writer *writer, brm_time left)
 {
     brm_put_number(writer, left == BRM_NEVER ? 0 : (uint64_t)left + 1);
 }
 
-static brm_time get_time(brm_reader *reader)
+brm_time brm_get_time(brm_reader *reader)
 {
     brm_time number = (brm_time)brm_get_number(reader, BRM_TIME_MAX + 1);
     return number == 0 ? BRM_NEVER : number - 1;
 }
 
-static void put_block(brm_writer *writer, brm_writer *spare, const brm_part *part,
-                      const brm_binding *binding)
+// What the blocks of an image are written with.
+typedef struct block_writer {
+    brm_writer *spare;
+    const brm_plan *plan;
+    const brm_string_pool *strings;
+} block_writer;
+
+static void put_block(brm_writer *writer, const block_writer *blocks, const brm_part *part)
 {
+    const brm_binding *binding = blocks->plan->nodes[part->node].binding;
+    brm_writer *spare = blocks->spare;
     brm_block_form form = BRM_BLOCK_BYTES;
     if (binding->state.transfer != NULL) {
         bool accepts = brm_transfer_out(binding, (void *)part->block, spare);
         form = accepts ? BRM_BLOCK_TRANSFERRED : BRM_BLOCK_REFUSED;
         writer->failed |= spare->failed;
+    } else if (brm_holds_string(blocks->strings, part->block, part->block_size)) {
+        form = BRM_BLOCK_REFUSED;
     }
     brm_put_number(writer, (uint64_t)binding->state.version * 4 + form);
     if (form == BRM_BLOCK_TRANSFERRED) {
@@ -74,13 +84,13 @@ static void put_timer(brm_writer *writer, const brm_part *part)
 {
     unsigned sort = part->left < 0 ? TIMER_OVERDUE : TIMER_RUNNING;
     brm_put_number(writer, part->is_frozen ? TIMER_FROZEN : sort);
-    put_time(writer, part->left < 0 ? -part->left : part->left);
+    brm_put_time(writer, part->left < 0 ? -part->left : part->left);
 }
 
 static void get_timer(brm_reader *reader, brm_part *part)
 {
     uint64_t sort = brm_get_number(reader, TIMER_OVERDUE);
-    brm_time time = get_time(reader);
+    brm_time time = brm_get_time(reader);
     brm_expect(reader, sort == TIMER_RUNNING || time != BRM_NEVER, "a timer has no time");
     part->is_frozen = sort == TIMER_FROZEN;
     part->left = sort == TIMER_OVERDUE ? -time : time;
@@ -93,7 +103,7 @@ static void put_state(brm_writer *writer, const brm_part *part, const brm_outlin
     case BRM_ROLE_TASK:
     case BRM_ROLE_CONTROL:
         brm_put_number(writer, (uint64_t)part->count * 3 + part->outcome);
-        put_time(writer, part->left);
+        brm_put_time(writer, part->left);
         break;
     case BRM_ROLE_REQUEST:
         brm_put_number(writer, part->outcome);
@@ -101,7 +111,7 @@ static void put_state(brm_writer *writer, const brm_part *part, const brm_outlin
         break;
     case BRM_ROLE_WAIT:
     case BRM_ROLE_TIMEOUT:
-        put_time(writer, part->left);
+        brm_put_time(writer, part->left);
         break;
     case BRM_ROLE_TIMER:
         put_timer(writer, part);
@@ -122,8 +132,6 @@ static void put_state(brm_writer *writer, const brm_part *part, const brm_outlin
     case BRM_ROLE_GROUP_CLAIM:
     case BRM_ROLE_WORLD_CLAIM:
         brm_put_number(writer, part->outcome);
-        brm_put_number(writer, part->group.index);
-        brm_put_number(writer, part->group.generation);
         break;
     default:
         break;
@@ -150,7 +158,7 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
         uint64_t number = brm_get_number(reader, (uint64_t)UINT32_MAX * 3 + 2);
         part->count = (uint32_t)(number / 3);
         part->outcome = (uint8_t)(number % 3);
-        part->left = get_time(reader);
+        part->left = brm_get_time(reader);
         get_block(reader, part);
         break;
     }
@@ -160,7 +168,7 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
         break;
     case BRM_ROLE_WAIT:
     case BRM_ROLE_TIMEOUT:
-        part->left = get_time(reader);
+        part->left = brm_get_time(reader);
         break;
     case BRM_ROLE_TIMER:
         get_timer(reader, part);
@@ -181,8 +189,10 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
     case BRM_ROLE_GROUP_CLAIM:
     case BRM_ROLE_WORLD_CLAIM:
         part->outcome = (uint8_t)brm_get_number(reader, BRM_OUTCOME_SUCCESS);
-        part->group.index = brm_get_u32(reader);
-        part->group.generation = brm_get_u32(reader);
+        if (reader->format == 1) {
+            part->group.index = brm_get_u32(reader);
+            part->group.generation = brm_get_u32(reader);
+        }
         break;
     default:
         break;
@@ -190,8 +200,8 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
 }
 
 // One number gives a part's place under its parent, its standing, and whether a sibling follows.
-static void put_part(brm_writer *writer, brm_writer *spare, const brm_image *image,
-                     const brm_plan *plan, uint32_t at, bool is_last)
+static void put_part(brm_writer *writer, const block_writer *blocks, const brm_image *image,
+                     uint32_t at, bool is_last)
 {
     const brm_part *part = &image->parts[at];
     const brm_outline_node *node = &image->outline->nodes[part->node];
@@ -199,15 +209,18 @@ static void put_part(brm_writer *writer, brm_writer *spare, const brm_image *ima
     bool has_children = part->end > at + 1;
     uint64_t shape = has_children ? 3 : part->standing;
     brm_put_number(writer, distance * 8 + shape * 2 + is_last);
+    if (part->standing == BRM_STANDING_NEXT && at > 0) {
+        brm_put_number(writer, part->outcome);
+    }
     if (part->standing != BRM_STANDING_RUNNING) {
         return;
     }
     put_state(writer, part, node);
     if (part->block_form == BRM_BLOCK_LIVE) {
-        put_block(writer, spare, part, plan->nodes[part->node].binding);
+        put_block(writer, blocks, part);
     }
     for (uint32_t child = at + 1; child < part->end; child = image->parts[child].end) {
-        put_part(writer, spare, image, plan, child, image->parts[child].end == part->end);
+        put_part(writer, blocks, image, child, image->parts[child].end == part->end);
     }
 }
 
@@ -228,6 +241,8 @@ static void get_parts(brm_reader *reader, brm_image *image, brm_node parent)
             brm_add_part(image, id, shape == 3 ? BRM_STANDING_RUNNING : (brm_standing)shape);
         if (part->standing == BRM_STANDING_RUNNING) {
             get_state(reader, image->outline, part);
+        } else if (part->standing == BRM_STANDING_NEXT && id > 0 && reader->format > 1) {
+            part->outcome = (uint8_t)brm_get_number(reader, BRM_OUTCOME_FAILURE);
         }
         if (shape == 3) {
             get_parts(reader, image, id);
@@ -240,18 +255,12 @@ static void put_extras(brm_writer *writer, const brm_image *image)
 {
     brm_put_number(writer, (uint64_t)image->interval);
     brm_put_number(writer, image->tickets);
-    brm_put_number(writer, image->event_count);
-    for (uint32_t i = 0; i < image->event_count; i++) {
-        const brm_pending_event *pending = &image->events[i];
-        brm_put_number(writer, (uint64_t)pending->event * 2 + pending->is_delivered);
-        put_time(writer, pending->left);
-    }
     brm_put_number(writer, image->memory_count);
     for (uint32_t i = 0; i < image->memory_count; i++) {
         const brm_memory *memory = &image->memories[i];
         brm_put_number(writer, memory->node);
         brm_put_number(writer, memory->field);
-        put_time(writer, memory->left);
+        brm_put_time(writer, memory->left);
         brm_put_values(writer, &memory->value, 1);
     }
 }
@@ -261,18 +270,19 @@ static void get_extras(brm_reader *reader, brm_image *image)
     const brm_tree_outline *outline = image->outline;
     image->interval = (brm_time)brm_get_number(reader, BRM_TIME_MAX);
     image->tickets = brm_get_u32(reader);
-    image->event_count = (uint32_t)brm_get_number(reader, outline->event_count);
+    image->event_count =
+        reader->format == 1 ? (uint32_t)brm_get_number(reader, outline->event_count) : 0;
     for (uint32_t i = 0; i < image->event_count; i++) {
         uint64_t number = brm_get_number(reader, (uint64_t)outline->event_count * 2 - 1);
         image->events[i] =
-            (brm_pending_event){(uint32_t)(number / 2), number % 2 != 0, get_time(reader)};
+            (brm_pending_event){(uint32_t)(number / 2), number % 2 != 0, brm_get_time(reader)};
     }
     image->memory_count = (uint32_t)brm_get_number(reader, image->memory_capacity);
     for (uint32_t i = 0; i < image->memory_count; i++) {
         brm_memory *memory = &image->memories[i];
         memory->node = (brm_node)brm_get_number(reader, outline->node_count - 1);
         memory->field = brm_get_u32(reader);
-        memory->left = get_time(reader);
+        memory->left = brm_get_time(reader);
         const brm_fields *fields = &outline->nodes[memory->node].memories;
         if (!brm_expect(reader, memory->field < fields->count, "a node has no such memory")) {
             return;
@@ -282,10 +292,9 @@ static void get_extras(brm_reader *reader, brm_image *image)
 }
 
 void brm_put_image(brm_writer *writer, brm_writer *spare, const brm_image *image,
-                   const brm_plan *plan)
+                   const brm_plan *plan, const brm_string_pool *strings)
 {
-    bool has_extras = image->interval != 0 || image->tickets != 0 || image->event_count > 0 ||
-                      image->memory_count > 0;
+    bool has_extras = image->interval != 0 || image->tickets != 0 || image->memory_count > 0;
     unsigned flags = image->status | (image->is_gated ? IS_GATED : 0U) |
                      (image->rethinks ? RETHINKS : 0U) | (image->is_paused ? IS_PAUSED : 0U) |
                      (image->is_stopped ? IS_STOPPED : 0U) | (has_extras ? HAS_EXTRAS : 0U) |
@@ -297,9 +306,9 @@ void brm_put_image(brm_writer *writer, brm_writer *spare, const brm_image *image
     if (has_extras) {
         put_extras(writer, image);
     }
-    put_part(writer, spare, image, plan, 0, true);
+    put_part(writer, &(block_writer){spare, plan, strings}, image, 0, true);
     if (image->parts[0].standing == BRM_STANDING_NEXT) {
-        put_time(writer, image->parts[0].left);
+        brm_put_time(writer, image->parts[0].left);
     }
 }
 
@@ -324,6 +333,6 @@ void brm_get_image(brm_reader *reader, brm_image *image)
     }
     get_parts(reader, image, BRM_NO_NODE);
     if (reader->result == BRM_OK && image->parts[0].standing == BRM_STANDING_NEXT) {
-        image->parts[0].left = get_time(reader);
+        image->parts[0].left = brm_get_time(reader);
     }
 }

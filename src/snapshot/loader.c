@@ -6,6 +6,7 @@
 #include "run/schedule.h"
 #include "run/sweep.h"
 #include "run/visit.h"
+#include "snapshot/saved_posts.h"
 
 uint32_t brm_hash_source_name(const brm_plan *plan)
 {
@@ -15,7 +16,7 @@ uint32_t brm_hash_source_name(const brm_plan *plan)
 
 const brm_param_info *brm_shared_field(const brm_registry *registry, uint32_t id, brm_scope scope)
 {
-    const brm_place *place = brm_first_meaning(registry, id, NULL).place;
+    const brm_place *place = registry->names[id]->place;
     return place != NULL && place->variable->storage == (brm_storage)scope ? &place->variable->info
                                                                            : NULL;
 }
@@ -43,8 +44,8 @@ brm_result brm_open_loader(brm_loader *loader, brm_world *world, const brm_resto
     return result;
 }
 
-// Makes room for `needed` items in one of the loader's lists.
-static bool reserve(brm_loader *loader, void *list, size_t *capacity, size_t needed, size_t size)
+bool brm_loader_reserve(brm_loader *loader, void *list, size_t *capacity, size_t needed,
+                        size_t size)
 {
     if (!brm_reserve(&loader->arena.allocator, list, capacity, needed, size)) {
         brm_reader_out_of_memory(&loader->reader);
@@ -55,8 +56,8 @@ static bool reserve(brm_loader *loader, void *list, size_t *capacity, size_t nee
 void brm_note_loss(void *context, brm_loss loss)
 {
     brm_loader *loader = context;
-    if (loader->def.reset != NULL && reserve(loader, &loader->losses, &loader->loss_capacity,
-                                             loader->loss_count + 1, sizeof loss)) {
+    if (brm_loader_reserve(loader, &loader->losses, &loader->loss_capacity, loader->loss_count + 1,
+                           sizeof loss)) {
         loader->losses[loader->loss_count++] = loss;
     }
 }
@@ -74,31 +75,46 @@ static bool is_unedited(const description *saved, const brm_tree_outline *outlin
            memcmp(outline->bytes, saved->outline, outline->size) == 0;
 }
 
+#define BEST_SCORE 7
+
 // Of several trees of the name: one from the same file, else one unedited, else one of the same id.
+// Below 0 if it cannot be the saved one.
+static int score_of(brm_loader *loader, const description *saved, uint32_t id)
+{
+    brm_plan *plan = loader->world->core->trees[id].plan;
+    const char *name = plan->symbol->decl.name;
+    if ((loader->is_taken != NULL && loader->is_taken[id]) || strlen(name) != saved->name_size ||
+        memcmp(name, saved->name, saved->name_size) != 0) {
+        return -1;
+    }
+    const brm_tree_outline *outline = brm_outline_of(plan);
+    if (outline == NULL) {
+        brm_reader_out_of_memory(&loader->reader);
+        return -1;
+    }
+    return (brm_hash_source_name(plan) == saved->source) * 4 + is_unedited(saved, outline) * 2 +
+           (id == saved->id);
+}
+
 static uint32_t find_tree(brm_loader *loader, const description *saved)
 {
     brm_core *core = loader->world->core;
+    if (saved->id > 0 && saved->id <= core->tree_count &&
+        score_of(loader, saved, saved->id) == BEST_SCORE) {
+        return saved->id;
+    }
     uint32_t best = 0;
     uint32_t namesakes = 0;
-    int best_score = -1;
-    for (uint32_t id = 1; id <= core->tree_count; id++) {
-        brm_plan *plan = core->trees[id].plan;
-        const char *name = plan->symbol->decl.name;
-        bool is_taken = loader->is_taken != NULL && loader->is_taken[id];
-        if (is_taken || strlen(name) != saved->name_size ||
-            memcmp(name, saved->name, saved->name_size) != 0) {
-            continue;
-        }
-        const brm_tree_outline *outline = brm_outline_of(plan);
-        if (outline == NULL) {
-            brm_reader_out_of_memory(&loader->reader);
-            return 0;
-        }
-        int score = (brm_hash_source_name(plan) == saved->source) * 4 +
-                    is_unedited(saved, outline) * 2 + (id == saved->id);
-        best = score > best_score ? id : best;
-        best_score = score > best_score ? score : best_score;
-        namesakes++;
+    int best_score = 0;
+    for (uint32_t id = brm_newest_namesake(core, (const char *)saved->name, saved->name_size);
+         id != 0; id = core->trees[id].older_namesake) {
+        int score = score_of(loader, saved, id);
+        best = score >= best_score ? id : best;
+        best_score = score >= best_score ? score : best_score;
+        namesakes += score >= 0;
+    }
+    if (loader->reader.result != BRM_OK) {
+        return 0;
     }
     if (namesakes == 1 || best_score > 0) {
         return best;
@@ -173,11 +189,12 @@ brm_arrival *brm_get_agent(brm_loader *loader, brm_saved_tree *tree, brm_time cl
         return NULL;
     }
     brm_migrate(&tree->migration, tree->image, record);
+    brm_get_posts(loader, tree);
     record->tree = (uint16_t)tree->id;
-    if (!reserve(loader, &loader->armings, &loader->arming_capacity,
-                 loader->arming_count + migration->arming_count, sizeof(brm_arming)) ||
-        !reserve(loader, &loader->arrivals, &loader->arrival_capacity, loader->arrival_count + 1,
-                 sizeof(brm_arrival))) {
+    if (!brm_loader_reserve(loader, &loader->armings, &loader->arming_capacity,
+                            loader->arming_count + migration->arming_count, sizeof(brm_arming)) ||
+        !brm_loader_reserve(loader, &loader->arrivals, &loader->arrival_capacity,
+                            loader->arrival_count + 1, sizeof(brm_arrival))) {
         return NULL;
     }
     for (uint32_t i = 0; i < migration->arming_count; i++) {
@@ -204,7 +221,7 @@ bool brm_set_clock(brm_core *core, uint32_t index, const brm_image *image)
 
 brm_result brm_finish_reading(brm_loader *loader)
 {
-    brm_unlock_world(loader->world->core);
+    loader->world->core->phase = BRM_IDLE;
     if (loader->intake.is_out_of_memory) {
         brm_reader_out_of_memory(&loader->reader);
     }
@@ -236,7 +253,8 @@ static void tell_of_losses(const brm_loader *loader)
         }
         brm_agent agent =
             i < loader->shared_loss_count ? (brm_agent){0, 0} : loader->arrivals[arrival].agent;
-        brm_tell_of_loss(loader->def.reset, loader->def.context, agent, loader->losses[i]);
+        brm_report_loss(loader->world, loader->def.reset, loader->def.context, agent,
+                        loader->losses[i]);
     }
 }
 
@@ -279,6 +297,7 @@ void brm_close_loader(brm_loader *loader)
     brm_release(allocator, loader->arrivals, loader->arrival_capacity * sizeof(brm_arrival));
     brm_release(allocator, loader->armings, loader->arming_capacity * sizeof(brm_arming));
     brm_release(allocator, loader->losses, loader->loss_capacity * sizeof(brm_loss));
+    brm_release(allocator, loader->posts, loader->post_capacity * sizeof(brm_read_post));
     brm_reader_free(&loader->reader);
     brm_arena_free(&loader->arena);
 }

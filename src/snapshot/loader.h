@@ -10,7 +10,15 @@ typedef struct brm_saved_tree {
     uint32_t id;
     brm_image *image;
     brm_migration migration;
+    struct brm_saved_event *events; // NULL until an agent has a post
 } brm_saved_tree;
+
+// A post that has been read, as brm_restore_post() takes it.
+typedef struct brm_read_post {
+    const brm_event_slot *event;
+    const char *packed;
+    brm_time deadline;
+} brm_read_post;
 
 // An agent that has been read, and what is left to do for it.
 typedef struct brm_arrival {
@@ -32,12 +40,18 @@ typedef struct brm_loader {
     size_t arrival_count, arming_count, loss_count;
     size_t arrival_capacity, arming_capacity, loss_capacity;
     size_t shared_loss_count; // these come first
+    brm_read_post *posts;     // of the latest agent
+    size_t post_count, post_capacity;
 } brm_loader;
 
 // Checks the call and the envelope, and locks the world. Unless it fails, the loader must be
 // closed.
 brm_result brm_open_loader(brm_loader *loader, brm_world *world, const brm_restore_def *def,
                            brm_snapshot_kind kind);
+
+// Makes room for `needed` items in one of the loader's lists. Returns whether all is still well.
+bool brm_loader_reserve(brm_loader *loader, void *list, size_t *capacity, size_t needed,
+                        size_t size);
 
 // NULL once the reader has failed.
 brm_saved_tree *brm_get_tree(brm_loader *loader);

@@ -5,8 +5,6 @@
 #include "run/running.h"
 #include "run/visit.h"
 
-#include <stdio.h>
-
 // For each of one list of names, its place in another. A name is `stride` bytes after the last.
 static uint32_t *match_names(brm_arena *arena, const void *olds, uint32_t old_count,
                              const void *news, uint32_t new_count, size_t stride)
@@ -24,6 +22,23 @@ static uint32_t *match_names(brm_arena *arena, const void *olds, uint32_t old_co
                                   : BRM_NO_FIELD;
     }
     return places;
+}
+
+static void find_new_variables(brm_migration *m)
+{
+    for (uint32_t i = 0; i < m->to->variables.count; i++) {
+        m->is_new_variable[i] = true;
+    }
+    for (uint32_t i = 0; i < m->from->variables.count; i++) {
+        if (m->variables[i] != BRM_NO_FIELD) {
+            m->is_new_variable[m->variables[i]] = false;
+        } else {
+            m->loses_variables = true;
+        }
+    }
+    for (uint32_t i = 0; i < m->to->variables.count; i++) {
+        m->gains_variables |= m->is_new_variable[i];
+    }
 }
 
 bool brm_prepare_migration(brm_migration *migration, const brm_tree_outline *from,
@@ -44,30 +59,24 @@ bool brm_prepare_migration(brm_migration *migration, const brm_tree_outline *fro
                     to->variables.count, sizeof(brm_param_info));
     migration->events = match_names(arena, from->events, from->event_count, to->events,
                                     to->event_count, sizeof(char *));
-    return brm_match_outlines(&migration->match, from, to, arena) && !arena->failed;
+    size_t value_count = from->variables.count;
+    for (brm_node id = 0; id < from->node_count; id++) {
+        value_count += from->nodes[id].held.count;
+    }
+    migration->is_carried = brm_arena_allocate(arena, value_count, sizeof(bool));
+    migration->blanks = brm_arena_allocate(arena, to->variables.count, sizeof *migration->blanks);
+    migration->is_new_variable = brm_arena_allocate(arena, to->variables.count, sizeof(bool));
+    if (!brm_match_outlines(&migration->match, from, to, arena) || arena->failed) {
+        return false;
+    }
+    find_new_variables(migration);
+    return true;
 }
 
-void brm_report_loss(const brm_migration *migration, const char *name, const char *label,
-                     const char *why)
+void brm_lose(const brm_migration *migration, const char *name, const char *label, const char *why)
 {
     if (migration->report != NULL) {
         migration->report(migration->context, (brm_loss){name, label, why});
-    }
-}
-
-void brm_tell_of_loss(brm_reset_fn reset, void *context, brm_agent agent, brm_loss loss)
-{
-    char labelled[256];
-    brm_reset told = {agent, loss.name, loss.why};
-    if (*loss.label != '\0') {
-        if (snprintf(labelled, sizeof labelled, "%s \"%s\"", loss.name, loss.label) >=
-            (int)sizeof labelled) {
-            brm_trim_cut_character(labelled, sizeof labelled - 1);
-        }
-        told.what = labelled;
-    }
-    if (reset != NULL) {
-        reset(context, &told);
     }
 }
 
@@ -82,47 +91,6 @@ brm_time brm_migrated_deadline(const brm_migration *migration, brm_time left, co
     }
     brm_time deadline = migration->image->clock + left;
     return deadline > 0 ? deadline : 0;
-}
-
-static void migrate_variables(brm_migration *m)
-{
-    const brm_fields *olds = &m->from->variables;
-    const brm_fields *news = &m->to->variables;
-    for (uint32_t i = 0; i < olds->count; i++) {
-        uint32_t place = m->variables != NULL ? m->variables[i] : i;
-        brm_value value = m->image->variables[i];
-        if (place == BRM_NO_FIELD) {
-            brm_value zero = brm_zero(value.type);
-            if (!brm_same_value(&value, &zero)) {
-                brm_report_loss(m, olds->infos[i].name, "", "it is no longer an agent's variable");
-            }
-            continue;
-        }
-        const char *why = brm_take_in(m->intake, &value, &olds->infos[i], &news->infos[place]);
-        if (why == NULL) {
-            brm_store_value(m->record, news->offsets[place], &value);
-        } else {
-            brm_report_loss(m, olds->infos[i].name, "", why);
-        }
-    }
-}
-
-static void migrate_event(brm_migration *m, const brm_pending_event *pending)
-{
-    uint32_t place = m->events != NULL ? m->events[pending->event] : pending->event;
-    const brm_event_slot *event = place != BRM_NO_FIELD ? &m->plan->layout->events[place] : NULL;
-    if (event == NULL || (pending->is_delivered && event->symbol->keep == 0)) {
-        brm_report_loss(m, m->from->events[pending->event], "",
-                        event == NULL ? "the event is no longer declared"
-                                      : "the event is no longer kept");
-        return;
-    }
-    brm_store_u8(m->record, event->offset,
-                 pending->is_delivered ? BRM_EVENT_POSTED | BRM_EVENT_DELIVERED : BRM_EVENT_POSTED);
-    if (pending->is_delivered) {
-        brm_store_time(m->record, event->offset + 1, brm_migrated_deadline(m, pending->left, NULL));
-    }
-    brm_set_flags(m->record, 0, BRM_AGENT_HAS_EVENTS);
 }
 
 // Returns whether it found a place.
@@ -222,19 +190,17 @@ void brm_migrate(brm_migration *m, brm_image *image, brm_record *record)
     record->random = image->random;
     record->phase = image->phase;
     brm_store_u32(record, BRM_TICKET_COUNTER, image->tickets);
-    migrate_variables(m);
-    for (uint32_t i = 0; i < image->event_count; i++) {
-        migrate_event(m, &image->events[i]);
-    }
+    brm_migrate_variables(m);
     for (uint32_t i = 0; i < image->memory_count; i++) {
         const brm_memory *memory = &image->memories[i];
         const brm_outline_node *owner = &m->from->nodes[memory->node];
         if (!migrate_memory(m, memory) && memory->left > 0) {
-            brm_report_loss(m, owner->memories.infos[memory->field].name, owner->label,
-                            "it is no longer in the tree, and its timer is dropped");
+            brm_lose(m, owner->memories.infos[memory->field].name, owner->label,
+                     "it is no longer in the tree, and its timer is dropped");
         }
     }
     brm_place_parts(m);
+    brm_report_lost_values(m);
     brm_each_running(m->plan, record, 0, count_tags, m);
     if (layout->mailbox != 0) {
         migrate_mailbox(m);

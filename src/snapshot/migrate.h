@@ -3,6 +3,7 @@
 #ifndef BRM_SNAPSHOT_MIGRATE_H
 #define BRM_SNAPSHOT_MIGRATE_H
 
+#include "run/carry.h"
 #include "snapshot/archive.h"
 #include "snapshot/image.h"
 #include "snapshot/match.h"
@@ -15,17 +16,15 @@ typedef struct brm_arming {
     uint32_t field; // among its `held`; BRM_NO_FIELD for its timer or its count of passes
 } brm_arming;
 
-// Something that was not kept. `label` may be empty.
-typedef struct brm_loss {
-    const char *name, *label, *why;
-} brm_loss;
-
 // From one outline to one plan, for any number of agents.
 typedef struct brm_migration {
     const brm_tree_outline *from, *to;
     const brm_plan *plan;
     brm_match match;              // all NULL if the outlines are one
     uint32_t *variables, *events; // for each old one, the new one or BRM_NO_FIELD; likewise
+
+    bool *is_new_variable; // by new one: it has no namesake; likewise
+    bool gains_variables, loses_variables;
 
     brm_intake *intake;
     void (*report)(void *context, brm_loss loss); // may be NULL
@@ -36,6 +35,9 @@ typedef struct brm_migration {
     brm_record *record;
     brm_arming *armings;
     uint32_t arming_count;
+    bool *is_carried; // by old variable, then by held value: it has found a place under its name
+    uint32_t *blanks; // the offsets of variables that may be lost ones under a new name or type
+    uint32_t blank_count;
     uint32_t *marks; // by new node: `mark` if its parent has dealt with it
     uint32_t mark;
 } brm_migration;
@@ -51,9 +53,25 @@ void brm_migrate(brm_migration *migration, brm_image *image, brm_record *record)
 // Makes what an arming asks for, in the agent that the lane attends.
 void brm_arm(brm_lane *lane, brm_arming arming);
 
-void brm_tell_of_loss(brm_reset_fn reset, void *context, brm_agent agent, brm_loss loss);
+// The rest is what migrate.c, place.c and values.c share.
 
-// The rest is what migrate.c and place.c share.
+// Before the running nodes are placed, and after.
+void brm_migrate_variables(brm_migration *migration);
+void brm_report_lost_values(const brm_migration *migration);
+
+// Gives the new node its arguments and locals. `part` is NULL for one that is adopted; `near` is
+// the part that is being placed.
+void brm_fill_held(brm_migration *migration, const brm_part *part, const brm_part *near,
+                   brm_node id);
+
+// A sequence cannot go on from `child` if that or a later one needs a value that the edit has left
+// blank, and an earlier one writes it. Returns the first such earlier child, or BRM_NO_NODE.
+brm_node brm_writer_of_blank(const brm_migration *migration, brm_node sequence, brm_node child);
+
+static inline void brm_arm_later(brm_migration *migration, brm_node id, uint32_t field)
+{
+    migration->armings[migration->arming_count++] = (brm_arming){id, field};
+}
 
 // Puts the image's running nodes in the record.
 void brm_place_parts(brm_migration *migration);
@@ -67,7 +85,6 @@ static inline brm_node brm_successor(const brm_migration *migration, brm_node ol
 brm_time brm_migrated_deadline(const brm_migration *migration, brm_time left,
                                const brm_expr *limit);
 
-void brm_report_loss(const brm_migration *migration, const char *name, const char *label,
-                     const char *why);
+void brm_lose(const brm_migration *migration, const char *name, const char *label, const char *why);
 
 #endif

@@ -25,9 +25,13 @@ static void rest_at(brm_migration *m, brm_pc pc)
     brm_store_u32(m->record, new_node(m, brm_pc_node(pc))->strand, pc);
 }
 
-static void arm_later(brm_migration *m, brm_node id, uint32_t field)
+// Whether it is a node with a result, and not a root, a state or a block.
+static bool can_end(const brm_plan *plan, brm_node id)
 {
-    m->armings[m->arming_count++] = (brm_arming){id, field};
+    const brm_plan_node *node = &plan->nodes[id];
+    return node->kind != BRM_CLAUSE_ROOT && node->kind != BRM_CLAUSE_PAIR &&
+           node->kind != BRM_CLAUSE_STATE && node->kind != BRM_CLAUSE_ALWAYS &&
+           !brm_is_handler(node);
 }
 
 // Returns false if the node was marked already.
@@ -36,6 +40,22 @@ static bool mark(brm_migration *m, brm_node id)
     bool is_new = m->marks[id] != m->mark;
     m->marks[id] = m->mark;
     return is_new;
+}
+
+// Has the node end so on the next step, without running. Returns it, or BRM_NO_NODE if it cannot.
+static brm_node rest_after(brm_migration *m, brm_node id, brm_status result)
+{
+    if (id == BRM_NO_NODE || m->marks[id] == m->mark || !can_end(m->plan, id)) {
+        return BRM_NO_NODE;
+    }
+    rest_at(m, brm_after(id, result));
+    return id;
+}
+
+// With what a child ends, for a sequence or selector to go on to the next.
+static brm_status passing_result(const brm_outline_node *composite)
+{
+    return strstr(composite->name, "sequence") != NULL ? BRM_SUCCESS : BRM_FAILURE;
 }
 
 // The child of `parent` that is or holds `id`, or BRM_NO_NODE.
@@ -50,7 +70,7 @@ static brm_node child_towards(const brm_migration *m, brm_node parent, brm_node 
     while (new_node(m, id)->parent != parent) {
         id = new_node(m, id)->parent;
     }
-    return id;
+    return new_node(m, id)->kind != BRM_CLAUSE_ALWAYS ? id : BRM_NO_NODE;
 }
 
 // The first old node from `old` on that has a partner, or BRM_NO_NODE.
@@ -122,40 +142,6 @@ static bool can_adopt_between(const brm_migration *m, brm_node parent, brm_node 
     return true;
 }
 
-static uint32_t find_field(const brm_fields *fields, const char *name, uint32_t likely)
-{
-    for (uint32_t i = 0; i < fields->count; i++) {
-        uint32_t at = (likely + i) % fields->count;
-        if (strcmp(fields->infos[at].name, name) == 0) {
-            return at;
-        }
-    }
-    return BRM_NO_FIELD;
-}
-
-// Arguments and locals go by name. `part` is NULL for a node that is adopted, here and below.
-static void fill_held(brm_migration *m, const brm_part *part, brm_node id)
-{
-    static const brm_fields none;
-    const brm_fields *olds = part != NULL ? &m->from->nodes[part->node].held : &none;
-    const brm_fields *news = &m->to->nodes[id].held;
-    for (uint32_t i = 0; i < news->count; i++) {
-        uint32_t old = olds == news ? i : find_field(olds, news->infos[i].name, i);
-        if (part == NULL || old == BRM_NO_FIELD) {
-            arm_later(m, id, i);
-            continue;
-        }
-        brm_value value = part->held[old];
-        const char *why = brm_take_in(m->intake, &value, &olds->infos[old], &news->infos[i]);
-        if (why == NULL) {
-            brm_store_value(m->record, news->offsets[i], &value);
-        } else {
-            brm_report_loss(m, news->infos[i].name, "", why);
-            arm_later(m, id, i);
-        }
-    }
-}
-
 // Returns why it cannot, or NULL.
 static const char *fill_block(brm_migration *m, const brm_part *part, const brm_plan_node *node)
 {
@@ -168,7 +154,8 @@ static const char *fill_block(brm_migration *m, const brm_part *part, const brm_
                    : "its transfer hook refused the saved state";
     }
     if (part->block_form == BRM_BLOCK_REFUSED) {
-        return "its transfer hook refused to save it";
+        return def->transfer != NULL ? "its transfer hook refused to save it"
+                                     : "its state holds a string, and has no transfer hook";
     }
     bool fits = part->block_form == BRM_BLOCK_LIVE ||
                 (part->block_form == BRM_BLOCK_BYTES && def->transfer == NULL &&
@@ -206,11 +193,12 @@ static const brm_expr *longest_time(const brm_plan_node *node)
                                                                                   : node->second;
 }
 
+// `part` is NULL for a node that is adopted, here and below.
 static void fill_timer(brm_migration *m, const brm_part *part, brm_node id)
 {
     const brm_plan_node *node = new_node(m, id);
     if (part == NULL) {
-        arm_later(m, id, BRM_NO_FIELD);
+        brm_arm_later(m, id, BRM_NO_FIELD);
         return;
     }
     bool has_fired = node->kind == BRM_CLAUSE_HANDLE_TIMER && part->left == BRM_NEVER;
@@ -228,18 +216,10 @@ static void fill_loop(brm_migration *m, const brm_part *part, brm_node id)
     bool is_over_limit = part != NULL && node->value->kind == BRM_TERM_CONSTANT &&
                          (int32_t)part->count > node->value->constant.as_int;
     if (part == NULL || part->count == 0 || is_over_limit) {
-        arm_later(m, id, BRM_NO_FIELD);
+        brm_arm_later(m, id, BRM_NO_FIELD);
     } else {
         brm_store_u32(m->record, node->state, part->count);
     }
-}
-
-static void fill_claim(brm_migration *m, const brm_part *part, const brm_plan_node *node)
-{
-    brm_store_u8(m->record, node->state + BRM_CLAIM_PHASE,
-                 part->outcome == BRM_OUTCOME_SUCCESS ? BRM_CLAIM_GRANTED : BRM_CLAIM_REFUSED);
-    brm_store_u32(m->record, node->state + BRM_CLAIM_GROUP, part->group.index);
-    brm_store_u32(m->record, node->state + BRM_CLAIM_GENERATION, part->group.generation);
 }
 
 // Timers that the state had go on, and those that are new to it start now.
@@ -305,10 +285,9 @@ static void open_strands(brm_migration *m, brm_node id)
     }
 }
 
-// The state that a node has whether it is kept or adopted, bar its order.
+// The state that a node has whether it is kept or adopted, bar its order and its values.
 static void fill_own_state(brm_migration *m, const brm_part *part, brm_node id)
 {
-    fill_held(m, part, id);
     switch (m->to->nodes[id].role) {
     case BRM_ROLE_WAIT:
     case BRM_ROLE_TIMEOUT:
@@ -331,13 +310,14 @@ static void fill_own_state(brm_migration *m, const brm_part *part, brm_node id)
 }
 
 // Adopts the nodes between `parent` and `child`, outermost first.
-static void adopt_above(brm_migration *m, brm_node parent, brm_node child)
+static void adopt_above(brm_migration *m, const brm_part *near, brm_node parent, brm_node child)
 {
     brm_node id = new_node(m, child)->parent;
     if (id == parent) {
         return;
     }
-    adopt_above(m, parent, id);
+    adopt_above(m, near, parent, id);
+    brm_fill_held(m, NULL, near, id);
     fill_own_state(m, NULL, id);
     if (m->to->nodes[id].role == BRM_ROLE_ORDERED) {
         fill_order(m, NULL, id, child);
@@ -346,7 +326,7 @@ static void adopt_above(brm_migration *m, brm_node parent, brm_node child)
 
 // A parallel counts how its children ended but not which ended how, so it goes on only if the
 // counts can still be told, and leave it undecided.
-static bool recount(brm_migration *m, const brm_part *part, brm_node id, uint32_t ended)
+static bool recount(brm_migration *m, brm_part *part, brm_node id, uint32_t ended)
 {
     const brm_plan_node *node = new_node(m, id);
     uint32_t successes = part->failures == 0 ? ended : part->count;
@@ -356,8 +336,13 @@ static bool recount(brm_migration *m, const brm_part *part, brm_node id, uint32_
     if (node->kind != BRM_CLAUSE_PARALLEL) {
         return ended == 0;
     }
-    return successes + failures == ended && successes < node->clause->need &&
-           failures <= node->child_count - node->clause->need;
+    if (successes + failures != ended) {
+        return false;
+    }
+    part->ends_as = successes >= node->clause->need                     ? BRM_SUCCESS
+                    : failures > node->child_count - node->clause->need ? BRM_FAILURE
+                                                                        : BRM_READY;
+    return part->ends_as == BRM_READY;
 }
 
 static bool keep_strands(brm_migration *m, uint32_t at, brm_node id)
@@ -379,7 +364,7 @@ static bool keep_strands(brm_migration *m, uint32_t at, brm_node id)
             ended++;
         }
     }
-    return recount(m, &parts[at], id, ended);
+    return recount(m, &m->image->parts[at], id, ended);
 }
 
 // A part's last child, which for a state comes after its timers; 0 if it has no other.
@@ -408,54 +393,76 @@ static bool keep_state(brm_migration *m, uint32_t at, brm_node id)
     return last == id || new_node(m, last)->kind != BRM_CLAUSE_STATE;
 }
 
-// A sequence whose child is gone goes on after the last earlier one that is left.
-static brm_node next_in_series(const brm_migration *m, brm_node gone, brm_node id)
+// The last child of the new sequence that is left of those before one that is gone.
+static brm_node last_before(const brm_migration *m, brm_node gone, brm_node id)
 {
-    brm_node next = id + 1;
+    brm_node last = BRM_NO_NODE;
     for (brm_node old = next_paired(m, m->from->nodes[gone].parent + 1); old < gone;
          old = next_paired(m, old + 1)) {
         brm_node heir = child_towards(m, id, brm_successor(m, old));
-        next = heir != BRM_NO_NODE ? new_node(m, heir)->end : next;
+        last = heir != BRM_NO_NODE ? heir : last;
     }
-    return next < new_node(m, id)->end ? next : BRM_NO_NODE;
+    return last;
 }
 
-// The child to enter in place of one that cannot go on. Roots and priorities choose for themselves.
-static brm_node stand_in(const brm_migration *m, brm_node old, brm_node id)
+// Where to rest in place of a child that cannot go on, or BRM_PC_FRESH if the parent cannot either.
+// Roots and priorities choose for themselves.
+static brm_pc stand_in(const brm_migration *m, const brm_part *part, brm_node old, brm_node id)
 {
-    brm_outline_role role = (brm_outline_role)m->to->nodes[id].role;
-    if (role == BRM_ROLE_ROOT || role == BRM_ROLE_PRIORITY) {
-        return BRM_NO_NODE;
+    const brm_outline_node *node = &m->to->nodes[id];
+    if (node->role == BRM_ROLE_ROOT || node->role == BRM_ROLE_PRIORITY) {
+        return BRM_PC_FRESH;
     }
     brm_node heir = heir_of(m, old, id);
     if (heir != BRM_NO_NODE) {
-        return heir;
+        return brm_before(heir);
     }
-    if (role == BRM_ROLE_SERIES) {
-        return next_in_series(m, old, id);
+    if (node->role == BRM_ROLE_SERIES) {
+        brm_node last = last_before(m, old, id);
+        brm_node next = last != BRM_NO_NODE ? new_node(m, last)->end : id + 1;
+        return next < node->end ? brm_before(next) : brm_after(last, passing_result(node));
+    }
+    for (uint32_t i = 0; node->role == BRM_ROLE_ORDERED && i < part->count; i++) {
+        brm_node tried = heir_of(m, part->order[i], id);
+        if (tried != BRM_NO_NODE) {
+            return brm_after(tried, passing_result(node));
+        }
     }
     uint8_t kind = new_node(m, id)->kind;
     bool chooses =
-        role == BRM_ROLE_ORDERED || kind == BRM_CLAUSE_IF || kind == BRM_CLAUSE_COMPOSITE;
-    return chooses ? BRM_NO_NODE : id + 1;
+        node->role == BRM_ROLE_ORDERED || kind == BRM_CLAUSE_IF || kind == BRM_CLAUSE_COMPOSITE;
+    return chooses ? BRM_PC_FRESH : brm_before(id + 1);
 }
 
 static bool keep_child(brm_migration *m, uint32_t at, brm_node id)
 {
+    brm_part *parts = m->image->parts;
     uint32_t body = body_of(m, at);
     if (body == 0) {
         return false;
     }
+    bool is_edited_series = m->from != m->to && m->to->nodes[id].role == BRM_ROLE_SERIES;
+    brm_node writer =
+        is_edited_series
+            ? brm_writer_of_blank(m, id, brm_pc_node(stand_in(m, &parts[at], parts[body].node, id)))
+            : BRM_NO_NODE;
+    if (writer != BRM_NO_NODE) {
+        parts[body].why_lost =
+            "its sequence goes back to set a value that is new, renamed or retyped";
+        rest_at(m, brm_before(writer));
+        return true;
+    }
     brm_node child = place(m, body, id);
     if (child == BRM_NO_NODE) {
-        child = stand_in(m, m->image->parts[body].node, id);
-        if (child == BRM_NO_NODE) {
+        brm_pc pc = stand_in(m, &parts[at], parts[body].node, id);
+        if (pc == BRM_PC_FRESH) {
             return false;
         }
-        rest_at(m, brm_before(child));
+        rest_at(m, pc);
+        child = brm_pc_node(pc);
     }
     if (m->to->nodes[id].role == BRM_ROLE_ORDERED) {
-        fill_order(m, &m->image->parts[at], id, child);
+        fill_order(m, &parts[at], id, child);
     }
     return true;
 }
@@ -470,6 +477,7 @@ static const char *keep(brm_migration *m, uint32_t at, brm_node id)
         rest_at(m, brm_before(id + 1));
         return NULL;
     }
+    brm_fill_held(m, part, part, id);
     fill_own_state(m, part, id);
     const char *why = NULL;
     if (role == BRM_ROLE_TASK || role == BRM_ROLE_CONTROL) {
@@ -478,7 +486,7 @@ static const char *keep(brm_migration *m, uint32_t at, brm_node id)
         brm_store_u8(m->record, node->state + BRM_REQUEST_SENT, false);
         why = m->plan->is_handled[node->clause->symbol->index] ? NULL : "no graph handles it now";
     } else if (brm_is_claim((uint8_t)role)) {
-        fill_claim(m, part, node);
+        brm_store_u8(m->record, node->state, part->outcome == BRM_OUTCOME_SUCCESS);
     }
     if (why != NULL) {
         return why;
@@ -505,6 +513,66 @@ static bool can_be_running(const brm_migration *m, const brm_part *part)
     return role != BRM_ROLE_INSTANT && role != BRM_ROLE_TIMER && role != BRM_ROLE_EXIT;
 }
 
+// What is left, beneath `parent`, of the children of a composite that have had their turn, and of
+// the others. Each is a child of `parent`, or BRM_NO_NODE.
+typedef struct remnants {
+    brm_node last_done, first_to_do;
+} remnants;
+
+static void add_remnant(remnants *left, brm_node heir, bool is_done)
+{
+    left->last_done = is_done && heir != BRM_NO_NODE ? heir : left->last_done;
+    left->first_to_do = !is_done && left->first_to_do == BRM_NO_NODE ? heir : left->first_to_do;
+}
+
+static remnants find_remnants(const brm_migration *m, uint32_t at, brm_node parent)
+{
+    const brm_part *parts = m->image->parts;
+    const brm_outline_node *olds = m->from->nodes;
+    remnants left = {BRM_NO_NODE, BRM_NO_NODE};
+    brm_node old = parts[at].node;
+    brm_node current = parts[body_of(m, at)].node;
+    if (olds[old].role == BRM_ROLE_PARALLEL) {
+        for (uint32_t child = at + 1; child < parts[at].end; child = parts[child].end) {
+            add_remnant(&left, heir_of(m, parts[child].node, parent),
+                        parts[child].standing == BRM_STANDING_ENDED);
+        }
+    }
+    for (uint32_t i = 0; olds[old].role == BRM_ROLE_ORDERED && i < olds[old].child_count; i++) {
+        add_remnant(&left, heir_of(m, parts[at].order[i], parent),
+                    i < parts[at].count && parts[at].order[i] != current);
+    }
+    for (brm_node child = old + 1; olds[old].role == BRM_ROLE_SERIES && child < olds[old].end;
+         child = olds[child].end) {
+        add_remnant(&left, heir_of(m, child, parent), child < current);
+    }
+    return left;
+}
+
+// A composite is gone with its running child, as when one of a block's two nodes is removed. What
+// it has done is not done again. Returns the child of `parent` that the agent rests by, if any.
+static brm_node rest_in_remnant(brm_migration *m, uint32_t at, brm_node parent)
+{
+    const brm_part *part = &m->image->parts[at];
+    remnants left = find_remnants(m, at, parent);
+    if (left.last_done == BRM_NO_NODE || left.last_done == left.first_to_do) {
+        return BRM_NO_NODE;
+    }
+    if (left.first_to_do != BRM_NO_NODE) {
+        bool goes_in_order = parent != BRM_NO_NODE && m->to->nodes[parent].role == BRM_ROLE_SERIES;
+        if (goes_in_order) {
+            rest_at(m, brm_before(left.first_to_do));
+        }
+        return goes_in_order ? left.first_to_do : BRM_NO_NODE;
+    }
+    if (old_role(m, part) != BRM_ROLE_PARALLEL) {
+        return rest_after(m, left.last_done, passing_result(&m->from->nodes[part->node]));
+    }
+    bool is_known = part->count == 0 || part->failures == 0;
+    return is_known ? rest_after(m, left.last_done, part->count > 0 ? BRM_SUCCESS : BRM_FAILURE)
+                    : BRM_NO_NODE;
+}
+
 // Has the part, or else something beneath it, go on beneath the new node `parent`. Returns the
 // child of `parent` that then runs, or BRM_NO_NODE.
 static brm_node place(brm_migration *m, uint32_t at, brm_node parent)
@@ -512,13 +580,17 @@ static brm_node place(brm_migration *m, uint32_t at, brm_node parent)
     brm_part *parts = m->image->parts;
     brm_part *part = &parts[at];
     if (!can_be_running(m, part)) {
-        return BRM_NO_NODE;
+        bool has_ended = part->standing == BRM_STANDING_NEXT && part->outcome != BRM_OUTCOME_NONE;
+        return has_ended
+                   ? rest_after(m, heir_of(m, part->node, parent),
+                                part->outcome == BRM_OUTCOME_SUCCESS ? BRM_SUCCESS : BRM_FAILURE)
+                   : BRM_NO_NODE;
     }
     brm_node id = brm_successor(m, part->node);
     brm_node top = child_towards(m, parent, id);
     if (top != BRM_NO_NODE && m->marks[top] != m->mark && can_adopt_between(m, parent, id)) {
         uint32_t arming_count = m->arming_count;
-        adopt_above(m, parent, id);
+        adopt_above(m, part, parent, id);
         part->why_lost = keep(m, at, id);
         if (part->why_lost == NULL) {
             part->fate = BRM_FATE_KEPT;
@@ -532,7 +604,8 @@ static brm_node place(brm_migration *m, uint32_t at, brm_node parent)
         if (parent != BRM_NO_NODE && brm_has_strands(new_node(m, parent))) {
             brm_store_u32(m->record, new_node(m, top)->strand, BRM_PC_FRESH);
         }
-        return BRM_NO_NODE;
+        return part->ends_as != BRM_READY ? rest_after(m, top, (brm_status)part->ends_as)
+                                          : BRM_NO_NODE;
     }
     for (uint32_t child = at + 1; can_unwrap(m, part) && child < part->end;
          child = parts[child].end) {
@@ -546,6 +619,11 @@ static brm_node place(brm_migration *m, uint32_t at, brm_node parent)
         }
         part->fate = BRM_FATE_UNWRAPPED;
         return placed;
+    }
+    brm_node remnant = id == BRM_NO_NODE ? rest_in_remnant(m, at, parent) : BRM_NO_NODE;
+    if (remnant != BRM_NO_NODE) {
+        part->fate = BRM_FATE_UNWRAPPED;
+        return remnant;
     }
     part->why_lost =
         id == BRM_NO_NODE ? "it is no longer in the tree" : "it has moved to where it cannot go on";
@@ -563,7 +641,7 @@ static void report_lost_parts(const brm_migration *m)
             is_cause = parts[inner].why_lost == NULL;
         }
         if (is_cause) {
-            brm_report_loss(m, node->name, node->label, parts[at].why_lost);
+            brm_lose(m, node->name, node->label, parts[at].why_lost);
         }
     }
 }

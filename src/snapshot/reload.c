@@ -33,7 +33,7 @@ typedef struct reload {
 static void tell(void *context, brm_loss loss)
 {
     const reload *r = context;
-    brm_tell_of_loss(r->reset, r->context, r->agent, loss);
+    brm_report_loss(r->world, r->reset, r->context, r->agent, loss);
 }
 
 static brm_result make_plan(reload *r, replacement *tree)
@@ -69,6 +69,22 @@ static uint32_t room_for(const reload *r, uint32_t id)
     return tree->edited != NULL ? larger(tree->old->size, tree->edited->size) : 0;
 }
 
+// False when out of memory.
+static bool make_room_for_posts(const reload *r, uint32_t number)
+{
+    brm_core *core = r->world->core;
+    brm_page *page = core->pages[number].page;
+    size_t room = 0;
+    for (uint64_t rest = page->with_posts; rest != 0; rest &= rest - 1) {
+        uint32_t index = number * BRM_PAGE_AGENTS + brm_lowest_bit(rest);
+        if (r->trees[brm_record_in(page, index)->tree].edited != NULL) {
+            room +=
+                brm_room_to_carry_posts(brm_record_in(page, index), r->old_layout, r->new_layout);
+        }
+    }
+    return room == 0 || brm_reserve_inbox(core, page, room);
+}
+
 static bool widen_pages(const reload *r)
 {
     brm_core *core = r->world->core;
@@ -78,7 +94,7 @@ static bool widen_pages(const reload *r)
         for (uint64_t live = page->is_mixed ? page->live : 0; live != 0; live &= live - 1) {
             stride = larger(stride, room_for(r, brm_record_in(page, brm_lowest_bit(live))->tree));
         }
-        if (!brm_restride(core, number, stride)) {
+        if (!brm_restride(core, number, stride) || !make_room_for_posts(r, number)) {
             return false;
         }
     }
@@ -118,7 +134,8 @@ static brm_result prepare(reload *r, const brm_program *program)
         return result;
     }
     r->spare = brm_arena_allocate(&r->arena, room, 1);
-    r->shared = brm_arena_allocate(&r->arena, r->new_layout->meaning_count, sizeof *r->shared);
+    r->shared =
+        brm_arena_allocate(&r->arena, (size_t)core->registry.name_count + 1, sizeof *r->shared);
     bool is_ready =
         !r->arena.failed && brm_fit_groups(core) && reserve_queues(r, node_count) && widen_pages(r);
     return is_ready ? BRM_OK : brm_out_of_memory(&world->fault);
@@ -129,8 +146,10 @@ static void stop_part(brm_lane *lane, const brm_part *part)
 {
     const brm_plan_node *node = brm_node_of(lane, part->node);
     brm_stop_nodes(lane, part->node, BRM_STOP_RELOADED, BRM_NO_NODE);
+    brm_pc outside = part->ends_as != BRM_READY ? brm_after(part->node, (brm_status)part->ends_as)
+                                                : brm_before(part->node);
     brm_store_u32(lane->record, node->strand,
-                  node->kind == BRM_CLAUSE_STATE ? brm_at(node->parent) : brm_before(part->node));
+                  node->kind == BRM_CLAUSE_STATE ? brm_at(node->parent) : outside);
     if (part->node == 0) {
         brm_store_time(lane->record, lane->plan->layout->size, 0);
     }
@@ -143,8 +162,6 @@ static void stop_lost_parts(brm_lane *lane, const brm_image *image)
         uint8_t role = image->outline->nodes[part->node].role;
         if (part->fate == BRM_FATE_UNWRAPPED && brm_is_claim(role)) {
             brm_release_claim(lane, part->node);
-            brm_store_u8(lane->record, brm_node_of(lane, part->node)->state + BRM_CLAIM_PHASE,
-                         BRM_CLAIM_REFUSED);
         } else if (part->fate == BRM_FATE_LOST && part->standing == BRM_STANDING_RUNNING &&
                    role != BRM_ROLE_TIMER) {
             stop_part(lane, part);
@@ -191,8 +208,8 @@ static void renew_shared(void *context, const brm_name *name)
 {
     reload *r = context;
     brm_core *core = r->world->core;
-    const brm_place *old = brm_meaning_of(r->old_layout, name->id).place;
-    const brm_variable *edited = r->new_layout->meanings[name->id].place->variable;
+    const brm_place *old = brm_meaning_of(r->old_layout, name->id)->place;
+    const brm_variable *edited = brm_meaning_of(r->new_layout, name->id)->place->variable;
     if (old == NULL || !old->is_shared || old->variable->storage != edited->storage) {
         brm_renew_in_groups(core, name);
         return;
@@ -217,13 +234,20 @@ static void swap_shared(reload *r)
 {
     brm_registry *registry = &r->world->core->registry;
     r->agent = (brm_agent){0, 0};
+    if (r->world->core->is_behind) { // what is left names the old trees
+        brm_discard_commands(r->world);
+        tell(r, (brm_loss){"effects", "", "memory ran out while nodes were being stopped"});
+    }
     brm_lock_world(r->world->core);
-    for (uint32_t id = 1; id < r->new_layout->meaning_count; id++) {
-        const brm_place *old = brm_meaning_of(r->old_layout, id).place;
-        const brm_place *edited = brm_meaning_of(r->new_layout, id).place;
-        bool is_sole_user = brm_first_meaning(registry, id, r->old_layout).place == NULL;
+    for (uint32_t i = 0; i < r->old_layout->program->variable_count; i++) {
+        const brm_place *old = &r->old_layout->places[i];
+        if (!old->is_shared) {
+            continue;
+        }
+        uint32_t id = old->offset;
+        const brm_place *edited = brm_meaning_of(r->new_layout, id)->place;
         r->shared[id] = registry->names[id]->value;
-        if (old == NULL || !old->is_shared || !is_sole_user) {
+        if (brm_other_place(registry, registry->names[id], r->old_layout) != NULL) {
             continue;
         }
         if (edited == NULL || edited->variable->storage != old->variable->storage) {
@@ -234,8 +258,25 @@ static void swap_shared(reload *r)
                 brm_registry_adopt(registry, edited->variable->initial->constant);
         }
     }
-    brm_layout_add(registry, r->new_layout, renew_shared, r);
-    brm_unlock_world(r->world->core);
+    brm_layout_add(registry, r->new_layout, r->old_layout, renew_shared, r);
+    brm_layout_remove(registry, r->old_layout);
+    r->world->core->phase = BRM_IDLE;
+}
+
+// The room was found beforehand, unless a `stop` callback has since made posts.
+static void move_posts(reload *r, uint32_t index, const brm_record *old)
+{
+    brm_core *core = r->world->core;
+    brm_page *page = brm_page_of(core, index);
+    size_t room = brm_room_to_carry_posts(old, r->old_layout, r->new_layout);
+    r->agent = (brm_agent){index, old->generation};
+    if (room > 0 && !brm_reserve_inbox(core, page, room)) {
+        brm_unlink_posts(page, index);
+        tell(r, (brm_loss){"posts", "", "memory ran out"});
+        return;
+    }
+    brm_carry_posts(
+        &(brm_move){r->world, r->agent, r->old_layout, r->new_layout, old, r->reset, r->context});
 }
 
 static void move_agent(reload *r, uint32_t index)
@@ -253,6 +294,7 @@ static void move_agent(reload *r, uint32_t index)
     record->generation = old->generation;
     record->tree = old->tree;
     brm_set_flags(record, 0, old->flags & BRM_AGENT_WATCHED);
+    move_posts(r, index, old);
     brm_unsettle(world->core, index, BRM_WOKEN_BY_GAME);
     brm_attend(world, index);
     if (world->is_watched) {
@@ -271,8 +313,10 @@ static void swap_trees(reload *r)
     core->phase = BRM_SETTLING;
     core->is_closing = true; // a spawn would get a record of the new kind among those of the old
     for (uint32_t id = 1; id <= core->tree_count; id++) {
-        core->trees[id].plan =
-            r->trees[id].edited != NULL ? r->trees[id].edited : core->trees[id].plan;
+        if (r->trees[id].edited != NULL) {
+            core->trees[id].plan = r->trees[id].edited;
+            r->new_layout->trees[r->trees[id].edited->symbol->index] = id;
+        }
     }
     for (uint32_t index = 0; (index = brm_next_live(core, index)) != BRM_NO_BIT; index++) {
         move_agent(r, index);
@@ -292,7 +336,7 @@ static void clean_up(reload *r, bool has_swapped)
     }
     brm_layout *unused = has_swapped ? r->old_layout : r->new_layout;
     if (unused != NULL) {
-        brm_layout_destroy(&core->registry, unused);
+        brm_layout_destroy(unused);
     }
     brm_arena_free(&r->arena);
 }
@@ -308,7 +352,7 @@ brm_result brm_reload(brm_world *world, const brm_program *old_program,
     }
     brm_core *core = world->core;
     reload r = {.world = world,
-                .old_layout = brm_find_layout(core, old_program),
+                .old_layout = brm_find_layout(&core->registry, old_program),
                 .arena.allocator = core->allocator,
                 .intake.registry = &core->registry,
                 .reset = reset,
@@ -320,7 +364,7 @@ brm_result brm_reload(brm_world *world, const brm_program *old_program,
     if (new_program == old_program) {
         return BRM_OK;
     }
-    if (brm_find_layout(core, new_program) != NULL) {
+    if (brm_find_layout(&core->registry, new_program) != NULL) {
         return brm_fail(&world->fault, BRM_ERROR_ARGUMENT,
                         "`new_program` is loaded already; move agents to it with brm_set_tree()");
     }

@@ -1,29 +1,25 @@
 // Adds one saved agent to a world.
 #include "run/agents.h"
-#include "run/expr.h"
+#include "run/claim.h"
 #include "run/groups.h"
 #include "run/pages.h"
 #include "run/running.h"
-#include "run/visit.h"
-#include "snapshot/loader.h"
+#include "snapshot/saved_posts.h"
 
-// Its place was in another counter. If this one is full, the claim fails on the next step.
-static void claim_again(void *context, brm_node id, brm_node child)
+// Its place was in another counter.
+static void forget_place(void *context, brm_node id, brm_node child)
 {
     (void)child;
     brm_lane *lane = context;
-    const brm_plan_node *node = brm_node_of(lane, id);
-    if (node->kind != BRM_CLAUSE_CLAIM ||
-        brm_load_u8(lane->record, node->state + BRM_CLAIM_PHASE) != BRM_CLAIM_GRANTED) {
-        return;
+    if (lane->plan->nodes[id].kind == BRM_CLAUSE_CLAIM) {
+        brm_store_u8(lane->record, lane->plan->nodes[id].state, false);
     }
-    brm_decide_claim(lane->core, lane->call.agent.index, node,
-                     brm_cell_int(brm_evaluate_for(lane, id, node->value)));
 }
 
-static void claim_all_again(brm_lane *lane)
+static void claim_again(brm_lane *lane)
 {
-    brm_each_running(lane->plan, lane->record, 0, claim_again, lane);
+    brm_each_running(lane->plan, lane->record, 0, forget_place, lane);
+    brm_take_places_again(lane);
 }
 
 static brm_result seat(brm_loader *loader, const brm_saved_tree *tree, const brm_record *read)
@@ -32,15 +28,15 @@ static brm_result seat(brm_loader *loader, const brm_saved_tree *tree, const brm
     brm_core *core = world->core;
     uint32_t index;
     brm_result result = brm_take_index(core, tree->id, &index);
-    if (result == BRM_OK && (!brm_set_clock(core, index, tree->image) ||
-                             !brm_move_to_group(core, index, loader->def.group.index))) {
-        brm_free_index(core, index);
-        result = BRM_ERROR_MEMORY;
-    }
     if (result != BRM_OK) {
         return brm_refuse_seat(world, result);
     }
     brm_record *record = memcpy(brm_record_at(core, index), read, tree->migration.plan->size);
+    if (!brm_set_clock(core, index, tree->image) || !brm_place_posts(loader, core, index) ||
+        !brm_move_to_group(core, index, loader->def.group.index)) {
+        brm_free_index(core, index);
+        return brm_out_of_memory(&world->fault);
+    }
     record->generation = brm_next_generation(core);
     loader->arrivals[0].agent = (brm_agent){index, record->generation};
     // The present stands for the step before the save, so the next must count the beats since.
@@ -59,13 +55,19 @@ brm_result brm_restore_agent(brm_world *world, const brm_restore_def *def, brm_a
         return result;
     }
     brm_record *record = (brm_record *)world->shelf; // idle between steps, and fits any tree
+    brm_time saved_at =
+        loader.reader.format > 1 ? (brm_time)brm_get_number(&loader.reader, BRM_TIME_MAX) : -1;
     brm_saved_tree *tree = brm_get_tree(&loader);
     bool is_read = tree != NULL && brm_get_agent(&loader, tree, 0, record) != NULL;
     result = brm_finish_reading(&loader);
     result = result == BRM_OK ? brm_check_group(world, loader.def.group) : result;
     if (is_read && result == BRM_OK && (result = seat(&loader, tree, record)) == BRM_OK) {
         *agent = loader.arrivals[0].agent;
-        brm_welcome(&loader, claim_all_again);
+        if (!world->core->has_stepped) {
+            world->core->awaits_clock = true;
+            world->core->saved_at = saved_at >= 0 ? saved_at : tree->image->clock;
+        }
+        brm_welcome(&loader, claim_again);
     }
     brm_close_loader(&loader);
     return result;

@@ -1,11 +1,12 @@
 // Replaces a world's crowd with a saved one. That is built in a second core, which borrows the
 // world's trees and names; then the two change places.
 #include "run/agents.h"
+#include "run/claim.h"
 #include "run/groups.h"
 #include "run/pages.h"
 #include "run/schedule.h"
 #include "run/visit.h"
-#include "snapshot/loader.h"
+#include "snapshot/saved_posts.h"
 
 typedef struct stage {
     brm_loader loader;
@@ -17,22 +18,16 @@ typedef struct stage {
     size_t tree_count, tree_capacity;
 } stage;
 
-static void exchange_bytes(void *a, void *b, size_t size)
-{
-    for (unsigned char *left = a, *right = b; size > 0; size--, left++, right++) {
-        unsigned char byte = *left;
-        *left = *right;
-        *right = byte;
-    }
-}
-
-#define EXCHANGE(field) exchange_bytes(&a->field, &b->field, sizeof a->field)
+#define EXCHANGE(field) brm_exchange_bytes(&a->field, &b->field, sizeof a->field)
 
 static void exchange_crowds(brm_core *a, brm_core *b)
 {
     EXCHANGE(previous);
     EXCHANGE(epoch);
     EXCHANGE(step_count);
+    EXCHANGE(awaits_clock);
+    EXCHANGE(saved_at);
+    EXCHANGE(generation);
     EXCHANGE(trees);
     EXCHANGE(tree_capacity);
     EXCHANGE(pages);
@@ -83,6 +78,7 @@ static bool set_up(stage *s, const brm_core *live)
     }
     for (uint32_t id = 1; id <= core->tree_count; id++) {
         core->trees[id].plan = live->trees[id].plan;
+        core->trees[id].older_namesake = live->trees[id].older_namesake;
     }
     for (uint32_t id = 1; id < name_end; id++) {
         s->shared[id] = live->registry.names[id]->initial;
@@ -94,7 +90,7 @@ static void tear_down(stage *s)
 {
     brm_core *core = &s->core;
     for (size_t id = 0; id < core->tree_capacity; id++) {
-        brm_bitset_free(&core->trees[id].open_pages, &core->allocator);
+        brm_sparse_free(&core->trees[id].open_pages, &core->allocator);
     }
     brm_release(&core->allocator, core->trees, core->tree_capacity * sizeof *core->trees);
     brm_release(&core->allocator, s->trees, s->tree_capacity * sizeof(brm_saved_tree *));
@@ -102,18 +98,30 @@ static void tear_down(stage *s)
     brm_free_groups(core);
 }
 
+static uint32_t higher(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+// Generations go on from the highest that this world has given out, so that old handles stay stale.
 static void get_header(stage *s)
 {
+    const brm_core *live = s->loader.world->core;
     brm_reader *reader = &s->loader.reader;
     brm_core *core = &s->core;
     core->def.seed = brm_get_fixed(reader, 8);
     core->spawn_count = brm_get_number(reader, UINT64_MAX);
-    core->groups_made = brm_get_u32(reader);
+    core->groups_made = higher(brm_get_u32(reader), live->groups_made);
     s->clock = (brm_time)brm_get_number(reader, BRM_TIME_MAX);
     brm_time gap = (brm_time)brm_get_number(reader, BRM_TIME_MAX + 2);
     core->epoch = core->now - s->clock;
     core->previous = core->now - (gap > 0 ? gap - 1 : 0);
-    core->step_count = gap > 0 ? s->loader.world->core->step_count + 1 : 0;
+    core->step_count = gap > 0 ? live->step_count + 1 : 0;
+    uint32_t generation =
+        reader->format > 1 ? brm_get_u32(reader) : (uint32_t)(core->spawn_count % UINT32_MAX);
+    core->generation = higher(generation, live->generation);
+    core->saved_at = reader->format > 1 ? (brm_time)brm_get_number(reader, BRM_TIME_MAX) : s->clock;
+    core->awaits_clock = gap > 0;
 }
 
 // Between them the stretches hold every index once, in order but for one return to 0.
@@ -237,17 +245,27 @@ static brm_saved_tree *get_mention(stage *s)
     return tree;
 }
 
-// A saved counter still counts the claims that did not survive an edit.
-static void release_lost_claims(stage *s, const brm_image *image)
+// A saved counter still counts the claims that did not survive an edit. In format 1 it also counts
+// those of agents that have left its group, which take new places once they are in the world.
+static void release_lost_claims(stage *s, const brm_migration *migration, uint32_t index)
 {
+    const brm_image *image = migration->image;
+    brm_group own = brm_group_of(&s->core, index);
     for (const brm_part *part = image->parts; part < image->parts + image->part_count; part++) {
         const brm_outline_node *node = &image->outline->nodes[part->node];
-        if (!brm_is_claim(node->role) || part->outcome != BRM_OUTCOME_SUCCESS ||
-            part->fate == BRM_FATE_KEPT) {
+        if (!brm_is_claim(node->role) || part->outcome != BRM_OUTCOME_SUCCESS) {
             continue;
         }
+        brm_group group = s->loader.reader.format == 1 ? part->group : own;
+        if (part->fate == BRM_FATE_KEPT) {
+            if (node->role == BRM_ROLE_WORLD_CLAIM || group.generation == own.generation) {
+                continue;
+            }
+            brm_store_u8(migration->record,
+                         migration->plan->nodes[brm_successor(migration, part->node)].state, false);
+        }
         const brm_name *name = brm_registry_find_name(s->loader.intake.registry, node->name);
-        brm_group group = node->role == BRM_ROLE_GROUP_CLAIM ? part->group : (brm_group){0, 0};
+        group = node->role == BRM_ROLE_GROUP_CLAIM ? group : (brm_group){0, 0};
         brm_scope scope = node->role == BRM_ROLE_GROUP_CLAIM ? BRM_SCOPE_GROUP : BRM_SCOPE_WORLD;
         if (name != NULL && s->is_restored[name->id] && name->scope == scope &&
             name->initial.type == BRM_INT && brm_group_exists(&s->core, group)) {
@@ -255,6 +273,15 @@ static void release_lost_claims(stage *s, const brm_image *image)
             *taken = brm_apply(BRM_OP_ADD, (brm_value[]){*taken, brm_int(-1)});
         }
     }
+}
+
+// Those that the agent took after the save must not come to name a later run.
+static void skip_old_tickets(const brm_core *live, brm_agent agent, brm_record *record)
+{
+    const brm_record *old = brm_record_for(live, agent);
+    uint32_t taken = old != NULL ? brm_load_u32(old, BRM_TICKET_COUNTER) : live->highest_ticket;
+    brm_store_u32(record, BRM_TICKET_COUNTER,
+                  higher(brm_load_u32(record, BRM_TICKET_COUNTER), taken));
 }
 
 static void get_seated_agent(stage *s, uint32_t index, int64_t *generation)
@@ -285,9 +312,11 @@ static void get_seated_agent(stage *s, uint32_t index, int64_t *generation)
     page->live |= brm_bit(index);
     page->is_mixed |= tree->id != page->kind;
     core->agent_count++;
-    release_lost_claims(s, tree->image);
-    check_memory(s,
-                 brm_set_clock(core, index, tree->image) && brm_move_to_group(core, index, group));
+    skip_old_tickets(s->loader.world->core, arrival->agent, record);
+    check_memory(s, brm_set_clock(core, index, tree->image) &&
+                        brm_move_to_group(core, index, group) &&
+                        brm_place_posts(&s->loader, core, index));
+    release_lost_claims(s, &tree->migration, index);
 }
 
 static void get_pages(stage *s)
@@ -301,8 +330,8 @@ static void get_pages(stage *s)
         const brm_saved_tree *kind = get_mention(s);
         if (!check_memory(s, brm_add_page(core, kind != NULL ? kind->migration.plan->size : 0)) ||
             kind == NULL ||
-            !check_memory(s, brm_bitset_reserve(&core->trees[kind->id].open_pages, &core->allocator,
-                                                number + 1))) {
+            !check_memory(s, brm_sparse_reserve(&core->trees[kind->id].open_pages, &core->allocator,
+                                                number))) {
             continue;
         }
         core->pages[number].page->kind = (uint16_t)kind->id;
@@ -347,6 +376,7 @@ static void dismiss_crowd(stage *s)
         }
         brm_settle(world, BRM_OK);
     }
+    brm_discard_commands(world);
     live->is_closing = false;
     world->call.is_discarded = false;
 }
@@ -372,6 +402,12 @@ static void announce_tree(brm_lane *lane)
     if (lane->is_watched) {
         brm_notify(lane, lane->call.agent.index, BRM_NOTICE_TREE, BRM_NO_NODE);
     }
+}
+
+static void welcome_from_format_1(brm_lane *lane)
+{
+    announce_tree(lane);
+    brm_take_places_again(lane);
 }
 
 brm_result brm_restore_world(brm_world *world, const brm_restore_def *def)
@@ -401,7 +437,7 @@ brm_result brm_restore_world(brm_world *world, const brm_restore_def *def)
     }
     tear_down(&s);
     if (result == BRM_OK) {
-        brm_welcome(&s.loader, announce_tree);
+        brm_welcome(&s.loader, s.loader.reader.format == 1 ? welcome_from_format_1 : announce_tree);
     }
     brm_close_loader(&s.loader);
     return result;

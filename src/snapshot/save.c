@@ -1,10 +1,10 @@
 // Writes snapshots. A world's hash is the checksum of one, less all that only says where it came
-// from.
+// from: such as generations and tickets, which a load does not give out a second time.
 #include "run/groups.h"
 #include "run/pages.h"
 #include "snapshot/archive.h"
 #include "snapshot/image.h"
-#include "snapshot/loader.h"
+#include "snapshot/saved_posts.h"
 
 typedef struct saver {
     brm_world *world;
@@ -43,6 +43,25 @@ static void mention_tree(saver *s, uint32_t id)
     }
 }
 
+static void forget_history(brm_image *image)
+{
+    image->just_ended = false;
+    image->tickets = 0;
+    for (brm_part *part = image->parts; part < image->parts + image->part_count; part++) {
+        part->count = part->block_form == BRM_BLOCK_LIVE ? 0 : part->count;
+    }
+}
+
+// The time of saving, on the game's clock.
+static void put_moment(saver *s)
+{
+    const brm_core *core = s->world->core;
+    bool is_still_loaded = core->awaits_clock && !core->has_stepped;
+    if (!s->is_hashing) {
+        brm_put_number(&s->writer, (uint64_t)(is_still_loaded ? core->saved_at : core->now));
+    }
+}
+
 // Its tree must have been put. Its clock is written as its lag behind `clock`.
 static void put_agent(saver *s, uint32_t index, brm_time clock)
 {
@@ -57,9 +76,12 @@ static void put_agent(saver *s, uint32_t index, brm_time clock)
                                    ? s->def.identify(s->def.context, agent, record->user)
                                    : 0);
     brm_image *image = brm_capture(core, index, plan, record);
-    image->just_ended &= !s->is_hashing;
+    if (s->is_hashing) {
+        forget_history(image);
+    }
     brm_put_signed(&s->writer, clock - image->clock);
-    brm_put_image(&s->writer, &s->spare, image, plan);
+    brm_put_image(&s->writer, &s->spare, image, plan, &core->registry.strings);
+    brm_put_posts(&s->writer, core, index);
     brm_flush_if_full(&s->writer);
 }
 
@@ -100,7 +122,7 @@ static void put_shared(saver *s, brm_scope scope)
         for (uint32_t i = 0; i < count; i++) {
             values[i] = group->values[registry->names[ids[i]]->group_slot];
         }
-        brm_put_number(&s->writer, group->generation);
+        brm_put_number(&s->writer, s->is_hashing ? group->generation != 0 : group->generation);
         brm_put_values(&s->writer, values, group->generation != 0 ? count : 0);
         brm_flush_if_full(&s->writer);
     }
@@ -140,7 +162,7 @@ static void put_pages(saver *s, brm_time clock)
             uint32_t index = number * BRM_PAGE_AGENTS + brm_lowest_bit(live);
             const brm_record *record = brm_record_in(page, index);
             mention_tree(s, record->tree);
-            brm_put_signed(&s->writer, record->generation - generation);
+            brm_put_signed(&s->writer, s->is_hashing ? 0 : record->generation - generation);
             brm_put_number(&s->writer, brm_extra_at(core, index)->group);
             put_agent(s, index, clock);
             generation = record->generation;
@@ -157,9 +179,11 @@ static void put_world(saver *s)
     s->writer.failed |= s->tree_numbers == NULL;
     brm_put_fixed(&s->writer, core->def.seed, 8);
     brm_put_number(&s->writer, core->spawn_count);
-    brm_put_number(&s->writer, core->groups_made);
+    brm_put_number(&s->writer, s->is_hashing ? 0 : core->groups_made);
     brm_put_number(&s->writer, (uint64_t)clock);
     brm_put_number(&s->writer, core->step_count > 0 ? gap + 1 : 0);
+    brm_put_number(&s->writer, s->is_hashing ? 0 : core->generation);
+    put_moment(s);
     put_arrears(s);
     put_shared(s, BRM_SCOPE_WORLD);
     put_shared(s, BRM_SCOPE_GROUP);
@@ -176,13 +200,14 @@ static brm_result save(saver *s, const brm_agent *agent, uint64_t *checksum)
     brm_lock_world(core);
     brm_begin_snapshot(&s->writer, agent != NULL ? BRM_SNAPSHOT_AGENT : BRM_SNAPSHOT_WORLD);
     if (agent != NULL) {
+        put_moment(s);
         put_tree(s, brm_record_at(core, agent->index)->tree);
         put_agent(s, agent->index, 0);
     } else {
         put_world(s);
     }
     *checksum = brm_end_snapshot(&s->writer);
-    brm_unlock_world(core);
+    core->phase = BRM_IDLE;
     brm_writer_free(&s->writer);
     brm_writer_free(&s->spare);
     if (s->writer.was_refused) {

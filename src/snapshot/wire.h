@@ -7,7 +7,7 @@
 #include "base/name_table.h"
 #include "bramble/program.h"
 
-#define BRM_SNAPSHOT_FORMAT 1
+#define BRM_SNAPSHOT_FORMAT 2
 
 typedef enum brm_snapshot_kind {
     BRM_SNAPSHOT_WORLD = 'W',
@@ -58,6 +58,7 @@ uint64_t brm_end_snapshot(brm_writer *writer);
 typedef struct brm_reader {
     const uint8_t *at, *end;
     brm_arena *arena;
+    uint8_t format; // of the snapshot
     const char **strings;
     const brm_enum_info **enums;
     size_t string_count, string_capacity, enum_count, enum_capacity;

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
-libc='<(assert|float|inttypes|limits|math|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string|intrin)\.h>'
+libc='<(assert|float|inttypes|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|string|intrin)\.h>'
 public='"bramble/(base|bramble|builder|inspect|leaf|observe|program|snapshot|tools|world)\.h"'
 declare -A may_use=(
     [base]='base'

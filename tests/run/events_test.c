@@ -12,7 +12,7 @@ TEST(an_event_is_present_for_one_whole_step)
     STEP("act:S act:S");
 }
 
-TEST(data_takes_defaults_and_the_later_post_counts)
+TEST(each_post_has_its_own_data_or_the_defaults)
 {
     given("event bite(by: string, damage: float = 1); action show(by: string, damage: float)\n"
           "tree main { wait_for(bite); show(bite.by, bite.damage) }");
@@ -24,7 +24,7 @@ TEST(data_takes_defaults_and_the_later_post_counts)
     OK(brm_post(world, agent, bite, (brm_value[]){brm_string("bear"), brm_float(5)}, 2));
     OK(brm_post(world, agent, bite, (brm_value[]){brm_string(name)}, 1));
     name[0] = 'b';
-    STEP("show(fox,1):S");
+    STEP("show(bear,5):S show(fox,1):S");
 }
 
 TEST(a_kept_event_waits_until_it_is_taken)

@@ -105,13 +105,11 @@ TEST(places_are_granted_in_agent_order_and_freed_when_stopped)
     spawn("bob");
     spawn("cat");
     spawn_with((brm_agent_def){.group = make_group(), .user = "dog"});
-    STEP("");
     STEP("ann.+walk ann.walk:R bob.+walk bob.walk:R dog.+walk dog.walk:R");
     assert_int_equal(get(ann, "attackers").as_int, 2);
     STEP("");
     set(ann, "a", brm_bool(true));
     STEP("ann.-walk:guard");
-    STEP("");
     STEP("cat.+walk cat.walk:R");
     assert_int_equal(get(ann, "attackers").as_int, 2);
 }

@@ -98,10 +98,10 @@ TEST(a_wrapper_that_must_let_its_child_in_is_entered_afresh)
 {
     static const edit_case cases[] = {
         {"pay; walk", "pay; on(call) { walk }", "reset:walk -walk:reloaded", ""},
-        {"pay; walk", "pay; claim(slots, max: 1) { walk }", "reset:walk -walk:reloaded", ""},
+        {"pay; walk", "pay; claim(slots, max: 1) { walk }", "reset:walk -walk:reloaded",
+         "+walk walk:R"},
     };
     check_edits(cases, COUNT(cases));
-    STEP("+walk walk:R");
     CONTAINS(last_why, "moved");
 }
 
@@ -119,7 +119,7 @@ TEST(what_is_gone_is_stopped_and_its_parent_goes_on)
          "walk:R rest:R"},
         {"parallel { walk; flee }", "walk", "reset:flee -flee:reloaded", "walk:R"},
         {"parallel { pay; give; walk }; rest", "parallel { pay; give }; rest",
-         "reset:walk -walk:reloaded", "pay:S give:S +rest rest:R"},
+         "reset:walk -walk:reloaded", "+rest rest:R"},
     };
     check_edits(cases, COUNT(cases));
 }

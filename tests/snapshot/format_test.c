@@ -149,9 +149,9 @@ static void check_causes(saved sample, bool as_world)
     sample.bytes[40]++;
     FAILS(offer(sample, as_world), BRM_ERROR_FORMAT);
     CONTAINS(brm_last_error(world), "checksum");
-    sample.bytes[4] = 2;
+    sample.bytes[4] = 3;
     FAILS(offer(sample, as_world), BRM_ERROR_FORMAT);
-    CONTAINS(brm_last_error(world), "format 2, from a newer release");
+    CONTAINS(brm_last_error(world), "format 3, from a newer release");
     sample.bytes[0] = '{';
     FAILS(offer(sample, as_world), BRM_ERROR_FORMAT);
     CONTAINS(brm_last_error(world), "not a snapshot");

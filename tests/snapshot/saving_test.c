@@ -203,7 +203,8 @@ TEST(loading_over_a_crowd_stops_it_and_brings_back_handles_groups_and_the_next_s
     assert_int_equal(get(agents[131], "g").as_int, 6);
     assert_int_equal(get(agents[130], "g").as_int, 0);
     FAILS(brm_join(world, agents[130], gone), BRM_ERROR_STALE);
-    assert_memory_equal(&next, (brm_agent[]){spawn(NULL)}, sizeof next);
+    assert_int_equal(spawn(NULL).index, next.index);
+    assert_false(brm_is_alive(world, next));
     assert_int_equal(world_hash(), with_next);
 }
 
@@ -323,5 +324,5 @@ TEST(the_hash_of_a_random_run_is_the_same_everywhere)
         step();
         hashes = hashes * 31 + world_hash();
     }
-    assert_int_equal(hashes, 0x721222511363fd6);
+    assert_int_equal(hashes, 0xac612714654b870e);
 }

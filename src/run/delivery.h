@@ -1,0 +1,22 @@
+// An agent's posts in one visit: they arrive in order, and each that has a listener gets a pass.
+#ifndef BRM_RUN_DELIVERY_H
+#define BRM_RUN_DELIVERY_H
+
+#include "run/inbox.h"
+
+// Before the step's ordinary pass.
+void brm_begin_delivery(brm_lane *lane);
+// After a pass. Returns whether a further one is to be made, having made ready for it.
+bool brm_next_pass(brm_lane *lane);
+void brm_end_delivery(brm_lane *lane);
+
+// Whether a post's data stays out of its event's fields until it is taken.
+static inline bool brm_shows_when_taken(const brm_lane *lane, const brm_event_slot *event)
+{
+    return event->symbol->keep > 0 && lane->plan->hearings[event->index].has_listener;
+}
+
+// Exchanges a post's data with that in its event's fields; a second call undoes it.
+void brm_swap_post_data(brm_lane *lane, const brm_event_slot *event, brm_waiting_post *post);
+
+#endif

@@ -1,0 +1,15 @@
+// Sets a visit aside between two instructions, to go on with it once the sweep is over. It waits in
+// the queue of commands, where it keeps the agent's place for the effects that it has yet to make.
+#ifndef BRM_RUN_SUSPEND_H
+#define BRM_RUN_SUSPEND_H
+
+#include "run/world.h"
+
+// The lane is left as if the visit had ended, with the agent awake. False when out of memory.
+bool brm_suspend(brm_lane *lane, const brm_op *op, int32_t number);
+
+// Brings back each visit in the lane's queue, in order, and has `go_on` take it to its end.
+void brm_resume_suspended(brm_lane *lane,
+                          void (*go_on)(brm_lane *lane, const brm_op *op, int32_t number));
+
+#endif

@@ -1,0 +1,102 @@
+#include "run/workers.h"
+
+#include "run/agents.h"
+#include "run/commands.h"
+#include "run/schedule.h"
+#include "run/sweep.h"
+
+#define MAX_SPINS (UINT64_C(1) << 33) // some seconds
+
+static void count_visits(brm_core *core, brm_lane *lane)
+{
+    core->visited += lane->visited;
+    core->acted += lane->visited - lane->idle;
+    core->woken_by[BRM_WOKEN_BY_TIMER] += lane->woken;
+    lane->visited = lane->woken = lane->idle = 0;
+}
+
+// Shares are begun in order, whichever job comes first, so that one can wait for those before it.
+static void sweep_job(void *data, uint32_t job)
+{
+    (void)job;
+    brm_core *core = data;
+    brm_lane *worker = core->workers[atomic_fetch_add(&core->next_worker, 1)];
+    brm_sweep(worker);
+    atomic_store_explicit(&worker->is_done, 1, memory_order_release);
+}
+
+bool brm_await_earlier_workers(const brm_lane *worker)
+{
+    uint64_t spins = 0;
+    for (uint32_t i = 0; i < worker->number; i++) {
+        while (atomic_load_explicit(&worker->core->workers[i]->is_done, memory_order_acquire) ==
+               0) {
+            if (++spins == MAX_SPINS) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Gives each worker a run of active pages, in order. Returns how many have work.
+static uint32_t share_out(brm_core *core, brm_stretch stretch)
+{
+    uint32_t first = brm_next_active(core, stretch, stretch.from / BRM_PAGE_AGENTS);
+    uint32_t page_count = 0;
+    for (uint32_t at = first; at != BRM_NO_BIT; at = brm_next_active(core, stretch, at + 1)) {
+        page_count++;
+    }
+    uint32_t job_count = page_count < core->worker_count ? page_count : core->worker_count;
+    for (uint32_t job = 0, at = first; job < job_count; job++) {
+        brm_stretch *share = &core->workers[job]->stretch;
+        *share = stretch;
+        share->from = job > 0 ? at * BRM_PAGE_AGENTS : stretch.from;
+        for (uint32_t left = (page_count + job) / job_count; left > 0; left--) {
+            at = brm_next_active(core, stretch, at + 1);
+        }
+        share->to = at != BRM_NO_BIT ? at * BRM_PAGE_AGENTS : stretch.to;
+    }
+    return job_count;
+}
+
+static void sweep_on_workers(brm_world *world, brm_stretch stretch, bool counts_actors)
+{
+    brm_core *core = world->core;
+    uint32_t job_count = share_out(core, stretch);
+    for (uint32_t job = 0; job < job_count; job++) {
+        core->workers[job]->counts_actors = counts_actors;
+        atomic_store(&core->workers[job]->is_done, 0);
+    }
+    atomic_store(&core->next_worker, 0);
+    core->is_parallel = true;
+    brm_share_strings(&core->registry.strings, true);
+    if (job_count > 1) {
+        core->def.jobs.run(core->def.jobs.context, sweep_job, core, job_count);
+    } else if (job_count == 1) {
+        sweep_job(core, 0);
+    }
+    brm_share_strings(&core->registry.strings, false);
+    core->is_parallel = false;
+    for (uint32_t at = brm_next_active(core, stretch, stretch.from / BRM_PAGE_AGENTS);
+         at != BRM_NO_BIT; at = brm_next_active(core, stretch, at + 1)) {
+        brm_reschedule_page(core, at);
+    }
+    brm_keep_promises(world);
+    for (uint32_t job = 0; job < job_count; job++) {
+        count_visits(core, core->workers[job]);
+        brm_collect_queue(world, core->workers[job]);
+    }
+}
+
+void brm_sweep_stretch(brm_world *world, brm_stretch stretch, bool counts_actors)
+{
+    if (world->core->worker_count > 0) {
+        sweep_on_workers(world, stretch, counts_actors);
+        return;
+    }
+    world->stretch = stretch;
+    world->counts_actors = counts_actors;
+    brm_sweep(world);
+    count_visits(world->core, world);
+}
