@@ -85,8 +85,8 @@ typedef struct brm_body_def {
     /// Begins a deed that is within reach. Returns its result, or BRM_RUNNING and later passes
     /// `ticket` and the result to brm_finish(). An attack's ticket is all zero: no one waits on it.
     brm_status (*act)(void *context, const brm_call *call, const brm_deed *deed, brm_ticket ticket);
-    /// Speaks on a topic. `pick` is a random number, for choosing among lines. To keep `topic` past
-    /// the next step, copy it or use brm_intern().
+    /// Speaks on a topic. `pick` is a random number, for choosing among lines. To keep `topic`,
+    /// copy it or use brm_intern().
     void (*say)(void *context, const brm_call *call, const char *topic, uint32_t pick);
     /// As `move`, but halts by itself on coming level with `end`, a point ahead. A creature then
     /// goes straight to its goal however seldom it is stepped. Default: it bends its path to land.

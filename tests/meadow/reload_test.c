@@ -42,6 +42,38 @@ SCENARIO(an_edit_changes_what_a_living_rabbit_does)
     expect_within(0.3, is(rabbit, MEADOW_RUNNING));
 }
 
+TEST(a_look_and_a_line_outlast_the_variables_that_they_came_from)
+{
+    stage_open_field(1);
+    brm_source vain = edited("rabbit.brain", "tree rabbit {",
+                             "var word: string; var line: string\n"
+                             "tree rabbit {\n"
+                             "  show(word)\n"
+                             "  chatty(line, least: 0s) { stand_still(100ms) }\n"
+                             "  idle\n"
+                             "}\n"
+                             "tree unused {");
+    expect(meadow_reload(stage, &vain, 1) == BRM_OK);
+    meadow_id rabbit = spawn(MEADOW_RABBIT, at(32, 20), 0);
+    brm_world *world = meadow_world(stage);
+    brm_var word = brm_find_var(world, "word");
+    brm_var line = brm_find_var(world, "line");
+    // Enough strings for the world to free those that nothing holds.
+    for (int i = 0; i < 60 * 500; i++) {
+        char text[16];
+        snprintf(text, sizeof text, "word %d", i);
+        expect(brm_set(world, look(rabbit).agent, word, brm_string(text)) == BRM_OK);
+        snprintf(text, sizeof text, "line %d", i);
+        expect(brm_set(world, look(rabbit).agent, line, brm_string(text)) == BRM_OK);
+        if (i % 500 == 0) {
+            step();
+        }
+    }
+    assert_string_equal(look(rabbit).look, "word 0");
+    assert_string_equal(look(rabbit).speech, "line 0");
+    stage_close();
+}
+
 SCENARIO(an_edit_to_an_import_reaches_those_who_import_it)
 {
     stage_open_field(seed);

@@ -179,7 +179,7 @@ static void say(void *context, const brm_call *call, const char *topic, uint32_t
 {
     entity *e = obedient(context, call);
     if (e) {
-        order_news(context, e)->line = story_line(topic, pick);
+        order_news(context, e)->line = brm_intern(call->world, story_line(topic, pick));
     }
 }
 
@@ -196,7 +196,8 @@ static bool show(const brm_call *call)
 {
     entity *e = entity_of_agent(call->context, call->agent);
     if (e) {
-        order_news(call->context, e)->look = call->args[0].as_string;
+        // The entity keeps its look for longer than an argument lasts.
+        order_news(call->context, e)->look = brm_intern(call->world, call->args[0].as_string);
     }
     return e != NULL;
 }

@@ -116,16 +116,13 @@ static void deliver_news(meadow *m, entity *e)
     e->orders.slow.rule = has_ended ? NULL : given.slow.rule;
     e->orders.has_news = e->orders.slow.rule != NULL;
 
-    // A brain's strings may be gone after the next step.
-    const char *look = given.look ? brm_intern(m->world, given.look) : NULL;
-    const char *line = given.line ? brm_intern(m->world, given.line) : NULL;
-    if (look) {
-        set_look(m, e, look);
+    if (given.look) {
+        set_look(m, e, given.look);
     }
-    if (line) {
-        e->speech = line;
+    if (given.line) {
+        e->speech = given.line;
         e->speaks_until = m->steps + SECONDS(SPEECH_SECONDS);
-        story_report(m, MEADOW_SAID, e, NULL, line);
+        story_report(m, MEADOW_SAID, e, NULL, given.line);
     }
     if (given.instant.rule) {
         deed_attempt(m, e, given.instant);
