@@ -173,3 +173,20 @@ TEST(a_null_name_loads_main_or_else_the_last_tree_without_arguments)
     given("tree first { walk }; tree second { rest }; tree third(n: int) { flee }");
     assert_int_equal(load(NULL).id, load("second").id);
 }
+
+static void note_pause(const brm_call *call, bool is_paused)
+{
+    note(call, is_paused ? "halt" : "go");
+}
+
+TEST(running_tasks_are_told_once_of_a_pause_and_of_its_end)
+{
+    given("task stroll; tree main { parallel { stroll; wait(1s) } }");
+    OK(brm_bind_task(world, "stroll", &(brm_task_def){sizeof(brm_task_def), .pause = note_pause}));
+    brm_agent agent = spawn(NULL);
+    step();
+    for (int i = 0; i < 4; i++) {
+        OK(i < 2 ? brm_pause(world, agent) : brm_resume(world, agent));
+    }
+    assert_string_equal(words(), "halt go");
+}

@@ -124,3 +124,20 @@ TEST(a_slowed_agent_loses_no_beat)
         STEP(i == 10 || i == 15 ? "act:S" : "");
     }
 }
+
+TEST(an_agent_with_nothing_to_do_does_not_count)
+{
+    given("tree sleeper { priority { while(a and b) { flee }; idle } }; tree main { walk }");
+    brm_agent sleepers[5];
+    for (size_t i = 0; i < COUNT(sleepers); i++) {
+        sleepers[i] = spawn_with((brm_agent_def){.tree = load("sleeper")});
+    }
+    spawn("ann");
+    spawn("bob");
+    step();
+    for (size_t i = 0; i < COUNT(sleepers); i++) {
+        set(sleepers[i], "a", brm_bool(true));
+    }
+    assert_string_equal(step_within((brm_budget_def){.max_agents = 1}), "ann.walk:R");
+    assert_string_equal(step_within((brm_budget_def){.max_agents = 1}), "bob.walk:R");
+}

@@ -128,3 +128,34 @@ TEST(a_child_that_is_not_there_is_a_logged_error)
     CONTAINS(step(), "end:failed error:");
     assert_int_equal(status_of(agent, NULL), BRM_FAILURE);
 }
+
+static bool is_unlocked(const brm_call *call)
+{
+    return call->args[0].as_bool;
+}
+
+TEST(a_decorator_that_holds_something_is_entered_after_its_rival_is_stopped)
+{
+    static const struct {
+        bool has_stop, is_passive;
+        const char *takeover;
+    } cases[] = {
+        {true, false, "-walk:preempted before +flee flee:R"},
+        {true, true, "before -walk:preempted +flee flee:R"},
+        {false, false, "before -walk:preempted +flee flee:R"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        given("decorator door(opens: bool); tree main { priority { door(a) { flee }; walk } }");
+        const brm_decorator_def door = {.size = sizeof door,
+                                        .can_start = is_unlocked,
+                                        .before = open_door,
+                                        .stop = cases[i].has_stop ? note_stop : NULL,
+                                        .is_passive = cases[i].is_passive};
+        OK(brm_bind_decorator(world, "door", &door));
+        brm_agent agent = spawn(NULL);
+        step();
+        STEP("walk:R");
+        set(agent, "a", brm_bool(true));
+        STEP(cases[i].takeover);
+    }
+}

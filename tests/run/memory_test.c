@@ -179,3 +179,35 @@ TEST(a_crowd_takes_about_what_its_tree_says)
     assert_in_range(memory.live_bytes / CROWD, info.bytes_per_agent - 1,
                     info.bytes_per_agent * 9 / 8);
 }
+
+static size_t bytes_for_programs(int count)
+{
+    brm_world *own;
+    brm_program **programs = calloc((size_t)count, sizeof(brm_program *));
+    assert_non_null(programs);
+    OK(brm_world_create(NULL, &own));
+    for (int i = 0; i < count; i++) {
+        text source = {0};
+        brm_agent_def def = {.size = sizeof def};
+        text_add(&source, "var v%d: int; world var w%d: int; event e%d; tree main { idle }", i, i,
+                 i);
+        OK(brm_compile(&(brm_compile_def){sizeof(brm_compile_def), {"t", text_of(&source), 0}},
+                       &programs[i]));
+        OK(brm_load(own, programs[i], NULL, &def.tree));
+        OK(brm_spawn(own, &def, NULL));
+        text_free(&source);
+    }
+    brm_world_info info = {.size = sizeof info};
+    OK(brm_describe_world(own, &info));
+    brm_world_destroy(own);
+    for (int i = 0; i < count; i++) {
+        brm_program_destroy(programs[i]);
+    }
+    free(programs);
+    return info.bytes;
+}
+
+TEST(ten_times_the_programs_take_ten_times_the_memory)
+{
+    assert_true(bytes_for_programs(4000) < bytes_for_programs(400) * 21 / 2);
+}

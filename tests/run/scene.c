@@ -193,12 +193,11 @@ static void close_scene(void *unused)
     assert_int_equal(open_runs, 0);
 }
 
-void given_world(brm_world_def def, const char *brain)
+void given_unlogged(brm_world_def def, const char *brain)
 {
     close_scene(NULL);
     after_test(close_scene, NULL);
     def.size = sizeof def;
-    def.log = def.log ? def.log : note_log;
     OK(brm_world_create(&def, &world));
     program = compile(brain);
     const brm_decl *decl;
@@ -209,9 +208,28 @@ void given_world(brm_world_def def, const char *brain)
     }
 }
 
+void given_world(brm_world_def def, const char *brain)
+{
+    def.log = def.log ? def.log : note_log;
+    given_unlogged(def, brain);
+}
+
 void given(const char *brain)
 {
     given_world((brm_world_def){.no_scatter = true}, brain);
+}
+
+static void run_in_reverse(void *context, void (*job)(void *, uint32_t), void *data, uint32_t count)
+{
+    (void)context;
+    for (uint32_t i = count; i-- > 0;) {
+        job(data, i);
+    }
+}
+
+brm_jobs jobs_in_reverse(uint32_t thread_count)
+{
+    return (brm_jobs){run_in_reverse, NULL, thread_count};
 }
 
 brm_tree load(const char *name)
@@ -220,6 +238,13 @@ brm_tree load(const char *name)
     if (brm_load(world, program, name, &tree) != BRM_OK) {
         fail_msg("%s", brm_last_error(world));
     }
+    return tree;
+}
+
+brm_tree load_other(const char *brain)
+{
+    brm_tree tree;
+    OK(brm_load(world, compile(brain), NULL, &tree));
     return tree;
 }
 
@@ -313,6 +338,19 @@ brm_value get(brm_agent agent, const char *var)
 void post(brm_agent agent, const char *event)
 {
     OK(brm_post(world, agent, brm_find_event(world, event), NULL, 0));
+}
+
+void post_int(brm_agent agent, const char *event, int32_t first_field)
+{
+    OK(brm_post(world, agent, brm_find_event(world, event), (brm_value[]){brm_int(first_field)},
+                1));
+}
+
+brm_group make_group(void)
+{
+    brm_group group;
+    OK(brm_group_create(world, &group));
+    return group;
 }
 
 brm_status status_of(brm_agent agent, const char *label_or_name)

@@ -26,10 +26,19 @@ extern int questions;
 void given(const char *brain);
 void given_world(brm_world_def def, const char *brain);
 
+// With no log, as by default.
+void given_unlogged(brm_world_def def, const char *brain);
+
+// A job system that runs its jobs one by one, from the last.
+brm_jobs jobs_in_reverse(uint32_t thread_count);
+
 // Another program, with the same declarations first. Its other leaves are not bound.
 brm_program *compile(const char *brain);
 
 brm_tree load(const char *name);
+
+// Compiles another program, and loads its default tree.
+brm_tree load_other(const char *brain);
 
 // The name, which may be NULL, is the agent's `user` and goes before its words: "ann.+walk".
 brm_agent spawn(const char *name);
@@ -56,6 +65,8 @@ void skip_steps(int count);
 void set(brm_agent agent, const char *var, brm_value value);
 brm_value get(brm_agent agent, const char *var);
 void post(brm_agent agent, const char *event);
+void post_int(brm_agent agent, const char *event, int32_t first_field);
+brm_group make_group(void);
 brm_status status_of(brm_agent agent, const char *label_or_name); // NULL for the root
 brm_world_info census(void);
 int occurrences(const char *within, const char *part);

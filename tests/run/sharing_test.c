@@ -1,14 +1,7 @@
-// Groups, shared variables and claims.
+// Groups and shared variables.
 #include "scene.h"
 
 static const brm_agent no_agent;
-
-static brm_group make_group(void)
-{
-    brm_group group;
-    OK(brm_group_create(world, &group));
-    return group;
-}
 
 TEST(a_shared_write_is_seen_by_its_author_at_once_and_by_others_next_step)
 {
@@ -90,58 +83,4 @@ TEST(programs_share_variables_and_events_by_name)
     FAILS(brm_load(world, compile("world var night: int; tree main { idle }"), NULL, &other),
           BRM_ERROR_TYPE);
     CONTAINS(brm_last_error(world), "night");
-}
-
-static const char hunters[] =
-    "group var attackers: int\n"
-    "tree other { idle }\n"
-    "tree main { priority { while(not a) { claim(attackers, max: 2) { walk } }; idle } }";
-
-TEST(places_are_granted_in_agent_order_and_freed_when_stopped)
-{
-    given(hunters);
-    sleeps("walk", BRM_TIME_MAX);
-    brm_agent ann = spawn("ann");
-    spawn("bob");
-    spawn("cat");
-    spawn_with((brm_agent_def){.group = make_group(), .user = "dog"});
-    STEP("ann.+walk ann.walk:R bob.+walk bob.walk:R dog.+walk dog.walk:R");
-    assert_int_equal(get(ann, "attackers").as_int, 2);
-    STEP("");
-    set(ann, "a", brm_bool(true));
-    STEP("ann.-walk:guard");
-    STEP("cat.+walk cat.walk:R");
-    assert_int_equal(get(ann, "attackers").as_int, 2);
-}
-
-TEST(a_place_is_freed_however_its_holder_goes)
-{
-    for (int steps = 1; steps <= 2; steps++) {
-        given(hunters);
-        brm_var attackers = (load(NULL), brm_find_var(world, "attackers"));
-        brm_group pack = make_group();
-        for (int way = 0; way < 4; way++) {
-            brm_agent agent = spawn_with((brm_agent_def){.group = pack});
-            skip_steps(steps);
-            brm_value count;
-            OK(brm_group_get(world, pack, attackers, &count));
-            assert_int_equal(count.as_int, 1);
-            if (way == 3) {
-                OK(brm_join(world, agent, make_group()));
-            }
-            OK(way == 0   ? brm_stop(world, agent)
-               : way == 1 ? brm_set_tree(world, agent, load("other"))
-                          : brm_remove(world, agent));
-            OK(brm_group_get(world, pack, attackers, &count));
-            assert_int_equal(count.as_int, 0);
-        }
-    }
-}
-
-TEST(a_full_slot_fails_at_once_and_disturbs_no_rival)
-{
-    given("world var seats = 1; tree main { priority { claim(seats, max: 1) { rest }; walk } }");
-    spawn(NULL);
-    STEP("+walk walk:R");
-    STEP("walk:R");
 }

@@ -1,5 +1,5 @@
-// The samples of format 1 were written by the first release, from the brain below. Every later
-// release must open them: never write them anew.
+// Each sample was written by the release that brought in its format, from a brain below. Every
+// later release must open them: never write them anew.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,24 +59,59 @@ static void expect_sample_agent(brm_agent agent)
     assert_string_equal(step_at(104 * SECOND), "say(7):S walk:R say(9):S");
 }
 
-TEST(the_sample_world_opens)
+static void open_world(const char *path)
 {
     given_later(sample_brain, 100 * SECOND);
-    assert_string_equal(restore_world(read_sample("format-1-world.bin")), "");
+    assert_string_equal(restore_world(read_sample(path)), "");
     brm_agent agent = brm_next_agent(world, (brm_agent){0});
     assert_int_equal(census().paused, 1);
     assert_int_equal(get(agent, "day").as_int, 12);
     expect_sample_agent(agent);
 }
 
-TEST(the_sample_agent_opens)
+static void open_agent(const char *path)
 {
     given_later(sample_brain, 100 * SECOND);
     load(NULL);
-    brm_restore_def def = restoring(read_sample("format-1-agent.bin"));
+    brm_restore_def def = restoring(read_sample(path));
     brm_agent agent;
     OK(brm_restore_agent(world, &def, &agent));
     expect_sample_agent(agent);
+}
+
+TEST(the_samples_of_every_format_open)
+{
+    open_world("format-1-world.bin");
+    open_world("format-2-world.bin");
+    open_agent("format-1-agent.bin");
+    open_agent("format-2-agent.bin");
+}
+
+static const char posts_brain[] =
+    "event bite(n: int) keep 10s; event heal(n: int); group var slots: int\n"
+    "tree main { claim(slots) { priority { while(a) { idle }\n"
+    "  on(heal) { log(\"heal\", heal.n); idle }; on(bite) { log(\"bite\", bite.n); idle }; idle } "
+    "} }";
+
+// Its agent took a place in one group and moved to another. A kept `bite` has arrived, and a `heal`
+// has not. In format 2 a second `bite` comes between them.
+TEST(the_samples_with_posts_and_a_moved_claim_open)
+{
+    for (int format = 1; format <= 2; format++) {
+        given(posts_brain);
+        assert_string_equal(
+            restore_world(read_sample(format == 1 ? "format-1-posts.bin" : "format-2-posts.bin")),
+            "");
+        brm_agent agent = brm_next_agent(world, (brm_agent){0});
+        brm_value common;
+        OK(brm_group_get(world, (brm_group){0}, brm_find_var(world, "slots"), &common));
+        assert_int_equal(common.as_int, 0);
+        assert_int_equal(get(agent, "slots").as_int, 1);
+        set(agent, "a", brm_bool(false));
+        STEP(format == 1 ? "log:heal 3" : "log:bite 1 log:bite 2 log:heal 3");
+        OK(brm_restart(world, agent));
+        STEP(format == 1 ? "log:bite 1" : "");
+    }
 }
 
 static brm_result offer(saved snapshot, bool as_world)
@@ -100,12 +135,14 @@ static void given_game_under_way(void)
     skip_steps(2);
 }
 
-static void for_both_samples(void (*check)(saved sample, bool as_world))
+static void for_each_sample(void (*check)(saved sample, bool as_world))
 {
     given_game_under_way();
     uint64_t before = world_hash();
     check(read_sample("format-1-world.bin"), true);
     check(read_sample("format-1-agent.bin"), false);
+    check(read_sample("format-2-world.bin"), true);
+    check(read_sample("format-2-agent.bin"), false);
     assert_int_equal(world_hash(), before);
     assert_string_equal(words(), "");
 }
@@ -125,7 +162,7 @@ static void check_truncations(saved sample, bool as_world)
 
 TEST(every_truncation_is_refused_even_with_a_right_checksum)
 {
-    for_both_samples(check_truncations);
+    for_each_sample(check_truncations);
 }
 
 static void check_flips(saved sample, bool as_world)
@@ -139,7 +176,7 @@ static void check_flips(saved sample, bool as_world)
 
 TEST(every_flipped_bit_is_refused)
 {
-    for_both_samples(check_flips);
+    for_each_sample(check_flips);
 }
 
 static void check_causes(saved sample, bool as_world)
@@ -159,7 +196,7 @@ static void check_causes(saved sample, bool as_world)
 
 TEST(a_refusal_gives_its_cause)
 {
-    for_both_samples(check_causes);
+    for_each_sample(check_causes);
     given("tree other { idle }");
     load(NULL);
     FAILS(offer(read_sample("format-1-world.bin"), true), BRM_ERROR_NOT_FOUND);
