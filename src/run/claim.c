@@ -161,14 +161,9 @@ bool brm_leave_places(brm_lane *lane)
     return agent.has_claims;
 }
 
-static void take_place_again(void *context, brm_node id, brm_node child)
+static void take_place_again(brm_lane *lane, brm_node id)
 {
-    (void)child;
-    brm_lane *lane = context;
     const brm_plan_node *claim = brm_node_of(lane, id);
-    if (claim->kind != BRM_CLAUSE_CLAIM || has_place(lane, id)) {
-        return;
-    }
     brm_name *slot = slot_of(lane, id);
     uint32_t group = group_of(lane, slot);
     int32_t max = brm_cell_int(brm_evaluate_for(lane, id, claim->value));
@@ -178,7 +173,15 @@ static void take_place_again(void *context, brm_node id, brm_node child)
     }
 }
 
+// In written order, as on entry: an inner claim must not take the place that its outer one needs.
 void brm_take_places_again(brm_lane *lane)
 {
-    brm_each_running(lane->plan, lane->record, 0, take_place_again, lane);
+    for (brm_node id = 0; id < lane->plan->node_count;) {
+        const brm_plan_node *node = brm_node_of(lane, id);
+        bool is_running = brm_is_running(lane->plan, lane->record, id);
+        if (is_running && node->kind == BRM_CLAUSE_CLAIM && !has_place(lane, id)) {
+            take_place_again(lane, id);
+        }
+        id = is_running ? id + 1 : node->end;
+    }
 }

@@ -172,3 +172,14 @@ TEST(writes_after_a_claim_keep_the_agents_place_in_the_order)
     step();
     assert_int_equal(get(ann, "last").as_int, 2);
 }
+
+TEST(nested_claims_move_to_another_group_outermost_first)
+{
+    given("group var seats: int\n"
+          "tree main { claim(seats, max: 1) { claim(seats, max: 2) { walk } } }");
+    brm_agent agent = spawn(NULL);
+    STEP("+walk walk:R");
+    OK(brm_join(world, agent, make_group()));
+    assert_int_equal(get(agent, "seats").as_int, 2);
+    STEP("walk:R");
+}
