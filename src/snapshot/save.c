@@ -52,13 +52,12 @@ static void forget_history(brm_image *image)
     }
 }
 
-// The time of saving, on the game's clock.
+// The time of saving, on the game's clock. Until a loaded world steps, it is that of its snapshot.
 static void put_moment(saver *s)
 {
     const brm_core *core = s->world->core;
-    bool is_still_loaded = core->awaits_clock && !core->has_stepped;
     if (!s->is_hashing) {
-        brm_put_number(&s->writer, (uint64_t)(is_still_loaded ? core->saved_at : core->now));
+        brm_put_number(&s->writer, (uint64_t)(core->awaits_clock ? core->saved_at : core->now));
     }
 }
 

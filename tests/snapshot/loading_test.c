@@ -227,3 +227,12 @@ TEST(with_no_reset_of_its_own_a_load_tells_the_log)
     OK(brm_restore_world(world, &def));
     CONTAINS(words(), "log:`gone` was not kept");
 }
+
+TEST(a_save_straight_after_a_quick_load_has_the_time_of_the_one_that_was_loaded)
+{
+    saved snapshot = saved_at(3600 * SECOND);
+    given_later(long_wait, 7200 * SECOND);
+    restore_world(snapshot);
+    restore_world(save_world());
+    expect_moment_of_saving(3600 * SECOND + 20 * MS, 3600 * SECOND);
+}
