@@ -46,6 +46,20 @@ brm_status brm_root_status(const brm_core *core, uint32_t index)
     return (brm_status)(record->flags & BRM_AGENT_STATUS);
 }
 
+// Keeps that status until the agent's next step, across a change to how its beats are reckoned.
+static void pin_root_status(const brm_core *core, uint32_t index, brm_record *record)
+{
+    if ((record->flags & BRM_AGENT_GATED) == 0) {
+        return;
+    }
+    if (brm_root_status(core, index) != BRM_READY) {
+        brm_set_flags(record, 0, BRM_AGENT_JUST_ENDED);
+    } else {
+        brm_set_flags(record, BRM_AGENT_STATUS, BRM_READY);
+        record->settled = 0; // so that its next beat sets the status again
+    }
+}
+
 typedef brm_result order_fn(brm_world *world, uint32_t index, brm_record *record, int64_t number);
 
 typedef struct order {
@@ -206,9 +220,7 @@ static brm_result set_paused(brm_world *world, uint32_t index, brm_record *recor
     if (extra == NULL) {
         return brm_out_of_memory(&world->fault);
     }
-    if (paused && brm_root_status(core, index) != BRM_READY) {
-        brm_set_flags(record, 0, (record->flags & BRM_AGENT_GATED) != 0 ? BRM_AGENT_JUST_ENDED : 0);
-    }
+    pin_root_status(core, index, record);
     extra->epoch = core->now - core->epoch - extra->epoch; // from a lag to a reading, or back
     brm_set_flags(record, BRM_AGENT_PAUSED, paused ? BRM_AGENT_PAUSED : 0);
     brm_unschedule(core, index);
@@ -319,6 +331,7 @@ brm_result brm_rethink(brm_world *world, brm_agent agent)
 
 static brm_result set_phase_now(brm_world *world, uint32_t index, brm_record *record, int64_t phase)
 {
+    pin_root_status(world->core, index, record);
     record->phase = (uint16_t)phase;
     if (record->pc != brm_before(0) || (record->flags & BRM_AGENT_SLOWED) != 0) {
         brm_rouse(world->core, index, BRM_WOKEN_BY_GAME); // its timer may be for an old beat
@@ -349,6 +362,7 @@ static brm_result set_interval_now(brm_world *world, uint32_t index, brm_record 
     if (extra == NULL) {
         return brm_out_of_memory(&world->fault);
     }
+    pin_root_status(core, index, record);
     extra->interval = interval;
     // Beats that fell since it was last stepped are not lost.
     unsigned catches_up = old != 0 ? BRM_AGENT_RETHINK : 0;

@@ -56,7 +56,10 @@ const brm_op *brm_resume_root(brm_lane *lane, const brm_op *op)
         }
         if ((record->flags & BRM_AGENT_GATED) != 0 && !lane->is_further_pass &&
             !brm_on_beat(lane, child->clause->period) && !brm_holds_on(lane, op->node)) {
-            if (brm_is_unsettled(record, brm_node_of(lane, child->parent)->settled_bit)) {
+            // A slowed agent's status cannot be worked out from the beat, so it sleeps through
+            // none.
+            if (brm_is_unsettled(record, brm_node_of(lane, child->parent)->settled_bit) ||
+                (record->flags & BRM_AGENT_SLOWED) != 0) {
                 brm_wake_on_beat(lane, child->clause->period);
             }
             return brm_rest(lane, op);

@@ -180,3 +180,29 @@ TEST(an_observer_hears_of_events_pauses_and_removal)
     spawn(NULL);
     STEP("");
 }
+
+TEST(a_slowed_agents_status_is_that_of_its_own_latest_step)
+{
+    given("tree main { priority(period: 400ms) { success } }");
+    brm_agent agent = spawn(NULL);
+    step();
+    OK(brm_set_interval(world, agent, 200 * MS));
+    char statuses[13] = "";
+    for (int i = 0; i < 12; i++, step()) {
+        statuses[i] = "-RSF"[status_of(agent, NULL)];
+    }
+    assert_string_equal(statuses, "SS--SS--SS--");
+}
+
+TEST(a_status_stays_as_it_was_until_the_next_step)
+{
+    given("tree main { priority(period: 400ms) { success } }");
+    brm_agent agent = spawn(NULL);
+    OK(brm_set_interval(world, agent, 300 * MS));
+    skip_steps(5); // the latest is on the period's beat, but not on the interval's
+    assert_int_equal(status_of(agent, NULL), BRM_READY);
+    OK(brm_set_interval(world, agent, 0));
+    assert_int_equal(status_of(agent, NULL), BRM_READY);
+    step();
+    assert_int_equal(status_of(agent, NULL), BRM_SUCCESS);
+}
