@@ -182,6 +182,7 @@ static brm_result set_tree_now(brm_world *world, uint32_t index, brm_record *rec
         brm_carry_posts(&move);
     }
     record->tree = (uint16_t)tree;
+    core->audience_changes++;
     brm_page_of(core, index)->is_mixed |= tree != brm_page_of(core, index)->kind;
     brm_rewind(plan, record);
     brm_rouse(core, index, BRM_WOKEN_BY_GAME);

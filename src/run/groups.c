@@ -153,11 +153,17 @@ static brm_result join(brm_world *world, const brm_command *command, const void 
     bool has_claims = brm_leave_places(world);
     brm_dismiss(world);
     brm_move_to_group(core, index, group->index);
+    core->audience_changes++;
     brm_unsettle(core, index, BRM_WOKEN_BY_GAME);
     if (has_claims) {
         brm_enqueue_effect(world, (brm_command){take_places, {command->agent}, 0, 0});
     }
     return BRM_OK;
+}
+
+bool brm_is_join(const brm_command *command)
+{
+    return command->apply == join;
 }
 
 static int lower_first(const void *a, const void *b)

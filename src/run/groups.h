@@ -2,7 +2,7 @@
 #ifndef BRM_RUN_GROUPS_H
 #define BRM_RUN_GROUPS_H
 
-#include "run/world.h"
+#include "run/commands.h"
 
 static inline bool brm_group_exists(const brm_core *core, brm_group group)
 {
@@ -35,5 +35,7 @@ bool brm_fit_groups(brm_core *core);
 void brm_renew_in_groups(void *context, const brm_name *name);
 
 void brm_free_groups(brm_core *core);
+
+bool brm_is_join(const brm_command *command);
 
 #endif

@@ -4,11 +4,13 @@
 #include "run/expr.h"
 #include "run/groups.h"
 #include "run/schedule.h"
+#include "run/suspend.h"
 #include "run/variables.h"
 
 // A command's payload. Its `id` is the audience, a brm_scope.
 typedef struct message {
     const brm_event_slot *event; // as its sender declares it
+    bool is_followed;            // by another to its audience, before any agent changes group
     brm_value values[];
 } message;
 
@@ -21,7 +23,7 @@ typedef struct fan_out {
     bool lacks_room;
     uint32_t hearers;     // agents that would miss it if it were dropped
     uint32_t overflows;   // agents that did
-    brm_agent full;       // the first of those
+    brm_agent full;       // the lowest of those, since the order of a group is not saved
     const brm_plan *plan; // of the latest agent, for whose tree the rest is made ready
     const brm_event_slot *event;
     bool is_heard;
@@ -67,7 +69,9 @@ static bool make_way(fan_out *f, brm_page *page, uint32_t index, brm_record *rec
     uint32_t limit = f->event->symbol->merges ? 1 : f->world->core->def.max_posts;
     while (brm_load_u16(record, f->event->count) >= limit) {
         if (f->is_heard && !f->event->symbol->merges) {
-            f->full = f->overflows++ == 0 ? (brm_agent){index, record->generation} : f->full;
+            if (f->overflows++ == 0 || index < f->full.index) {
+                f->full = (brm_agent){index, record->generation};
+            }
             if ((record->flags & BRM_AGENT_WATCHED) != 0) {
                 brm_notify_named(f->world, index, BRM_NOTICE_DROP, BRM_NO_NODE, f->name->text, NULL,
                                  brm_zero(BRM_NONE));
@@ -201,11 +205,17 @@ static void report_misfit(const fan_out *f, const brm_symbol *sender)
     brm_report_error(f->world, (brm_agent){0, 0}, f->misfit_event->decl.position, fault.text);
 }
 
-// What the core's tally keeps of the queued posts of one event to one audience.
+// What the core's tally keeps for the posts of one event to one audience: while they are marked,
 enum {
-    POSTS_LEFT,
+    LATEST_POST, // its offset in the queue, plus 1
+    JOINS_BEFORE,
+};
+
+// and while they are applied.
+enum {
     POSTS_MADE,
-    HEARERS,
+    FULL_HEARERS,     // if the latest that was made found every hearer full: how many, plus 1
+    AUDIENCE_CHANGES, // the core's count at that time
 };
 
 static brm_apply_fn apply_post;
@@ -216,21 +226,50 @@ static uint32_t *counts_of(brm_core *core, const brm_command *command, const mes
     return brm_tally_at(&core->tally, &core->allocator, audience << 32 | sent->event->id);
 }
 
-static bool count_posts_to_many(brm_core *core)
+// Sets `is_followed`, going through the commands in the order in which they will be applied.
+static bool mark_followed_posts(brm_core *core, size_t at, size_t end, uint32_t *joins)
 {
-    brm_tally_clear(&core->tally);
-    for (size_t at = core->drained; at < core->draining.size;) {
+    while (at < end) {
         brm_command *command = (brm_command *)(core->draining.bytes + at);
-        if (command->apply == apply_post && command->id != BRM_SCOPE_AGENT) {
+        size_t from;
+        size_t to;
+        if (brm_find_later_effects(command, &from, &to) && from < to) {
+            if (!mark_followed_posts(core, from, to, joins)) {
+                return false;
+            }
+            end = from < end ? from : end;
+        } else if (command->apply == apply_post && command->id != BRM_SCOPE_AGENT) {
             uint32_t *counts = counts_of(core, command, brm_payload(command));
             if (counts == NULL) {
                 return false;
             }
-            counts[POSTS_LEFT]++;
+            if (counts[LATEST_POST] != 0) {
+                message *earlier =
+                    brm_payload((brm_command *)(core->draining.bytes + counts[LATEST_POST] - 1));
+                earlier->is_followed =
+                    command->id == BRM_SCOPE_WORLD || counts[JOINS_BEFORE] == *joins;
+            }
+            counts[LATEST_POST] = at < UINT32_MAX ? (uint32_t)at + 1 : 0;
+            counts[JOINS_BEFORE] = *joins;
         }
+        *joins += brm_is_join(command);
         at += brm_queued_size(command->payload_size);
     }
     return true;
+}
+
+// NULL when out of memory.
+static uint32_t *counts_in_step(brm_core *core, const brm_command *command, const message *sent)
+{
+    if (!core->has_counted_posts) {
+        brm_tally_clear(&core->tally);
+        if (!mark_followed_posts(core, core->drained, core->draining.size, &(uint32_t){0})) {
+            return NULL;
+        }
+        brm_tally_clear(&core->tally);
+        core->has_counted_posts = true;
+    }
+    return counts_of(core, command, sent);
 }
 
 static brm_result apply_post(brm_world *world, const brm_command *command, const void *payload)
@@ -246,17 +285,15 @@ static brm_result apply_post(brm_world *world, const brm_command *command, const
         (brm_event_data){sent->event->symbol->params, (brm_value *)sent->values,
                          (uint32_t)((command->payload_size - sizeof *sent) / sizeof(brm_value))};
     // When a crowd all post to one another, only so many of the posts can make a difference.
-    uint32_t *counts = (uint32_t[3]){1, 0, 0};
-    if (core->is_draining && command->id != BRM_SCOPE_AGENT) {
-        core->has_counted_posts = core->has_counted_posts || count_posts_to_many(core);
-        if (!core->has_counted_posts) {
-            return BRM_ERROR_MEMORY;
-        }
-        counts = counts_of(core, command, sent);
+    bool is_to_many = core->is_draining && command->id != BRM_SCOPE_AGENT;
+    uint32_t *counts = is_to_many ? counts_in_step(core, command, sent) : (uint32_t[3]){0};
+    if (counts == NULL) {
+        return BRM_ERROR_MEMORY;
     }
-    if (--counts[POSTS_LEFT] > 0 &&
-        (f.name->queuing_programs == 0 || counts[POSTS_MADE] >= core->def.max_posts)) {
-        f.overflows = counts[HEARERS];
+    bool finds_all_full = counts[POSTS_MADE] >= core->def.max_posts && counts[FULL_HEARERS] != 0 &&
+                          counts[AUDIENCE_CHANGES] == core->audience_changes;
+    if (sent->is_followed && (f.name->queuing_programs == 0 || finds_all_full)) {
+        f.overflows = finds_all_full ? counts[FULL_HEARERS] - 1 : 0;
     } else {
         core->fan_out_count++;
         go_through_audience(&f, reserve);
@@ -265,7 +302,8 @@ static brm_result apply_post(brm_world *world, const brm_command *command, const
         }
         go_through_audience(&f, deliver);
         counts[POSTS_MADE]++;
-        counts[HEARERS] = f.hearers;
+        counts[FULL_HEARERS] = f.overflows == f.hearers ? f.hearers + 1 : 0;
+        counts[AUDIENCE_CHANGES] = core->audience_changes;
     }
     if (f.misfit.why != NULL) {
         report_misfit(&f, sent->event->symbol);
@@ -292,6 +330,7 @@ void brm_do_post(brm_lane *lane, brm_node id)
     message *sent = brm_enqueue_effect(lane, post);
     if (sent != NULL) {
         sent->event = node->event;
+        sent->is_followed = false;
         memcpy(sent->values, values, node->arg_count * sizeof *values);
     }
     lane->effects++;
@@ -308,6 +347,7 @@ static brm_result submit(brm_world *world, brm_command post, brm_event event,
         char room[sizeof(message) + BRM_MAX_PARAMS * sizeof(brm_value)];
     } payload;
     message *sent = &payload.sent;
+    sent->is_followed = false;
     sent->event = layout != NULL ? brm_meaning_of(layout, event.id)->event : NULL;
     if (sent->event == NULL && event.id > 0 && event.id <= registry->name_count) {
         sent->event = registry->names[event.id]->event;

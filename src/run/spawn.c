@@ -50,6 +50,7 @@ static brm_result seat(brm_world *world, const brm_agent_def *def, brm_agent *ag
         brm_set_flags(record, 0, !core->has_stepped || core->awaits_clock ? BRM_AGENT_DELAYED : 0);
     }
     brm_move_to_group(core, index, def->group.index);
+    core->audience_changes++;
     *agent = (brm_agent){index, record->generation};
     return BRM_OK;
 }
@@ -211,6 +212,7 @@ void brm_remove_agent(brm_world *world, uint32_t index)
     brm_retire_tickets(world->core, brm_record_at(world->core, index));
     brm_move_to_group(world->core, index, 0);
     brm_free_index(world->core, index);
+    world->core->audience_changes++;
 }
 
 bool brm_is_alive(const brm_world *world, brm_agent agent)

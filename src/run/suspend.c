@@ -65,6 +65,17 @@ static brm_result apply_later_effects(brm_world *world, const brm_command *comma
     return brm_apply_commands(world, &at, visit->to) ? BRM_OK : BRM_ERROR_MEMORY;
 }
 
+bool brm_find_later_effects(brm_command *command, size_t *from, size_t *to)
+{
+    if (command->apply != apply_later_effects) {
+        return false;
+    }
+    const suspended *visit = brm_payload(command);
+    *from = visit->from;
+    *to = visit->to;
+    return true;
+}
+
 static size_t room_for_effects(const brm_core *core)
 {
     return core->effect_reserve < MAX_ROOM_EACH ? core->effect_reserve : MAX_ROOM_EACH;

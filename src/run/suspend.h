@@ -3,7 +3,7 @@
 #ifndef BRM_RUN_SUSPEND_H
 #define BRM_RUN_SUSPEND_H
 
-#include "run/world.h"
+#include "run/commands.h"
 
 // The lane is left as if the visit had ended, with the agent awake. False when out of memory.
 bool brm_suspend(brm_lane *lane, const brm_op *op, int32_t number);
@@ -11,5 +11,9 @@ bool brm_suspend(brm_lane *lane, const brm_op *op, int32_t number);
 // Brings back each visit in the lane's queue, in order, and has `go_on` take it to its end.
 void brm_resume_suspended(brm_lane *lane,
                           void (*go_on)(brm_lane *lane, const brm_op *op, int32_t number));
+
+// Whether the command stands for a suspended visit's later effects. If so, gives where in its queue
+// they lie: after all the commands that were queued before any visit was resumed.
+bool brm_find_later_effects(brm_command *command, size_t *from, size_t *to);
 
 #endif

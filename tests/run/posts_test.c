@@ -253,3 +253,42 @@ TEST(an_agent_sleeps_again_once_its_posts_are_heard)
     skip_steps(3);
     assert_int_equal(census().asleep, 1);
 }
+
+static brm_agent mover;
+static brm_group destination;
+
+static void move_the_mover(const brm_call *call)
+{
+    OK(brm_join(call->world, mover, destination));
+}
+
+TEST(one_who_leaves_a_group_between_two_merged_posts_hears_the_first)
+{
+    given("action show(n: int); event cry(n: int) merge\n"
+          "tree ear { always on(cry) { show(cry.n) }; idle }\n"
+          "once tree main { post cry(1) to group; hook; post cry(2) to group }");
+    hook = move_the_mover;
+    spawn(NULL);
+    mover = spawn_with((brm_agent_def){.tree = load("ear"), .user = "ann"});
+    spawn_with((brm_agent_def){.tree = load("ear"), .user = "bob"});
+    destination = make_group();
+    step();
+    STEP("ann.show(1):S bob.show(2):S");
+}
+
+TEST(one_who_joins_a_group_that_is_full_of_posts_hears_the_rest)
+{
+    given_world((brm_world_def){.max_posts = 2},
+                SHOW "tree ear { always on(bite) { show(bite.n) }; idle }\n"
+                     "once tree main { post bite(1) to group; post bite(2) to group\n"
+                     "  post bite(3) to group; hook; post bite(4) to group; post bite(5) to group\n"
+                     "  post bite(6) to group; post bite(7) to group; post bite(8) to group }");
+    hook = move_the_mover;
+    spawn(NULL);
+    mover = spawn_with((brm_agent_def){.tree = load("ear"), .user = "ann", .group = make_group()});
+    spawn_with((brm_agent_def){.tree = load("ear"), .user = "bob"});
+    destination = (brm_group){0};
+    step();
+    assert_int_equal(census().posts_lost, 3 + 6);
+    STEP("ann.show(4):S ann.show(5):S bob.show(1):S bob.show(2):S");
+}
