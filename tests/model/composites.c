@@ -54,6 +54,8 @@ static brm_status visit_in_turn(mind *self, copy *at, brm_status carry_on)
     if (!at->is_running) {
         order_children(self, at, NULL);
         at->at = 0;
+    } else if (is_passed_over(self, at->children[at->order[at->at]])) {
+        return BRM_RUNNING;
     }
     for (;;) {
         brm_status status = visit(self, at->children[at->order[at->at]]);
@@ -69,16 +71,35 @@ static brm_status visit_in_turn(mind *self, copy *at, brm_status carry_on)
     }
 }
 
+// What the other children have taken in this pass is there for this one.
+static brm_status visit_beside(mind *self, copy *child, const signal at_first[EVENT_COUNT])
+{
+    const copy *takers[EVENT_COUNT];
+    for (int event = 0; event < EVENT_COUNT; event++) {
+        takers[event] = self->events[event].taker;
+        self->events[event].taker = at_first[event].taker;
+    }
+    brm_status status = visit(self, child);
+    for (int event = 0; event < EVENT_COUNT; event++) {
+        if (self->events[event].taker == at_first[event].taker) {
+            self->events[event].taker = takers[event];
+        }
+    }
+    return status;
+}
+
 static brm_status visit_parallel(mind *self, copy *at, int need)
 {
     if (!at->is_running) {
         memset(at->results, 0, sizeof at->results);
     }
+    signal at_first[EVENT_COUNT];
+    memcpy(at_first, self->events, sizeof at_first);
     for (int i = 0; i < at->child_count; i++) {
         if (at->results[i] == BRM_SUCCESS || at->results[i] == BRM_FAILURE) {
             continue;
         }
-        brm_status status = at->results[i] = visit(self, at->children[i]);
+        brm_status status = at->results[i] = visit_beside(self, at->children[i], at_first);
         int successes = 0;
         int failures = 0;
         for (int j = 0; j < at->child_count; j++) {
@@ -139,9 +160,11 @@ static brm_status visit_custom(mind *self, copy *at)
 {
     bool had_turn[MAX_CHILDREN] = {false};
     brm_choice choice = {(uint32_t)at->child_count, 0, BRM_READY};
-    if (!at->is_running) {
-        at->n = int_or(self, at, 0, 0);
-        memset(at->state, 0, sizeof at->state);
+    if (!at->is_running && !enter_custom(self, at)) {
+        return BRM_FAILURE;
+    }
+    if (at->is_running && is_passed_over(self, at->children[at->at])) {
+        return BRM_RUNNING;
     }
     leaf_call call = call_of(self, at);
     for (bool has_chosen = at->is_running;; has_chosen = true) {

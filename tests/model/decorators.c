@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "mind.h"
 
 static brm_status visit_if(mind *self, copy *at)
@@ -27,14 +25,20 @@ static brm_status visit_while(mind *self, copy *at)
 
 static brm_status visit_on(mind *self, copy *at)
 {
-    bool is_present = take_event(self, at->node->subject);
-    if (!is_present && !at->is_running) {
+    signal *event = &self->events[at->node->subject];
+    const copy *earlier_taker = event->taker;
+    bool is_there = take_if_there(self, at);
+    if (!is_there && !at->is_running) {
         return BRM_FAILURE;
     }
-    if (is_present && !at->node->option) {
+    if (is_there && !at->node->option) {
         stop(self, at->children[0], BRM_STOP_EVENT);
     }
-    return visit(self, at->children[0]);
+    brm_status status = visit(self, at->children[0]);
+    if (status == BRM_FAILURE) {
+        event->taker = earlier_taker;
+    }
+    return status;
 }
 
 // A pass that ends with `last` ends the node with `early`; the last pass allowed, with `spent`.
@@ -59,7 +63,7 @@ static brm_status visit_timeout(mind *self, copy *at)
 {
     if (!at->is_running) {
         at->until = self->now + duration_of(self, at, 0);
-    } else if (self->now >= at->until) {
+    } else if (self->now >= at->until && !self->is_further) {
         stop(self, at->children[0], BRM_STOP_TIMEOUT);
         return BRM_FAILURE;
     }
@@ -90,37 +94,16 @@ static brm_status visit_cooldown(mind *self, copy *at)
     return status;
 }
 
-static brm_status visit_claim(mind *self, copy *at)
-{
-    int slot = at->node->subject;
-    if (!at->is_running) {
-        int32_t most = int_or(self, at, 0, 1);
-        if (self->vars[slot].as_int >= most) {
-            return BRM_FAILURE;
-        }
-        commit(self);
-        queue_effect(self, EFFECT_CLAIM, slot, brm_int(most), at);
-        return BRM_RUNNING;
-    }
-    brm_status status = at->result == BRM_SUCCESS ? visit(self, at->children[0]) : BRM_FAILURE;
-    if (status != BRM_RUNNING) {
-        queue_effect(self, EFFECT_RELEASE, slot, brm_int(0), at);
-    }
-    return status;
-}
-
 static brm_status visit_custom(mind *self, copy *at)
 {
-    brm_status status = BRM_RUNNING;
-    if (!at->is_running) {
-        at->n = int_or(self, at, 0, 0);
-        at->is_asleep = false;
-        memset(at->state, 0, sizeof at->state);
+    if (!at->is_running && !enter_custom(self, at)) {
+        return BRM_FAILURE;
     }
+    brm_status status = BRM_RUNNING;
     leaf_call call = call_of(self, at);
     if (!at->is_running) {
         status = leaf_before(&call);
-    } else if (call.leaf == LEAF_WATCH) {
+    } else if (call.leaf == LEAF_WATCH && !self->is_further) {
         status = update_unless_asleep(self, at);
     }
     if (status != BRM_RUNNING) {

@@ -1,4 +1,6 @@
 // A graph counts as the outermost of its states. Its `result` is BRM_RUNNING until it ends.
+#include <string.h>
+
 #include "mind.h"
 
 #define MAX_DEPTH 8
@@ -204,13 +206,22 @@ static void play_due_timers(mind *self, copy *graph, bool only_new)
     }
 }
 
+static void age_states(copy *at)
+{
+    at->is_new = false;
+    for (int i = 0; i < at->child_count; i++) {
+        if (at->children[i]->node->kind == NODE_STATE) {
+            age_states(at->children[i]);
+        }
+    }
+}
+
 // A timer that did not count since the step before is due that much later.
 static void postpone_timers(mind *self, copy *graph)
 {
     copy *handlers[MAX_DEPTH * MAX_CHILDREN];
     int count = list_handlers(graph, true, handlers);
     for (int i = 0; i < count; i++) {
-        handlers[i]->parent->is_new = false;
         if (handlers[i]->node->kind == NODE_AFTER && !handlers[i]->is_counting &&
             handlers[i]->until > self->before) {
             handlers[i]->until += self->now - self->before;
@@ -232,37 +243,44 @@ static void play_request(mind *self, copy *graph, copy *handler)
     }
 }
 
-static void react(mind *self, copy *graph)
+static void offer_posts(mind *self, copy *graph)
+{
+    for (int event = 0; event < EVENT_COUNT; event++) {
+        graph->is_offered[event] =
+            self->events[event].post && (graph->is_running || !self->events[event].taker);
+    }
+}
+
+// The posts that it does not come to, because of a transition, stay on offer.
+static void react(mind *self, copy *graph, bool only_to_posts)
 {
     copy *handlers[MAX_DEPTH * MAX_CHILDREN];
     int count = list_handlers(graph, true, handlers);
-    bool is_offered[SIGNAL_COUNT] = {false};
-    for (int event = 0; event < EVENT_COUNT; event++) {
-        is_offered[event] = self->events[event].is_present;
-    }
-    bool has_request = graph->parent == self->body && self->is_asking && !self->tags[TAG_BUSY];
-    if (has_request) {
-        is_offered[self->asker->node->subject] = true;
-        if (self->asker->node->subject == REQUEST_CHOP) {
-            self->vars[VAR_POWER] = brm_int(self->asker->n);
-        }
+    bool has_request =
+        !only_to_posts && graph->parent == self->body && self->is_asking && !self->tags[TAG_BUSY];
+    if (has_request && self->asker->node->subject == REQUEST_CHOP) {
+        self->vars[VAR_POWER] = brm_int(self->asker->n);
     }
     for (int i = 0; i < count && !graph->target_count; i++) {
         const node *shape = handlers[i]->node;
-        if (shape->kind == NODE_WHEN && holds_true(self, handlers[i], 0)) {
+        if (shape->kind == NODE_WHEN && !only_to_posts && holds_true(self, handlers[i], 0)) {
             run_handler(self, handlers[i]);
-        } else if (shape->kind == NODE_HANDLE && is_offered[shape->subject] &&
-                   (!shape->exprs[0] || holds_true(self, handlers[i], 0))) {
-            is_offered[shape->subject] = false;
-            if (shape->subject < EVENT_COUNT) {
-                take_event(self, shape->subject);
+        } else if (shape->kind == NODE_HANDLE && shape->subject < EVENT_COUNT) {
+            if (graph->is_offered[shape->subject] && take_if_wanted(self, graph, handlers[i])) {
+                graph->is_offered[shape->subject] = false;
                 run_handler(self, handlers[i]);
-            } else {
-                play_request(self, graph, handlers[i]);
             }
+        } else if (shape->kind == NODE_HANDLE && has_request && self->is_asking &&
+                   shape->subject == self->asker->node->subject &&
+                   (!shape->exprs[0] || holds_true(self, handlers[i], 0))) {
+            play_request(self, graph, handlers[i]);
         }
     }
-    if (has_request && self->is_asking && !graph->target_count) {
+    if (graph->target_count) {
+        return;
+    }
+    memset(graph->is_offered, 0, sizeof graph->is_offered);
+    if (has_request && self->is_asking) {
         self->is_asking = false;
         self->asker->result = BRM_FAILURE;
         self->player = NULL; // whose `finish` would be for a request that was interrupted
@@ -300,7 +318,12 @@ static void run_tree(mind *self, copy *graph)
 brm_status visit_graph(mind *self, copy *graph)
 {
     bool has_arrived = true;
-    if (graph->is_running) {
+    offer_posts(self, graph);
+    age_states(graph);
+    if (graph->is_running && self->is_further) {
+        has_arrived = false;
+        react(self, graph, true);
+    } else if (graph->is_running) {
         postpone_timers(self, graph);
         play_due_timers(self, graph, false);
         has_arrived = graph->target_count > 0;
@@ -312,7 +335,7 @@ brm_status visit_graph(mind *self, copy *graph)
             }
         }
         if (!has_arrived) {
-            react(self, graph);
+            react(self, graph, false);
             run_updates(self, graph);
         }
     } else {
@@ -328,6 +351,7 @@ brm_status visit_graph(mind *self, copy *graph)
             has_arrived = true;
         } else if (has_arrived) {
             play_due_timers(self, graph, true);
+            react(self, graph, true);
             has_arrived = false;
         } else {
             run_tree(self, graph);

@@ -4,8 +4,9 @@
 
 #include "support/game_leaves.h"
 
-#define MAX_CHILDREN 16
+#define MAX_CHILDREN 32
 #define MAX_TRANSITIONS 64
+#define DEFAULT_MAX_POSTS 256
 
 typedef struct hold_memory {
     int expr;
@@ -21,7 +22,7 @@ typedef struct frame {
     struct frame *caller;
 } frame;
 
-// One agent's copy of one node, with subtrees expanded.
+// One agent's copy of one node, with subtrees expanded. A call's `always` blocks follow its body.
 typedef struct copy {
     const node *node;
     struct copy *parent, *children[MAX_CHILDREN];
@@ -34,9 +35,10 @@ typedef struct copy {
     int at, count, limit;
     int order[MAX_CHILDREN];
     brm_status results[MAX_CHILDREN];
-    brm_status result; // given by a ticket, a claim or a graph
+    brm_status result; // given by a ticket or a graph
     brm_time until;
     bool is_cooling, is_asleep, is_spent, is_counting, is_new;
+    bool has_place; // of a claim
     int32_t n;
     unsigned char state[MAX_STATE_BYTES];
 
@@ -44,20 +46,28 @@ typedef struct copy {
     struct copy *innermost;
     int targets[2 * MAX_TRANSITIONS];
     int target_count;
+    bool is_offered[EVENT_COUNT]; // present, and still to be put to its handlers
 } copy;
 
-typedef struct signal {
-    bool is_posted, is_present, is_taken;
+typedef struct post {
+    int event;
+    int32_t n;
+    bool has_arrived;
+    bool is_turned_down; // in this step
+    brm_time until;      // of a kept one that has arrived
+} post;
 
-    brm_time until;
+// An event in one pass.
+typedef struct signal {
+    post *post;        // the one that is present, if any
+    const copy *taker; // the latest whose taking hides it from nodes that are entered now
+    bool is_taken, is_turned_down;
 } signal;
 
 typedef enum effect_kind {
     EFFECT_SET,
     EFFECT_ADD,
     EFFECT_POST,
-    EFFECT_CLAIM,
-    EFFECT_RELEASE,
     EFFECT_LOG,
 } effect_kind;
 
@@ -71,11 +81,15 @@ typedef struct effect {
 
 typedef struct mind {
     struct crowd *crowd;
-    int number;
+    int number, group;
     copy *tree, *body;
     brm_value vars[FIRST_FRAME_VAR]; // shared ones as it sees them in this step
     int tags[TAG_COUNT];
+    post posts[EVENT_COUNT * DEFAULT_MAX_POSTS]; // oldest first
+    int post_count;
     signal events[EVENT_COUNT];
+    bool was_entered;                    // its tree, in this step
+    bool is_further;                     // the pass is not the first of its step
     brm_time now, previous_step, before; // on its own clock; `before` is when it last took a step
     brm_time lag, interval;
     bool is_paused, is_stopped, has_ended, is_resting, is_woken, rethinks;
@@ -98,14 +112,36 @@ typedef struct crowd {
     brm_value shared[GROUP_COUNT + 1][DECLARED_VARS]; // the world's come last
     effect *effects;
     int effect_count;
+    int gains[DECLARED_VARS][GROUP_COUNT + 1]; // of places, by the agents so far in this step
+    uint64_t posts_lost;
     brm_time now;
     bool is_undecided;
 } crowd;
 
 void queue_effect(mind *self, effect_kind kind, int subject, brm_value value, copy *source);
 bool is_on_beat(const mind *self, brm_time period);
-bool take_event(mind *self, int event);
+brm_value *home_of(mind *self, int var);
+void read_shared(mind *self);
+void make_pass(mind *self);
+
+// Returns false if there is no room.
+bool receive_post(mind *self, int event, int32_t n);
+// All the passes of one step, with the posts that arrive before each.
+void make_passes(mind *self);
+// Whether an `on` at or beneath the node names an event that is present.
 bool hears_event(const mind *self, const copy *at);
+// Whether this pass leaves the node alone, if it is running or is the next child of one that waits.
+bool is_passed_over(const mind *self, const copy *at);
+// For an `on` or `wait_for`: takes its event's post, if that is there for it.
+bool take_if_there(mind *self, copy *at);
+// For a graph's handler: takes the post, unless its `if` turns it down.
+bool take_if_wanted(mind *self, copy *graph, copy *handler);
+
+brm_status visit_claim(mind *self, copy *at);
+void free_place(mind *self, copy *claim);
+// When the agent's step is over.
+void count_gains(mind *self);
+void change_group(mind *self, int group);
 
 brm_value evaluate(mind *self, copy *at, int index);
 brm_value combine(expr_op op, brm_type type, const brm_value *operands);
@@ -118,10 +154,15 @@ int32_t int_or(mind *self, copy *at, int place, int32_t otherwise);
 brm_time duration_of(mind *self, copy *at, int place);
 
 brm_status visit(mind *self, copy *at);
+// For the child that a running node has got to, which may be waiting to be entered.
+brm_status resume(mind *self, copy *child);
 void stop(mind *self, copy *at, brm_stop_reason reason);
 void commit(mind *self);
+void tell_of_pause(mind *self, copy *at);
 void start_cooling(mind *self, copy *at);
 void forget_cooldowns(copy *at);
+// Sets the parameters and locals of a call.
+void fill_frame(mind *self, copy *at);
 leaf_call call_of(mind *self, copy *at);
 
 brm_status visit_leaf(mind *self, copy *at);
@@ -132,6 +173,8 @@ void stop_graph(mind *self, copy *graph, brm_stop_reason reason);
 void ask_for_transition(copy *from, int target);
 void finish_request(mind *self, brm_status result);
 
+// Returns false if the custom node declines.
+bool enter_custom(mind *self, copy *at);
 // An update of a task or of `watch`, unless it sleeps.
 brm_status update_unless_asleep(mind *self, copy *at);
 // Ends the run of a task or custom node, if `status` is a result.

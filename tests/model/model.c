@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "mind.h"
 
@@ -24,6 +25,10 @@ static copy *expand(const random_brain *brain, const node *shape, copy *parent, 
         scope = &made->callee;
         child = brain->routines[shape->subject].body;
     }
+    for (; child && made->child_count < MAX_CHILDREN; child = brain->nodes[child].next) {
+        made->children[made->child_count++] = expand(brain, &brain->nodes[child], made, scope);
+    }
+    child = shape->kind == NODE_CALL ? brain->routines[shape->subject].always : 0;
     for (; child && made->child_count < MAX_CHILDREN; child = brain->nodes[child].next) {
         made->children[made->child_count++] = expand(brain, &brain->nodes[child], made, scope);
     }
@@ -51,21 +56,16 @@ static void discard(copy *at)
     free(at);
 }
 
-static int group_of(const mind *self)
-{
-    return self->crowd->game->script->groups[self->number];
-}
-
-static brm_value *home_of(mind *self, int var)
+brm_value *home_of(mind *self, int var)
 {
     brm_scope scope = var_shapes[var].scope;
     if (scope == BRM_SCOPE_AGENT) {
         return &self->vars[var];
     }
-    return &self->crowd->shared[scope == BRM_SCOPE_GROUP ? group_of(self) : GROUP_COUNT][var];
+    return &self->crowd->shared[scope == BRM_SCOPE_GROUP ? self->group : GROUP_COUNT][var];
 }
 
-static void read_shared(mind *self)
+void read_shared(mind *self)
 {
     for (int var = FIRST_SHARED_VAR; var < DECLARED_VARS; var++) {
         self->vars[var] = *home_of(self, var);
@@ -83,18 +83,19 @@ void queue_effect(mind *self, effect_kind kind, int subject, brm_value value, co
     crowd->effects = effects;
 }
 
-static void post(mind *author, brm_scope audience, int event, int32_t field)
+// Returns whether all had room.
+static bool send(mind *author, brm_scope audience, int event, int32_t field)
 {
-    for (int i = 0; i < author->crowd->game->script->agent_count; i++) {
-        mind *hearer = &author->crowd->minds[i];
+    crowd *crowd = author->crowd;
+    uint64_t lost_before = crowd->posts_lost;
+    for (int i = 0; i < crowd->game->script->agent_count; i++) {
+        mind *hearer = &crowd->minds[i];
         if (hearer == author || audience == BRM_SCOPE_WORLD ||
-            (audience == BRM_SCOPE_GROUP && group_of(hearer) == group_of(author))) {
-            hearer->events[event].is_posted = true;
-            if (event_shapes[event].field) {
-                hearer->vars[event_shapes[event].field] = brm_int(field);
-            }
+            (audience == BRM_SCOPE_GROUP && hearer->group == author->group)) {
+            crowd->posts_lost += !receive_post(hearer, event, field);
         }
     }
+    return crowd->posts_lost == lost_before;
 }
 
 static void apply_effect(const effect *queued)
@@ -110,16 +111,8 @@ static void apply_effect(const effect *queued)
         *var = combine(OP_ADD, var->type, (brm_value[3]){*var, queued->value});
         break;
     case EFFECT_POST:
-        post(author, (brm_scope)queued->source->node->option, queued->subject,
+        send(author, (brm_scope)queued->source->node->option, queued->subject,
              queued->value.as_int);
-        break;
-    case EFFECT_CLAIM:
-        queued->source->result = var->as_int < queued->value.as_int ? BRM_SUCCESS : BRM_FAILURE;
-        var->as_int += queued->source->result == BRM_SUCCESS;
-        break;
-    case EFFECT_RELEASE:
-        var->as_int -= queued->source->result == BRM_SUCCESS;
-        queued->source->result = BRM_READY;
         break;
     case EFFECT_LOG:
         snprintf(line, sizeof line, "%d", queued->value.as_int);
@@ -147,51 +140,35 @@ bool is_on_beat(const mind *self, brm_time period)
 {
     brm_time from = latest_beat(self, self->interval, self->previous_step);
     brm_time to = latest_beat(self, self->interval, self->now);
-    return self->rethinks || period == 0 || latest_beat(self, period, to) > from;
+    return period == 0 ||
+           (!self->is_further && (self->rethinks || latest_beat(self, period, to) > from));
 }
 
-bool take_event(mind *self, int event)
-{
-    self->events[event].is_taken = self->events[event].is_present;
-    return self->events[event].is_present;
-}
-
-bool hears_event(const mind *self, const copy *at)
-{
-    bool hears = at->node->kind == NODE_ON && self->events[at->node->subject].is_present;
-    for (int i = 0; i < at->child_count; i++) {
-        hears = hears || hears_event(self, at->children[i]);
-    }
-    return hears;
-}
-
-static void deliver_events(mind *self)
-{
-    for (int i = 0; i < EVENT_COUNT; i++) {
-        signal *event = &self->events[i];
-        event->is_present =
-            event->is_posted || (event->is_present && !event->is_taken && self->now < event->until);
-        if (event->is_posted) {
-            event->until = self->now + event_shapes[i].keep;
-        }
-
-        event->is_posted = event->is_taken = false;
-    }
-}
-
-static brm_status step_tree(mind *self)
+static void visit_tree(mind *self)
 {
     const node *only = self->tree->children[0]->node;
-    if (self->has_ended ||
-        (self->is_resting && !is_on_beat(self, only->period) && !hears_event(self, self->tree))) {
-        return BRM_READY;
+    bool rests = self->is_resting && !self->is_further && !is_on_beat(self, only->period) &&
+                 !hears_event(self, self->tree);
+    if (self->has_ended || rests || is_passed_over(self, self->tree)) {
+        return;
     }
-    bool is_entered = !self->tree->is_running;
-    brm_status status = visit(self, self->tree);
-    self->is_resting = is_entered && status != BRM_RUNNING &&
+    self->was_entered = self->was_entered || !self->tree->is_running;
+    self->status = visit(self, self->tree);
+    self->is_resting = self->was_entered && self->status != BRM_RUNNING &&
                        (only->kind == NODE_PRIORITY || only->kind == NODE_UTILITY);
-    self->has_ended = self->crowd->brain->is_once && status != BRM_RUNNING;
-    return status;
+    self->has_ended = self->crowd->brain->is_once && self->status != BRM_RUNNING;
+}
+
+void make_pass(mind *self)
+{
+    self->transitions = 0;
+    visit_tree(self);
+    if (self->body) {
+        for (int event = 0; event < EVENT_COUNT; event++) {
+            self->events[event].taker = NULL;
+        }
+        resume(self, self->body);
+    }
 }
 
 static brm_status step_mind(mind *self)
@@ -204,12 +181,10 @@ static brm_status step_mind(mind *self)
         return self->status;
     }
     read_shared(self);
-    deliver_events(self);
-    self->transitions = 0;
-    self->status = step_tree(self);
-    if (self->body) {
-        visit(self, self->body);
-    }
+    self->status = BRM_READY;
+    self->was_entered = false;
+    make_passes(self);
+    count_gains(self);
     self->before = self->now;
     self->is_woken = self->rethinks = false;
     return self->status;
@@ -229,6 +204,18 @@ static void halt(mind *self)
     apply_effects(self->crowd);
 }
 
+static void set_paused(mind *self, bool is_paused)
+{
+    if (self->is_paused != is_paused) {
+        self->lag = self->crowd->now - self->now;
+        self->is_paused = is_paused;
+        tell_of_pause(self, self->tree);
+        if (self->body) {
+            tell_of_pause(self, self->body);
+        }
+    }
+}
+
 static void apply_input(crowd *crowd, const game_input *input)
 {
     mind *self = &crowd->minds[input->agent];
@@ -237,14 +224,19 @@ static void apply_input(crowd *crowd, const game_input *input)
         *home_of(self, input->subject) = input->value;
         break;
     case INPUT_POST:
+    case INPUT_POST_GROUP:
     case INPUT_POST_ALL:
-        post(self, input->kind == INPUT_POST ? BRM_SCOPE_AGENT : BRM_SCOPE_WORLD, input->subject,
-             input->value.type ? input->value.as_int : FIELD_DEFAULT);
+        if (!send(self, (brm_scope)(BRM_SCOPE_AGENT + input->kind - INPUT_POST), input->subject,
+                  input->value.type ? input->value.as_int : FIELD_DEFAULT)) {
+            game_note_refusal(crowd->game, self->number);
+        }
         break;
     case INPUT_PAUSE:
     case INPUT_RESUME:
-        self->lag = crowd->now - self->now;
-        self->is_paused = input->kind == INPUT_PAUSE;
+        set_paused(self, input->kind == INPUT_PAUSE);
+        break;
+    case INPUT_JOIN:
+        change_group(self, input->subject);
         break;
     case INPUT_WAKE:
         self->is_woken = true;
@@ -280,6 +272,7 @@ static void step(crowd *self)
         }
     }
     self->now = script->times[game->step];
+    memset(self->gains, 0, sizeof self->gains);
     brm_status statuses[MAX_AGENTS] = {BRM_READY};
     for (int i = 0; i < script->agent_count; i++) {
         statuses[i] = step_mind(&self->minds[i]);
@@ -289,25 +282,32 @@ static void step(crowd *self)
         read_shared(&self->minds[i]);
         game_note_step(game, i, statuses[i], self->minds[i].vars);
     }
-    game->step += !self->is_undecided;
+    if (!self->is_undecided) {
+        game->has_reported_loss = self->posts_lost > 0;
+        game_note_losses(game, self->posts_lost);
+        self->posts_lost = 0;
+        game->step++;
+    }
 }
 
 static void spawn(crowd *crowd, int number)
 {
     const random_brain *brain = crowd->brain;
     mind *self = &crowd->minds[number];
-    *self = (mind){.crowd = crowd, .number = number};
+    *self = (mind){.crowd = crowd, .number = number, .group = crowd->game->script->groups[number]};
     self->tree = expand(brain, &own_tree, NULL, NULL);
     self->body = brain->routines[BODY_ROUTINE].body ? expand(brain, &own_body, NULL, NULL) : NULL;
     for (int var = 0; var < FIRST_FRAME_VAR; var++) {
-        self->vars[var] = *home_of(self, var) = var_shapes[var].initial;
+        self->vars[var] = var_shapes[var].initial;
     }
 }
 
 int model_play(const random_brain *brain, random_game *game)
 {
     crowd self = {.brain = brain, .game = game};
-
+    for (int i = 0; i < (GROUP_COUNT + 1) * DECLARED_VARS; i++) {
+        self.shared[i / DECLARED_VARS][i % DECLARED_VARS] = var_shapes[i % DECLARED_VARS].initial;
+    }
     for (int i = 0; i < MAX_AGENTS; i++) {
         spawn(&self, i);
     }

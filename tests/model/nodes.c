@@ -5,6 +5,9 @@
 
 brm_status visit(mind *self, copy *at)
 {
+    if (at->is_running && is_passed_over(self, at)) {
+        return BRM_RUNNING;
+    }
     node_kind kind = at->node->kind;
     brm_status status = kind < NODE_SEQUENCE    ? visit_leaf(self, at)
                         : kind < NODE_DECORATOR ? visit_composite(self, at)
@@ -15,6 +18,11 @@ brm_status visit(mind *self, copy *at)
     }
     at->is_running = status == BRM_RUNNING;
     return status;
+}
+
+brm_status resume(mind *self, copy *child)
+{
+    return is_passed_over(self, child) ? BRM_RUNNING : visit(self, child);
 }
 
 void commit(mind *self)
@@ -76,13 +84,39 @@ void stop(mind *self, copy *at, brm_stop_reason reason)
     } else if (kind == NODE_COOLDOWN && at->node->subject == FROM_END) {
         start_cooling(self, at);
     } else if (kind == NODE_CLAIM) {
-        queue_effect(self, EFFECT_RELEASE, at->node->subject, brm_int(0), at);
+        free_place(self, at);
     } else if (kind == NODE_REQUEST && self->asker == at) {
         self->asker = NULL;
         self->is_asking = false;
     }
     forget_cooldowns(at);
     at->is_running = false;
+}
+
+void tell_of_pause(mind *self, copy *at)
+{
+    if (at->is_running && at->node->kind == NODE_LEAF) {
+        leaf_call call = call_of(self, at);
+        leaf_pause(&call, self->is_paused);
+    }
+    for (int i = 0; i < at->child_count; i++) {
+        tell_of_pause(self, at->children[i]);
+    }
+}
+
+bool enter_custom(mind *self, copy *at)
+{
+    at->n = int_or(self, at, 0, 0);
+    at->is_asleep = false;
+    memset(at->state, 0, sizeof at->state);
+    leaf_call call = call_of(self, at);
+    if (!leaf_can_start(&call)) {
+        return false;
+    }
+    if (!call.game->script->is_passive[call.leaf]) {
+        commit(self);
+    }
+    return true;
 }
 
 brm_status update_unless_asleep(mind *self, copy *at)
@@ -143,10 +177,10 @@ static brm_status visit_game_leaf(mind *self, copy *at)
     return close_run(self, at, call.leaf == LEAF_JOB ? at->result : update_unless_asleep(self, at));
 }
 
-static brm_status visit_call(mind *self, copy *at)
+void fill_frame(mind *self, copy *at)
 {
     const routine *callee = &self->crowd->brain->routines[at->node->subject];
-    if (!at->is_running && callee->has_frame) {
+    if (callee->has_frame) {
         brm_value *vars = at->callee.vars;
         vars[VAR_IN_INT - FIRST_FRAME_VAR] = brm_int(int_or(self, at, 0, self->vars[VAR_X].as_int));
         vars[VAR_IN_BOOL - FIRST_FRAME_VAR] =
@@ -156,6 +190,13 @@ static brm_status visit_call(mind *self, copy *at)
             evaluate(self, at->children[0], callee->initial_int);
         vars[VAR_LOCAL_BOOL - FIRST_FRAME_VAR] =
             evaluate(self, at->children[0], callee->initial_bool);
+    }
+}
+
+static brm_status visit_call(mind *self, copy *at)
+{
+    if (!at->is_running) {
+        fill_frame(self, at);
     }
     return visit(self, at->children[0]);
 }
@@ -219,7 +260,7 @@ brm_status visit_leaf(mind *self, copy *at)
     case NODE_WAIT_UNTIL:
         return once(holds_true(self, at, 0));
     case NODE_WAIT_FOR:
-        return once(take_event(self, shape->subject));
+        return once(take_if_there(self, at));
     case NODE_IDLE:
         return BRM_RUNNING;
     case NODE_FAILURE:

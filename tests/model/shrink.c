@@ -78,7 +78,7 @@ static void shrink_node(shrinker *self, int *link)
     try_zero(self, &at->target);
     try_no_time(self, &at->period);
     for (int i = 0; i < 3; i++) {
-        if (at->kind != NODE_SET) {
+        if (at->kind != NODE_SET && at->kind != NODE_LOG) {
             try_zero(self, &at->exprs[i]);
         }
         shrink_expr(self, at->exprs[i]);
@@ -98,6 +98,20 @@ static void shrink_children(shrinker *self, int *link)
     }
 }
 
+static void shrink_always(shrinker *self, int *link)
+{
+    node *nodes = self->now->brain.nodes;
+    while (*link) {
+        *link = nodes[*link].next;
+        if (!judge(self)) {
+            try_zero(self, &nodes[*link].exprs[0]);
+            shrink_expr(self, nodes[*link].exprs[0]);
+            shrink_children(self, &nodes[*link].child);
+            link = &nodes[*link].next;
+        }
+    }
+}
+
 static void shrink_brain(shrinker *self)
 {
     for (int i = 0; i < ROUTINE_COUNT; i++) {
@@ -110,6 +124,9 @@ static void shrink_brain(shrinker *self)
         }
         if (at->body) {
             shrink_children(self, &self->now->brain.nodes[at->body].child);
+        }
+        if (at->body) {
+            shrink_always(self, &at->always);
         }
         if (at->body && at->has_frame) {
             shrink_expr(self, at->initial_int);
@@ -171,6 +188,7 @@ static void shrink_script(shrinker *self)
         try_zero(self, &script->phases[agent]);
         try_zero(self, &script->groups[agent]);
     }
+    try_zero(self, &script->max_posts);
     for (leaf_id leaf = 0; leaf < LEAF_TOTAL; leaf++) {
         try_no_time(self, &script->sleeps[leaf]);
     }

@@ -89,10 +89,20 @@ static void finish_as_before(random_game *game, history *past)
     game_close(game);
 }
 
+// A load tells from the next step which clock the game goes on from, so this picks a time for the
+// new world that cannot be mistaken. 0 is for a world that is never stepped.
+static brm_time pick_clock(const random_game *game, brm_time saved_at, dice *luck)
+{
+    static const brm_time clocks[] = {0, 1, 77777, 100 * BRM_SECOND, (brm_time)1 << 50};
+    brm_time clock = PICK(luck, clocks);
+    brm_time frame = game->step < MAX_STEPS ? game->script->times[game->step] - saved_at : 0;
+    bool is_clear = frame <= 10 * BRM_SECOND && clock + frame < saved_at;
+    return is_clear ? clock : clock + saved_at + 100 * BRM_SECOND;
+}
+
 // The runs of the old world go on in the new, so their ends are not counted.
 static void emigrate(random_game *game, const brm_program *program, dice *luck)
 {
-    static const brm_time clocks[] = {0, 1, 77777, 100 * BRM_SECOND, (brm_time)1 << 50};
     random_game before = *game;
     brm_time saved_at = brm_now(game->world);
     brm_world_destroy(game->world);
@@ -102,7 +112,7 @@ static void emigrate(random_game *game, const brm_program *program, dice *luck)
         game->agents[i].open_runs = before.agents[i].open_runs;
     }
     enter_world(game, program);
-    brm_time clock = PICK(luck, clocks);
+    brm_time clock = pick_clock(game, saved_at, luck);
     if (clock > 0) {
         must_succeed(game->world, brm_step(game->world, clock));
     }
@@ -140,8 +150,10 @@ static void check_saving(trial *self, dice *luck)
     emigrate(&game, self->program, luck);
     restore_game(&game, snapshot);
     saved again = save_game(&game);
-    assert_int_equal(again.length, snapshot.length);
-    assert_memory_equal(again.bytes, snapshot.bytes, snapshot.length);
+    if (game.step > 0) { // else it had no time of its own, and takes the new world's
+        assert_int_equal(again.length, snapshot.length);
+        assert_memory_equal(again.bytes, snapshot.bytes, snapshot.length);
+    }
     free(again.bytes);
     free(snapshot.bytes);
     finish_as_before(&game, &past);
@@ -193,6 +205,7 @@ static void check_rolling_back(trial *self, dice *luck)
     brm_checkpoint_destroy(checkpoint);
 
     game.step = then.step;
+    memcpy(game.groups, then.groups, sizeof game.groups);
     text_clear(&game.trace);
     text_add(&game.trace, "%.*s", (int)then.trace.length, text_of(&past.trace));
     for (int i = 0; i < MAX_AGENTS; i++) {

@@ -85,7 +85,8 @@ static void play_blindly(random_game *game)
         brm_event event = brm_find_event(world, event_shapes[i % EVENT_COUNT].name);
         brm_budget_def budget = {.size = sizeof budget, .max_agents = i % 4 == 1 ? 1 : 0};
         if (i % 3 == 2) {
-            must_succeed(world, brm_post_all(world, event, NULL, 0));
+            brm_result result = brm_post_all(world, event, NULL, 0);
+            must_succeed(world, result == BRM_ERROR_LIMIT ? BRM_OK : result);
         }
         must_succeed(world,
                      brm_step_within(world, brm_now(world) + 100 * BRM_MILLISECOND, &budget));

@@ -48,6 +48,7 @@ static const struct {
     [NODE_EXIT] = {"exit"}, [NODE_UPDATE] = {"update"}, [NODE_HANDLE] = {"on", "if: "},
     [NODE_WHEN] = {"when", ""}, [NODE_AFTER] = {"after", "", NULL, "while: "},
     [NODE_ON_SUCCESS] = {"on_success"}, [NODE_ON_FAILURE] = {"on_failure"},
+    [NODE_ALWAYS] = {"always on", "if: "},
 };
 // clang-format on
 
@@ -149,6 +150,7 @@ static void print_subject(printer *self, const node *at)
     case NODE_WAIT_FOR:
     case NODE_ON:
     case NODE_HANDLE:
+    case NODE_ALWAYS:
         add_arg(self, "", event_shapes[at->subject].name);
         break;
     case NODE_CLAIM:
@@ -272,6 +274,9 @@ static void print_routine(printer *self, int index)
         print_expr(self, at->initial_bool);
         text_add(self->out, "\n");
     }
+    for (int block = at->always; block; block = brain->nodes[block].next) {
+        print_node(self, block, 2);
+    }
     if (at->state_count) {
         print_children(self, &brain->nodes[at->body], 2);
     } else {
@@ -300,7 +305,10 @@ static void print_declarations(text *out)
         if (event_shapes[i].field) {
             text_add(out, "(n: int = %d)", FIELD_DEFAULT);
         }
-        text_add(out, event_shapes[i].keep ? " keep %" PRId64 "us; " : "; ", event_shapes[i].keep);
+        if (event_shapes[i].keep) {
+            text_add(out, " keep %" PRId64 "us", event_shapes[i].keep);
+        }
+        text_add(out, event_shapes[i].merges ? " merge; " : "; ");
     }
     for (int i = 0; i < LEAF_TOTAL; i++) {
         text_add(out, "%s%s %s(n: int = 0%s)%s; ", i == LEAF_AIM ? "exclusive " : "",

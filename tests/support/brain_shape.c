@@ -30,6 +30,8 @@ const var_shape var_shapes[VAR_COUNT] = {
     [VAR_WORLD_SLOT] = {"wslot", INT(0), BRM_SCOPE_WORLD},
     [VAR_DAMAGE] = {"hit.n", INT(FIELD_DEFAULT)},
     [VAR_LEVEL] = {"alarm.n", INT(FIELD_DEFAULT)},
+    [VAR_RANGE] = {"sight.n", INT(FIELD_DEFAULT)},
+    [VAR_TRAIL] = {"scent.n", INT(FIELD_DEFAULT)},
     [VAR_POWER] = {"chop.n", INT(FIELD_DEFAULT)},
     [VAR_IN_INT] = {"p", INT(0)},
     [VAR_IN_BOOL] = {"q", BOOL(true)},
@@ -43,6 +45,8 @@ const event_shape event_shapes[SIGNAL_COUNT] = {
     [EVENT_CALL] = {"call", 0, 0},
     [EVENT_ALARM] = {"alarm", 300 * BRM_MILLISECOND, VAR_LEVEL},
     [EVENT_NOISE] = {"noise", 1050 * BRM_MILLISECOND, 0},
+    [EVENT_SIGHT] = {"sight", 0, VAR_RANGE, true},
+    [EVENT_SCENT] = {"scent", 450 * BRM_MILLISECOND, VAR_TRAIL, true},
     [REQUEST_CHOP] = {"chop", 0, VAR_POWER},
     [REQUEST_REST] = {"rest", 0, 0},
 };
@@ -62,6 +66,17 @@ const leaf_shape leaf_shapes[LEAF_TOTAL] = {
 const char *const known_words[WORD_COUNT] = {"", "carrot", "fox"};
 const char *const tag_names[TAG_COUNT] = {"busy", "moving"};
 
+event_id random_event(dice *dice, uint64_t seed)
+{
+    static const event_id favourites[] = {EVENT_HIT,   EVENT_HIT,   EVENT_HIT,   EVENT_ALARM,
+                                          EVENT_ALARM, EVENT_NOISE, EVENT_SIGHT, EVENT_SCENT};
+    struct dice fixed = {seed};
+    event_id first = PICK(&fixed, favourites);
+    event_id second = (event_id)roll(&fixed, EVENT_COUNT);
+    int choice = roll(dice, 4);
+    return choice < 2 ? first : choice == 2 ? second : (event_id)roll(dice, EVENT_COUNT);
+}
+
 static int list_from(random_brain *brain, int *link, int *links[MAX_NODES], int count)
 {
     for (; *link; link = &brain->nodes[*link].next) {
@@ -75,6 +90,7 @@ int list_links(random_brain *brain, int *links[MAX_NODES])
 {
     int count = 0;
     for (int i = 0; i < ROUTINE_COUNT; i++) {
+        count = list_from(brain, &brain->routines[i].always, links, count);
         count = list_from(brain, &brain->routines[i].body, links, count);
     }
     return count;

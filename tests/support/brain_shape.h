@@ -27,6 +27,8 @@ typedef enum var_id {
     // Read-only.
     VAR_DAMAGE,
     VAR_LEVEL,
+    VAR_RANGE,
+    VAR_TRAIL,
     VAR_POWER,
     // Every routine with a frame has these.
     VAR_IN_INT,
@@ -52,6 +54,8 @@ typedef enum event_id {
     EVENT_CALL,
     EVENT_ALARM,
     EVENT_NOISE,
+    EVENT_SIGHT,
+    EVENT_SCENT,
     EVENT_COUNT,
     REQUEST_CHOP = EVENT_COUNT,
     REQUEST_REST,
@@ -62,9 +66,13 @@ typedef struct event_shape {
     const char *name;
     brm_time keep;
     var_id field; // 0 if it has none
+    bool merges;
 } event_shape;
 extern const event_shape event_shapes[SIGNAL_COUNT];
 #define FIELD_DEFAULT 1
+
+// Mostly one event, which a brain and a game of the same seed agree on.
+event_id random_event(dice *dice, uint64_t seed);
 
 typedef enum leaf_id {
     LEAF_NEAR,
@@ -197,6 +205,7 @@ typedef enum node_kind {
     NODE_AFTER, // exprs: the time, the top of its range, `while`
     NODE_ON_SUCCESS,
     NODE_ON_FAILURE,
+    NODE_ALWAYS,
     NODE_KIND_COUNT,
 } node_kind;
 
@@ -216,7 +225,8 @@ enum {
 // Where a node stands, which decides what may take its place.
 typedef struct setting {
     int routine;
-    bool is_instant; // in a handler's block
+    bool is_instant; // in a handler's block, or an `always`
+    bool is_always;
 } setting;
 
 typedef struct node {
@@ -232,6 +242,7 @@ typedef struct node {
 // call those between itself and the body.
 typedef struct routine {
     int body;
+    int always;      // the first of those blocks
     int state_count; // 0 for a tree
     bool has_frame;
     int initial_int, initial_bool; // expressions, for its locals
@@ -243,11 +254,12 @@ typedef struct routine {
 #define MAX_EXPRS 1536
 
 struct random_brain {
+    uint64_t seed;
     unsigned features;
     bool is_once;
     // Each brain leans to a few kinds of node, variables and leaves, so that they meet often.
     unsigned char taste[NODE_KIND_COUNT];
-    bool asks_game;
+    bool asks_game, listens, competes;
     routine routines[ROUTINE_COUNT];
     int node_count, expr_count;
     node nodes[MAX_NODES];

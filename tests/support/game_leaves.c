@@ -114,6 +114,11 @@ void leaf_stop(const leaf_call *call, brm_stop_reason reason)
     text_add(note(call, "-"), ":%s", reasons[reason]);
 }
 
+void leaf_pause(const leaf_call *call, bool is_paused)
+{
+    text_add(note(call, is_paused ? "pause:" : "resume:"), "@%" PRId64, call->now);
+}
+
 brm_status leaf_before(const leaf_call *call)
 {
     call->game->agents[call->agent].open_runs++;
@@ -130,8 +135,9 @@ brm_status leaf_after(const leaf_call *call, brm_status child_result)
 brm_status leaf_choose(const leaf_call *call, brm_choice *choice)
 {
     call->game->agents[call->agent].open_runs += choice->result == BRM_READY;
-    uint32_t turns = call->state[0];
-    uint32_t digit = (uint32_t)(letter_of(call, call->leaf) - '0');
+    uint32_t turns = call->state[0] - 1u; // `can_start` has counted one
+    char letter = letter_of(call, call->leaf);
+    uint32_t digit = letter == 'D' ? 0 : (uint32_t)(letter - '0');
     text_add(note(call, ""), ":%u%c", choice->child, status_letters[choice->result]);
     choice->child = (choice->child + digit) % choice->child_count;
     return turns <= digit ? BRM_RUNNING : choice->result;
@@ -140,6 +146,21 @@ brm_status leaf_choose(const leaf_call *call, brm_choice *choice)
 void game_note_log(random_game *game, int agent, bool is_error, const char *line)
 {
     text_add(&game->agents[agent].words, " log:%s", is_error ? "error" : line);
+}
+
+void game_note_refusal(random_game *game, int agent)
+{
+    text_add(&game->agents[agent].words, " refused");
+    game->has_reported_loss = true;
+}
+
+void game_note_losses(random_game *game, uint64_t count)
+{
+    if (count || game->has_reported_loss) {
+        text_add(&game->trace, "%d: %" PRIu64 " posts lost, %s\n", game->step, count,
+                 game->has_reported_loss ? "reported" : "in silence");
+    }
+    game->has_reported_loss = false;
 }
 
 bool same_value(brm_value a, brm_value b)
@@ -174,24 +195,10 @@ static brm_value lasting(brm_value value)
     return value;
 }
 
-static bool is_slowed(const random_game *game, int agent)
-{
-    const game_script *script = game->script;
-    bool is = false;
-    for (int i = 0; i < script->input_count && script->inputs[i].step <= game->step; i++) {
-        if (script->inputs[i].kind == INPUT_INTERVAL && script->inputs[i].agent == agent) {
-            is = script->inputs[i].value.as_duration != 0;
-        }
-    }
-    return is;
-}
-
 void game_note_step(random_game *game, int agent, brm_status status,
                     const brm_value vars[DECLARED_VARS])
 {
     game_agent *self = &game->agents[agent];
-    // Of a slowed agent the manual promises only whether it is running.
-    status = status != BRM_RUNNING && is_slowed(game, agent) ? BRM_READY : status;
     text_add(&game->trace, "%d.%d:%s => %c", game->step, agent, text_of(&self->words),
              status_letters[status]);
     text_clear(&self->words);

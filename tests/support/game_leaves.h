@@ -25,12 +25,19 @@ void leaf_start(const leaf_call *call);
 // Of a task or of `watch`. If it runs on, it sleeps for the script's time, if that is not 0.
 brm_status leaf_update(const leaf_call *call);
 void leaf_stop(const leaf_call *call, brm_stop_reason reason);
+void leaf_pause(const leaf_call *call, bool is_paused);
 brm_status leaf_before(const leaf_call *call);
 brm_status leaf_after(const leaf_call *call, brm_status child_result);
 brm_status leaf_choose(const leaf_call *call, brm_choice *choice);
 
 // Adds to the agent's words. Log lines come when the step ends.
 void game_note_log(random_game *game, int agent, bool is_error, const char *line);
+
+// The game's post before the step found the agent, or one of many, full.
+void game_note_refusal(random_game *game, int agent);
+
+// A line of the trace, if any posts found no room since the step before.
+void game_note_losses(random_game *game, uint64_t count);
 
 // Ends the agent's line of the trace.
 void game_note_step(random_game *game, int agent, brm_status status,

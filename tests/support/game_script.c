@@ -26,7 +26,9 @@ static const char *alphabet_of(leaf_id leaf)
     case BRM_DECL_TASK:
         return "RRRRRRSFDD";
     case BRM_DECL_DECORATOR:
-        return "RRRRRRRRSF";
+        return "RRRRRRRRRRSFD";
+    case BRM_DECL_COMPOSITE:
+        return "0011223344D";
     default:
         return "01234";
     }
@@ -50,6 +52,7 @@ static void make_letters(game_script *script, dice *dice)
         }
         script->sleeps[leaf] =
             leaf >= LEAF_TASK && roll(dice, 3) < sleepiness ? random_span(dice) : 0;
+        script->is_passive[leaf] = leaf >= LEAF_WRAP && one_in(dice, 2);
     }
 }
 
@@ -63,8 +66,19 @@ static void make_control(game_input *input, dice *dice)
     input->value = brm_duration(one_in(dice, 3) ? 0 : random_span(dice));
 }
 
-static game_input make_input(const game_script *script, dice *dice, unsigned features,
-                             bool has_controls)
+static void make_post(game_input *input, dice *dice, uint64_t seed, unsigned features)
+{
+    input->kind = one_in(dice, 6) ? INPUT_POST_ALL : INPUT_POST;
+    if (features & WITH_SHARING && one_in(dice, 6)) {
+        input->kind = INPUT_POST_GROUP;
+    }
+    input->subject = (int)random_event(dice, seed);
+    bool has_data = event_shapes[input->subject].field && !one_in(dice, 6);
+    input->value = has_data ? random_value(dice, BRM_INT) : (brm_value){BRM_NONE};
+}
+
+static game_input make_input(const game_script *script, dice *dice, uint64_t seed,
+                             unsigned features, bool has_controls)
 {
     game_input input = {.agent = roll(dice, script->agent_count)};
     if (has_controls && one_in(dice, 4)) {
@@ -73,11 +87,10 @@ static game_input make_input(const game_script *script, dice *dice, unsigned fea
         input.kind = INPUT_FINISH;
         input.subject = one_in(dice, 3) ? BRM_FAILURE : BRM_SUCCESS;
     } else if (one_in(dice, 3)) {
-        input.kind = one_in(dice, 6) ? INPUT_POST_ALL : INPUT_POST;
-        input.subject = roll(dice, EVENT_COUNT);
-        if (event_shapes[input.subject].field && !one_in(dice, 4)) {
-            input.value = random_value(dice, BRM_INT);
-        }
+        make_post(&input, dice, seed, features);
+    } else if (features & WITH_SHARING && one_in(dice, 8)) {
+        input.kind = INPUT_JOIN;
+        input.subject = roll(dice, GROUP_COUNT);
     } else {
         int vars = features & WITH_SHARING ? VAR_GROUP_SLOT : FIRST_SHARED_VAR;
         input.kind = INPUT_SET;
@@ -103,15 +116,25 @@ game_script *game_script_create(uint64_t seed, unsigned features)
         script->phases[agent] = one_in(&dice, 2) ? 0 : roll(&dice, 65536);
         script->groups[agent] = one_in(&dice, 3);
     }
-    bool has_controls = one_in(&dice, 3);
+    // A brain that answers each post with two soon has that many, and a pass for each.
+    script->max_posts = one_in(&dice, 3) ? 1 + roll(&dice, 5) : 10;
+    bool has_controls = one_in(&dice, 2);
+    bool has_bursts = one_in(&dice, 2);
     bool is_quiet = false;
     for (int step = 0; step < MAX_STEPS; step++) {
         is_quiet ^= one_in(&dice, 8);
         int count = is_quiet ? 0 : roll(&dice, 3 + script->agent_count);
         for (; count > 0 && script->input_count < MAX_INPUTS; count--) {
             game_input *input = &script->inputs[script->input_count++];
-            *input = make_input(script, &dice, features, has_controls);
+            *input = make_input(script, &dice, seed, features, has_controls);
             input->step = step;
+        }
+        int target = roll(&dice, script->agent_count);
+        count = has_bursts && !is_quiet && one_in(&dice, 2) ? 2 + roll(&dice, 5) : 0;
+        for (; count > 0 && script->input_count < MAX_INPUTS; count--) {
+            game_input *input = &script->inputs[script->input_count++];
+            *input = (game_input){step, target};
+            make_post(input, &dice, seed, features);
         }
     }
     return script;
@@ -119,8 +142,9 @@ game_script *game_script_create(uint64_t seed, unsigned features)
 
 static void print_input(const game_input *input, text *out)
 {
-    static const char *const verbs[] = {"set",     "post", "post_all", "pause",  "resume",  "wake",
-                                        "rethink", "stop", "restart",  "finish", "interval"};
+    static const char *const verbs[] = {"set",    "post",     "post_group", "post_all", "pause",
+                                        "resume", "wake",     "rethink",    "stop",     "restart",
+                                        "finish", "interval", "join"};
     text_add(out, "before %d.%d: %s ", input->step, input->agent, verbs[input->kind]);
     if (input->kind == INPUT_SET) {
         text_add(out, "%s ", var_shapes[input->subject].name);
@@ -128,6 +152,8 @@ static void print_input(const game_input *input, text *out)
         text_add(out, "%s ", event_shapes[input->subject].name);
     } else if (input->kind == INPUT_FINISH) {
         text_add(out, "%s", input->subject == BRM_SUCCESS ? "success" : "failure");
+    } else if (input->kind == INPUT_JOIN) {
+        text_add(out, "%d", input->subject);
     }
     if (input->value.type && (input->kind <= INPUT_POST_ALL || input->kind == INPUT_INTERVAL)) {
         print_value(out, input->value);
@@ -138,7 +164,7 @@ static void print_input(const game_input *input, text *out)
 void game_script_print(const game_script *script, const char *source, text *out)
 {
     const char *routines = source + strcspn(source, "\n");
-    text_add(out, "times:");
+    text_add(out, "max_posts: %d\ntimes:", script->max_posts);
     for (int step = 0; step < script->step_count; step++) {
         text_add(out, " ");
         print_value(out, brm_duration(script->times[step]));
@@ -152,6 +178,7 @@ void game_script_print(const game_script *script, const char *source, text *out)
             }
             text_add(out, ", %s %.*s", leaf_shapes[leaf].name, script->step_count,
                      script->letters[agent][leaf]);
+            text_add(out, "%s", script->is_passive[leaf] ? " passive" : "");
             if (script->sleeps[leaf]) {
                 text_add(out, " sleeping ");
                 print_value(out, brm_duration(script->sleeps[leaf]));

@@ -100,6 +100,11 @@ static int pick_writable(maker *self, brm_type type)
     }
 }
 
+static int pick_event(maker *self)
+{
+    return (int)random_event(&self->dice, self->brain->seed);
+}
+
 static int pick_target(maker *self)
 {
     if (self->setting.routine != BODY_ROUTINE && one_in(&self->dice, 6)) {
@@ -119,13 +124,14 @@ static int pick_callee(maker *self)
 static bool is_allowed(const maker *self, node_kind kind)
 {
     bool has_body = self->brain->routines[BODY_ROUTINE].body;
+    bool is_in_handler = self->setting.is_instant && !self->setting.is_always;
     switch (kind) {
     case NODE_REQUEST:
         return has_body && self->setting.routine == 0 && !self->setting.is_instant;
     case NODE_GOTO:
-        return self->setting.is_instant;
+        return is_in_handler;
     case NODE_FINISH:
-        return self->setting.is_instant && self->setting.routine == BODY_ROUTINE;
+        return is_in_handler && self->setting.routine == BODY_ROUTINE;
     default:
         return !(kinds[kind].feature & ~self->brain->features) &&
                (kinds[kind].is_instant || !self->setting.is_instant);
@@ -177,7 +183,7 @@ static void furnish_leaf(maker *self, node *made)
         int tasks = LEAF_JOB - LEAF_TASK + !!(self->brain->features & WITH_CUSTOM);
         made->subject = LEAF_TASK + roll(dice, tasks);
     }
-    made->exprs[0] = maybe_expr(self, 4, BRM_INT);
+    made->exprs[0] = maybe_expr(self, self->brain->listens ? 2 : 4, BRM_INT);
     made->option =
         made->subject == LEAF_FETCH && !one_in(dice, 5) ? pick_writable(self, BRM_INT) : 0;
 }
@@ -202,8 +208,7 @@ static void furnish_childless(maker *self, node *made)
         break;
     case NODE_REQUEST:
     case NODE_POST:
-        made->subject =
-            made->kind == NODE_POST ? roll(dice, EVENT_COUNT) : REQUEST_CHOP + roll(dice, 2);
+        made->subject = made->kind == NODE_POST ? pick_event(self) : REQUEST_CHOP + roll(dice, 2);
         made->exprs[0] = event_shapes[made->subject].field ? maybe_expr(self, 2, BRM_INT) : 0;
         made->option =
             made->kind == NODE_POST && self->brain->features & WITH_SHARING ? roll(dice, 3) : 0;
@@ -216,7 +221,7 @@ static void furnish_childless(maker *self, node *made)
         make_time(self, made);
         break;
     case NODE_WAIT_FOR:
-        made->subject = roll(dice, EVENT_COUNT);
+        made->subject = pick_event(self);
         break;
     case NODE_SET: {
         made->subject = pick_writable(self, BRM_NONE);
@@ -279,7 +284,7 @@ static void furnish_parent(maker *self, node *made)
         made->exprs[0] = make_expr(self, BRM_BOOL);
         break;
     case NODE_ON:
-        made->subject = roll(dice, EVENT_COUNT);
+        made->subject = pick_event(self);
         made->option = one_in(dice, 3);
         break;
     case NODE_LOOP:
@@ -323,7 +328,11 @@ static int grow_child(maker *self, node_kind parent, int size)
     }
     // Unguarded, a priority's first child would win nearly always.
     if (parent == NODE_PRIORITY && one_in(&self->dice, 2)) {
-        return wrap(self, one_in(&self->dice, 4) ? NODE_ON : NODE_WHILE, child);
+        if (self->brain->competes && one_in(&self->dice, 2)) {
+            child = wrap(self, NODE_CLAIM, child);
+        }
+        return wrap(self, one_in(&self->dice, self->brain->listens ? 2 : 4) ? NODE_ON : NODE_WHILE,
+                    child);
     }
     return child;
 }
@@ -355,7 +364,7 @@ static int grow_handler(maker *self, node_kind kind)
     node made = {.kind = kind};
     if (kind == NODE_HANDLE) {
         bool takes_request = self->setting.routine == BODY_ROUTINE && !one_in(dice, 3);
-        made.subject = takes_request ? REQUEST_CHOP + roll(dice, 2) : roll(dice, EVENT_COUNT);
+        made.subject = takes_request ? REQUEST_CHOP + roll(dice, 2) : pick_event(self);
         made.exprs[0] = maybe_expr(self, 4, BRM_BOOL);
     } else if (kind == NODE_WHEN) {
         made.exprs[0] = make_expr(self, BRM_BOOL);
@@ -403,6 +412,16 @@ static int grow_states(maker *self, node made, int first, int end)
     return add_node(self, made);
 }
 
+static int grow_always(maker *self, int next)
+{
+    node made = {.kind = NODE_ALWAYS, .subject = pick_event(self), .next = next};
+    made.exprs[0] = maybe_expr(self, 4, BRM_BOOL);
+    self->setting.is_instant = self->setting.is_always = true;
+    made.child = grow(self, roll(&self->dice, 4));
+    self->setting.is_instant = self->setting.is_always = false;
+    return add_node(self, made);
+}
+
 static void grow_routine(maker *self, int index, bool is_graph, int size)
 {
     dice *dice = &self->dice;
@@ -416,11 +435,33 @@ static void grow_routine(maker *self, int index, bool is_graph, int size)
     made->state_count = is_graph ? 1 + roll(dice, MAX_STATES) : 0;
     made->body = is_graph ? grow_states(self, (node){.kind = NODE_GRAPH}, 1, made->state_count + 1)
                           : grow(self, size);
+    while (!is_full(self->brain) && one_in(dice, self->brain->listens ? 2 : 8)) {
+        made->always = grow_always(self, made->always);
+    }
+}
+
+static void choose_tastes(random_brain *brain, dice *dice)
+{
+    static const unsigned char tastes[] = {0, 1, 1, 1, 1, 1, 2, 6};
+    for (int kind = 0; kind < NODE_KIND_COUNT; kind++) {
+        brain->taste[kind] = PICK(dice, tastes);
+    }
+    brain->asks_game = one_in(dice, 2);
+    brain->listens = one_in(dice, 2);
+    brain->competes = brain->features & WITH_SHARING && one_in(dice, 2);
+    if (brain->listens) {
+        brain->taste[NODE_ON] += 2;
+        brain->taste[NODE_WAIT_FOR] += 5;
+        brain->taste[NODE_POST] += 1;
+        brain->taste[NODE_CALL] += 1;
+    }
+    if (brain->competes) {
+        brain->taste[NODE_CLAIM] += 6;
+    }
 }
 
 random_brain *random_brain_create(uint64_t seed, unsigned features)
 {
-    static const unsigned char tastes[] = {0, 1, 1, 1, 1, 1, 2, 6};
     static const int sizes[] = {3, 5, 8, 12, 12, 18, 25, 40};
     random_brain *brain = calloc(1, sizeof *brain);
     if (!brain) {
@@ -428,12 +469,10 @@ random_brain *random_brain_create(uint64_t seed, unsigned features)
     }
     maker self = {brain, {seed}, {0, false}};
     dice *dice = &self.dice;
+    brain->seed = seed;
     brain->features = features;
     brain->node_count = brain->expr_count = 1;
-    brain->asks_game = one_in(dice, 2);
-    for (int kind = 0; kind < NODE_KIND_COUNT; kind++) {
-        brain->taste[kind] = PICK(dice, tastes);
-    }
+    choose_tastes(brain, dice);
     bool has_graphs = features & WITH_GRAPHS;
     if (has_graphs && one_in(dice, 3)) {
         grow_routine(&self, BODY_ROUTINE, true, 0);
@@ -486,7 +525,7 @@ void random_brain_edit(random_brain *brain, uint64_t seed)
         int handler = grow_handler(&self, (node_kind)(NODE_HANDLE + roll(&self.dice, 3)));
         brain->nodes[handler].next = old->child;
         old->child = handler;
-    } else if (old->kind >= NODE_HANDLE) {
+    } else if (old->kind >= NODE_HANDLE && old->kind != NODE_ALWAYS) {
         old->target = pick_target(&self);
     } else if (old->kind >= NODE_SEQUENCE && old->kind < NODE_DECORATOR && !one_in(&self.dice, 3)) {
         edit_children(&self, old);

@@ -93,6 +93,10 @@ static int random_constant(random_brain *brain, dice *dice, brm_type type)
 
 static int random_read(random_brain *brain, dice *dice, brm_type type, int visible)
 {
+    int field = event_shapes[random_event(dice, brain->seed)].field;
+    if (type == BRM_INT && brain->listens && field && one_in(dice, 2)) {
+        return add_expr(brain, (expr){OP_VAR, {.type = type}, field, {0}});
+    }
     for (int tries = 0; tries < 60; tries++) {
         int var = roll(dice, one_in(dice, 2) ? visible : VAR_F);
         bool is_allowed =

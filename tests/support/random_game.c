@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "game_leaves.h"
 
@@ -87,6 +88,12 @@ static void stop(const brm_call *call, brm_stop_reason reason)
     leaf_stop(&leaf, reason);
 }
 
+static void tell_pause(const brm_call *call, bool is_paused)
+{
+    leaf_call leaf = translate(call);
+    leaf_pause(&leaf, is_paused);
+}
+
 static brm_status before(const brm_call *call)
 {
     leaf_call leaf = translate(call);
@@ -110,11 +117,20 @@ static brm_result bind_leaf(brm_world *world, game_binding *binding)
     leaf_id leaf = binding->leaf;
     const char *name = leaf_shapes[leaf].name;
     const brm_state_block state = {.size = leaf_state_size(leaf)};
+    bool is_passive = binding->game->script->is_passive[leaf];
     const brm_task_def task = {sizeof task, can_start, start, leaf == LEAF_JOB ? NULL : update,
-                               stop,        binding,   state};
-    const brm_decorator_def decorator = {
-        sizeof decorator, before, leaf == LEAF_WATCH ? update : NULL, after, stop, binding, state};
-    const brm_composite_def composite = {sizeof composite, choose, NULL, stop, binding, state};
+                               stop,        binding,   state, tell_pause};
+    const brm_decorator_def decorator = {sizeof decorator,
+                                         before,
+                                         leaf == LEAF_WATCH ? update : NULL,
+                                         after,
+                                         stop,
+                                         binding,
+                                         state,
+                                         can_start,
+                                         is_passive};
+    const brm_composite_def composite = {sizeof composite, choose, NULL,      stop,
+                                         binding,          state,  can_start, is_passive};
     switch (leaf_shapes[leaf].kind) {
     case BRM_DECL_CONDITION:
         return brm_bind_condition(world, name, ask, binding);
@@ -133,12 +149,20 @@ static brm_result bind_leaf(brm_world *world, game_binding *binding)
 
 static void note_log(void *game, const brm_log_entry *entry)
 {
-    game_note_log(game, number_of(game, entry->agent), entry->is_error, entry->text);
+    // One report stands for all who missed a post, so it goes with the count and not with an agent.
+    if (entry->is_error && strstr(entry->text, "max_posts")) {
+        ((random_game *)game)->has_reported_loss = true;
+    } else {
+        game_note_log(game, number_of(game, entry->agent), entry->is_error, entry->text);
+    }
 }
 
 brm_world_def game_world_def(random_game *game)
 {
-    return (brm_world_def){.size = sizeof(brm_world_def), .log = note_log, .context = game};
+    return (brm_world_def){.size = sizeof(brm_world_def),
+                           .log = note_log,
+                           .context = game,
+                           .max_posts = (uint32_t)game->script->max_posts};
 }
 
 void game_bind(random_game *game, brm_world *world)
@@ -153,11 +177,10 @@ void game_bind(random_game *game, brm_world *world)
 void game_spawn(random_game *game, brm_tree tree)
 {
     const game_script *script = game->script;
-    brm_group groups[GROUP_COUNT] = {{0}};
-    must(game, brm_group_create(game->world, &groups[1]));
+    must(game, brm_group_create(game->world, &game->groups[1]));
     for (int i = 0; i < script->agent_count; i++) {
         const brm_agent_def def = {
-            .size = sizeof def, .tree = tree, .group = groups[script->groups[i]]};
+            .size = sizeof def, .tree = tree, .group = game->groups[script->groups[i]]};
         must(game, brm_spawn(game->world, &def, &game->agents[i].handle));
         must(game,
              brm_set_phase(game->world, game->agents[i].handle, (float)script->phases[i] / 65536));
@@ -180,6 +203,13 @@ static brm_result apply(const random_game *game, const game_input *input)
         return brm_post(world, agent->handle,
                         brm_find_event(world, event_shapes[input->subject].name), &input->value,
                         fields);
+    case INPUT_POST_GROUP: {
+        brm_agent_info info = {.size = sizeof info};
+        must(game, brm_describe_agent(world, agent->handle, &info));
+        return brm_post_group(world, info.group,
+                              brm_find_event(world, event_shapes[input->subject].name),
+                              &input->value, fields);
+    }
     case INPUT_POST_ALL:
         return brm_post_all(world, brm_find_event(world, event_shapes[input->subject].name),
                             &input->value, fields);
@@ -189,18 +219,33 @@ static brm_result apply(const random_game *game, const game_input *input)
     }
     case INPUT_INTERVAL:
         return brm_set_interval(world, agent->handle, input->value.as_duration);
+    case INPUT_JOIN:
+        return brm_join(world, agent->handle, game->groups[input->subject]);
     default:
         return controls[input->kind](world, agent->handle);
     }
+}
+
+static uint64_t posts_lost(const random_game *game)
+{
+    brm_world_info info = {.size = sizeof info};
+    must(game, brm_describe_world(game->world, &info));
+    return info.posts_lost;
 }
 
 void game_step(random_game *game)
 {
     const game_script *script = game->script;
     brm_world *world = game->world;
+    uint64_t lost_before = posts_lost(game);
     for (int i = 0; i < script->input_count; i++) {
         if (script->inputs[i].step == game->step && script->inputs[i].agent < script->agent_count) {
-            must(game, apply(game, &script->inputs[i]));
+            brm_result result = apply(game, &script->inputs[i]);
+            if (result == BRM_ERROR_LIMIT) {
+                game_note_refusal(game, script->inputs[i].agent);
+            } else {
+                must(game, result);
+            }
         }
     }
     must(game, brm_step(world, game->epoch + script->times[game->step]));
@@ -215,5 +260,6 @@ void game_step(random_game *game)
         }
         game_note_step(game, i, status, vars);
     }
+    game_note_losses(game, posts_lost(game) - lost_before);
     game->step++;
 }

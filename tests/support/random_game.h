@@ -18,12 +18,13 @@
 
 #define MAX_STEPS 48
 #define MAX_AGENTS 3
-#define MAX_INPUTS 160
+#define MAX_INPUTS 320
 #define GROUP_COUNT 2 // the common group, and another
 
 typedef enum input_kind {
     INPUT_SET,
-    INPUT_POST, // `value`, if it has a type, is the event's field
+    INPUT_POST,       // `value`, if it has a type, is the event's field
+    INPUT_POST_GROUP, // to the agent's
     INPUT_POST_ALL,
     INPUT_PAUSE,
     INPUT_RESUME,
@@ -33,6 +34,7 @@ typedef enum input_kind {
     INPUT_RESTART,
     INPUT_FINISH, // the agent's latest `job`; `subject` is a brm_status
     INPUT_INTERVAL,
+    INPUT_JOIN, // the group `subject`
 } input_kind;
 
 // Something that the game does just before a step.
@@ -51,6 +53,8 @@ typedef struct game_script {
     // As in `bramble trace`, with digits for the query and the composite.
     char letters[MAX_AGENTS][LEAF_TOTAL][MAX_STEPS];
     brm_time sleeps[LEAF_TOTAL];
+    bool is_passive[LEAF_TOTAL];
+    int max_posts;          // 0 for the default
     int phases[MAX_AGENTS]; // in 65,536ths
     int groups[MAX_AGENTS];
     bool draws;
@@ -83,6 +87,8 @@ typedef struct random_game {
     // variables.
     text trace;
     game_agent agents[MAX_AGENTS]; // leaves know theirs by `handle.index`
+    bool has_reported_loss;        // of a post, in the step under way or the inputs before it
+    brm_group groups[GROUP_COUNT];
     brm_world *world;
     brm_time epoch; // added to the script's times
     game_binding bindings[LEAF_TOTAL];
