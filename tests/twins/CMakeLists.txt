@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+bramble_test(twins SOURCES ${sources} LIBRARIES snapshot_trials bramble::pool test_main)
+set_tests_properties(twins PROPERTIES LABELS threads)
+if(BRAMBLE_SANITIZE)
+  target_compile_definitions(test_twins PRIVATE USUAL_SEEDS=16)
+endif()
