@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "report.h"
@@ -38,6 +37,28 @@ bool cli_write_stream(void *stream, const void *bytes, size_t size)
     return size == 0 || fwrite(bytes, 1, size, stream) == size;
 }
 
+static struct stat *files_read;
+static size_t read_count;
+
+bool cli_was_read(const struct stat *file)
+{
+    for (size_t i = 0; i < read_count; i++) {
+        if (files_read[i].st_dev == file->st_dev && files_read[i].st_ino == file->st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_read(FILE *stream)
+{
+    struct stat file;
+    if (fstat(fileno(stream), &file) == 0 && !cli_was_read(&file)) {
+        files_read = cli_grow(files_read, read_count, sizeof file);
+        files_read[read_count++] = file;
+    }
+}
+
 static const char *read_stream(FILE *stream, size_t max_bytes, cli_buffer *file)
 {
     char chunk[1 << 16];
@@ -62,6 +83,7 @@ const char *cli_try_read_file(const char *path, size_t max_bytes, cli_buffer *fi
     if (!stream) {
         return strerror(errno);
     }
+    note_read(stream);
     const char *problem = read_stream(stream, max_bytes, file);
     if (stream != stdin) {
         fclose(stream);
@@ -112,13 +134,13 @@ static bool write_beside_then_rename(const char *path, mode_t mode, const void *
 static bool replace(const char *path, const void *bytes, size_t length)
 {
     struct stat old;
-    if (stat(path, &old) != 0) {
+    if (lstat(path, &old) != 0) {
         mode_t mask = umask(0);
         umask(mask);
         return write_beside_then_rename(path, 0666 & ~mask, bytes, length);
     }
-    if (!S_ISREG(old.st_mode)) {
-        // A rename would put a file in the place of a device or a pipe.
+    if (stat(path, &old) != 0 || !S_ISREG(old.st_mode)) {
+        // A rename would put a file in the place of a device, a pipe or a link to nothing yet.
         return write_and_close(fopen(path, "wb"), bytes, length, false);
     }
     char *target = realpath(path, NULL);

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 
 #define CLI_MAX_TEXT_BYTES ((size_t)64 << 20)
 
@@ -25,6 +26,9 @@ const char *cli_file_name(const char *path);
 
 // Returns NULL, or why it cannot; the reason lasts until the next call, and `*file` is then zero.
 const char *cli_try_read_file(const char *path, size_t max_bytes, cli_buffer *file);
+
+// Whether this process has read that file, by whatever name or as its standard input.
+bool cli_was_read(const struct stat *file);
 
 // These return false after printing why.
 bool cli_read_file(const char *path, size_t max_bytes, cli_buffer *file);

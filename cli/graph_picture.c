@@ -34,9 +34,15 @@ static bool holds_handlers(const picture *self, const brm_item *item)
                : is_named(item, "state") && item->name_range.start != item->head.start;
 }
 
+static bool is_always(const brm_item *item)
+{
+    return is_named(item, "always") && item->name_range.start != item->head.start;
+}
+
 static bool is_handler(const picture *self, const brm_item *item)
 {
-    return !holds_handlers(self, item) && holds_handlers(self, item_at(self, item->parent));
+    return is_always(item) ||
+           (!holds_handlers(self, item) && holds_handlers(self, item_at(self, item->parent)));
 }
 
 // A handler with a target and nothing to do is drawn as an arrow alone.
@@ -163,10 +169,10 @@ static void draw_links(const picture *self, uint32_t parent)
         }
         if (i == initial) {
             writer->link(from, id, CLI_LINK_TRANSITION, (cli_caption){"", "start"});
+        } else if (is_handler(self, item)) {
+            writer->link(from, id, CLI_LINK_PART, none);
         } else if (!has_handlers) {
             draw_child_link(self, parent, i, ++child_count);
-        } else if (!holds_handlers(self, item)) {
-            writer->link(from, id, CLI_LINK_PART, none);
         }
         draw_links(self, i);
         if (*item->target) {

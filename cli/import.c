@@ -3,11 +3,11 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "brain.h"
 #include "command.h"
 #include "files.h"
+#include "output.h"
 #include "report.h"
 
 enum {
@@ -75,14 +75,6 @@ static const char **split_names(char *list)
     return names;
 }
 
-static bool is_same_file(const char *path, const char *other)
-{
-    struct stat a;
-    struct stat b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 static void print_report(brm_import_info counts, json_t *warnings)
 {
     json_t *summary = cli_must(json_pack("{s:i, s:i, s:O}", "trees", (int)counts.trees,
@@ -92,14 +84,15 @@ static void print_report(brm_import_info counts, json_t *warnings)
     json_decref(summary);
 }
 
-static bool import(const cli_args *args, brm_import_def def)
+static cli_exit import(const cli_args *args, brm_import_def def)
 {
     outcome s = {cli_importer_create(def.source.name), {0}, cli_must(json_array())};
     def.context = &s;
     brm_import_info counts = {.size = sizeof counts};
     brm_result result = brm_import_trees(&def, &counts);
     const char *output = args->values[OPTION_OUTPUT];
-    bool is_fine = result == BRM_OK;
+    bool is_refused = result == BRM_OK && !cli_may_replace(output, CLI_OUTPUT_BRAIN);
+    bool is_fine = result == BRM_OK && !is_refused;
     if (is_fine && (output || !args->values[OPTION_REPORT])) {
         is_fine = cli_replace_file(output ? output : "-", s.brain.bytes, s.brain.length);
     }
@@ -109,7 +102,10 @@ static bool import(const cli_args *args, brm_import_def def)
     json_decref(s.warnings);
     free(s.brain.bytes);
     cli_importer_destroy(s.includes);
-    return is_fine;
+    if (is_refused) {
+        return CLI_BAD_USAGE;
+    }
+    return is_fine ? CLI_OK : CLI_BAD_INPUT;
 }
 
 static cli_exit run(const cli_args *args)
@@ -126,9 +122,6 @@ static cli_exit run(const cli_args *args)
     if (!parse_format(args->values[OPTION_FROM], &def.format)) {
         return cli_usage_error(args->command, "--from takes btcpp, behavior3 or behavior-designer");
     }
-    if (output && is_same_file(path, output)) {
-        return cli_usage_error(args->command, "the output would replace the file being imported");
-    }
     if (output && strcmp(output, "-") == 0 && args->values[OPTION_REPORT]) {
         return cli_usage_error(args->command, "--report needs the standard output to itself");
     }
@@ -140,11 +133,11 @@ static cli_exit run(const cli_args *args)
     const char **instant = split_names(list);
     def.instant = instant;
     def.source = (brm_source){cli_file_name(path), file.bytes, file.length};
-    bool is_fine = import(args, def);
+    cli_exit status = import(args, def);
     free(instant);
     free(list);
     free(file.bytes);
-    return is_fine ? CLI_OK : CLI_BAD_INPUT;
+    return status;
 }
 
 const cli_command cli_import_command = {

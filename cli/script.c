@@ -235,6 +235,22 @@ static bool read_event_data(const cli_json *json, cli_json_place place, cli_cue 
     return true;
 }
 
+// A post's fields, or a list of several posts'.
+static bool read_posts(const reader *self, cli_json_place place, const brm_decl *event)
+{
+    json_t *several = cli_json_at(self->json, place);
+    bool is_list = json_is_array(several);
+    int64_t step = 0;
+    bool is_read = read_step_key(self->json, place, &step);
+    for (size_t i = 0; is_read && i < (is_list ? json_array_size(several) : 1); i++) {
+        cli_cue *cue = add_cue(self->script, event, event->param_count);
+        cue->step = step;
+        is_read =
+            read_event_data(self->json, is_list ? (cli_json_place){several, NULL, i} : place, cue);
+    }
+    return is_read;
+}
+
 static bool read_event(const reader *self, cli_json_place place)
 {
     const cli_json *json = self->json;
@@ -249,9 +265,38 @@ static bool read_event(const reader *self, cli_json_place place)
                                  &add_cue(self->script, decl, 0)->step);
     }
     for (void *at = json_object_iter(steps); at && is_read; at = json_object_iter_next(steps, at)) {
-        cli_json_place member = {steps, json_object_iter_key(at), 0};
-        cli_cue *cue = add_cue(self->script, decl, decl->param_count);
-        is_read = read_step_key(json, member, &cue->step) && read_event_data(json, member, cue);
+        is_read = read_posts(self, (cli_json_place){steps, json_object_iter_key(at), 0}, decl);
+    }
+    return is_read;
+}
+
+// [step, event], or [step, event, fields].
+static bool read_listed_post(const reader *self, cli_json_place place)
+{
+    const cli_json *json = self->json;
+    json_t *post = cli_json_at(json, place);
+    const char *name = json_string_value(json_array_get(post, 1));
+    if (!name || json_array_size(post) > 3) {
+        return cli_json_expected(json, place, "a post such as [3, \"hit\", {\"damage\": 5}]");
+    }
+    const brm_decl *event =
+        find_decl(self, (cli_json_place){post, NULL, 1}, name, KIND(BRM_DECL_EVENT), "event");
+    if (!event) {
+        return false;
+    }
+    cli_cue *cue = add_cue(self->script, event, event->param_count);
+    return cli_json_whole(json, (cli_json_place){post, NULL, 0}, 0, MAX_STEPS, &cue->step) &&
+           (json_array_size(post) == 2 ||
+            read_event_data(json, (cli_json_place){post, NULL, 2}, cue));
+}
+
+static bool read_events(const reader *self, cli_json_place place)
+{
+    json_t *posts = cli_json_at(self->json, place);
+    bool is_read = json_is_array(posts) ||
+                   read_members(self, place, "an object such as {\"hit\": [3, 7]}", read_event);
+    for (size_t i = 0; is_read && i < json_array_size(posts); i++) {
+        is_read = read_listed_post(self, (cli_json_place){posts, NULL, i});
     }
     return is_read;
 }
@@ -361,6 +406,10 @@ static int compare_cues(const void *left, const void *right)
     if (a->step != b->step) {
         return a->step < b->step ? -1 : 1;
     }
+    bool a_posts = a->decl->kind == BRM_DECL_EVENT;
+    if (a_posts != (b->decl->kind == BRM_DECL_EVENT)) {
+        return a_posts ? 1 : -1;
+    }
     return (a->order > b->order) - (a->order < b->order);
 }
 
@@ -371,7 +420,6 @@ bool cli_read_script_cues(cli_script *script, brm_world *world, brm_tree tree)
         member_reader read;
     } sections[] = {
         {"vars", "an object such as {\"hungry\": {\"3\": true}}", read_var},
-        {"events", "an object such as {\"hit\": [3, 7]}", read_event},
         {"leaves", "an object such as {\"walk\": \"RRS\"}", read_leaf},
         {"sleep_ms", "an object such as {\"walk\": 250}", read_sleep},
     };
@@ -381,7 +429,7 @@ bool cli_read_script_cues(cli_script *script, brm_world *world, brm_tree tree)
     script->parts = cli_must(calloc(most_parts + 1, sizeof *script->parts));
     script->part_numbers = cli_must(json_object());
     const reader self = {script, script->json, collect_labels(script->program, world, tree)};
-    bool is_read = true;
+    bool is_read = read_events(&self, (cli_json_place){root, "events", 0});
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         cli_json_place place = {root, sections[i].key, 0};
         is_read = read_members(&self, place, sections[i].wanted, sections[i].read) && is_read;

@@ -5,6 +5,7 @@
 #include "brain.h"
 #include "command.h"
 #include "files.h"
+#include "output.h"
 #include "report.h"
 #include "test_junit.h"
 #include "test_trial.h"
@@ -119,11 +120,8 @@ static void print_summary(const session *self)
 static cli_exit run(const cli_args *args)
 {
     const char *junit = args->values[OPTION_JUNIT];
-    const char *extension = junit ? strrchr(junit, '.') : NULL;
-    // `--junit *.brain` would take the first brain for the report, and write over it.
-    if (extension && strcmp(extension, ".brain") == 0) {
-        return cli_usage_error(args->command, "--junit takes the report's file, not the brain `%s`",
-                               junit);
+    if (!cli_may_replace(junit, CLI_OUTPUT_JUNIT)) {
+        return CLI_BAD_USAGE;
     }
     session self = {.only = args->values[OPTION_ONLY],
                     .coverage = args->values[OPTION_COVERAGE] ? cli_coverage_create() : NULL};
@@ -131,15 +129,20 @@ static cli_exit run(const cli_args *args)
         run_file(&self, args->operands[i]);
     }
     print_summary(&self);
-    bool is_written = !junit || cli_write_junit(junit, self.verdicts, self.verdict_count);
+    // Only now is it known what the brains import.
+    bool may_write = cli_may_replace(junit, CLI_OUTPUT_JUNIT);
+    bool is_written =
+        may_write && (!junit || cli_write_junit(junit, self.verdicts, self.verdict_count));
     for (size_t i = 0; i < self.verdict_count; i++) {
         free(self.verdicts[i].name);
         free(self.verdicts[i].failure);
     }
     free(self.verdicts);
     cli_coverage_destroy(self.coverage);
-    return is_written && self.passed > 0 && self.passed == self.verdict_count ? CLI_OK
-                                                                              : CLI_BAD_INPUT;
+    if (is_written && self.passed > 0 && self.passed == self.verdict_count) {
+        return CLI_OK;
+    }
+    return may_write ? CLI_BAD_INPUT : CLI_BAD_USAGE;
 }
 
 const cli_command cli_test_command = {

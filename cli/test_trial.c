@@ -95,8 +95,9 @@ static void note_notice(void *context, const brm_notice *notice)
 static void note_log(void *context, const brm_log_entry *entry)
 {
     cli_trial *self = context;
-    if (entry->is_error && !self->has_failed && entry->position.file) {
-        cli_fail_at(self, entry->position, "%s", entry->text);
+    if (entry->is_error && !self->has_failed) {
+        cli_fail_at(self, entry->position.file ? entry->position : self->test->position, "%s",
+                    entry->text);
     } else {
         char **slot = &self->log[self->log_count++ % CLI_LOG_LINES_KEPT];
         free(*slot);
@@ -259,7 +260,7 @@ static void tear_down(cli_trial *self, uint32_t line_count)
     for (uint32_t i = 0; i < line_count; i++) {
         for (cli_watch *next, *watch = self->line_watches[i]; watch; watch = next) {
             next = watch->next_of_line;
-            free(watch);
+            cli_watch_destroy(watch);
         }
     }
     for (size_t i = 0; i < CLI_LOG_LINES_KEPT; i++) {

@@ -1,6 +1,9 @@
 #include "test_watch.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "report.h"
 
 static bool is_same(brm_value a, brm_value b)
 {
@@ -31,6 +34,31 @@ static bool has_args(const brm_test_line *line, const brm_call *call)
         }
     }
     return true;
+}
+
+static void forget_args(cli_watch *watch)
+{
+    for (uint32_t i = 0; watch->has_latest_args && i < watch->line->decl->param_count; i++) {
+        if (watch->latest_args[i].type == BRM_STRING) {
+            free((char *)watch->latest_args[i].as_string);
+        }
+    }
+}
+
+static void keep_args(cli_watch *watch, const brm_value *args)
+{
+    forget_args(watch);
+    for (uint32_t i = 0; i < watch->line->decl->param_count; i++) {
+        watch->latest_args[i] =
+            args[i].type == BRM_STRING ? brm_string(cli_format("%s", args[i].as_string)) : args[i];
+    }
+    watch->has_latest_args = true;
+}
+
+void cli_watch_destroy(cli_watch *watch)
+{
+    forget_args(watch);
+    free(watch);
 }
 
 static void close_run(cli_watch *watch, uint32_t *ending, uint32_t step)
@@ -67,9 +95,7 @@ void cli_watch_act(cli_watch *first_of_node, const brm_call *call, cli_act act, 
 {
     for (cli_watch *watch = first_of_node; watch; watch = watch->next_of_node) {
         if (watch->line->args) {
-            memcpy(watch->latest_args, call->args,
-                   watch->line->decl->param_count * sizeof *call->args);
-            watch->has_latest_args = true;
+            keep_args(watch, call->args);
         }
         if (!has_args(watch->line, call)) {
             continue;

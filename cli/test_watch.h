@@ -13,8 +13,10 @@ typedef struct cli_watch {
     bool is_open;
     uint32_t entered, ran, succeeded, failed, stopped; // the latest step of each
     bool has_latest_args;                              // only if the line gives some
-    brm_value latest_args[];
+    brm_value latest_args[];                           // whose strings are copies
 } cli_watch;
+
+void cli_watch_destroy(cli_watch *watch);
 
 void cli_watch_notice(cli_watch *first_of_node, const brm_notice *notice, uint32_t step);
 void cli_watch_act(cli_watch *first_of_node, const brm_call *call, cli_act act, uint32_t step);

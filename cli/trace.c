@@ -4,6 +4,7 @@
 #include "brain.h"
 #include "command.h"
 #include "files.h"
+#include "output.h"
 #include "tracer.h"
 
 enum {
@@ -24,16 +25,23 @@ static cli_exit run(const cli_args *args)
     }
     brm_program *program = cli_compile_file(args->operands[0], false);
     cli_buffer script = {0};
-    bool is_done = program && cli_read_file(script_path, CLI_MAX_TEXT_BYTES, &script) &&
-                   cli_trace(&(cli_trace_def){
-                       .program = program,
-                       .script = {cli_file_name(script_path), script.bytes, script.length},
-                       .out = stdout,
-                       .record_path = record_path,
-                   });
+    cli_exit status = CLI_BAD_INPUT;
+    if (program && cli_read_file(script_path, CLI_MAX_TEXT_BYTES, &script)) {
+        const cli_trace_def def = {
+            .program = program,
+            .script = {cli_file_name(script_path), script.bytes, script.length},
+            .out = stdout,
+            .record_path = record_path,
+        };
+        if (!cli_may_replace(record_path, CLI_OUTPUT_RECORDING)) {
+            status = CLI_BAD_USAGE;
+        } else if (cli_trace(&def)) {
+            status = CLI_OK;
+        }
+    }
     free(script.bytes);
     brm_program_destroy(program);
-    return is_done ? CLI_OK : CLI_BAD_INPUT;
+    return status;
 }
 
 const cli_command cli_trace_command = {
@@ -46,6 +54,8 @@ const cli_command cli_trace_command = {
         "   \"vars\": {\"on_fire\": {\"7\": true, \"12\": false}},\n"
         "   \"events\": {\"gohome\": [20], \"hit\": {\"3\": {\"damage\": 5}}},\n"
         "   \"leaves\": {\"run_away\": \"DDDRRSD\"}, \"sleep_ms\": {\"wander\": 250}}\n\n"
+        "The posts of one step are made in written order. To mix events, write a list of posts:\n\n"
+        "  \"events\": [[3, \"hit\", {\"damage\": 5}], [3, \"gohome\"], [3, \"hit\"]]\n\n"
         "A leaf has a letter for each step, and its last repeats: T or F for a condition, S or F\n"
         "for an action, and R, S, F or D (declines to start) for a task.\n\n"
         "In the output `+name` is a start, `name:R` an update or action, `-name` an interruption\n"

@@ -131,7 +131,8 @@ static bool play(tracer *self)
         }
         cli_trace_line_end(&self->line, status);
     }
-    return true;
+    // A run that was cut short must not be saved over a whole one.
+    return fflush(self->def->out) == 0 && !ferror(self->def->out);
 }
 
 // A watched agent takes a slower path through the engine, so a trace watches only if it must.

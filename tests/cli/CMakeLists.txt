@@ -4,3 +4,4 @@ add_dependencies(test_cli bramble-cli)
 
 add_test(NAME full_disk COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/full_disk.sh $<TARGET_FILE:bramble-cli>
                                 $<$<TARGET_EXISTS:meadow>:$<TARGET_FILE:meadow>>)
+add_test(NAME outputs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outputs.sh $<TARGET_FILE:bramble-cli>)

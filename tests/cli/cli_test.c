@@ -262,6 +262,9 @@ TEST(a_bad_script_is_refused_with_its_place_and_cause)
         {"{\"steps\": 1, \"events\": {\"hit\": 0}}", "a list of steps"},
         {"{\"steps\": 1, \"events\": {\"hit\": {\"0\": {\"powr\": 1}}}}", "did you mean `power`?"},
         {"{\"steps\": 1, \"events\": {\"hit\": {\"0\": {\"power\": 1}}}}", "give `side` too"},
+        {"{\"steps\": 1, \"events\": {\"hit\": {\"0\": [{}, 3]}}}", "a.json:1:43: error: expected"},
+        {"{\"steps\": 1, \"events\": [[\"hit\", 0]]}", "a post such as"},
+        {"{\"steps\": 1, \"events\": [[0, \"hti\"]]}", "did you mean `hit`?"},
         {"{\"steps\": 1, \"leaves\": {\"walk\": \"RRT\"}}", "wrong letter for step 2"},
         {"{\"steps\": 1, \"leaves\": {\"walk\": \"\"}}", "whose letters are RSFD"},
         {"{\"steps\": 1, \"leaves\": {\"Strol\": \"R\"}}", "did you mean `Stroll`?"},
@@ -288,6 +291,51 @@ TEST(a_trace_reads_stdin_and_saves_a_recording)
     assert_int_equal(
         run_with("trace a.brain --script - --record no/a.rec", "{\"steps\": 2}", "stdout"), 1);
     CONTAINS(err, "no/a.rec: error: cannot write");
+}
+
+static const char hits[] = "event hit(damage: int = 1); event killed\n"
+                           "tree main { always on(hit) { log(hit.damage) }\n"
+                           "  always on(killed) { log(\"killed\") }; idle }";
+
+TEST(the_posts_of_a_step_are_made_in_written_order)
+{
+    static const char *const cases[][2] = {
+        {"{\"hit\": [0, 0]}", "0: 1\n0: 1\n"},
+        {"{\"killed\": [0], \"hit\": {\"0\": [{\"damage\": 5}, {}, {\"damage\": 3}]}}",
+         "0: killed\n0: 5\n0: 1\n0: 3\n"},
+        {"[[1, \"hit\"], [0, \"hit\", {\"damage\": 5}], [0, \"killed\"], [0, \"hit\"]]",
+         "0: 5\n0: killed\n0: 1\n1: 1\n"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char script[256];
+        snprintf(script, sizeof script, "{\"steps\": 2, \"events\": %s}", cases[i][0]);
+        assert_int_equal(trace(hits, script), 0);
+        assert_string_equal(err, cases[i][1]);
+    }
+}
+
+TEST(too_many_posts_fail_a_trace_and_a_test)
+{
+    write_file("a.brain", "event ping\n"
+                          "tree main { always on(ping) { post ping; post ping }; idle }\n"
+                          "test \"echo\" { post ping; step(12); expect true }");
+    write_file("a.json", "{\"steps\": 12, \"events\": {\"ping\": [0]}}");
+    assert_int_equal(run("trace a.brain --script a.json"), 1);
+    CONTAINS(err, "error: step 8:");
+    CONTAINS(err, "ping");
+    assert_int_equal(run("test a.brain"), 1);
+    CONTAINS(out, "step 8, at 0.8s:");
+    CONTAINS(out, "ping");
+}
+
+TEST(a_failure_shows_a_string_that_the_world_has_since_freed)
+{
+    write_file("a.brain", "var word: string; action say(what: string)\n"
+                          "once tree main { say(word); idle }\n"
+                          "test \"t\" { set word = \"first\"; step; set word = \"second\"\n"
+                          "  step(200); expect ran say(\"third\") }");
+    assert_int_equal(run("test a.brain"), 1);
+    CONTAINS(out, "given: say(what: \"first\")");
 }
 
 TEST(a_full_disk_is_an_error)

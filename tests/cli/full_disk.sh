@@ -33,7 +33,7 @@ fail() {
 rewrites() {
     local file=$1 before message status=0
     shift
-    [[ -e $file ]] || echo precious >"$file"
+    [[ -e $file ]] || echo '<testsuites/>' >"$file"
     before=$(cksum ./*)
     message=$(trap '' XFSZ && ulimit -f 1 && "$@" 2>&1) || status=$?
     ((status == 1)) || fail "$* gave $status"

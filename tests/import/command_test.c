@@ -86,7 +86,7 @@ TEST(a_failed_import_leaves_the_output_as_it_was)
                      CLI_BAD_INPUT);
     assert_int_equal(run(format("samples/hen.json --from word -o %s", output), &printed),
                      CLI_BAD_USAGE);
-    assert_int_equal(run(format("%s -o %s", output, output), &printed), CLI_BAD_USAGE);
+    assert_int_equal(run(format("%s -o %s", output, output), &printed), CLI_BAD_INPUT);
     printed = contents_of(output);
     assert_string_equal(text_of(&printed), "precious");
 }

@@ -1,0 +1,19 @@
+// The file that an option names for a command's results. It may replace an earlier output of its
+// kind and nothing else, so that a slip such as `--record *.brain` costs no one their work.
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum cli_output_kind {
+    CLI_OUTPUT_BRAIN,
+    CLI_OUTPUT_RECORDING,
+    CLI_OUTPUT_JUNIT,
+} cli_output_kind;
+
+// False, after printing why, if `path` holds something else or has been read by this command. Ask
+// once the inputs are read. A NULL `path` is fine.
+bool cli_may_replace(const char *path, cli_output_kind kind);
+
+#endif
