@@ -57,6 +57,67 @@ test("classes inherit", function()
     assert(Dog():is_a(Animal) and not Animal(2):is_a(Dog) and Dog._base == Animal and Animal.is_instance(Dog()))
 end)
 
+test("a custom node is told of a pause", function()
+    local log = t.log()
+    local work = Work(log, "walk")
+    function work.OnPause(_, is_paused) log.add(tostring(is_paused)) end
+    local brain, world = start(work)
+    world.tick()
+    brain:Pause()
+    brain:Resume()
+    world.tick()
+    equal(log.take(), "+walk true false walk")
+end)
+
+test("a custom parent with CanStart declines quietly, or has its rival stopped first", function()
+    local log, is_free = t.log(), false
+    local reserve = b.DecoratorNode("Reserve", Work(log, "sit"))
+    function reserve.CanStart() return is_free end
+    function reserve:Visit()
+        if self.status == b.READY then
+            log.add("reserve")
+        end
+        self.children[1]:Visit()
+        self.status = self.children[1].status
+    end
+    local _, world = start(b.PriorityNode({ reserve, Work(log, "stand") }, 0))
+    world.tick(2)
+    is_free = true
+    world.tick()
+    equal(log.take(), "+stand stand -stand:preempted reserve +sit")
+end)
+
+test("an event that is pushed again and again in one frame starts its branch once", function()
+    local log = t.log()
+    local brain, world = start(function(inst)
+        return b.PriorityNode({ b.EventNode(inst, "alarm", Work(log, "look")), Work(log, "graze") }, 1)
+    end)
+    world.tick()
+    for _ = 1, 1000 do
+        brain:PushEvent("alarm")
+    end
+    world.tick(2)
+    equal(log.take(), "+graze +look -graze:preempted look")
+end)
+
+test("of two events in one frame only the higher branch runs, whichever came first", function()
+    for _, pushed in ipairs { { "alarm", "gohome" }, { "gohome", "alarm" } } do
+        local log = t.log()
+        local brain, world = start(function(inst)
+            return b.PriorityNode({
+                b.EventNode(inst, "alarm", say(log, "look")),
+                b.EventNode(inst, "gohome", Work(log, "home")),
+                Work(log, "graze"),
+            }, 1)
+        end)
+        world.tick()
+        brain:PushEvent(pushed[1])
+        brain:PushEvent(pushed[2])
+        world.tick(2)
+        equal(log.take(), "+graze look -graze:preempted +graze")
+    end
+end)
+
 test("a node that fails its first Visit leaves the running one alone", function()
     local log, rival = t.log(), { status = b.FAILED }
     local brain, world = start(b.PriorityNode({ Work(log, "high", rival), Work(log, "low") }, 0))

@@ -9,6 +9,7 @@ local COUNTER = "var friend: entity\ntask count\ntask spin\ntree main { parallel
 local function counting_world(log)
     local world = t.world()
     world:task("count", {
+        entities = {},
         start = function(_, state) state.n, state.deep = 0, { ["a;b"] = { 0.1, true, -math.huge, "\0\255" } } end,
         update = function(_, state)
             state.n = state.n + 1
@@ -39,6 +40,116 @@ test("plain state carries over to another world, and a coroutine starts again", 
     equal(resets[1].agent, agent)
     other.tick()
     equal(log.take(), "3 spin")
+end)
+
+-- Saves a hunter whose task's state is `first`, and loads it in another world. Returns the state that
+-- the task goes on with, or nil if it was entered afresh.
+local function carry(entities, first, options, entity_of)
+    local seen
+    local function hunt(make_state)
+        local world = t.world()
+        world:task("hunt", {
+            entities = entities,
+            start = make_state,
+            update = function(_, state) seen = state end,
+        })
+        return world, (world:load "task hunt\ntree main { hunt }")
+    end
+    local world, tree = hunt(function(_, state)
+        for key, value in pairs(first) do
+            state[key] = value
+        end
+    end)
+    world:spawn(tree)
+    world.tick()
+    local other = hunt(function(_, state) state.is_fresh = true end)
+    other.entity_of = entity_of
+    local resets = other:restore(world:save(), options)
+    other.tick()
+    equal(#resets, seen.is_fresh and 1 or 0)
+    equal(other.resets[1], resets[1])
+    return not seen.is_fresh and seen or nil
+end
+
+local REMAP = { remap = function(id) return id < 100 and id + 100 or nil end }
+
+test("declared entities are remapped, each in the form that it had", function()
+    local deer = { GUID = 107 }
+    local function entity_of(id) return id == 107 and deer or nil end
+    local state = carry({ "prey", "guid", "herd", "unset", "off" },
+        { prey = { GUID = 7 }, guid = 7, herd = { 8, setmetatable({ GUID = 7 }, {}) }, off = false, steps = 7 },
+        REMAP, entity_of)
+    equal(state.prey, deer)
+    equal(state.guid, 107)
+    equal(state.herd[1], 108)
+    equal(state.herd[2], deer)
+    equal(state.unset, nil)
+    equal(state.off, false)
+    equal(state.steps, 7)
+end)
+
+test("a state that may hold an entity undeclared is entered afresh by a load that remaps", function()
+    equal(carry(nil, { prey = 7 }, REMAP), nil)
+    equal(carry(nil, { seen = { [7] = true } }, REMAP), nil)
+    equal(carry(nil, { prey = "18446744073709551615" }, REMAP), nil)
+    equal(carry(nil, { prey = 7 }).prey, 7)
+    equal(carry(nil, { pace = 1.5, mood = "keen", steps = 0 }, REMAP).pace, 1.5)
+end)
+
+test("a state whose entity cannot come back is entered afresh", function()
+    equal(carry({ "prey" }, { prey = 500 }, REMAP), nil)
+    equal(carry({ "prey" }, { prey = { GUID = 7 } }, REMAP), nil)
+    equal(carry({ "prey" }, { prey = { name = "no GUID" } }), nil)
+    equal(carry({ "threat" }, { threat = { [7] = 2 } }, REMAP), nil)
+    equal(carry({}, { prey = { GUID = 7 } }), nil)
+    t.raises("names of fields", function() t.world():task("hunt", { entities = { prey = true } }) end)
+end)
+
+test("after a load an id stands for the object that the game has now", function()
+    local deer = { GUID = 7 }
+    local world, tree = counting_world(t.log())
+    local agent = world:spawn(tree, { vars = { friend = deer } })
+    local loaded_deer = { GUID = 7 }
+    world.entity_of = function() return loaded_deer end
+    equal(agent:get("friend"), deer)
+    world:restore(world:save())
+    equal(agent:get("friend"), loaded_deer)
+end)
+
+test("a run that a load replaces is told that it is discarded", function()
+    local world, log = t.world(), t.log()
+    world:task("hold", { stop = function(_, _, reason, is_discarded) log.add(reason .. ":" .. tostring(is_discarded)) end })
+    local agent = world:spawn((world:load "task hold\ntree main { hold }"))
+    local node = brains.BehaviourNode("Hold")
+    function node:Visit() self.status = brains.RUNNING end
+    function node.OnInterrupt(_, _, is_discarded) log.add("node:" .. tostring(is_discarded)) end
+    local brain = brains.Brain { GUID = 5 }
+    brain.bt = brains.BT(brain.inst, node)
+    brain:Start(world)
+    world.tick()
+    world:restore(world:save())
+    equal(log.take(), "removed:true node:true")
+    world.tick()
+    agent:remove()
+    brain:Stop()
+    equal(log.take(), "removed:false node:false")
+end)
+
+test("what a change of tree loses is reported, from a leaf too", function()
+    local world, calm = t.world(), nil
+    world:action("settle", function(agent) agent:set_tree(calm) end)
+    local angry = world:load "var grudge: int\naction settle\ntree angry { settle; idle }"
+    calm = world:load "tree calm { idle }"
+    local first = world:spawn(angry, { vars = { grudge = 3 } })
+    local second = world:spawn(angry, { vars = { grudge = 4 } })
+    equal(pcall(world.restore, world, "junk"), false)
+    first:set_tree(calm)
+    equal(#world.resets, 1)
+    world.tick()
+    equal(#world.resets, 2)
+    equal(world.resets[1].agent, first)
+    equal(world.resets[2].agent, second)
+    equal(world.resets[2].what, "grudge")
 end)
 
 test("a restore keeps the objects of saved agents, and ends the others for good", function()

@@ -52,14 +52,16 @@ end
 local worlds = {}
 
 -- A world with no scatter, whose errors gather in `errors`. One that a test leaves there fails it.
--- tick(n) makes n steps, 0.1 s apart from time 0.
+-- What it loses gathers in `resets`. tick(n) makes n steps, 0.1 s apart from time 0.
 function t.world(options)
     options = options or {}
     local errors, steps = {}, 0
     options.scatter = false
     options.on_error = function(text, agent) errors[#errors + 1] = { text = text, agent = agent } end
+    local resets = {}
+    options.on_reset = function(reset) resets[#resets + 1] = reset end
     local world = bramble.world(options)
-    world.errors = errors
+    world.errors, world.resets = errors, resets
     function world.tick(count)
         for _ = 1, count or 1 do
             steps = steps + 1

@@ -15,6 +15,16 @@ local function own(world, value, class, what)
     return value
 end
 
+-- A full queue is no mistake of the caller's, so it is reported and not raised.
+local function post(world, agent, group, ...)
+    local refusal = world._link:post(agent, group, ...)
+    if refusal then
+        roster.report(world, refusal, agent)
+        roster.settle(world)
+    end
+    return not refusal
+end
+
 function Agent:is_alive()
     return self.world._link:is_alive(self)
 end
@@ -49,7 +59,11 @@ for _, name in ipairs { "pause", "resume", "wake", "rethink", "stop", "restart",
     end
 end
 
-for _, name in ipairs { "get", "set", "add", "post" } do
+function Agent:post(...)
+    return post(self.world, self, nil, ...)
+end
+
+for _, name in ipairs { "get", "set", "add" } do
     Agent[name] = function(self, ...)
         local link = self.world._link
         return link[name](link, self, nil, ...)
@@ -97,7 +111,11 @@ function Ticket:finish(result)
     return link:is_alive(self) and link:finish(self, self[3], code == status.codes.SUCCESS)
 end
 
-for _, name in ipairs { "get", "set", "post" } do
+function Group:post(...)
+    return post(self.world, nil, self, ...)
+end
+
+for _, name in ipairs { "get", "set" } do
     Group[name] = function(self, ...)
         local link = self.world._link
         return link[name](link, nil, self, ...)
@@ -113,4 +131,4 @@ for what, class in pairs { agent = Agent, ticket = Ticket, group = Group } do
     class.__index = class
 end
 
-return { Group = Group, Tree = Tree, own = own }
+return { Group = Group, Tree = Tree, own = own, post = post }

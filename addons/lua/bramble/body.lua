@@ -1,10 +1,11 @@
--- Entities, a body written in Lua, and the hooks of constructor-form behaviours. The other halves
--- are src/body_lua.c and src/body_hooks.c.
+-- A body written in Lua, and the hooks of constructor-form behaviours. The other halves are
+-- src/body_lua.c and src/body_hooks.c.
 local require = ...
+local core = require "bramble.core"
 local expect = require "bramble.expect"
 local roster = require "bramble.roster"
 local status = require "bramble.status"
-local fail = require("bramble.core").fail
+local fail = core.fail
 
 local bodies = {}
 
@@ -20,31 +21,6 @@ function bodies.check(body)
     end
     if body.find and not body.locate then
         fail("a body with `find` needs `locate`")
-    end
-end
-
--- The engine stores an entity's id. A table's is its GUID, or else a negative number made here.
-local function add_entity_handlers(world, handlers)
-    local ids = setmetatable({}, { __mode = "k" })
-    local objects = setmetatable({}, { __mode = "v" })
-    local last_made = 0
-
-    function handlers.id_of_entity(object)
-        local id = expect.field(object, "GUID") or ids[object]
-        if not id then
-            last_made = last_made - 1
-            id = last_made
-            ids[object] = id
-        end
-        objects[id] = object
-        return id
-    end
-
-    function handlers.entity_of_id(id)
-        if objects[id] or (type(id) == "number" and id < 0 and id >= last_made) then
-            return objects[id]
-        end
-        return world.entity_of and world.entity_of(id) or id
     end
 end
 
@@ -176,17 +152,24 @@ local function add_hook_handlers(world, handlers)
         return candidate and world._minds[index + 1][slot](candidate)
     end
 
+    -- Lines are held until the next step, which is how long a body may keep a topic.
+    local said, said_at
+
     function handlers.hook_lines(index, _, slot, pick)
         local line = evaluate(index, slot)
         if type(line) == "table" then
             line = #line > 0 and line[pick % #line + 1]
         end
+        local now = core.leaf_time()
+        if now ~= said_at then
+            said, said_at = {}, now
+        end
+        said[#said + 1] = line
         return line, line
     end
 end
 
 function bodies.add_handlers(world, handlers)
-    add_entity_handlers(world, handlers)
     add_hook_handlers(world, handlers)
     if world._body then
         add_body_handlers(world, handlers, world._body)

@@ -5,6 +5,7 @@ local expect = require "bramble.expect"
 local plain = require "bramble.plain"
 local roster = require "bramble.roster"
 local status = require "bramble.status"
+local task_state = require "bramble.task_state"
 
 local RUNNING, FAILED = status.codes.RUNNING, status.codes.FAILED
 local LAST_RUN = 2147483647
@@ -14,6 +15,7 @@ local leaves = {}
 
 local task_fields = {
     can_start = "function", start = "function", update = "function", run = "function", stop = "function",
+    pause = "function", entities = "table",
 }
 
 local function to_task(task)
@@ -23,6 +25,11 @@ local function to_task(task)
     expect.options(expect.type(task, "table", "a task"), task_fields)
     if task.run and task.update then
         core.fail("a task has `run` or `update`, not both")
+    end
+    for place, name in pairs(task.entities or {}) do
+        if type(place) ~= "number" or type(name) ~= "string" then
+            core.fail('entities: expected the names of fields of the state, such as { "prey" }')
+        end
     end
     return task
 end
@@ -70,6 +77,50 @@ local function update_run(run, agent, ...)
     return status.code_of(result, status.RUNNING, run.name), sleep
 end
 
+-- A state goes to the engine as its text and then each of its entities, which a load remaps.
+local function add_transfer_handlers(world, handlers, runs, number)
+    local ids, found
+
+    function handlers.save_run(_, _, id)
+        local run = runs[id]
+        local text = run and not run.task.run and task_state.save(world._entities, run.task, run.state) or ""
+        ids = plain.entity_ids(text)
+        return true, text, #ids
+    end
+
+    function handlers.saved_entity(_, _, place)
+        return true, ids[place]
+    end
+
+    function handlers.count_entities(_, _, text)
+        found = {}
+        return true, #plain.entity_ids(text)
+    end
+
+    function handlers.loaded_entity(_, _, id, object)
+        found[#found + 1] = { id = id, object = object }
+        return true
+    end
+
+    function handlers.load_run(_, _, name, text)
+        -- Only the game knows whether a load of its own remaps.
+        local may_remap = not world._transfer or world._transfer.remap ~= nil
+        local task = world._leaves[name]
+        local state = not task.run and task_state.load(task, text, found, may_remap)
+        found = nil
+        if not state then
+            return false
+        end
+        world._loaded = world._loaded or {}
+        table.insert(world._loaded, { name = name, task = task, state = state, has_started = true })
+        return true, #world._loaded
+    end
+
+    function handlers.resume(_, _, place)
+        return number(world._loaded[place])
+    end
+end
+
 local function add_task_handlers(world, handlers)
     local runs, last_run = {}, 0
     -- From can_start to start, between which no other task can begin.
@@ -112,7 +163,7 @@ local function add_task_handlers(world, handlers)
         return true, update_run(run, roster.agent(world, index, generation), ...)
     end
 
-    function handlers.stop(index, generation, id, reason)
+    function handlers.stop(index, generation, id, reason, is_discarded)
         local run = runs[id]
         if not run then
             return
@@ -125,18 +176,18 @@ local function add_task_handlers(world, handlers)
             end
         end
         if run.task.stop then
-            run.task.stop(roster.agent(world, index, generation), run.state, status.stop_reasons[reason])
+            run.task.stop(roster.agent(world, index, generation), run.state, status.stop_reasons[reason], is_discarded)
         end
     end
 
-    function handlers.save_run(_, _, id)
+    function handlers.pause(index, generation, id, is_paused)
         local run = runs[id]
-        return true, run and not run.task.run and plain.encode(run.state) or nil
+        if run and run.has_started and run.task.pause then
+            run.task.pause(roster.agent(world, index, generation), run.state, is_paused)
+        end
     end
 
-    function handlers.resume(_, _, name, text)
-        return number { name = name, task = world._leaves[name], state = plain.decode(text), has_started = true }
-    end
+    add_transfer_handlers(world, handlers, runs, number)
 end
 
 function leaves.add_handlers(world, handlers)

@@ -5,21 +5,31 @@ local MAX_DEPTH = 32
 local special_numbers = { inf = math.huge, ["-inf"] = -math.huge }
 local number_type = rawget(math, "type") or function() end
 
-local function encode(value, seen, depth)
+local Entity = {}
+
+-- Stands for an entity in what is encoded. `id` is a whole number, or a string of digits.
+function plain.entity(id, is_object)
+    local digits = type(id) == "string" and id or (number_type(id) == "integer" and "%d" or "%.0f"):format(id)
+    return setmetatable({ (is_object and "o" or "e") .. digits .. ";" }, Entity)
+end
+
+local function encode(value, seen, depth, is_refused)
     local kind = type(value)
-    if kind == "boolean" then
+    if getmetatable(value) == Entity then
+        return value[1]
+    elseif kind == "boolean" then
         return value and "t;" or "f;"
     elseif kind == "number" and value == value then
         return (number_type(value) == "integer" and "i%d;" or "n%.17g;"):format(value)
     elseif kind == "string" then
         return "s" .. value:gsub("[^0-9A-Za-z_]", function(c) return ("%%%02x"):format(c:byte()) end) .. ";"
-    elseif kind ~= "table" or seen[value] or getmetatable(value) or depth > MAX_DEPTH then
+    elseif kind ~= "table" or seen[value] or getmetatable(value) or depth > MAX_DEPTH or is_refused(value) then
         return nil
     end
     seen[value] = true
     local entries = {}
     for key, item in next, value do
-        key, item = encode(key, seen, depth + 1), encode(item, seen, depth + 1)
+        key, item = encode(key, seen, depth + 1, is_refused), encode(item, seen, depth + 1, is_refused)
         if not key or not item then
             return nil
         end
@@ -30,13 +40,40 @@ local function encode(value, seen, depth)
     return "{;" .. table.concat(entries) .. "};"
 end
 
--- nil for anything but booleans, numbers, strings and unshared tables with no metatable.
-function plain.encode(value)
-    return (encode(value, {}, 0))
+-- nil for anything but booleans, numbers, strings, entities and unshared tables that have no
+-- metatable and are not refused.
+function plain.encode(value, is_refused)
+    return (encode(value, {}, 0, is_refused))
 end
 
-local function decode(tokens, tag, text)
-    if tag == "t" or tag == "f" then
+local function tokens_of(text)
+    return text:gmatch("(.)([^;]*);")
+end
+
+-- As digits, in the order in which decode() asks for them.
+function plain.entity_ids(text)
+    local ids = {}
+    for tag, digits in tokens_of(text) do
+        ids[#ids + 1] = (tag == "e" or tag == "o") and digits or nil
+    end
+    return ids
+end
+
+-- Whether it has a whole number, or the digits that stand for one past 2^53.
+function plain.may_hold_id(text)
+    for tag, digits in tokens_of(text) do
+        local number = (tag == "i" or tag == "n" or tag == "s" and #digits >= 16) and tonumber(digits)
+        if number and number ~= 0 and number % 1 == 0 then
+            return true
+        end
+    end
+    return false
+end
+
+local function decode(tokens, next_entity, tag, text)
+    if tag == "e" or tag == "o" then
+        return next_entity(tag == "o")
+    elseif tag == "t" or tag == "f" then
         return tag == "t"
     elseif tag == "s" then
         return (text:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end))
@@ -49,16 +86,16 @@ local function decode(tokens, tag, text)
     local result = {}
     tag, text = tokens()
     while tag ~= "}" do
-        local key = decode(tokens, tag, text)
-        result[key] = decode(tokens, tokens())
+        local key = decode(tokens, next_entity, tag, text)
+        result[key] = decode(tokens, next_entity, tokens())
         tag, text = tokens()
     end
     return result
 end
 
-function plain.decode(text)
-    local tokens = text:gmatch("(.)([^;]*);")
-    return decode(tokens, tokens())
+function plain.decode(text, next_entity)
+    local tokens = tokens_of(text)
+    return decode(tokens, next_entity, tokens())
 end
 
 return plain

@@ -109,6 +109,8 @@ end
 
 local function drain(world)
     local queue = world._queue
+    -- The runs of a snapshot that was then refused.
+    world._loaded = nil
     local lost, was_called_by_worker = world._link:take_lost_faults()
     if was_called_by_worker then
         roster.report(world, "Lua leaves failed because a worker thread called them; make the world without jobs")

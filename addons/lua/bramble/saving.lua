@@ -1,12 +1,10 @@
 -- Saving, restoring and reloading; src/snapshot.c is the other half.
 local require = ...
+local entities = require "bramble.entities"
 local expect = require "bramble.expect"
 local roster = require "bramble.roster"
 
 local saving = {}
-
--- Ids that body.lua makes for tables with no GUID lie between this and 0.
-local LEAST_MADE_ID = -2 ^ 32
 
 local function id_at(world, index, generation)
     local mind, agent = roster.mind(world, index, generation), world._agents[index + 1]
@@ -38,6 +36,16 @@ local function move_in(world, index, generation, id)
     end
 end
 
+local function deliver_reset(world, reset)
+    world.on_reset(reset)
+end
+
+-- Puts the agent's object in the place of its handle, which cannot be done while the engine reports.
+local function name_agent(world, reset)
+    local handle = reset.agent
+    reset.agent = handle and world._link:is_alive(handle) and roster.agent(world, handle[2], handle[1]) or nil
+end
+
 function saving.add_handlers(world, handlers)
     function handlers.identify(index, generation)
         return true, id_at(world, index, generation)
@@ -48,13 +56,18 @@ function saving.add_handlers(world, handlers)
     end
 
     function handlers.reset(index, generation, what, why)
-        local resets = world._transfer.resets
-        resets[#resets + 1] = { what = what, why = why, agent = generation ~= 0 and { generation, index } or nil }
+        local reset = { what = what, why = why, agent = generation ~= 0 and { generation, index } or nil }
+        if world._transfer then
+            table.insert(world._transfer.resets, reset)
+        else
+            roster.enqueue(world, name_agent, reset)
+            roster.enqueue(world, deliver_reset, reset)
+        end
     end
 
     function handlers.remap(_, _, digits)
         local id, remap = tonumber(digits), world._transfer.remap
-        if id < 0 and id > LEAST_MADE_ID then
+        if entities.is_made_id(id) then
             return handlers.reset(0, 0, "an entity", "it was a table with no GUID")
         elseif remap then
             return true, remap(id)
@@ -70,15 +83,18 @@ local function transfer(world, job, method, ...)
     end
     job.resets = {}
     world._transfer = job
-    link[method](link, ...)
+    local ok, problem = pcall(link[method], link, ...)
     world._transfer = nil
+    if not ok then
+        error(problem, 0)
+    end
     return job.resets
 end
 
 local function finish(world, resets)
     for _, reset in ipairs(resets) do
-        local handle = reset.agent
-        reset.agent = handle and world._link:is_alive(handle) and roster.agent(world, handle[2], handle[1]) or nil
+        name_agent(world, reset)
+        roster.enqueue(world, deliver_reset, reset)
     end
     roster.settle(world)
     return resets
@@ -129,6 +145,7 @@ end
 
 function saving.restore(world, bytes, options)
     local remap = expect.options(options, { remap = "function" }).remap
+    world._entities.look_up_again()
     local agents, minds = take_stock(world, world._agents), take_stock(world, world._minds)
     local resets = transfer(world, { remap = remap, sides = { agents, minds } }, "restore", bytes)
     -- A snapshot brings old generations back, so a handle that is over could come to life again.

@@ -4,6 +4,7 @@ local core = require "bramble.core"
 local agents = require "bramble.agent"
 local bodies = require "bramble.body"
 local custom = require "bramble.brains.custom"
+local entities = require "bramble.entities"
 local expect = require "bramble.expect"
 local leaves = require "bramble.leaves"
 local roster = require "bramble.roster"
@@ -17,7 +18,11 @@ for _, kind in ipairs { "condition", "query", "action", "task" } do
     end
 end
 
-for _, name in ipairs { "get", "set", "add", "post" } do
+function World:post(...)
+    return agents.post(self, nil, nil, ...)
+end
+
+for _, name in ipairs { "get", "set", "add" } do
     World[name] = function(self, ...)
         return self._link[name](self._link, nil, nil, ...)
     end
@@ -78,8 +83,8 @@ function World:now()
 end
 
 function World:info()
-    local agent_count, awake, bytes, trees = self._link:describe_world()
-    return { agents = agent_count, awake = awake, bytes = bytes, trees = trees }
+    local agent_count, awake, bytes, trees, posts_lost = self._link:describe_world()
+    return { agents = agent_count, awake = awake, bytes = bytes, trees = trees, posts_lost = posts_lost }
 end
 
 -- Calls fn when the step ends, or now if none is under way.
@@ -109,6 +114,10 @@ local function write_line(text)
     if io and io.stderr then
         io.stderr:write("bramble: ", text, "\n")
     end
+end
+
+local function write_reset(reset)
+    write_line(("%s lost %s: %s"):format(tostring(reset.agent or "the world"), reset.what, reset.why))
 end
 
 local function deliver_log(world, text, agent)
@@ -157,6 +166,7 @@ local function make(options, has_body)
     local world = setmetatable({
         on_error = options.on_error or write_line,
         on_log = options.on_log or write_line,
+        on_reset = options.on_reset or write_reset,
         entity_of = options.entity_of,
         _body = options.body,
         _has_body = has_body,
@@ -173,7 +183,7 @@ local function make(options, has_body)
     }, World)
     local handlers = {}
     add_handlers(world, handlers)
-    for _, part in ipairs { leaves, bodies, saving, custom } do
+    for _, part in ipairs { entities, leaves, bodies, saving, custom } do
         part.add_handlers(world, handlers)
     end
     world._link = core.new_link(handlers, world._minds)
@@ -184,14 +194,14 @@ local worlds = { World = World }
 
 function worlds.new(options)
     options = expect.options(options, {
-        seed = "number", scatter = "boolean", body = "table",
-        on_error = "function", on_log = "function", entity_of = "function",
+        seed = "number", scatter = "boolean", body = "table", max_posts = "number",
+        on_error = "function", on_log = "function", on_reset = "function", entity_of = "function",
     })
     if options.body then
         bodies.check(options.body)
     end
     local world, link = make(options, options.body ~= nil)
-    link:open(options.seed, options.scatter ~= false, options.body)
+    link:open(options.seed, options.scatter ~= false, options.body, options.max_posts or 0)
     return world
 end
 

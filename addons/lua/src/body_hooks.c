@@ -99,9 +99,7 @@ static void wrapped_say(void *context, const brm_call *call, const char *topic, 
     if (values[0].as_int) {
         brm_value line[] = {brm_string("")};
         brl_question question = {"hook_lines", call, BRL_VALUES(values), BRL_ANSWERS(line)};
-        // Interned, because a body may keep a topic.
-        topic =
-            brl_ask_for_body(link, &question) ? brm_intern(call->world, line[0].as_string) : NULL;
+        topic = brl_ask_for_body(link, &question) ? line[0].as_string : NULL;
     }
     if (topic) {
         link->inner_body.say(link->inner_body.context, call, topic, pick);

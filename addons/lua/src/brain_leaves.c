@@ -87,6 +87,8 @@ static brm_value read_entity(const brm_call *call)
 
 // What the Lua half is asked to do with a node. After these come the reasons for a stop.
 enum {
+    TELL_OF_PAUSE = -4,
+    TELL_OF_RESUME = -3,
     VISIT_AGAIN = -2,
     VISIT_FIRST = -1,
 };
@@ -108,7 +110,8 @@ static outcome visit(const brm_call *call, int request)
     lua_pushvalue(L, BRL_AT_VISIT);
     lua_rawgeti(L, BRL_AT_MIND, call->args[0].as_int);
     lua_pushinteger(L, request);
-    if (brl_protected_call(call->context, 2, 2) && lua_type(L, -2) == LUA_TNUMBER) {
+    lua_pushboolean(L, call->is_discarded);
+    if (brl_protected_call(call->context, 3, 2) && lua_type(L, -2) == LUA_TNUMBER) {
         lua_Integer status = lua_tointeger(L, -2);
         result.status = status >= BRM_READY && status < BRM_FAILURE ? (int32_t)status : BRM_FAILURE;
         result.sleep = lua_type(L, -1) == LUA_TNUMBER ? brl_time(lua_tonumber(L, -1)) : 0;
@@ -156,6 +159,11 @@ static void stop_visiting(const brm_call *call, brm_stop_reason reason)
     visit(call, (int)reason);
 }
 
+static void tell_of_pause(const brm_call *call, bool is_paused)
+{
+    visit(call, is_paused ? TELL_OF_PAUSE : TELL_OF_RESUME);
+}
+
 // A node's fields are in no snapshot, so a restored run is entered afresh.
 static bool never_restored(void *context, void *state, brm_archive *archive, uint32_t version)
 {
@@ -168,7 +176,7 @@ static bool never_restored(void *context, void *state, brm_archive *archive, uin
 static brm_status ask_branch(const brm_call *call, const char *handler, int32_t news,
                              uint32_t *child)
 {
-    brm_value values[] = {call->args[0], brm_int(news)};
+    brm_value values[] = {call->args[0], brm_int(news), brm_bool(call->is_discarded)};
     brm_value answers[] = {brm_int(BRM_FAILURE), brm_int(0)};
     brl_question question = {handler, call, BRL_VALUES(values), BRL_ANSWERS(answers)};
     if (brl_ask(call->context, &question) != BRL_YES) {
@@ -179,6 +187,11 @@ static brm_status ask_branch(const brm_call *call, const char *handler, int32_t 
     }
     int32_t status = answers[0].as_int;
     return status == BRM_RUNNING || status == BRM_SUCCESS ? (brm_status)status : BRM_FAILURE;
+}
+
+static bool can_start_branch(const brm_call *call)
+{
+    return ask_branch(call, "branch_can_start", 0, NULL) == BRM_SUCCESS;
 }
 
 static brm_status choose_child(const brm_call *call, brm_choice *choice)
@@ -206,7 +219,8 @@ brm_result brl_bind_brain_leaves(brm_lua *link)
                          .update = visit_again,
                          .stop = stop_visiting,
                          .context = link,
-                         .state = {.size = sizeof(outcome), .transfer = never_restored}};
+                         .state = {.size = sizeof(outcome), .transfer = never_restored},
+.pause = tell_of_pause};
     brm_composite_def branch = {.size = sizeof branch,
                                 .choose = choose_child,
                                 .update = update_branch,
@@ -214,6 +228,10 @@ brm_result brl_bind_brain_leaves(brm_lua *link)
                                 .context = link,
                                 .state = {.size = 8, .transfer = never_restored},
                                 .is_passive = true};
+    // As for a leaf, a CanStart has the rival stopped before the first Visit.
+    brm_composite_def asking_branch = branch;
+    asking_branch.can_start = can_start_branch;
+    asking_branch.is_passive = false;
     // The signatures make sure that each has the argument that it reads.
     brm_result results[] = {
         brm_bind_condition(world, "lua_test(slot: int)", is_true, link),
@@ -226,6 +244,7 @@ brm_result brl_bind_brain_leaves(brm_lua *link)
         brm_bind_query(world, "lua_entity(slot: int)", read_entity, link),
         brm_bind_task(world, "lua_leaf(slot: int)", &leaf),
         brm_bind_composite(world, "lua_branch(slot: int)", &branch),
+        brm_bind_composite(world, "lua_asking_branch(slot: int)", &asking_branch),
     };
     for (size_t i = 0; i < BRL_COUNT(results); i++) {
         if (results[i] != BRM_OK) {

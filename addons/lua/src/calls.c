@@ -134,6 +134,9 @@ int brl_trampoline(lua_State *L)
     luaL_checkstack(L, (int)argument_count + LUA_MINSTACK, "a leaf's arguments");
     brl_push_handler(L, link, question->handler);
     brl_push_handle(L, question->call ? question->call->agent : question->agent);
+    if (question->id) {
+        brl_push_id(L, *question->id);
+    }
     for (size_t i = 0; i < question->value_count; i++) {
         brl_push_value(L, link, question->values[i], NULL);
     }

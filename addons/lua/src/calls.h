@@ -10,12 +10,13 @@ typedef enum brl_reply {
     BRL_YES,
 } brl_reply;
 
-// A call of handlers[handler](index, generation, values..., arguments...), whose first result is
+// A call of handlers[handler](index, generation, id, values..., arguments...), whose first result is
 // the reply. After a yes, each further one that is not nil replaces an answer.
 typedef struct brl_question {
     const char *handler;
     const brm_call *call; // NULL outside a leaf, when `agent` is used.
     brm_agent agent;
+    const brm_entity *id; // If set, it is passed bare, and not as the object that has it.
     const brm_value *values;
     size_t value_count;
     const brm_decl *leaf; // If set, the call's arguments are passed.

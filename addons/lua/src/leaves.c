@@ -11,7 +11,7 @@
 // Lua keeps each run's table under a number.
 typedef struct task_state {
     int32_t run;
-    const char *saved; // From a snapshot, until the run is resumed.
+    int32_t loaded; // Its place among those of a snapshot, until the run is resumed.
 } task_state;
 
 // Looked up at each call, since a game may reload its programs unseen.
@@ -61,10 +61,6 @@ static brm_value ask_query(const brm_call *call)
         answer.as_string = "";
     }
     ask_leaf(call, "query", &answer);
-    if (answer.type == BRM_STRING) {
-        const char *interned = brm_intern(call->world, answer.as_string);
-        answer.as_string = interned ? interned : "";
-    }
     return answer;
 }
 
@@ -104,38 +100,74 @@ static brm_status update(const brm_call *call)
 static void stop(const brm_call *call, brm_stop_reason reason)
 {
     const brl_binding *binding = call->context;
-    brm_value values[] = {brm_int(((task_state *)call->state)->run), brm_int((int32_t)reason)};
+    brm_value values[] = {brm_int(((task_state *)call->state)->run), brm_int((int32_t)reason), brm_bool(call->is_discarded)};
     brl_ask(binding->link, &(brl_question){"stop", call, BRL_VALUES(values)});
 }
 
-// A run that cannot be written down is saved as "", and entered afresh. Only a block that is being
-// loaded has no run, bar one that is about to fail.
+static void tell_of_pause(const brm_call *call, bool is_paused)
+{
+    const brl_binding *binding = call->context;
+    brm_value values[] = {brm_int(((task_state *)call->state)->run), brm_bool(is_paused)};
+    brl_ask(binding->link, &(brl_question){"pause", call, BRL_VALUES(values)});
+}
+
+// A run that cannot be written down is saved as "", and entered afresh.
+static bool save_run(brm_lua *link, const task_state *state, brm_archive *archive)
+{
+    brm_value run[] = {brm_int(state->run)};
+    brm_value saved[] = {brm_string(""), brm_int(0)};
+    brl_ask(link, &(brl_question){"save_run", BRL_VALUES(run), BRL_ANSWERS(saved)});
+    bool is_saved = brm_transfer(archive, &saved[0]);
+    for (int32_t i = 1; is_saved && i <= saved[1].as_int; i++) {
+        brm_value place[] = {brm_int(i)};
+        brm_value entity[] = {brm_entity_value(0)};
+        brl_ask(link, &(brl_question){"saved_entity", BRL_VALUES(place), BRL_ANSWERS(entity)});
+        is_saved = brm_transfer(archive, entity);
+    }
+    return is_saved;
+}
+
+static bool load_run(const brl_binding *binding, task_state *state, brm_archive *archive)
+{
+    brm_lua *link = binding->link;
+    brm_value text[] = {brm_string("")};
+    brm_value number[] = {brm_int(0)};
+    bool is_loaded =
+        brm_transfer(archive, text) && text[0].as_string[0] != '\0' &&
+        brl_ask(link, &(brl_question){"count_entities", BRL_VALUES(text), BRL_ANSWERS(number)}) ==
+            BRL_YES;
+    for (int32_t i = 0; is_loaded && i < number[0].as_int; i++) {
+        brm_value entity[] = {brm_entity_value(0)};
+        brl_question question = {"loaded_entity", .id = &entity[0].as_entity, BRL_VALUES(entity)};
+        is_loaded = brm_transfer(archive, entity) && brl_ask(link, &question) == BRL_YES;
+    }
+    brm_value values[] = {brm_string(binding->name), text[0]};
+    brl_question question = {"load_run", BRL_VALUES(values), BRL_ANSWERS(number)};
+    if (!is_loaded || brl_ask(link, &question) != BRL_YES) {
+        return false;
+    }
+    state->loaded = number[0].as_int;
+    return true;
+}
+
+// Only a block that is being loaded has no run, bar one that is about to fail.
 static bool transfer(void *context, void *block, brm_archive *archive, uint32_t saved_version)
 {
     (void)saved_version;
     const brl_binding *binding = context;
     task_state *state = block;
-    brm_value text[] = {brm_string(state->saved ? state->saved : "")};
-    if (state->run != 0) {
-        brm_value values[] = {brm_int(state->run)};
-        brl_ask(binding->link, &(brl_question){"save_run", BRL_VALUES(values), BRL_ANSWERS(text)});
-        return brm_transfer(archive, text);
-    }
-    if (!brm_transfer(archive, text) || text[0].as_string[0] == '\0') {
-        return false;
-    }
-    state->saved = text[0].as_string;
-    return true;
+    return state->run != 0 ? save_run(binding->link, state, archive)
+                           : load_run(binding, state, archive);
 }
 
 static void resume(const brm_call *call)
 {
     const brl_binding *binding = call->context;
     task_state *state = call->state;
-    if (!state->saved) {
+    if (state->loaded == 0) {
         return;
     }
-    brm_value values[] = {brm_string(binding->name), brm_string(state->saved)};
+    brm_value values[] = {brm_int(state->loaded)};
     brm_value run[] = {brm_int(0)};
     brl_ask(binding->link, &(brl_question){"resume", call, BRL_VALUES(values), BRL_ANSWERS(run)});
     *state = (task_state){.run = run[0].as_int};
@@ -184,7 +216,8 @@ static int bind(lua_State *L, brm_lua *link)
         .update = update,
         .stop = stop,
         .context = binding,
-        .state = {.size = sizeof(task_state), .transfer = transfer, .resume = resume}};
+        .state = {.size = sizeof(task_state), .transfer = transfer, .resume = resume},
+.pause = tell_of_pause};
     return brl_check(L, link, brm_bind_task(link->world, signature, &def));
 }
 

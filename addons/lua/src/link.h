@@ -78,7 +78,6 @@ struct brm_lua {
     struct brl_program_use *programs;
     brl_bytes bytes;
     brm_observer observer;
-    brm_tree last_declarer;
 
     brm_body_def inner_body; // The game's, or the one that calls a Lua body.
     brm_body_def own_body;

@@ -19,27 +19,33 @@ static const brm_decl *declared_in(brm_world *world, brm_tree tree, const char *
     return *exists ? brm_program_find(info.program, name) : NULL;
 }
 
-// Programs agree on what they share, so any declaration will do.
+static brm_agent agent_or_none(lua_State *L, const brm_lua *link)
+{
+    return lua_isnil(L, AT_AGENT) ? (brm_agent){0} : brl_to_agent(L, link, AT_AGENT);
+}
+
+// The declaration whose order of fields and members the engine expects: the agent's own, or else
+// the first that was loaded.
 static const brm_decl *find_decl(lua_State *L, brm_lua *link, brm_decl_kind kind)
 {
     const char *name = brl_to_text(L, AT_NAME, "the name");
+    brm_world *world = brl_world(link);
+    brm_agent_info agent = {.size = sizeof agent};
     bool exists;
-    const brm_decl *decl = declared_in(brl_world(link), link->last_declarer, name, &exists);
+    const brm_decl *decl = NULL;
+    if (!lua_isnil(L, AT_AGENT) &&
+        brm_describe_agent(world, agent_or_none(L, link), &agent) == BRM_OK) {
+        decl = declared_in(world, agent.tree, name, &exists);
+    }
     exists = true;
     for (brm_tree tree = {1}; exists && !(decl && decl->kind == kind); tree.id++) {
-        decl = declared_in(brl_world(link), tree, name, &exists);
-        link->last_declarer = tree;
+        decl = declared_in(world, tree, name, &exists);
     }
     if (!decl) {
         brl_raise(L, "no loaded brain declares the %s '%s'",
                   kind == BRM_DECL_VAR ? "variable" : "event", name);
     }
     return decl;
-}
-
-static brm_agent agent_or_none(lua_State *L, const brm_lua *link)
-{
-    return lua_isnil(L, AT_AGENT) ? (brm_agent){0} : brl_to_agent(L, link, AT_AGENT);
 }
 
 static const brm_decl *find_variable(lua_State *L, brm_lua *link, brm_var *var)
@@ -90,7 +96,7 @@ static int add(lua_State *L, brm_lua *link)
     return brl_check(L, link, brm_add(brl_world(link), agent_or_none(L, link), var, amount));
 }
 
-// The event's fields follow its name.
+// The event's fields follow its name. Returns why, if an agent had no room for the post.
 static int post(lua_State *L, brm_lua *link)
 {
     const brm_decl *decl = find_decl(L, link, BRM_DECL_EVENT);
@@ -107,13 +113,19 @@ static int post(lua_State *L, brm_lua *link)
     }
     brm_world *world = brl_world(link);
     brm_event event = brm_find_event(world, decl->name);
+    brm_result result;
     if (!lua_isnil(L, AT_AGENT)) {
-        return brl_check(L, link, brm_post(world, agent_or_none(L, link), event, data, count));
+        result = brm_post(world, agent_or_none(L, link), event, data, count);
+    } else if (!lua_isnil(L, AT_GROUP)) {
+        result = brm_post_group(world, brl_to_group(L, AT_GROUP), event, data, count);
+    } else {
+        result = brm_post_all(world, event, data, count);
     }
-    return brl_check(L, link,
-                     lua_isnil(L, AT_GROUP)
-                         ? brm_post_all(world, event, data, count)
-                         : brm_post_group(world, brl_to_group(L, AT_GROUP), event, data, count));
+    if (result != BRM_ERROR_LIMIT) {
+        return brl_check(L, link, result);
+    }
+    lua_pushstring(L, brm_last_error(world));
+    return 1;
 }
 
 const brl_method brl_variable_methods[] = {

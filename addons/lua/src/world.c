@@ -4,6 +4,7 @@
 #include "calls.h"
 #include "errors.h"
 #include "program.h"
+#include "snapshot.h"
 #include "values.h"
 
 static void log_entry(void *context, const brm_log_entry *entry)
@@ -13,19 +14,22 @@ static void log_entry(void *context, const brm_log_entry *entry)
     brl_ask(context, &(brl_question){"log", .agent = entry->agent, BRL_VALUES(values)});
 }
 
-// (seed, scatter, body)
+// (seed, scatter, body, max_posts)
 static int open_world(lua_State *L, brm_lua *link)
 {
     brm_world_def def = {.size = sizeof def,
                          .seed = brl_to_id(L, 2, "seed"),
                          .no_scatter = !lua_toboolean(L, 3),
                          .log = log_entry,
-                         .context = link};
+                         .context = link,
+.reset = brl_report_reset,
+.max_posts = brl_to_count(L, 5, "max_posts")};
     if (link->world) {
         brl_raise(L, "the world is already open");
     }
-    if (brm_world_create(&def, &link->world) != BRM_OK) {
-        brl_raise(L, "not enough memory");
+    brm_result result = brm_world_create(&def, &link->world);
+    if (result != BRM_OK) {
+        brl_raise(L, result == BRM_ERROR_MEMORY ? "not enough memory" : "max_posts is over 65,535");
     }
     brl_check(L, link, brl_bind_brain_leaves(link));
     if (lua_istable(L, 4)) {
@@ -60,7 +64,8 @@ static int now(lua_State *L, brm_lua *link)
     return 1;
 }
 
-// To the numbers of agents and of those awake, the engine's bytes, and the number of trees.
+// To the numbers of agents and of those awake, the engine's bytes, and the numbers of trees and
+// of posts lost.
 static int describe_world(lua_State *L, brm_lua *link)
 {
     brm_world_info info = {.size = sizeof info};
@@ -74,7 +79,8 @@ static int describe_world(lua_State *L, brm_lua *link)
         trees++;
     }
     lua_pushinteger(L, (lua_Integer)trees);
-    return 4;
+    lua_pushinteger(L, (lua_Integer)info.posts_lost);
+    return 5;
 }
 
 static int is_busy(lua_State *L, brm_lua *link)

@@ -8,7 +8,7 @@ local status = require "bramble.status"
 
 local READY, RUNNING, codes = status.READY, status.RUNNING, status.codes
 local READY_CODE, RUNNING_CODE, FAILED_CODE = codes.READY, codes.RUNNING, codes.FAILED
-local VISIT_AGAIN, VISIT_FIRST, FIRST_INTERRUPTION = -2, -1, 2
+local TELL_OF_PAUSE, VISIT_AGAIN, VISIT_FIRST, FIRST_INTERRUPTION = -4, -2, -1, 2
 
 local custom = {}
 
@@ -85,17 +85,19 @@ local function bad_status(node)
         :format(tostring(node.name), tostring(node.status)), 0)
 end
 
-local function stop(node, reason)
+local function stop(node, reason, is_discarded)
     if reason >= FIRST_INTERRUPTION and node.OnInterrupt then
-        node:OnInterrupt(status.stop_reasons[reason])
+        node:OnInterrupt(status.stop_reasons[reason], is_discarded)
     end
     node:Reset()
 end
 
-local function visit_leaf(node, request)
+local function visit_leaf(node, request, is_discarded)
     if request ~= VISIT_AGAIN then
-        if request ~= VISIT_FIRST then
-            return stop(node, request)
+        if request > VISIT_FIRST then
+            return stop(node, request, is_discarded)
+        elseif request < VISIT_AGAIN then
+            return node.OnPause and node:OnPause(request == TELL_OF_PAUSE)
         end
         local before = node.status
         if node.CanStart and not node:CanStart() then
@@ -199,20 +201,23 @@ end
 
 function custom.add_handlers(world, handlers)
     local function on_node(work)
-        return function(index, generation, slot, news)
+        return function(index, generation, slot, ...)
             local mind = roster.mind(world, index, generation)
             if mind then
-                return true, work(mind[slot], news)
+                return true, work(mind[slot], ...)
             end
         end
     end
 
     handlers.visit = visit_leaf
+    handlers.branch_can_start = on_node(function(node)
+        return node:CanStart() and codes.SUCCESS or FAILED_CODE
+    end)
     handlers.branch_choose = on_node(choose)
     handlers.branch_update = on_node(update)
-    handlers.branch_stop = on_node(function(node, reason)
+    handlers.branch_stop = on_node(function(node, ...)
         node._run = nil
-        stop(node, reason)
+        stop(node, ...)
     end)
 end
 

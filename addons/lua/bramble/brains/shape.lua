@@ -20,6 +20,7 @@ query lua_seconds(slot: int): duration
 query lua_entity(slot: int): entity
 task lua_leaf(slot: int)
 composite lua_branch(slot: int)
+composite lua_asking_branch(slot: int)
 ]]
 
 -- As in src/body_hooks.c.
@@ -45,7 +46,8 @@ local function make_template(root, inst)
     local name, source, declared = "lua_" .. text.digest(writer.text), { DECLARATIONS }, {}
     for _, event in ipairs(writer.events) do
         if not declared[event] then
-            declared[event], source[#source + 1] = true, "event " .. event .. "\n"
+            -- An EventNode notes only that its event has come, not how often.
+            declared[event], source[#source + 1] = true, "event " .. event .. " merge\n"
         end
     end
     source[#source + 1] = ("tree %s {\n"):format(name) .. writer.text .. "\n}\n"

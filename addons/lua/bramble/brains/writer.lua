@@ -125,7 +125,7 @@ local function write_custom(self, node, slot)
         return self:leaf("lua_leaf(" .. slot .. ")", node.name, { slot = slot })
     end
     node._children = children
-    self:open("lua_branch(" .. slot .. ")", node.name, { slot = slot })
+    self:open((node.CanStart and "lua_asking_branch(" or "lua_branch(") .. slot .. ")", node.name, { slot = slot })
     for _, child in ipairs(children) do
         custom.adopt(child)
         self:node(child)
