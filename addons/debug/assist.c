@@ -167,6 +167,20 @@ static void offer_states(search *job, uint32_t graph)
     }
 }
 
+static void offer_trigger(search *job)
+{
+    job->take(job, &(candidate){"on", "handler", "always on(hit) { ... }",
+                                "Names the event whose posts the block runs for.", false, 0, 0});
+}
+
+static bool ends_an_event(const search *job, uint32_t owner)
+{
+    const brm_cursor *at = &job->cursor;
+    return owner != BRM_NO_ITEM && strcmp(item_at(job->units, owner)->keyword, "event") == 0 &&
+           !at->is_in_parentheses &&
+           (at->before == ')' || (at->before == 'a' && !brm_slice_is(at->previous, "keep")));
+}
+
 // Inner names come first, since they hide outer ones. With `is_choosy`, only what fits is offered.
 static void offer_all(search *job, bool is_choosy)
 {
@@ -181,6 +195,10 @@ static void offer_all(search *job, bool is_choosy)
     } else if (at->before == '-' || (follows_word && (brm_slice_is(at->previous, "goto") ||
                                                       brm_slice_is(at->previous, "state")))) {
         offer_states(job, owner);
+    } else if (follows_word && at->is_in_block && brm_slice_is(at->previous, "always")) {
+        offer_trigger(job);
+    } else if (ends_an_event(job, owner)) {
+        offer_words(job, "modifier", no_one);
     } else if (starts_node) {
         offer_declared(job, "task action condition tree graph request decorator composite", no_one,
                        false);

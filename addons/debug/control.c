@@ -174,6 +174,10 @@ void brm_answer_world(brm_request *request)
     brm_json_number(out, "agents", info.agents);
     brm_json_number(out, "asleep", info.asleep);
     brm_json_number(out, "visited", info.visited);
+    brm_json_number(out, "postsLost", (int64_t)info.posts_lost);
+    if (session->rehearsal.step_error[0] != '\0') {
+        brm_json_string(out, "stepError", session->rehearsal.step_error);
+    }
     brm_json_bool(out, "isPaused", control->is_paused);
     write_trees(session, out);
     brm_json_open(out, "breakpoints", '[');

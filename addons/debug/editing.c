@@ -200,7 +200,7 @@ static brm_result swap_program(save *job, uint32_t index, brm_reset_fn reset)
 static bool reload_all(save *job)
 {
     if (job->session->def.rehearse && job->files[0].program != NULL) {
-        brm_result result = brm_rehearse(job->session, job->files[0].program);
+        brm_result result = brm_rehearse(job->session, job->files[0].program, report_reset, job);
         job->files[0].program = NULL;
         return result == BRM_OK ||
                brm_refuse(job->request, "cannot run the brain: %s", brm_result_name(result));

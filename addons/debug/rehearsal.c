@@ -1,5 +1,6 @@
 // A brain with no game: each tree gets an agent, and each leaf gives the answer that the designer
 // chose. Custom decorators pass their child's result on, and custom composites act as a sequence.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,7 @@ struct brm_stand_in {
     brm_decl_kind kind;
     brm_status play;
     brm_value answer;
+    char *text; // owns the answer, if that is a string
     char name[];
 };
 
@@ -129,6 +131,7 @@ void brm_free_stand_ins(brm_stand_in *stand_ins)
 {
     while (stand_ins != NULL) {
         brm_stand_in *next = stand_ins->next;
+        free(stand_ins->text);
         free(stand_ins);
         stand_ins = next;
     }
@@ -172,20 +175,38 @@ void brm_rehearsal_end(brm_debug_session *session)
     session->rehearsal = (brm_rehearsal){0};
 }
 
-brm_result brm_rehearse(brm_debug_session *session, brm_program *program)
+static void keep_error(void *context, const brm_log_entry *entry)
+{
+    brm_rehearsal *rehearsal = context;
+    if (entry->is_error && entry->position.file != NULL) {
+        snprintf(rehearsal->step_error, sizeof rehearsal->step_error, "%s:%u: %s",
+                 entry->position.file, entry->position.line, entry->text);
+    } else if (entry->is_error) {
+        snprintf(rehearsal->step_error, sizeof rehearsal->step_error, "%s", entry->text);
+    }
+}
+
+brm_result brm_rehearse(brm_debug_session *session, brm_program *program, brm_reset_fn reset,
+                        void *context)
 {
     brm_rehearsal *rehearsal = &session->rehearsal;
+    rehearsal->step_error[0] = '\0';
     if (rehearsal->program != NULL &&
         brm_bind_stand_ins(session->world, program, &rehearsal->stand_ins) == BRM_OK &&
-        brm_reload(session->world, rehearsal->program, program, NULL, NULL) == BRM_OK) {
+        brm_reload(session->world, rehearsal->program, program, reset, context) == BRM_OK) {
         brm_program_destroy(rehearsal->program);
         rehearsal->program = program;
         return cast(session);
     }
-    // A leaf has changed its kind, or a tree is gone: no game holds us to them, so start again.
+    // No game holds us to the old leaves and trees, so start again.
+    if (rehearsal->program != NULL) {
+        reset(context, &(brm_reset){.what = "every agent",
+                                    .why = "a leaf has changed its kind, or a tree is gone"});
+    }
     brm_rehearsal_end(session);
     rehearsal->program = program;
-    const brm_world_def def = {.size = sizeof def, .no_scatter = true};
+    const brm_world_def def = {
+        .size = sizeof def, .no_scatter = true, .log = keep_error, .context = rehearsal};
     brm_result result = brm_world_create(&def, &session->world);
     if (result != BRM_OK || program == NULL) {
         return result;
@@ -225,14 +246,16 @@ void brm_answer_leaves(brm_request *request)
 
 static void flip_answer(brm_request *request, const brm_decl *decl, brm_stand_in *leaf)
 {
-    const char *text = request->body;
-    if (decl->type == BRM_STRING && (text = brm_intern(request->session->world, text)) == NULL) {
-        brm_refuse(request, "out of memory");
-        return;
-    }
+    char *text = brm_copy_text(request->body, request->body_length);
     brm_value answer;
-    if (brm_parse_value(request, text, decl->type, decl->enumeration, &answer)) {
+    if (text == NULL) {
+        brm_refuse(request, "out of memory");
+    } else if (brm_parse_value(request, text, decl->type, decl->enumeration, &answer)) {
+        free(leaf->text);
+        leaf->text = text;
         leaf->answer = answer;
+    } else {
+        free(text);
     }
 }
 

@@ -39,7 +39,7 @@ static brm_result begin_rehearsal(brm_debug_session *session)
     brm_program *program = brm_take_drafts(&opening)
                                ? brm_session_compile(session, &session->files[0], false, NULL)
                                : NULL;
-    return brm_rehearse(session, program);
+    return brm_rehearse(session, program, NULL, NULL);
 }
 
 brm_result brm_debug_session_create(const brm_debug_def *def, brm_debug_session **session)

@@ -54,6 +54,7 @@ typedef struct brm_rehearsal {
     brm_program *program;
     brm_stand_in *stand_ins;
     uint32_t cast_trees;
+    char step_error[512]; // the latest since the brain was saved, with its place
 } brm_rehearsal;
 
 struct brm_debug_session {
@@ -171,7 +172,7 @@ void brm_answer_outline(brm_request *request);
 void brm_answer_format(brm_request *request);
 
 // builtins.c
-// A word of the language: a node, a handler, a function, a keyword, a type or a value.
+// A word of the language: a node, a handler, a function, a keyword, a modifier, a type or a value.
 typedef struct brm_word_info {
     const char *name, *kind, *example, *doc;
     const char *const *params; // ends with NULL
@@ -188,8 +189,9 @@ void brm_answer_describe(brm_request *request);
 brm_result brm_bind_stand_ins(brm_world *world, const brm_program *program,
                               brm_stand_in **stand_ins);
 void brm_free_stand_ins(brm_stand_in *stand_ins);
-// Takes `program`, keeping what is running where it can.
-brm_result brm_rehearse(brm_debug_session *session, brm_program *program);
+// Takes `program`, keeping what is running where it can. `reset` is told of the rest.
+brm_result brm_rehearse(brm_debug_session *session, brm_program *program, brm_reset_fn reset,
+                        void *context);
 void brm_rehearsal_end(brm_debug_session *session);
 void brm_answer_leaves(brm_request *request);
 void brm_answer_flip(brm_request *request);

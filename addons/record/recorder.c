@@ -45,6 +45,7 @@ static void take_notice(void *context, const brm_notice *notice)
     rec_tape *tape = brm_rec_find_tape(context, notice->agent);
     if (tape != NULL) {
         brm_rec_tape_add(context, tape, notice);
+        brm_rec_sweep_strings(context);
     }
 }
 

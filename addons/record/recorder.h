@@ -38,6 +38,7 @@ struct brm_recorder {
     brm_observer observer;
     size_t sure_count;
     rec_strings strings;
+    size_t sweep_at; // a length of their text
     rec_tree_copy *trees;
     size_t tree_capacity;
     rec_tape *tapes; // in order of index, then generation
@@ -51,6 +52,9 @@ bool brm_rec_tape_start(brm_recorder *recorder, rec_tape *tape);
 
 void brm_rec_tape_add(brm_recorder *recorder, rec_tape *tape, const brm_notice *notice);
 void brm_rec_tape_free(brm_recorder *recorder, rec_tape *tape);
+
+// Renumbers the strings, if enough have been added to be worth it.
+void brm_rec_sweep_strings(brm_recorder *recorder);
 
 // NULL if the agent is not being recorded.
 rec_tape *brm_rec_find_tape(const brm_recorder *recorder, brm_agent agent);

@@ -36,8 +36,9 @@ BRM_API brm_result brm_recorder_create(brm_world *world, const brm_recorder_def 
 BRM_API void brm_recorder_destroy(brm_recorder *recorder);
 
 /// Starts recording an agent, or renames one that is being recorded. `name` is copied; if it is
-/// NULL the agent's index serves. Memory is taken here, and later only for a name or a tree that
-/// is new to the recorder, or the summary of a very large tree. The record outlives the agent.
+/// NULL the agent's index serves. Memory is taken here, and later only for a string or a tree
+/// that is new to the recorder, or the summary of a very large tree. Those are freed some time
+/// after the last notice of them is overwritten. The record outlives the agent.
 BRM_API brm_result brm_record(brm_recorder *recorder, brm_agent agent, const char *name);
 
 /// Stops recording an agent, living or not, and frees its record.

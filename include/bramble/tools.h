@@ -35,8 +35,8 @@ typedef struct brm_item {
     uint32_t end;
     /// Of a declaration: "task", "var", "import". Of a node, its first word: "while", "wander".
     const char *keyword;
-    /// What it declares; an import's path; the word after `set`, `post`, `goto`, `finish` or
-    /// `state`. For any other node, `keyword`.
+    /// What it declares; an import's path; the word after `set`, `post`, `goto`, `finish`,
+    /// `state` or `always`. For any other node, `keyword`.
     const char *name;
     const char *label;
     const char *target; ///< After `->` or `goto`; for a tree, the graph after `with`.

@@ -50,6 +50,12 @@ brm_block_syntax brm_check_always(brm_checker *checker, const brm_entry *entry)
         blocks[entry->symbol->always_count++] = check_block(checker, node);
     }
     entry->symbol->always = blocks;
+    if (count > 0 && rest.count == 0 && !rest.is_broken && entry->form != BRM_FORM_GRAPH) {
+        brm_complain(&checker->diagnostics, &entry->syntax->head.name.span, "no-children",
+                     "`%s` needs a node to run after its `always` blocks", entry->name);
+        brm_hint(&checker->diagnostics, "if they are all that it does, add `idle`");
+        rest.is_broken = true;
+    }
     return rest;
 }
 

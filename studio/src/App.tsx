@@ -161,6 +161,17 @@ function Notices() {
   );
 }
 
+function StepErrors() {
+  const { stepError, postsLost = 0 } = useStudio().world.value ?? {};
+  if (!stepError && postsLost === 0) return null;
+  return (
+    <p class="toolbar error" data-testid="step-errors">
+      {stepError && <span>{stepError}</span>}
+      {postsLost > 0 && <span>Posts that found no room: {postsLost}</span>}
+    </p>
+  );
+}
+
 function useWindowEvents() {
   const studio = useStudio();
   useEffect(() => {
@@ -239,6 +250,7 @@ export function App({ onOpen }: { onOpen: (files: File[]) => void }) {
             </span>
           )}
         </nav>
+        <StepErrors />
         <Current />
       </main>
       <Inspector />

@@ -34,6 +34,9 @@ test("each kind of token has its scope", async () => {
     ["task flee(run: bool)", "flee", "entity.name"],
     ["flee(run: true)", "run", "variable.parameter"],
     ["run_away", "run", "source"],
+    ["always on(hit) { cry }", "always", "keyword"],
+    ["check(always)", "always", "source"],
+    ["event noise(where: vec3) keep 2s merge", "merge", "keyword"],
   ] as const) {
     assert.ok((await scopeOf(line, word)).startsWith(scope), `${word} in ${line}`);
   }

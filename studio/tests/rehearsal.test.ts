@@ -184,3 +184,32 @@ test("a tree of 2,000 nodes is searched, folded and walked from the keyboard", a
     assert.match(await page.getByRole("tree").innerText(), /Mood 188.*Mood 187/s),
   );
 });
+
+test("always blocks are drawn first, added at the head, and leave the body its filler", async (t) => {
+  const brain = (body: string) =>
+    `var health: int = 9\nevent hit\ntask graze\n\ntree pig {\n${body}}\n`;
+  const counting = "  always on(hit) { set health -= 1 }\n";
+  const { page, saved } = await rehearse(t, brain(`${counting}  graze\n`));
+  await expectStatus(node(page, /^graze/), "running");
+  const [above, below] = [node(page, /^always/), node(page, /^graze/)];
+  assert.ok(((await above.boundingBox())?.y ?? NaN) < ((await below.boundingBox())?.y ?? NaN));
+
+  await node(page, /^graze/).click();
+  await page.keyboard.press("a");
+  await page.getByRole("button", { name: /^always/ }).click();
+  await button(page, "after").click();
+  await node(page, /^success/).waitFor();
+  await node(page, /^graze/).click();
+  await page.keyboard.press("Delete");
+  await node(page, /^idle/).waitFor();
+  await node(page, /^set health/).click();
+  await page.keyboard.press("Delete");
+  await node(page, /^set health/).waitFor({ state: "detached" });
+  await page.keyboard.press("Control+s");
+  await saved(brain(`${"  always on(hit) { success }\n".repeat(2)}  idle\n`));
+});
+
+test("an error in a step stays on show", async (t) => {
+  const { page } = await rehearse(t, "graph spin {\n  state a { enter { goto a } }\n}\n");
+  await expectText(page.getByTestId("step-errors"), /guard\.brain:\d: .*transitions/);
+});

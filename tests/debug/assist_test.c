@@ -40,6 +40,21 @@ TEST(completion_offers_what_fits_the_place)
     assert_string_equal(offered("tree t { log(\"a \\\" |"), "");
 }
 
+TEST(always_and_merge_are_offered_and_explained)
+{
+    assert_holds(offered("tree t { al|"), " always ");
+    assert_string_equal(offered("tree t { always | }"), "on ");
+    assert_holds(offered("tree t { always on(|) { success }; idle }"), " hit ");
+    assert_holds(offered("tree t { always on(hit, |) { success }; idle }"), "if: ");
+    assert_string_equal(offered("event noise(loud: bool) |"), "keep merge ");
+    assert_string_equal(offered("event noise keep 2s m|"), "keep merge ");
+    assert_holds(at(ask_at("describe", "event noise me|rge"), "doc"), "replaces");
+    assert_holds(at(ask_at("describe", "tree t { al|ways on(hit) { success }; idle }"), "doc"),
+                 "every post");
+    assert_string_equal(at(ask_at("describe", "event no|ise merge"), "detail"),
+                        "event noise merge");
+}
+
 static const char *place_of(const char *marked)
 {
     const json_t *found = ask_at("describe", marked);

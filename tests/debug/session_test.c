@@ -14,8 +14,8 @@ static const char brain[] = "enum mood { calm, angry }\n"
                             "task chase\n"
                             "task rest\n"
                             "tree guard {\n"
+                            "  always on(hit) { set health -= hit.damage }\n"
                             "  priority {\n"
-                            "    on(hit) { set health -= hit.damage }\n"
                             "    while(sees) \"Hunt\" { chase }\n"
                             "    rest\n"
                             "  }\n"
@@ -26,14 +26,19 @@ typedef struct stage {
     const char *agent;
 } stage;
 
-static stage rehearse(void)
+static stage rehearse_text(const char *text)
 {
-    brm_debug_file file = {.path = "guard.brain", .text = brain};
+    brm_debug_file file = {.path = "guard.brain", .text = text};
     brm_debug_session *session =
         open_session((brm_debug_def){.files = &file, .file_count = 1, .rehearse = true});
     const char *agent = at(ask(session, "agents 0 9", ""), "agents.0.id");
     ask(session, formatted("record %s", agent), "");
     return (stage){session, agent};
+}
+
+static stage rehearse(void)
+{
+    return rehearse_text(brain);
 }
 
 static json_t *about(stage on, const char *verb, const char *args, const char *body)
@@ -87,8 +92,58 @@ TEST(a_posted_event_carries_its_fields)
     stage on = rehearse();
     assert_holds(at(about(on, "post", "hit", "1\nwolf\nmore\n"), "error"), "only 2 fields");
     about(on, "post", "hit", "4\nwolf\n");
+    about(on, "post", "hit", "1\nbear\n");
     poll_times(on, 2);
-    assert_string_equal(at(about(on, "agent", "", ""), "declarations.5.value"), "6");
+    assert_string_equal(at(about(on, "agent", "", ""), "declarations.5.value"), "5");
+}
+
+static json_t *save_text(stage on, const char *text)
+{
+    const char *revision = at(ask(on.session, "read 0", ""), "revision");
+    return ask(on.session, formatted("save %s 0 %zu", revision, strlen(text)), text);
+}
+
+TEST(an_error_in_a_step_is_shown_until_the_brain_is_saved)
+{
+    stage on = rehearse_text("graph g {\n state a { enter { goto a } } }");
+    poll_times(on, 3);
+    assert_holds(at(ask(on.session, "world", ""), "stepError"), "transitions");
+    save_text(on, "graph g { state a }");
+    poll_times(on, 3);
+    assert_string_equal(at(ask(on.session, "world", ""), "stepError"), "");
+}
+
+TEST(a_post_that_finds_no_room_is_refused_and_counted)
+{
+    stage on = rehearse();
+    for (int i = 0; i < 256; i++) {
+        assert_string_equal(at(about(on, "post", "hit", "1\n"), ""), "{}");
+    }
+    assert_holds(at(about(on, "post", "hit", "1\n"), "error"), "hit");
+    assert_string_equal(at(ask(on.session, "world", ""), "postsLost"), "1");
+}
+
+TEST(a_save_in_a_rehearsal_reports_what_it_loses)
+{
+    stage on = rehearse_text("var gold: int; task dig; tree t { dig }");
+    about(on, "set", "gold", "7");
+    poll_times(on, 1);
+    assert_string_equal(
+        at(save_text(on, "var gold: bool; task dig; tree t { dig }"), "resets.0.what"), "gold");
+    assert_string_equal(
+        at(save_text(on, "var gold: bool; action dig; tree t { dig }"), "resets.0.what"),
+        "every agent");
+}
+
+TEST(the_past_keeps_strings_that_the_world_has_freed)
+{
+    stage on = rehearse_text("query word: string; var said: string; tree t { set said = word }");
+    for (int i = 0; i < 500; i++) {
+        ask(on.session, "flip word", formatted("word %d", i));
+        poll_times(on, 1);
+    }
+    assert_holds(at(about(on, "timeline", "0", ""), "marks"), "said became \\\"word 400\\\"");
+    assert_string_equal(at(about(on, "agent", "", ""), "declarations.0.value"), "word 499");
 }
 
 TEST(a_paused_game_makes_only_the_steps_that_are_asked_for)

@@ -27,7 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const brm_debug_file files[] = {
         {"a.brain", NULL,
-         "import \"b.brain\"\ntree a { priority { on(e) { t }; while(c) { t } } }"},
+         "import \"b.brain\"\ntree a { always on(e) { log(e.n) }\n"
+         "priority { on(e) { t }; while(c) { t } } }"},
         {"b.brain", NULL, "# Doc.\ntask t\ncondition c\nevent e(n: int)\nvar v: vec3"}};
     const brm_debug_def def = {
         .size = sizeof def, .files = files, .file_count = 2, .rehearse = true};

@@ -89,6 +89,8 @@ TEST(an_event_aborts_a_later_branch)
                            SHARED("String", "eventName",
                                   "'StringmValue':'Get Hit'")) "," LEAF("t1")) "," LEAF("t2")));
     assert_plays("'events': {'Get_Hit': [1]}", "+t2 t2:R|-t2 +t1 t1:R|t1:R");
+    assert_plays("'events': {'Get_Hit': [1, 1, 1]}, 'leaves': {'t1': 'S'}",
+                 "+t2 t2:R|-t2 +t1 t1:S =S|+t2 t2:R");
 }
 
 TEST(a_custom_task_that_begins_an_aborting_branch_is_taken_for_a_conditional)

@@ -70,6 +70,24 @@ omits '`'
 omits '%%'
 says '("#34;#93;'
 
+cat >pig.brain <<'END'
+var health: int = 9
+event hit(damage: int = 1)
+event noise merge
+tree pig {
+  always on(hit) "Hurt" { set health -= hit.damage }
+  always on(noise) { log("heard") }
+  idle
+}
+test "counts" { post hit(2); post hit; step; expect health == 6; expect ran "Hurt" }
+END
+run 0 graph --format mermaid pig.brain
+says 'n0 -.- n1'
+says 'n0 --- n5'
+run 0 test --coverage pig.brain
+says 'pig.brain:6:3: never entered: always on(noise)'
+says 'coverage: 3 of 5 nodes entered'
+
 run 0 check wolf.brain wolf_test.brain
 [[ -z $output ]]
 run 0 test --coverage --junit report.xml wolf_test.brain wolf.brain

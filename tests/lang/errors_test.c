@@ -49,6 +49,34 @@ TEST(control_characters_never_reach_a_message)
     }
 }
 
+TEST(mistakes_with_always_and_merge)
+{
+    static const finding_case cases[] = {
+        {"tree t { idle; always on(hit) { set n = 1 } }", "1:16 misplaced", "at the head"},
+        {"tree t { sequence { always on(hit) { success } } }", "1:21 misplaced", "at the head"},
+        {"graph g { state s { always on(hit) { success } } }", "1:21 misplaced", "at the head"},
+        {"graph g { state s; always on(hit) { success } }", "1:20 misplaced", "at the head"},
+        {"tree t { always on(hit) { wander }; idle }", "1:27 misplaced", "branch of the tree"},
+        {"graph g { always on(hit) { goto s }; state s }", "1:28 misplaced", "chooses no state"},
+        {"graph g { always on(hit) -> s; state s }", "1:29 misplaced", "cannot have a target"},
+        {"tree t { always when(flag) { success }; idle }", "1:17 bad-choice", "`on`"},
+        {"tree t { always(hit) { success }; idle }", "1:10 misplaced", "always on(event)"},
+        {"tree t { always on(hti) { success }; idle }", "1:20 unknown-name", "`hit`"},
+        {"tree t { always on(chop) { success }; idle }", "1:20 misused-name", "event"},
+        {"tree t { always on(hit, if: n) { success }; idle }", "1:29 type-mismatch"},
+        {"tree t { always on(hit); idle }", "1:10 no-children"},
+        {"tree t { always on(hit) { success } }", "1:6 no-children", "add `idle`"},
+        {"event e merge merge", "1:15 syntax"},
+        {"request r merge", "1:11 syntax"},
+        {"event hit(damage: int) merge", "1:7 repeated-name", "`merge`"},
+
+        {"event e merge keep 1s\nevent f keep 1s merge", ""},
+        {"task always\ntask merge\nevent e\ntree t { always on(e) { success }; always; merge }",
+         ""},
+    };
+    ASSERT_FINDINGS(cases);
+}
+
 TEST(slips_of_syntax)
 {
     static const finding_case cases[] = {

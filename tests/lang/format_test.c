@@ -35,6 +35,13 @@ TEST(braces_join_their_line_and_tall_blocks_open_out)
                         "  if(a) { b }\n  else if(c) { d }\n}\n");
 }
 
+TEST(always_and_merge_are_laid_out_as_other_words_are)
+{
+    assert_string_equal(
+        formatted("event e ( n:int )keep 2s   merge\ntree t{always  on ( e,if:e.n>0 )\n{a}\nb}"),
+        "event e(n: int) keep 2s merge\ntree t {\n  always on(e, if: e.n > 0) { a }\n  b\n}\n");
+}
+
 TEST(broken_lines_are_aligned)
 {
     assert_string_equal(formatted("task go(a: int,\nb: int)\ntask run(\na: int\n   )\n"

@@ -53,6 +53,16 @@ TEST(a_variable_or_event_that_is_unused)
     ASSERT_FINDINGS(cases);
 }
 
+TEST(an_always_block_is_linted_and_counts_as_a_use)
+{
+    static const finding_case cases[] = {
+        {"tree t { always on(hit) { failure; note }; walk }", "1:36 unreachable"},
+        {"event e merge\nvar x: int\ntree t { always on(e) { set x += 1 }; walk }", ""},
+        {"event e\ngraph g { var x: int; always on(e, if: x > 0) { note }; state s }", ""},
+    };
+    ASSERT_FINDINGS(cases);
+}
+
 TEST(a_challenger_that_disrupts_and_then_fails)
 {
     static const finding_case cases[] = {

@@ -52,6 +52,13 @@ TEST(an_outline_has_the_shape_of_its_file)
                         "graph:g(state:s(on:on>s(goto:s>s())))");
 }
 
+TEST(an_always_block_is_a_node_of_its_tree)
+{
+    const char *source = "tree t { always on(e) \"Count\" { go }; idle }";
+    assert_string_equal(shape_of(source, BRM_OK), "tree:t(always:on(go:go())idle:idle())");
+    assert_string_equal(brm_outline_item(outline_of(source, BRM_OK), 1)->text, "always on(e)");
+}
+
 TEST(ranges_are_bytes_of_the_text_as_given)
 {
     const char *source =

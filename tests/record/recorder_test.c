@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "scene.h"
@@ -37,6 +38,27 @@ TEST(a_full_recorder_allocates_no_more)
     tally before = memory;
     make_noise(play, 3000);
     assert_int_equal(memory.calls, before.calls);
+}
+
+TEST(strings_are_copied_and_go_with_their_notices)
+{
+    static tally memory;
+    memory = (tally){0};
+    brm_recorder_def def = {sizeof def, 64, tally_allocator(&memory)};
+    scene *play = open_scene("var mood: string; var word: string; task flee; task rest\n"
+                             "tree t { priority { while(mood == \"\") \"Hurt\" { flee }; rest } }",
+                             &def);
+    set_var("mood", brm_string("calm"));
+    char word[128];
+    for (int i = 0; i < 20000; i++) {
+        snprintf(word, sizeof word, "%0100d", i);
+        set_var("word", brm_string(word));
+        run_to(play->step);
+    }
+    assert_in_range(memory.live_bytes, 1, 200000);
+    assert_string_equal(why("Hurt"),
+                        "Hurt did not run: `mood == \"\"` was false (mood = \"calm\").");
+    assert_contains(notable_moments(), "019990\"\n");
 }
 
 TEST(recording_can_begin_in_the_middle)

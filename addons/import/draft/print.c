@@ -281,7 +281,9 @@ static void print_signature(printer *p, imp_decl *decl)
         imp_append(job, &line, imp_format(job, ": %s", brm_type_name(decl->type)));
     }
     // Behavior Designer notes only that an event has come, not how often.
-    const char *ending = decl->kind == BRM_DECL_EVENT ? " keep 1h merge" : decl->body ? " {" : "";
+    const char *ending = decl->kind == BRM_DECL_EVENT ? " keep 8760h merge"
+                         : decl->body                 ? " {"
+                                                      : "";
     imp_append(job, &line, ending);
     imp_leave(job, outer, &decl->notes);
     print_comments(p, &decl->notes);

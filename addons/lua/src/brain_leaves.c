@@ -220,7 +220,7 @@ brm_result brl_bind_brain_leaves(brm_lua *link)
                          .stop = stop_visiting,
                          .context = link,
                          .state = {.size = sizeof(outcome), .transfer = never_restored},
-.pause = tell_of_pause};
+                         .pause = tell_of_pause};
     brm_composite_def branch = {.size = sizeof branch,
                                 .choose = choose_child,
                                 .update = update_branch,

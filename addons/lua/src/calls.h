@@ -10,8 +10,8 @@ typedef enum brl_reply {
     BRL_YES,
 } brl_reply;
 
-// A call of handlers[handler](index, generation, id, values..., arguments...), whose first result is
-// the reply. After a yes, each further one that is not nil replaces an answer.
+// A call of handlers[handler](index, generation, id, values..., arguments...), whose first result
+// is the reply. After a yes, each further one that is not nil replaces an answer.
 typedef struct brl_question {
     const char *handler;
     const brm_call *call; // NULL outside a leaf, when `agent` is used.

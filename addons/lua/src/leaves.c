@@ -100,7 +100,8 @@ static brm_status update(const brm_call *call)
 static void stop(const brm_call *call, brm_stop_reason reason)
 {
     const brl_binding *binding = call->context;
-    brm_value values[] = {brm_int(((task_state *)call->state)->run), brm_int((int32_t)reason), brm_bool(call->is_discarded)};
+    brm_value values[] = {brm_int(((task_state *)call->state)->run), brm_int((int32_t)reason),
+                          brm_bool(call->is_discarded)};
     brl_ask(binding->link, &(brl_question){"stop", call, BRL_VALUES(values)});
 }
 
@@ -132,10 +133,9 @@ static bool load_run(const brl_binding *binding, task_state *state, brm_archive 
     brm_lua *link = binding->link;
     brm_value text[] = {brm_string("")};
     brm_value number[] = {brm_int(0)};
-    bool is_loaded =
-        brm_transfer(archive, text) && text[0].as_string[0] != '\0' &&
-        brl_ask(link, &(brl_question){"count_entities", BRL_VALUES(text), BRL_ANSWERS(number)}) ==
-            BRL_YES;
+    bool is_loaded = brm_transfer(archive, text) && text[0].as_string[0] != '\0' &&
+                     brl_ask(link, &(brl_question){"count_entities", BRL_VALUES(text),
+                                                   BRL_ANSWERS(number)}) == BRL_YES;
     for (int32_t i = 0; is_loaded && i < number[0].as_int; i++) {
         brm_value entity[] = {brm_entity_value(0)};
         brl_question question = {"loaded_entity", .id = &entity[0].as_entity, BRL_VALUES(entity)};
@@ -217,7 +217,7 @@ static int bind(lua_State *L, brm_lua *link)
         .stop = stop,
         .context = binding,
         .state = {.size = sizeof(task_state), .transfer = transfer, .resume = resume},
-.pause = tell_of_pause};
+        .pause = tell_of_pause};
     return brl_check(L, link, brm_bind_task(link->world, signature, &def));
 }
 

@@ -22,8 +22,8 @@ static int open_world(lua_State *L, brm_lua *link)
                          .no_scatter = !lua_toboolean(L, 3),
                          .log = log_entry,
                          .context = link,
-.reset = brl_report_reset,
-.max_posts = brl_to_count(L, 5, "max_posts")};
+                         .reset = brl_report_reset,
+                         .max_posts = brl_to_count(L, 5, "max_posts")};
     if (link->world) {
         brl_raise(L, "the world is already open");
     }

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { Dialog } from "../Dialog";
 import type { Declaration, Typed } from "../session/protocol";
 import { useStudio } from "../session/studio";
-import { withPlaceholder, type Place } from "../text/edits";
+import { opensAlways, withPlaceholder, type Place } from "../text/edits";
 import { addNode, spanOf, wrapBranch } from "./editing";
 import type { Branch } from "./tree";
 
@@ -47,7 +47,9 @@ export function Palette({ beside, onClose }: { beside: Branch; onClose: () => vo
     ...builtin,
     example: builtin.example.replace(/ \{.*/, ""),
   }));
-  const entries = [...own.reverse(), ...builtins].filter(({ kind }) => NODE_KINDS.includes(kind));
+  const entries = [...own.reverse(), ...builtins].filter(
+    ({ kind, example }) => NODE_KINDS.includes(kind) || opensAlways(example),
+  );
   const word = /^[^\s(]*/.exec(text.value)?.[0] ?? "";
   const takesChildren = entries.some(
     ({ name, kind }) => name === word && (kind === "composite" || kind === "decorator"),
@@ -56,7 +58,7 @@ export function Palette({ beside, onClose }: { beside: Branch; onClose: () => vo
 
   function add(place: Place | "around") {
     const node =
-      takesChildren && !text.value.trimEnd().endsWith("}")
+      (takesChildren || opensAlways(text.value)) && !text.value.trimEnd().endsWith("}")
         ? withPlaceholder(text.value)
         : text.value;
     const work =

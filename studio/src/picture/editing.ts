@@ -3,8 +3,8 @@
 import type { Item, TreeNode } from "../session/protocol";
 import type { Studio } from "../session/studio";
 import type { Drawn } from "../text/documents";
-import { Source, snippetOf, type Change, type Place } from "../text/edits";
-import type { Branch } from "./tree";
+import { Source, opensAlways, snippetOf, type Change, type Place } from "../text/edits";
+import { isAlways, type Branch } from "./tree";
 
 /** Undefined for a node that the text only implies, such as the sequence of a block. */
 export function spanOf(drawn: Drawn | undefined, node: TreeNode) {
@@ -71,7 +71,7 @@ function written(span: Span): Item {
 function resolve(drawn: Drawn | undefined, target: Branch, place: Place): [Branch, Place] {
   const last = target.children.at(-1);
   if (!last || spanOf(drawn, target)?.item.isNode) return [target, place];
-  const child = place === "before" ? (target.children[0] ?? last) : last;
+  const child = place === "before" ? (target.children.find((child) => !isAlways(child)) ?? last) : last;
   return resolve(drawn, child, place === "inside" ? "after" : place);
 }
 
@@ -97,7 +97,11 @@ function editOne(studio: Studio, branch: Branch, change: (source: Source, item: 
 
 export function addNode(studio: Studio, onto: Branch, where: Place, text: string) {
   const [target, place] = resolve(studio.documents.drawn.value, onto, where);
-  return editOne(studio, target, (source, item) => source.insert(item, place, snippetOf(text)));
+  return editOne(studio, target, (source, item) =>
+    opensAlways(text)
+      ? source.insertAlways(item, place, snippetOf(text))
+      : source.insert(item, place, snippetOf(text)),
+  );
 }
 
 export const wrapBranch = (studio: Studio, branch: Branch, head: string) =>

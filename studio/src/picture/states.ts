@@ -1,7 +1,7 @@
 // A tree's graphs as boxes and arrows.
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Box } from "./layout";
-import { ancestors, type Branch, type Tree } from "./tree";
+import { ancestors, isAlways, type Branch, type Tree } from "./tree";
 
 export interface StateBox extends Box {
   /** A state; or a graph, which stands for all of its states; or nothing, for an ending. */
@@ -74,13 +74,15 @@ export function layOutStates(tree: Tree, targetOf: (branch: Branch) => string | 
       graph.setNode(`frame ${branch.key}`, frame);
       if (outer) graph.setParent(`frame ${branch.key}`, `frame ${outer.key}`);
     }
-    const rows = branch.children.filter(
+    // A graph's `always` blocks hang from its root or call.
+    const always = isState(branch) ? [] : (branch.above?.children.filter(isAlways) ?? []);
+    const rows = [...always, ...branch.children].filter(
       (child) =>
         !isState(child) && (child.children.length > 0 || !targetOf(child) || isLoop(child)),
     );
     const worded = rows.map((handler) => ({ handler, text: rowText(handler, targetOf(handler)) }));
     const isInitial = isState(branch) && branch.above?.children.find(isState) === branch;
-    if (isState(branch) || !branch.children.every(isState)) {
+    if (isState(branch) || always.length > 0 || !branch.children.every(isState)) {
       addBox(
         branch.key,
         {

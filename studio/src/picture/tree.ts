@@ -32,6 +32,8 @@ function wording({ kind, name, label, text }: TreeNode) {
   return { title: word || name, detail: rest.replace(/^\((.*)\)$/s, "$1") };
 }
 
+export const isAlways = ({ kind }: TreeNode) => kind === "always";
+
 export function buildTree(nodes: TreeNode[]): Tree {
   const all: Branch[] = [];
   for (const node of nodes) {
@@ -43,7 +45,9 @@ export function buildTree(nodes: TreeNode[]): Tree {
       children: [],
       depth: above ? above.depth + 1 : 0,
     };
-    above?.children.push(branch);
+    // The engine lists `always` blocks after the body; they are written, and run, before it.
+    const siblings = above?.children ?? [];
+    siblings.splice(isAlways(node) ? siblings.filter(isAlways).length : siblings.length, 0, branch);
     all.push(branch);
   }
   return { all, byKey: new Map(all.map((branch) => [branch.key, branch])) };

@@ -114,6 +114,8 @@ export interface Replies {
     agents: number;
     asleep: number;
     visited: number;
+    postsLost: number;
+    stepError?: string;
     isPaused: boolean;
     trees: { id: number; name: string; file?: number }[];
     breakpoints: Breakpoint[];

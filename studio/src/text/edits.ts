@@ -22,6 +22,8 @@ export interface Snippet {
 const PLACEHOLDER = "idle";
 const HANDLERS_WITHOUT_ARGUMENTS = ["enter", "exit", "update", "on_success", "on_failure"];
 
+export const opensAlways = (text: string) => /^\s*always\s+on\b/.test(text);
+
 export const snippetOf = (node: string): Snippet => ({ above: "", node, beside: "" });
 
 export class Source {
@@ -84,11 +86,16 @@ export class Source {
     );
   }
 
+  private isAlways(item: Item) {
+    return opensAlways(this.head(item));
+  }
+
   private isInHandler(item: Item | undefined): boolean {
     const parent = item && this.items[item.parent];
     if (!item || !parent || item.keyword === "run") return false;
     return (
       HANDLERS_WITHOUT_ARGUMENTS.includes(item.keyword) ||
+      this.isAlways(item) ||
       ["state", "graph"].includes(parent.keyword) ||
       this.isInHandler(parent)
     );
@@ -121,7 +128,8 @@ export class Source {
   /** A block cannot be empty, so its last node leaves one that does nothing. */
   private fillerFor(item: Item) {
     const parent = this.items[item.parent];
-    if (parent?.keyword === "state" || this.childrenOf(parent).length > 1) return "";
+    const body = this.childrenOf(parent).filter((child) => !this.isAlways(child));
+    if (parent?.keyword === "state" || body.some((child) => child !== item)) return "";
     return this.isInHandler(parent) ? "success" : PLACEHOLDER;
   }
 
@@ -199,6 +207,14 @@ export class Source {
     return [this.placed(item.end, lead, snippet, inner, needsLines ? `\n${indent}` : "")];
   }
 
+  /** Beside another `always` block if `near` is one; else after those of its tree. */
+  insertAlways(near: Item, place: Place, snippet: Snippet): Change[] {
+    if (this.isAlways(near) && place !== "inside") return this.insert(near, place, snippet);
+    const tree = this.items.findLast((item) => item.parent < 0 && item.start <= near.start);
+    const first = this.childrenOf(tree).find((child) => !this.isAlways(child));
+    return this.insert(first ?? near, "before", snippet);
+  }
+
   move(item: Item, target: Item, place: Place): Change[] {
     if (target.start >= item.start && target.end <= item.end)
       throw new Error("A branch cannot be moved into itself.");
@@ -224,4 +240,5 @@ export class Source {
   }
 }
 
-export const withPlaceholder = (head: string) => `${head} { ${PLACEHOLDER} }`;
+export const withPlaceholder = (head: string) =>
+  `${head} { ${opensAlways(head) ? "success" : PLACEHOLDER} }`;
