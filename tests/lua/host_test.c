@@ -153,6 +153,83 @@ static void a_mod_adds_leaves_to_the_games_brain(void **state)
     assert_non_null(strstr(g->last_report, "ouch\nstack traceback:"));
 }
 
+static void a_task_that_a_rollback_leaves_behind_starts_again_and_says_so(void **state)
+{
+    game *g = *state;
+    run(g, "seen = ''\n"
+           "world:task('count', { update = function(_, state)\n"
+           "  state.n = (state.n or 0) + 1; seen = seen .. state.n\n"
+           "  if state.n == 3 then return true end end })");
+    spawn(g, "task count\ntree main { count; idle }");
+    brm_checkpoint *checkpoint = NULL;
+    step(g);
+    assert_int_equal(brm_checkpoint_take(g->world, &checkpoint), BRM_OK);
+    step(g);
+    assert_int_equal(brm_checkpoint_restore(g->world, checkpoint), BRM_OK);
+    step(g);
+    run(g, "assert(seen == '121', seen)");
+    step(g);
+    step(g);
+    assert_int_equal(brm_checkpoint_restore(g->world, checkpoint), BRM_OK);
+    brm_checkpoint_destroy(checkpoint);
+    step(g);
+    run(g, "assert(seen == '121231', seen)");
+    assert_int_equal(g->reports, 2);
+    assert_non_null(strstr(g->last_report, "count is entered afresh"));
+}
+
+typedef struct saved_game {
+    char bytes[4096];
+    size_t length;
+    int resets;
+} saved_game;
+
+static bool write_save(void *context, const void *bytes, size_t size)
+{
+    saved_game *save = context;
+    assert_in_range(save->length + size, 0, sizeof save->bytes);
+    memcpy(save->bytes + save->length, bytes, size);
+    save->length += size;
+    return true;
+}
+
+static brm_entity add_100(void *context, brm_entity saved)
+{
+    (void)context;
+    return saved + 100;
+}
+
+static void count_reset(void *context, const brm_reset *reset)
+{
+    (void)reset;
+    ((saved_game *)context)->resets++;
+}
+
+static void the_games_load_remaps_what_a_task_declares_and_reports_the_rest(void **state)
+{
+    game *g = *state;
+    run(g, "starts = 0\n"
+           "local function start(_, state) state.prey, starts = 7, starts + 1 end\n"
+           "world:task('chase', { entities = { 'prey' }, start = start,\n"
+           "  update = function(_, state) chased = state.prey end })\n"
+           "world:task('stalk', { start = start })");
+    spawn(g, "task chase\ntask stalk\ntree main { parallel { chase; stalk } }");
+    step(g);
+    saved_game save = {.length = 0};
+    brm_save_def saving = {.size = sizeof saving, .write = write_save, .context = &save};
+    assert_int_equal(brm_save_world(g->world, &saving), BRM_OK);
+    brm_restore_def loading = {.size = sizeof loading,
+                               .bytes = save.bytes,
+                               .length = save.length,
+                               .remap = add_100,
+                               .reset = count_reset,
+                               .context = &save};
+    assert_int_equal(brm_restore_world(g->world, &loading), BRM_OK);
+    step(g);
+    run(g, "assert(chased == 107 and starts == 3)");
+    assert_int_equal(save.resets, 1);
+}
+
 static void scripts_cannot_take_the_world_from_the_game(void **state)
 {
     game *g = *state;
@@ -298,6 +375,8 @@ int main(void)
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_game, close_game)
     const struct CMUnitTest tests[] = {
         TEST(a_mod_adds_leaves_to_the_games_brain),
+        TEST(a_task_that_a_rollback_leaves_behind_starts_again_and_says_so),
+        TEST(the_games_load_remaps_what_a_task_declares_and_reports_the_rest),
         TEST(scripts_cannot_take_the_world_from_the_game),
         TEST(the_games_events_reach_a_brain_until_it_removes_the_agent),
         TEST(a_brain_started_from_one_of_the_games_leaves_waits),

@@ -47,7 +47,9 @@ local function play(seed)
     for _, name in ipairs { "move", "stop", "locate", "home", "can_walk", "choose", "act", "say", "face" } do
         body[name] = meddle
     end
-    local world = keep(bramble.world { body = body, seed = seed, on_error = meddle, on_log = meddle })
+    local world = keep(bramble.world {
+        body = body, seed = seed, on_error = meddle, on_log = meddle, on_reset = meddle,
+    })
     world:condition("ask", meddle)
     world:query("name", meddle)
     world:action("act", meddle)

@@ -38,6 +38,7 @@ test("plain state carries over to another world, and a coroutine starts again", 
     equal(agent:get("friend"), 42)
     equal(#resets, 1)
     equal(resets[1].agent, agent)
+    t.contains(resets[1].why, "a coroutine")
     other.tick()
     equal(log.take(), "3 spin")
 end)
@@ -118,7 +119,9 @@ end)
 
 test("a run that a load replaces is told that it is discarded", function()
     local world, log = t.world(), t.log()
-    world:task("hold", { stop = function(_, _, reason, is_discarded) log.add(reason .. ":" .. tostring(is_discarded)) end })
+    world:task("hold", {
+        stop = function(_, _, reason, is_discarded) log.add(reason .. ":" .. tostring(is_discarded)) end,
+    })
     local agent = world:spawn((world:load "task hold\ntree main { hold }"))
     local node = brains.BehaviourNode("Hold")
     function node:Visit() self.status = brains.RUNNING end

@@ -7,7 +7,7 @@ local roster = require "bramble.roster"
 local status = require "bramble.status"
 local task_state = require "bramble.task_state"
 
-local RUNNING, FAILED = status.codes.RUNNING, status.codes.FAILED
+local READY, RUNNING, FAILED = status.codes.READY, status.codes.RUNNING, status.codes.FAILED
 local LAST_RUN = 2147483647
 local close_coroutine = rawget(coroutine, "close")
 
@@ -128,7 +128,7 @@ local function add_task_handlers(world, handlers)
 
     local function number(run)
         last_run = last_run % LAST_RUN + 1
-        runs[last_run] = run
+        runs[last_run], run.updates = run, 0
         return true, last_run
     end
 
@@ -155,11 +155,15 @@ local function add_task_handlers(world, handlers)
         run.has_started = true
     end
 
-    function handlers.update(index, generation, id, ...)
+    function handlers.update(index, generation, name, id, updates, ...)
         local run = runs[id]
-        if not run or not run.has_started then
+        if id == 0 or (run and not run.has_started) then
             return true, FAILED
+        elseif not run or (run.updates ~= updates and (run.coroutine or next(run.state) ~= nil)) then
+            handlers.fault(index, generation, name .. " is entered afresh: a rollback does not roll Lua back")
+            return true, READY
         end
+        run.updates = (updates + 1) % (LAST_RUN + 1)
         return true, update_run(run, roster.agent(world, index, generation), ...)
     end
 

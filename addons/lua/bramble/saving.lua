@@ -6,6 +6,10 @@ local roster = require "bramble.roster"
 
 local saving = {}
 
+-- In place of the engine's words, which are about a C function.
+local NOT_CARRIED = "it is a coroutine or a custom node, or its state holds what is not plain data, "
+    .. "what may be an entity that `entities` does not declare, or an entity that is gone"
+
 local function id_at(world, index, generation)
     local mind, agent = roster.mind(world, index, generation), world._agents[index + 1]
     local inst = mind and mind[roster.BRAIN].inst
@@ -56,6 +60,7 @@ function saving.add_handlers(world, handlers)
     end
 
     function handlers.reset(index, generation, what, why)
+        why = why:find("transfer hook", 1, true) and NOT_CARRIED or why
         local reset = { what = what, why = why, agent = generation ~= 0 and { generation, index } or nil }
         if world._transfer then
             table.insert(world._transfer.resets, reset)

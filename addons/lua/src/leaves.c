@@ -11,7 +11,8 @@
 // Lua keeps each run's table under a number.
 typedef struct task_state {
     int32_t run;
-    int32_t loaded; // Its place among those of a snapshot, until the run is resumed.
+    int32_t loaded;   // Its place among those of a snapshot, until the run is resumed.
+    uint32_t updates; // Lua counts them too, and so learns of a rollback.
 } task_state;
 
 // Looked up at each call, since a game may reload its programs unseen.
@@ -81,15 +82,29 @@ static void start(const brm_call *call)
     }
 }
 
-static brm_status update(const brm_call *call)
+static void stop(const brm_call *call, brm_stop_reason reason)
 {
     const brl_binding *binding = call->context;
-    brm_value values[] = {brm_int(((task_state *)call->state)->run)};
+    brm_value values[] = {brm_int(((task_state *)call->state)->run), brm_int((int32_t)reason),
+                          brm_bool(call->is_discarded)};
+    brl_ask(binding->link, &(brl_question){"stop", call, BRL_VALUES(values)});
+}
+
+// BRM_READY means that the run has been rolled back, and Lua has not.
+static brm_status ask_update(const brm_call *call)
+{
+    const brl_binding *binding = call->context;
+    task_state *state = call->state;
+    brm_value values[] = {brm_string(binding->name), brm_int(state->run),
+                          brm_int((int32_t)(state->updates++ & INT32_MAX))};
     brm_value answers[] = {brm_int(BRM_FAILURE), brm_duration(0)};
     brl_question question = {"update", call, BRL_VALUES(values), .leaf = find_leaf(call),
                              BRL_ANSWERS(answers)};
     if (brl_ask(binding->link, &question) != BRL_YES) {
         return BRM_FAILURE;
+    }
+    if (answers[0].as_int == BRM_READY) {
+        return BRM_READY;
     }
     if (answers[0].as_int != BRM_RUNNING) {
         return answers[0].as_int == BRM_SUCCESS ? BRM_SUCCESS : BRM_FAILURE;
@@ -97,12 +112,18 @@ static brm_status update(const brm_call *call)
     return answers[1].as_duration > 0 ? brm_sleep(call, answers[1].as_duration) : BRM_RUNNING;
 }
 
-static void stop(const brm_call *call, brm_stop_reason reason)
+static brm_status update(const brm_call *call)
 {
-    const brl_binding *binding = call->context;
-    brm_value values[] = {brm_int(((task_state *)call->state)->run), brm_int((int32_t)reason),
-                          brm_bool(call->is_discarded)};
-    brl_ask(binding->link, &(brl_question){"stop", call, BRL_VALUES(values)});
+    brm_status status = ask_update(call);
+    if (status == BRM_READY) {
+        stop(call, BRM_STOP_HALTED);
+        *(task_state *)call->state = (task_state){0};
+        if (can_start(call)) {
+            start(call);
+            status = ask_update(call);
+        }
+    }
+    return status == BRM_READY ? BRM_FAILURE : status;
 }
 
 static void tell_of_pause(const brm_call *call, bool is_paused)
