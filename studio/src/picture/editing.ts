@@ -71,7 +71,8 @@ function written(span: Span): Item {
 function resolve(drawn: Drawn | undefined, target: Branch, place: Place): [Branch, Place] {
   const last = target.children.at(-1);
   if (!last || spanOf(drawn, target)?.item.isNode) return [target, place];
-  const child = place === "before" ? (target.children.find((child) => !isAlways(child)) ?? last) : last;
+  const child =
+    place === "before" ? (target.children.find((child) => !isAlways(child)) ?? last) : last;
   return resolve(drawn, child, place === "inside" ? "after" : place);
 }
 
