@@ -1,16 +1,19 @@
 // Whole answers: what an agent was doing, and what became of a node.
 #include "../support/memory.h"
+#include "posts.h"
 #include "reasons.h"
 
 enum {
     DOINGS_SHOWN = 4
 };
 
-// The outermost node at or above `node` that has no part in what the agent is doing.
+// The outermost node at or above `node` that has no part in what the agent is doing. An `always`
+// block stands apart from that, so the search ends beneath it.
 static brm_node untried_branch(const rec_view *view, brm_node node)
 {
     brm_node branch = BRM_NO_NODE;
-    for (; node != BRM_NO_NODE; node = rec_parent(view, node)) {
+    for (; node != BRM_NO_NODE && rec_role_of(view, node) != REC_ALWAYS;
+         node = rec_parent(view, node)) {
         brm_node chosen =
             node > 0 ? brm_rec_chosen_child(view, rec_parent(view, node)) : BRM_NO_NODE;
         branch = brm_rec_still_bears(view, node, chosen) ? branch : node;
@@ -55,13 +58,8 @@ static bool say_missed_event(rec_text *text, const rec_view *view, brm_node node
 {
     for (; node != BRM_NO_NODE; node = rec_parent(view, node)) {
         rec_role role = rec_role_of(view, node);
-        const rec_entry *drop = view->history.names[view->nodes[node].name].drop;
         if ((role == REC_ON || role == REC_WAIT_FOR || role == REC_HANDLER) &&
-            rec_follows(drop, rec_past(view, node)->take)) {
-            brm_rec_say(
-                text,
-                " %s was dropped at %t, as nothing was listening; `keep` makes an event wait.",
-                view->strings[drop->name], drop->time);
+            brm_rec_say_missed_post(text, view, node)) {
             return true;
         }
     }
@@ -168,7 +166,9 @@ static void explain_node(rec_text *text, const rec_view *view, brm_node node, bo
     if (needs_line) {
         brm_rec_say(text, " (line %u)", view->nodes[node].info.position.line);
     }
-    if (branch != BRM_NO_NODE) {
+    if (brm_rec_say_idle_always(text, view, node)) {
+        say_earlier_run(text, view, node);
+    } else if (branch != BRM_NO_NODE) {
         say_untried(text, view, node, branch);
     } else if (rec_is_running(view, node)) {
         brm_rec_say(text,

@@ -102,18 +102,28 @@ rec_span brm_rec_argument(const rec_view *view, brm_node node, const char *name)
     return (rec_span){"", 0};
 }
 
+// A further pass may ask again at the time of entry, but only once the child has been entered.
+static bool was_asked_on_entry(const rec_view *view, brm_node node)
+{
+    const rec_node_past *past = rec_past(view, node);
+    const rec_entry *child = rec_is_leaf(view, node) ? NULL : rec_past(view, node + 1)->run.enter;
+    return past->guard != NULL && past->run.enter != NULL && past->run.enter->detail == 0 &&
+           past->guard->time == past->run.enter->time &&
+           !(rec_is_in_run(view, child, node) && child < past->guard);
+}
+
 static rec_span expression_of(const rec_view *view, brm_node node)
 {
     const brm_node_info *info = &view->nodes[node].info;
-    const rec_node_past *past = rec_past(view, node);
     rec_span special = {"", 0};
     if (strcmp(info->kind, "condition") == 0) {
         return (rec_span){info->text, strlen(info->text)};
     }
     if (rec_role_of(view, node) == REC_HANDLER) {
         special = brm_rec_argument(view, node, strcmp(info->kind, "on") == 0 ? "if" : "while");
-    } else if (past->guard != NULL && past->run.enter != NULL && past->run.enter->detail == 0 &&
-               past->guard->time == past->run.enter->time) {
+    } else if (rec_role_of(view, node) == REC_ALWAYS) {
+        special = brm_rec_argument(view, node, "if");
+    } else if (was_asked_on_entry(view, node)) {
         special = brm_rec_argument(view, node, "start");
     }
     return special.length > 0 ? special : brm_rec_argument(view, node, NULL);

@@ -36,6 +36,7 @@ typedef enum rec_role {
     REC_GRAPH,
     REC_STATE,
     REC_HANDLER,
+    REC_ALWAYS,
 } rec_role;
 
 typedef struct rec_node {
@@ -159,7 +160,7 @@ static inline brm_status rec_result(const rec_view *view, brm_node node)
 brm_node brm_rec_branch(const rec_view *view, brm_node outer, brm_node node);
 
 // The child that is running, else the last to end in the node's latest run, else BRM_NO_NODE.
-// Handlers do not count.
+// Handlers and `always` blocks do not count.
 brm_node brm_rec_chosen_child(const rec_view *view, brm_node node);
 
 // Whether what became of the node in its parent's latest run is still a reason for what the parent

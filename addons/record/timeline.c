@@ -1,5 +1,6 @@
 // A track as lines of text.
 #include "causes.h"
+#include "posts.h"
 
 static bool is_work(const rec_view *view, brm_node node)
 {
@@ -46,6 +47,10 @@ static bool say_node_entry(rec_text *text, const rec_view *view, const rec_entry
     case BRM_NOTICE_ENTER:
         return say_entering(text, view, entry);
     case BRM_NOTICE_RESULT:
+        if (role == REC_ALWAYS) {
+            brm_rec_say(text, " ran");
+            return true;
+        }
         brm_rec_say(text, entry->detail == BRM_SUCCESS ? " succeeded" : " failed");
         return role == REC_ACTION || (is_work(view, node) && !brm_rec_refused(view, node));
     case BRM_NOTICE_STOP:
@@ -104,7 +109,10 @@ static bool say_entry(rec_text *text, const rec_view *view, const rec_entry *ent
         brm_rec_say(text, "%s came", view->strings[entry->name]);
         return true;
     case BRM_NOTICE_DROP:
-        brm_rec_say(text, "%s was dropped: nothing took it", view->strings[entry->name]);
+        brm_rec_say(text,
+                    rec_was_refused(entry) ? "%s was refused: too many were waiting"
+                                           : "%s was dropped: nothing took it",
+                    view->strings[entry->name]);
         return true;
     case BRM_NOTICE_TRANSITION:
         return say_transition(text, view, entry);

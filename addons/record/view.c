@@ -45,6 +45,7 @@ static const struct {
     {"composite", REC_CUSTOM},
     {"graph", REC_GRAPH},
     {"state", REC_STATE},
+    {"always", REC_ALWAYS},
 };
 
 void brm_rec_classify(rec_tree *tree, brm_node id)
@@ -57,7 +58,8 @@ void brm_rec_classify(rec_tree *tree, brm_node id)
     }
     rec_role above = id > 0 ? tree->nodes[node->info.parent].role : REC_PLAIN;
     if ((above == REC_GRAPH || above == REC_STATE) && node->role != REC_STATE &&
-        node->role != REC_GRAPH && strcmp(node->info.kind, "run") != 0) {
+        node->role != REC_GRAPH && node->role != REC_ALWAYS &&
+        strcmp(node->info.kind, "run") != 0) {
         node->role = REC_HANDLER;
     }
 }
@@ -130,7 +132,8 @@ brm_node brm_rec_chosen_child(const rec_view *view, brm_node node)
     brm_node chosen = BRM_NO_NODE;
     const rec_entry *latest = NULL;
     REC_EACH_CHILD (view, child, node) {
-        if (rec_role_of(view, child) == REC_HANDLER || !rec_was_tried(view, child)) {
+        rec_role role = rec_role_of(view, child);
+        if (role == REC_HANDLER || role == REC_ALWAYS || !rec_was_tried(view, child)) {
             continue;
         }
         const rec_entry *end = rec_past(view, child)->run.end;
@@ -151,6 +154,10 @@ brm_node brm_rec_chosen_child(const rec_view *view, brm_node node)
 
 bool brm_rec_still_bears(const rec_view *view, brm_node node, brm_node chosen)
 {
+    if (rec_role_of(view, node) == REC_ALWAYS) {
+        const rec_entry *enter = rec_past(view, node)->run.enter;
+        return enter != NULL && enter->time == view->at;
+    }
     if (node == 0 || !rec_was_tried(view, node) || chosen == BRM_NO_NODE || chosen == node) {
         return rec_was_tried(view, node);
     }

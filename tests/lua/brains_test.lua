@@ -102,10 +102,10 @@ end)
 
 test("of two events in one frame only the higher branch runs, whichever came first", function()
     for _, pushed in ipairs { { "alarm", "gohome" }, { "gohome", "alarm" } } do
-        local log = t.log()
+        local log, plan = t.log(), { status = b.RUNNING }
         local brain, world = start(function(inst)
             return b.PriorityNode({
-                b.EventNode(inst, "alarm", say(log, "look")),
+                b.EventNode(inst, "alarm", Work(log, "look", plan)),
                 b.EventNode(inst, "gohome", Work(log, "home")),
                 Work(log, "graze"),
             }, 1)
@@ -114,7 +114,17 @@ test("of two events in one frame only the higher branch runs, whichever came fir
         brain:PushEvent(pushed[1])
         brain:PushEvent(pushed[2])
         world.tick(2)
-        equal(log.take(), "+graze look -graze:preempted +graze")
+        equal(log.take(), "+graze +look -graze:preempted look")
+
+        -- The lower event is gone by now, and is not made again.
+        plan.status = b.FAILED
+        brain:PushEvent("alarm")
+        world.tick()
+        equal(log.take(), "-look:event +graze")
+        brain:PushEvent(pushed[1])
+        brain:PushEvent(pushed[2])
+        world.tick()
+        t.contains(log.take(), "+home -graze:preempted")
     end
 end)
 

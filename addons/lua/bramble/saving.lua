@@ -160,6 +160,7 @@ function saving.restore(world, bytes, options)
         end
     end
     for _, mind in ipairs(minds) do
+        mind._waiting = nil
         if minds.left[mind] or world._link:describe_agent(mind) ~= mind[roster.SHAPE][0] then
             mind.is_displaced = true
             roster.dismiss(world, mind)

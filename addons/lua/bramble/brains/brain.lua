@@ -99,11 +99,25 @@ Mind.__tostring = BT.__tostring
 
 -- Events.
 
+-- Each post has a pass of its own, and the game's tree sees a frame's events at once, highest branch
+-- first. So the waiting posts of lower branches are made again, which puts them behind this one.
 local function post(mind, order, data)
     local link, template = live_link(mind), mind[SHAPE].template
-    if link then
-        mind[template.listens[order]].data = data
-        link:post(mind, nil, template.events[order])
+    if not link then
+        return
+    end
+    local events = template.events
+    mind[template.listens[order]].data = data
+    if events[order] ~= events[1] then
+        mind._waiting = mind._waiting or {}
+        mind._waiting[events[order]] = true
+    end
+    local is_behind = false
+    for _, event in ipairs(template.distinct_events) do
+        is_behind = is_behind or event == events[order]
+        if event == events[order] or (is_behind and mind._waiting and mind._waiting[event]) then
+            link:post(mind, nil, event)
+        end
     end
 end
 
@@ -144,7 +158,7 @@ local function halt(brain)
     if world._minds[place] == mind then
         world._minds[place] = false
     end
-    mind[1] = 0
+    mind[1], mind._waiting = 0, nil
     roster.tidy(world, place)
     for _, slot in ipairs(template.listens) do
         roster.guarded(world, stop_listening, mind[slot])

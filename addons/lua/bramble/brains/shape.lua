@@ -44,16 +44,21 @@ end
 local function make_template(root, inst)
     local writer = write(root, inst, true)
     local name, source, declared = "lua_" .. text.digest(writer.text), { DECLARATIONS }, {}
+    local head, distinct_events = {}, {}
     for _, event in ipairs(writer.events) do
         if not declared[event] then
             -- An EventNode notes only that its event has come, not how often.
             declared[event], source[#source + 1] = true, "event " .. event .. " merge\n"
+            distinct_events[#distinct_events + 1] = event
+            local slot = writer.arrivals[event]
+            head[#head + 1] = slot and ("always on(%s) { lua_do(%d) }\n"):format(event, slot)
         end
     end
-    source[#source + 1] = ("tree %s {\n"):format(name) .. writer.text .. "\n}\n"
+    source[#source + 1] = ("tree %s {\n"):format(name) .. table.concat(head) .. writer.text .. "\n}\n"
     return {
         name = name, source = table.concat(source), rows = writer.rows, behaviour = writer.behaviour,
         noscatter = root.noscatter, stops = writer.stops, listens = writer.listens, events = writer.events,
+        distinct_events = distinct_events,
     }
 end
 

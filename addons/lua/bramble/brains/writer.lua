@@ -158,6 +158,22 @@ function Writer:node(node)
     self.depth = self.depth - 1
 end
 
+-- The slots that note each post's arrival, for a tree in which the order of posts matters. They
+-- are no part of the text, so that a shape's name does not depend on them.
+local function add_arrivals(self)
+    local home, events = self.home, self.events
+    for order = 2, #events do
+        local event = events[order]
+        if event ~= events[1] and not self.arrivals[event] then
+            self.arrivals[event] = self:slot(function()
+                if home.mind._waiting then
+                    home.mind._waiting[event] = nil
+                end
+            end)
+        end
+    end
+end
+
 -- Rows are wanted only once for each shape.
 return function(root, inst, wants_rows)
     local writer = setmetatable({
@@ -170,6 +186,7 @@ return function(root, inst, wants_rows)
         stops = {},
         listens = {},
         events = {},
+        arrivals = {},
         rows = wants_rows and {} or nil,
         indent = 0,
         depth = 0,
@@ -179,6 +196,7 @@ return function(root, inst, wants_rows)
     if root.noscatter then
         writer:put("# no scatter")
     end
+    add_arrivals(writer)
     writer.text = table.concat(writer.lines, "\n")
     return writer
 end
