@@ -10,7 +10,10 @@ local fail = core.fail
 local bodies = {}
 
 local required = { "pose", "move", "stop" }
-local optional = { "locate", "find", "home", "can_walk", "in_sight", "waypoint", "choose", "face", "act", "say" }
+local optional = {
+    "locate", "find", "home", "can_walk", "in_sight", "waypoint", "choose", "move_until", "face", "act",
+    "resume_deed", "say",
+}
 
 function bodies.check(body)
     for _, name in ipairs(required) do
@@ -105,19 +108,34 @@ local function add_body_handlers(world, handlers, body)
         return true, position or error("the body's pose gave no position", 0), facing
     end
 
-    function handlers.body_move(...)
-        return true, call("move", ...) or error("the body's move must return the speed", 0)
+    for _, name in ipairs { "move", "move_until" } do
+        handlers["body_" .. name] = function(...)
+            return true, call(name, ...) or error(("the body's %s must return the speed"):format(name), 0)
+        end
     end
 
     function handlers.body_choose(index, generation, node, ...)
         return answer_deed(world, index, node, call("choose", index, generation, ...))
     end
 
-    function handlers.body_act(index, generation, node, action, target, position, is_awaited, serial)
+    local function deed_and_ticket(index, generation, node, action, target, position, is_awaited, serial)
         local chosen = world._deeds[index + 1]
         local deed = { action = action, target = target, position = position, source = chosen and chosen[node] }
-        local ticket = is_awaited and roster.ticket(world, index, generation, serial % 4294967296) or nil
-        return true, status.code_of(call("act", index, generation, deed, ticket), true, "the body's act")
+        return deed, is_awaited and roster.ticket(world, index, generation, serial % 4294967296) or nil
+    end
+
+    function handlers.body_act(index, generation, ...)
+        local result = call("act", index, generation, deed_and_ticket(index, generation, ...))
+        return true, status.code_of(result, true, "the body's act")
+    end
+
+    function handlers.body_resume_deed(index, generation, ...)
+        local deed, ticket = deed_and_ticket(index, generation, ...)
+        if not body.resume_deed then
+            return handlers.reset(index, generation, "the deed " .. deed.action,
+                "the body has no resume_deed, so it is begun again")
+        end
+        return call("resume_deed", index, generation, deed, ticket), status.codes.RUNNING
     end
 
     add_search_handlers(world, handlers, body)

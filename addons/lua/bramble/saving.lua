@@ -24,6 +24,7 @@ end
 -- Hands the objects of an agent before the restore to the one that takes its place.
 local function move_in(world, index, generation, id)
     local job, key = world._transfer, key_of(id, index, generation)
+    world._deeds[index + 1] = nil -- They were chosen in the play that is abandoned.
     for _, side in ipairs(job.sides) do
         local entry = side.by_key[key]
         side.by_key[key], side.list[index + 1] = nil, false

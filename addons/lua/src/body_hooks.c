@@ -153,6 +153,12 @@ static float wrapped_move(void *context, const brm_call *call, brm_vec3 directio
     return INNER(context)->move(INNER(context)->context, call, direction, run);
 }
 
+static float wrapped_move_until(void *context, const brm_call *call, brm_vec3 direction,
+                                brm_vec3 end, bool run)
+{
+    return INNER(context)->move_until(INNER(context)->context, call, direction, end, run);
+}
+
 static void wrapped_face(void *context, const brm_call *call, brm_vec3 direction)
 {
     INNER(context)->face(INNER(context)->context, call, direction);
@@ -162,6 +168,12 @@ static brm_status wrapped_act(void *context, const brm_call *call, const brm_dee
                               brm_ticket ticket)
 {
     return INNER(context)->act(INNER(context)->context, call, deed, ticket);
+}
+
+static bool wrapped_resume_deed(void *context, const brm_call *call, const brm_deed *deed,
+                                brm_ticket ticket)
+{
+    return INNER(context)->resume_deed(INNER(context)->context, call, deed, ticket);
 }
 
 void brl_wrap_body(brm_lua *link, brm_body_def *body)
@@ -181,4 +193,6 @@ void brl_wrap_body(brm_lua *link, brm_body_def *body)
     body->face = body->face ? wrapped_face : NULL;
     body->act = body->act ? wrapped_act : NULL;
     body->say = body->say ? wrapped_say : NULL;
+    body->move_until = body->move_until ? wrapped_move_until : NULL;
+    body->resume_deed = body->resume_deed ? wrapped_resume_deed : NULL;
 }

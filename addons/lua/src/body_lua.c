@@ -106,7 +106,10 @@ bool brl_ask_deed(brm_lua *link, brl_question question, brm_deed *deed)
     if (!brl_ask_for_body(link, &question)) {
         return false;
     }
-    const char *action = brm_intern(question.call->world, answers[0].as_string);
+    // A deed's action is not copied, and Lua may collect a name that it gave.
+    const char *action = answers[0].as_string == deed->action
+                             ? deed->action
+                             : brm_intern(question.call->world, answers[0].as_string);
     if (!action) {
         return false;
     }
@@ -132,6 +135,15 @@ static float move(void *link, const brm_call *call, brm_vec3 direction, bool run
     return speed[0].as_float;
 }
 
+static float move_until(void *link, const brm_call *call, brm_vec3 direction, brm_vec3 end, bool run)
+{
+    brm_value values[] = {brm_vector(direction), brm_vector(end), brm_bool(run)};
+    brm_value speed[] = {brm_float(0)};
+    brl_ask_for_body(link,
+                     &(brl_question){"body_move_until", call, BRL_VALUES(values), BRL_ANSWERS(speed)});
+    return speed[0].as_float;
+}
+
 static void stop(void *link, const brm_call *call)
 {
     brl_ask_for_body(link, &(brl_question){.handler = "body_stop", .call = call});
@@ -143,7 +155,7 @@ static void face(void *link, const brm_call *call, brm_vec3 direction)
     brl_ask_for_body(link, &(brl_question){"body_face", call, BRL_VALUES(values)});
 }
 
-static brm_status act(void *link, const brm_call *call, const brm_deed *deed, brm_ticket ticket)
+static brm_status hand_deed(brm_lua *link, const char *handler, const brm_call *call, const brm_deed *deed, brm_ticket ticket)
 {
     bool is_awaited = !brl_same_agent(ticket.agent, (brm_agent){0});
     brm_value values[] = {brm_int((int32_t)call->node),   brm_string(deed->action),
@@ -151,9 +163,19 @@ static brm_status act(void *link, const brm_call *call, const brm_deed *deed, br
                           brm_bool(is_awaited),           brm_int((int32_t)ticket.serial)};
     brm_value status[] = {brm_int(BRM_FAILURE)};
     brl_ask_for_body(link,
-                     &(brl_question){"body_act", call, BRL_VALUES(values), BRL_ANSWERS(status)});
+                     &(brl_question){handler, call, BRL_VALUES(values), BRL_ANSWERS(status)});
     int32_t result = status[0].as_int;
     return result == BRM_RUNNING || result == BRM_SUCCESS ? (brm_status)result : BRM_FAILURE;
+}
+
+static brm_status act(void *link, const brm_call *call, const brm_deed *deed, brm_ticket ticket)
+{
+    return hand_deed(link, "body_act", call, deed, ticket);
+}
+
+static bool resume_deed(void *link, const brm_call *call, const brm_deed *deed, brm_ticket ticket)
+{
+    return hand_deed(link, "body_resume_deed", call, deed, ticket) == BRM_RUNNING;
 }
 
 static void say(void *link, const brm_call *call, const char *topic, uint32_t pick)
@@ -188,5 +210,8 @@ void brl_make_lua_body(lua_State *L, brm_lua *link, int at)
         .face = has(L, at, "face") ? face : NULL,
         .act = has(L, at, "act") ? act : NULL,
         .say = has(L, at, "say") ? say : NULL,
+        .move_until = has(L, at, "move_until") ? move_until : NULL,
+        // A script cannot save a ticket, so it must not be left to wait on the old one.
+        .resume_deed = resume_deed,
     };
 }
