@@ -58,6 +58,9 @@ bool brm_rec_refused(const rec_view *view, brm_node decider)
 bool brm_rec_adds_to_result(const rec_view *view, brm_node node, brm_node decider)
 {
     rec_role role = rec_role_of(view, node);
+    if (role == REC_ALWAYS) {
+        return false;
+    }
     return decider != node || role == REC_TEST ||
            (!rec_is_leaf(view, node) && role != REC_CUSTOM && role != REC_HANDLER);
 }

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <string.h>
 
 #include "client.h"
@@ -103,6 +104,21 @@ static json_t *save_text(stage on, const char *text)
     return ask(on.session, formatted("save %s 0 %zu", revision, strlen(text)), text);
 }
 
+static bool ignore_reply(void *context, const void *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return true;
+}
+
+static void tell_times(stage on, const char *message, int count)
+{
+    while (count-- > 0) {
+        assert_int_equal(
+            brm_debug_session_answer(on.session, message, strlen(message), ignore_reply, NULL),
+            BRM_OK);
+    }
+}
+
 TEST(an_error_in_a_step_is_shown_until_the_brain_is_saved)
 {
     stage on = rehearse_text("graph g {\n state a { enter { goto a } } }");
@@ -116,9 +132,7 @@ TEST(an_error_in_a_step_is_shown_until_the_brain_is_saved)
 TEST(a_post_that_finds_no_room_is_refused_and_counted)
 {
     stage on = rehearse();
-    for (int i = 0; i < 256; i++) {
-        assert_string_equal(at(about(on, "post", "hit", "1\n"), ""), "{}");
-    }
+    tell_times(on, formatted("0 post %s hit\n", on.agent), 256);
     assert_holds(at(about(on, "post", "hit", "1\n"), "error"), "hit");
     assert_string_equal(at(ask(on.session, "world", ""), "postsLost"), "1");
 }
@@ -139,11 +153,13 @@ TEST(the_past_keeps_strings_that_the_world_has_freed)
 {
     stage on = rehearse_text("query word: string; var said: string; tree t { set said = word }");
     for (int i = 0; i < 500; i++) {
-        ask(on.session, "flip word", formatted("word %d", i));
+        char flip[600];
+        snprintf(flip, sizeof flip, "500 flip word\n%03d%0497d", i, 0);
+        tell_times(on, flip, 1);
         poll_times(on, 1);
     }
-    assert_holds(at(about(on, "timeline", "0", ""), "marks"), "said became \\\"word 400\\\"");
-    assert_string_equal(at(about(on, "agent", "", ""), "declarations.0.value"), "word 499");
+    assert_holds(at(about(on, "timeline", "0", ""), "marks"), "said became \\\"123000");
+    assert_holds(at(about(on, "agent", "", ""), "declarations.0.value"), "499000");
 }
 
 TEST(a_paused_game_makes_only_the_steps_that_are_asked_for)

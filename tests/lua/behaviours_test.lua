@@ -18,7 +18,7 @@ function Thing:HasTag(tag)
 end
 
 -- A creature at the origin, among `things`. run(seconds) lets it live.
-local function field(make_root, things)
+local function field(make_root, things, extras)
     local inst, log = Thing(0, 0), t.log()
     things = things or {}
     local body = {
@@ -45,6 +45,9 @@ local function field(make_root, things)
         end,
         say = function(_, topic) log.add(topic) end,
     }
+    for name, fn in pairs(extras or {}) do
+        body[name] = fn
+    end
     local world, brain = t.world { body = body }, b.Brain(inst)
     brain.bt = b.BT(inst, make_root(inst, body))
     brain:Start(world)
@@ -117,6 +120,45 @@ test("DoAction goes to the target, and ends with the ticket", function()
     inst.ticket:finish(true)
     world.tick()
     equal(brain:GetAgent():status(), b.SUCCESS)
+end)
+
+test("a deed under way is resumed after a load, or begun again and reported", function()
+    for _, case in ipairs { { resumes = true }, { resumes = false }, {} } do
+        local carrot, ticket = Thing(1, 0), nil
+        carrot.GUID = 9
+        local function resume_deed(_, deed, given)
+            ticket = deed.target == carrot and given
+            return case.resumes
+        end
+        local inst, run, log, world, brain = field(function(inst)
+            return b.DoAction(inst, function() return { action = "EAT", target = carrot } end)
+        end, nil, { resume_deed = case.resumes ~= nil and resume_deed or nil })
+        run(1)
+        equal(#world:restore(world:save()), case.resumes == nil and 1 or 0)
+        run(1)
+        equal(log.take(), case.resumes and "EAT" or "EAT EAT")
+        equal((case.resumes and ticket or inst.ticket):finish(true), true)
+        world.tick()
+        equal(brain:GetAgent():status(), b.SUCCESS)
+    end
+end)
+
+test("a slowed creature is told where to halt, and a paused one stands still", function()
+    local goal
+    local function move_until(self, direction, given)
+        self.facing, self.speed, goal = direction, 2, given
+        return self.speed
+    end
+    local inst, run, _, _, brain = field(function(it) return b.Approach(it, Thing(9, 0), 1) end, nil,
+        { move_until = move_until })
+    brain:GetAgent():set_interval(1)
+    run(2)
+    assert(goal.x >= 8 and goal.x <= 9 and goal.z == 0)
+    brain:Pause()
+    equal(inst.speed, 0)
+    brain:Resume()
+    run(1)
+    equal(inst.speed, 2)
 end)
 
 test("ChaseAndAttack takes the combat target, and AttackWall a wall", function()

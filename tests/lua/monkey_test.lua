@@ -48,7 +48,7 @@ local function play(seed)
         body[name] = meddle
     end
     local world = keep(bramble.world {
-        body = body, seed = seed, on_error = meddle, on_log = meddle, on_reset = meddle,
+        body = body, seed = seed, on_error = meddle, on_log = meddle, on_reset = tostring,
     })
     world:condition("ask", meddle)
     world:query("name", meddle)

@@ -135,12 +135,13 @@ static float move(void *link, const brm_call *call, brm_vec3 direction, bool run
     return speed[0].as_float;
 }
 
-static float move_until(void *link, const brm_call *call, brm_vec3 direction, brm_vec3 end, bool run)
+static float move_until(void *link, const brm_call *call, brm_vec3 direction, brm_vec3 end,
+                        bool run)
 {
     brm_value values[] = {brm_vector(direction), brm_vector(end), brm_bool(run)};
     brm_value speed[] = {brm_float(0)};
-    brl_ask_for_body(link,
-                     &(brl_question){"body_move_until", call, BRL_VALUES(values), BRL_ANSWERS(speed)});
+    brl_ask_for_body(
+        link, &(brl_question){"body_move_until", call, BRL_VALUES(values), BRL_ANSWERS(speed)});
     return speed[0].as_float;
 }
 
@@ -155,15 +156,15 @@ static void face(void *link, const brm_call *call, brm_vec3 direction)
     brl_ask_for_body(link, &(brl_question){"body_face", call, BRL_VALUES(values)});
 }
 
-static brm_status hand_deed(brm_lua *link, const char *handler, const brm_call *call, const brm_deed *deed, brm_ticket ticket)
+static brm_status hand_deed(brm_lua *link, const char *handler, const brm_call *call,
+                            const brm_deed *deed, brm_ticket ticket)
 {
     bool is_awaited = !brl_same_agent(ticket.agent, (brm_agent){0});
     brm_value values[] = {brm_int((int32_t)call->node),   brm_string(deed->action),
                           brm_entity_value(deed->target), brm_vector(deed->position),
                           brm_bool(is_awaited),           brm_int((int32_t)ticket.serial)};
     brm_value status[] = {brm_int(BRM_FAILURE)};
-    brl_ask_for_body(link,
-                     &(brl_question){handler, call, BRL_VALUES(values), BRL_ANSWERS(status)});
+    brl_ask_for_body(link, &(brl_question){handler, call, BRL_VALUES(values), BRL_ANSWERS(status)});
     int32_t result = status[0].as_int;
     return result == BRM_RUNNING || result == BRM_SUCCESS ? (brm_status)result : BRM_FAILURE;
 }
