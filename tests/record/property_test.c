@@ -79,6 +79,7 @@ static void play(trial *t, const brm_program *program, const game_script *script
     brm_recorder *recorders[2];
     game_open(&game, script);
     brm_world_def def = game_world_def(&game);
+    def.max_posts = 16;
     assert_int_equal(brm_world_create(&def, &t->world), BRM_OK);
     game_bind(&game, t->world);
     assert_int_equal(brm_load(t->world, program, "main", &tree), BRM_OK);
@@ -88,8 +89,11 @@ static void play(trial *t, const brm_program *program, const game_script *script
         assert_int_equal(brm_recorder_create(t->world, &ring, &recorders[i]), BRM_OK);
         assert_int_equal(brm_record(recorders[i], game.agents[0].handle, NULL), BRM_OK);
     }
-    while (game.step < script->step_count) {
+    // Posts that breed more posts would outgrow any ring, so play ends when they overflow.
+    brm_world_info info = {.size = sizeof info};
+    while (game.step < script->step_count && info.posts_lost == 0) {
         game_step(&game);
+        assert_int_equal(brm_describe_world(t->world, &info), BRM_OK);
         if (game.step % 5 == 0) {
             compare(t, recorders, game.agents[0].handle);
         }
