@@ -164,8 +164,9 @@ static bool play_and_record(tracer *self)
     if (!went_well(self, brm_describe_tree(world, self->tree, &tree))) {
         return false;
     }
-    // Room for the whole run, unless it is a very long one.
-    int64_t notices = (self->script.steps + 2) * (tree.node_count + 4) * NOTICES_PER_NODE;
+    // Room for the whole run, unless it is a very long one. A post may add a pass.
+    int64_t passes = self->script.steps + (int64_t)self->script.cue_count + 2;
+    int64_t notices = passes * (tree.node_count + 4) * NOTICES_PER_NODE;
     const brm_recorder_def def = {
         .size = sizeof def, .capacity = (uint32_t)(notices < MAX_NOTICES ? notices : MAX_NOTICES)};
     brm_recorder *recorder;

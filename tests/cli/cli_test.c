@@ -332,8 +332,14 @@ TEST(a_failure_shows_a_string_that_the_world_has_since_freed)
 {
     write_file("a.brain", "var word: string; action say(what: string)\n"
                           "once tree main { say(word); idle }\n"
-                          "test \"t\" { set word = \"first\"; step; set word = \"second\"\n"
-                          "  step(200); expect ran say(\"third\") }");
+                          "test \"t\" { set word = \"first\"; step\n");
+    FILE *brain = fopen("a.brain", "ab");
+    assert_non_null(brain);
+    for (int i = 0; i < 300; i++) {
+        fprintf(brain, "set word = \"%01000d\"; step\n", i);
+    }
+    fputs("expect ran say(\"last\") }", brain);
+    assert_int_equal(fclose(brain), 0);
     assert_int_equal(run("test a.brain"), 1);
     CONTAINS(out, "given: say(what: \"first\")");
 }
