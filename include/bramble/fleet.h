@@ -84,7 +84,7 @@ typedef struct brm_fleet_info {
     bool is_sending;    ///< A creature or an event has yet to reach the server.
     uint64_t checkpoints, moved_in, moved_out;
     uint64_t leases_lost;
-    /// Events for a creature or of a name that was not there; brains that could not be restored;
+    /// Events that found no such creature or name, or no room; brains that could not be restored;
     /// creatures whose id was already here.
     uint64_t undelivered, minds_lost, duplicates;
     const char *last_error; ///< Empty if there was none. It lasts until the next update.

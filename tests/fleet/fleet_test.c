@@ -99,6 +99,18 @@ TEST(an_event_finds_its_creature_and_follows_one_that_moved)
     assert_int_equal(worker_info(&workers[1]).undelivered, 1);
 }
 
+TEST(events_that_arrive_together_are_each_heard)
+{
+    worker *only = join(0, quick(start_server()));
+    PLAY_UNTIL(worker_read(only, 1, "age") > 0);
+    for (int32_t times = 1; times <= 100; times *= 10) {
+        brm_value data = brm_int(times);
+        assert_int_equal(brm_fleet_post(only->fleet, 0, 1, "poke", &data, 1), BRM_OK);
+    }
+    PLAY_UNTIL(worker_read(only, 1, "pokes") > 0);
+    assert_int_equal(worker_read(only, 1, "pokes"), 111);
+}
+
 // The second worker's lease is far shorter, so it takes zones that the first still believes its
 // own.
 TEST(a_replaced_worker_is_fenced_whatever_its_clock_says)
