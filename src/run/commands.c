@@ -166,6 +166,12 @@ static bool drain(brm_world *world)
 brm_result brm_settle(brm_world *world, brm_result result)
 {
     brm_core *core = world->core;
+    if (world->queue.size == 0 && !core->is_behind && !core->has_uncollected &&
+        !world->lost_effect) {
+        core->phase = BRM_IDLE;
+        world->is_starved = false;
+        return result;
+    }
     core->phase = BRM_SETTLING;
     core->is_draining = true;
     core->is_behind = !drain(world);

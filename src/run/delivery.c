@@ -27,8 +27,8 @@ static void notify(brm_lane *lane, brm_notice_kind kind, const brm_event_slot *e
 }
 
 // `post` is NULL for a lone one, here and below.
-static void finish(brm_lane *lane, const brm_event_slot *event, brm_waiting_post *post,
-                   bool is_taken)
+BRM_INLINE void finish(brm_lane *lane, const brm_event_slot *event, brm_waiting_post *post,
+                       bool is_taken)
 {
     if (post != NULL) {
         post->is_gone = true;
@@ -55,7 +55,7 @@ void brm_swap_post_data(brm_lane *lane, const brm_event_slot *event, brm_waiting
 }
 
 // Returns whether it has a listener.
-static bool arrive(brm_lane *lane, const brm_event_slot *event, brm_waiting_post *post)
+BRM_INLINE bool arrive(brm_lane *lane, const brm_event_slot *event, brm_waiting_post *post)
 {
     const brm_hearing *hearing = &lane->plan->hearings[event->index];
     bool is_hidden = post != NULL && brm_shows_when_taken(lane, event);
@@ -102,18 +102,11 @@ static bool arrive_until_listener(brm_lane *lane)
     return false;
 }
 
-void brm_begin_delivery(brm_lane *lane)
+BRM_NO_INLINE static void begin_from_inbox(brm_lane *lane, const brm_inbox *inbox)
 {
-    const brm_page *page = page_of(lane);
-    uint32_t index = lane->call.agent.index;
-    const brm_event_slot *lone = brm_lone_event(page, index, lane->plan->layout);
-    lane->is_delivering = true;
-    lane->next_post = lone == NULL ? page->inbox->first[index % BRM_PAGE_AGENTS] : 0;
-    if (lone != NULL) {
-        arrive(lane, lone, NULL);
-    }
+    lane->next_post = inbox->first[lane->call.agent.index % BRM_PAGE_AGENTS];
     for (brm_waiting_post *post;
-         (post = brm_post_at(page->inbox, lane->next_post)) != NULL && post->has_arrived;
+         (post = brm_post_at(inbox, lane->next_post)) != NULL && post->has_arrived;
          lane->next_post = post->next) {
         if (lane->call.now >= brm_post_deadline(post, event_of(lane, post))) {
             finish(lane, event_of(lane, post), post, false);
@@ -122,6 +115,17 @@ void brm_begin_delivery(brm_lane *lane)
         }
     }
     arrive_until_listener(lane);
+}
+
+void brm_begin_delivery(brm_lane *lane)
+{
+    const brm_page *page = page_of(lane);
+    lane->is_delivering = true;
+    if (brm_first_post(page, lane->call.agent.index) != NULL) {
+        begin_from_inbox(lane, page->inbox);
+    } else {
+        arrive(lane, brm_counted_event(lane->record, lane->plan->layout), NULL);
+    }
     lane->written = 0; // the pass to come sees it all
     lane->wake = BRM_NEVER;
 }
@@ -161,21 +165,7 @@ static bool renew_offers(brm_lane *lane)
     return has_new;
 }
 
-bool brm_next_pass(brm_lane *lane)
-{
-    bool has_more = renew_offers(lane) || arrive_until_listener(lane);
-    if (!has_more || lane->is_halted) {
-        return false;
-    }
-    lane->is_further_pass = true;
-    lane->beat_gap = 0;
-    lane->transitions = 0;
-    lane->pass = NULL;
-    lane->record->settled = 0;
-    return true;
-}
-
-void brm_end_delivery(brm_lane *lane)
+static void end_delivery(brm_lane *lane)
 {
     brm_page *page = page_of(lane);
     uint32_t index = lane->call.agent.index;
@@ -202,4 +192,35 @@ void brm_end_delivery(brm_lane *lane)
     }
     lane->offer_count = 0;
     lane->is_delivering = lane->is_further_pass = false;
+}
+
+BRM_NO_INLINE static bool next_pass_from_inbox(brm_lane *lane)
+{
+    if (!(renew_offers(lane) || arrive_until_listener(lane)) || lane->is_halted) {
+        end_delivery(lane);
+        return false;
+    }
+    lane->is_further_pass = true;
+    lane->beat_gap = 0;
+    lane->transitions = 0;
+    lane->pass = NULL;
+    lane->record->settled = 0;
+    return true;
+}
+
+bool brm_next_pass(brm_lane *lane)
+{
+    brm_page *page = page_of(lane);
+    if (brm_first_post(page, lane->call.agent.index) != NULL) {
+        return next_pass_from_inbox(lane);
+    }
+    if (lane->offer_count > 0) {
+        brm_offer *lone = &lane->offers[lane->offered[0]];
+        lone->is_present = false;
+        lane->offer_count = 0;
+        finish(lane, &lane->plan->layout->events[lane->offered[0]], NULL, lone->is_taken);
+    }
+    brm_set_has_posts(page, lane->call.agent.index, lane->record, false);
+    lane->is_delivering = false;
+    return false;
 }

@@ -6,9 +6,8 @@
 
 // Before the step's ordinary pass.
 void brm_begin_delivery(brm_lane *lane);
-// After a pass. Returns whether a further one is to be made, having made ready for it.
+// After a pass: makes ready for a further one and returns true, or ends the delivery.
 bool brm_next_pass(brm_lane *lane);
-void brm_end_delivery(brm_lane *lane);
 
 // Whether a post's data stays out of its event's fields until it is taken.
 static inline bool brm_shows_when_taken(const brm_lane *lane, const brm_event_slot *event)

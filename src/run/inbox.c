@@ -86,11 +86,7 @@ const brm_event_slot *brm_lone_event(const brm_page *page, uint32_t index, const
     if ((page->with_posts & brm_bit(index)) == 0 || brm_first_post(page, index) != NULL) {
         return NULL;
     }
-    const brm_event_slot *event = layout->events;
-    while (brm_load_u16(brm_record_in(page, index), event->count) == 0) {
-        event++;
-    }
-    return event;
+    return brm_counted_event(brm_record_in(page, index), layout);
 }
 
 void brm_list_lone_post(brm_page *page, uint32_t index, const brm_layout *layout)

@@ -80,6 +80,17 @@ void brm_free_inbox(brm_core *core, brm_page *page);
 brm_waiting_post *brm_append_post(brm_page *page, uint32_t index, const brm_event_slot *event,
                                   const void *data);
 
+// The first event of which the record counts a post. There must be one.
+static inline const brm_event_slot *brm_counted_event(const brm_record *record,
+                                                      const brm_layout *layout)
+{
+    const brm_event_slot *event = layout->events;
+    while (brm_load_u16(record, event->count) == 0) {
+        event++;
+    }
+    return event;
+}
+
 // The event of the agent's lone post, or NULL if it has none.
 const brm_event_slot *brm_lone_event(const brm_page *page, uint32_t index,
                                      const brm_layout *layout);

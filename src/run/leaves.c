@@ -126,12 +126,18 @@ BRM_INLINE const brm_op *start(brm_lane *lane, const brm_op *op, const brm_value
         return brm_abandon(lane, brm_before(op->node));
     }
     begin_run(lane, op->node, args);
-    if (binding->start == NULL) {
-        return op->yes;
-    }
     aim(lane, op->node, args, brm_field(lane->record, op->yes->state));
-    binding->start(&lane->call);
-    return brm_unless_halted(lane, brm_at(op->node), op->yes);
+    if (binding->start != NULL) {
+        binding->start(&lane->call);
+        if (BRM_RARELY(lane->is_halted)) {
+            return brm_abandon(lane, brm_at(op->node));
+        }
+        aim(lane, op->node, args, brm_field(lane->record, op->yes->state));
+    }
+    lane->asleep_until = 0;
+    brm_status status = binding->update(&lane->call);
+    lane->value_count = 0;
+    return brm_task_updated(lane, op->yes, status);
 }
 
 const brm_op *brm_start_task(brm_lane *lane, const brm_op *op)

@@ -34,7 +34,7 @@ static bool is_there_for(const brm_lane *lane, const brm_offer *offer, brm_node 
 }
 
 // `taker` is the listener or, for a handler, its graph.
-static void take(brm_lane *lane, brm_node listener, brm_node taker)
+BRM_INLINE void take(brm_lane *lane, brm_node listener, brm_node taker)
 {
     const brm_event_slot *event = brm_node_of(lane, listener)->event;
     brm_offer *offer = &lane->offers[event->index];
@@ -53,7 +53,7 @@ static void take(brm_lane *lane, brm_node listener, brm_node taker)
     }
 }
 
-static void take_for_on(brm_lane *lane, const brm_op *op)
+BRM_INLINE void take_for_on(brm_lane *lane, const brm_op *op)
 {
     lane->levels[op->level].takers = offer_for(lane, op->node)->takers;
     take(lane, op->node, op->node);

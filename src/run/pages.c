@@ -99,7 +99,9 @@ brm_result brm_take_index(brm_core *core, uint32_t tree, uint32_t *index)
     *index = number * BRM_PAGE_AGENTS + brm_lowest_bit(~page->live);
     page->live |= brm_bit(*index);
     core->agent_count++;
-    brm_file_page(core, number);
+    if (page->live == brm_bit(*index) || page->live == UINT64_MAX) {
+        brm_file_page(core, number);
+    }
     return BRM_OK;
 }
 
@@ -135,7 +137,9 @@ void brm_free_index(brm_core *core, uint32_t index)
 {
     brm_page *page = brm_page_of(core, index);
     brm_unschedule(core, index);
-    brm_unlink_posts(page, index);
+    if ((page->with_posts & brm_bit(index)) != 0) {
+        brm_unlink_posts(page, index);
+    }
     page->live &= ~brm_bit(index);
     if (page->extras != NULL) {
         page->extras[index % BRM_PAGE_AGENTS] = (brm_extra){0};
@@ -144,7 +148,9 @@ void brm_free_index(brm_core *core, uint32_t index)
         page->watches[index % BRM_PAGE_AGENTS].observers = 0;
     }
     core->agent_count--;
-    brm_file_page(core, index / BRM_PAGE_AGENTS);
+    if (page->live == 0 || page->live == ~brm_bit(index)) {
+        brm_file_page(core, index / BRM_PAGE_AGENTS);
+    }
 }
 
 brm_extra *brm_need_extra(brm_core *core, uint32_t index)

@@ -31,13 +31,13 @@ BRM_INLINE bool brm_leg_is_due(brm_lane *lane, const brm_leg *leg, brm_time *nex
 // Returns when the leg next needs a visit, or BRM_HANDED_OVER.
 brm_time brm_follow_any_leg(brm_lane *lane, const brm_leg *leg);
 
-BRM_INLINE brm_time brm_follow_calls(brm_lane *lane, const brm_leg *leg)
+BRM_INLINE brm_time brm_follow_calls(brm_lane *lane, const brm_leg *leg, bool counts)
 {
     brm_time next;
     if (BRM_USUALLY(brm_leg_is_due(lane, leg, &next))) {
         const brm_check *check = leg->checks;
         const brm_check *end = leg->end;
-        lane->effects++;
+        lane->effects += counts;
         do {
             brm_aim_op(lane, check->op);
             if (BRM_RARELY(check->op->ask(&lane->call) != check->answer)) {
@@ -50,11 +50,12 @@ BRM_INLINE brm_time brm_follow_calls(brm_lane *lane, const brm_leg *leg)
     return next;
 }
 
-// Each of these returns false once it has handed over.
-BRM_INLINE bool brm_follow_route(brm_lane *lane, const brm_leg *leg, brm_time *wake)
+// Each of these returns false once it has handed over. Calls are counted as effects only if it
+// `counts`, which a budget needs.
+BRM_INLINE bool brm_follow_route(brm_lane *lane, const brm_leg *leg, bool counts, brm_time *wake)
 {
     for (*wake = BRM_NEVER; leg->checks != NULL; leg++) {
-        brm_time next = BRM_USUALLY(leg->only_calls) ? brm_follow_calls(lane, leg)
+        brm_time next = BRM_USUALLY(leg->only_calls) ? brm_follow_calls(lane, leg, counts)
                                                      : brm_follow_any_leg(lane, leg);
         if (next == BRM_HANDED_OVER) {
             return false;
@@ -79,7 +80,7 @@ BRM_INLINE bool brm_update_in_shortcut(brm_lane *lane, brm_record *record, const
 
 // After the route. Finds `*wake` and `*is_quick`, as a full visit does the lane's.
 BRM_INLINE bool brm_follow_place(brm_lane *lane, brm_record *record, const brm_op *place,
-                                 brm_time *wake, bool *is_quick)
+                                 bool counts, brm_time *wake, bool *is_quick)
 {
     *is_quick = false;
     bool is_task = place->code == BRM_RESUME_TASK;
@@ -90,7 +91,7 @@ BRM_INLINE bool brm_follow_place(brm_lane *lane, brm_record *record, const brm_o
         return false;
     }
     if (own <= lane->call.now) {
-        lane->effects++;
+        lane->effects += counts;
         if (!brm_update_in_shortcut(lane, record, place)) {
             return false;
         }

@@ -103,14 +103,11 @@ BRM_INLINE void close_visit(brm_lane *lane)
 }
 
 // From the end of the ordinary pass, if there was one.
-static void finish_unusual(brm_lane *lane)
+BRM_INLINE void finish_unusual(brm_lane *lane)
 {
     brm_record *record = lane->record;
     while (lane->is_delivering && brm_next_pass(lane)) {
         brm_run(lane, brm_reopen_strand(lane, record->pc));
-    }
-    if (lane->is_delivering) {
-        brm_end_delivery(lane);
     }
     if (lane->is_quick && (record->flags & UNUSUAL_FLAGS) != 0) {
         lane->is_quick = false;
@@ -127,7 +124,7 @@ static void finish_unusual(brm_lane *lane)
     lane->code = &lane->plan->code;
 }
 
-BRM_NO_INLINE static void visit_unusual(brm_lane *lane)
+BRM_INLINE void make_passes(brm_lane *lane)
 {
     brm_record *record = lane->record;
     brm_time gap = lane->beat_gap;
@@ -158,7 +155,7 @@ BRM_NO_INLINE static void visit_unusual(brm_lane *lane)
     lane->beat_gap = gap;
 }
 
-// Where a sweep has got to. A *plain* page has one tree and one clock, and no alarms.
+// Where a sweep has got to. A *plain* page has one tree and one clock, and no alarms or budget.
 typedef struct cursor {
     brm_page *page;
     uint32_t first; // its first index
@@ -192,16 +189,23 @@ BRM_NO_INLINE static void conclude(brm_lane *lane, cursor *at)
              lane->is_quick);
 }
 
-BRM_NO_INLINE static void visit_in_full(brm_lane *lane, cursor *at)
+BRM_NO_INLINE static void visit_usual(brm_lane *lane, cursor *at)
 {
     brm_open_visit(lane);
-    if ((lane->record->flags & UNUSUAL_FLAGS) == 0) {
-        visit(lane);
-        conclude(lane, at);
-        return;
-    }
-    visit_unusual(lane);
+    visit(lane);
+    conclude(lane, at);
+}
+
+BRM_NO_INLINE static void visit_unusual(brm_lane *lane, cursor *at)
+{
+    brm_open_visit(lane);
+    make_passes(lane);
     schedule(lane, at, lane->call.agent.index - at->first, lane->wake, lane->is_quick);
+}
+
+BRM_INLINE void visit_in_full(brm_lane *lane, cursor *at)
+{
+    ((lane->record->flags & UNUSUAL_FLAGS) == 0 ? visit_usual : visit_unusual)(lane, at);
 }
 
 // For an agent on a page that is not plain. Returns its places to rest.
@@ -275,8 +279,8 @@ BRM_INLINE void visit_each(brm_lane *lane, cursor *at, uint64_t agents, bool is_
     arrival arrivals[BRM_PAGE_AGENTS];
     arrival *end = arrivals;
     const brm_op **places = lane->code->resumes;
-    for (uint64_t rest = agents; rest != 0; rest &= rest - 1, end++) {
-        uint32_t seat = brm_lowest_bit(rest);
+    for (; agents != 0; agents &= agents - 1, end++) {
+        uint32_t seat = brm_lowest_bit(agents);
         brm_record *record = brm_record_in(at->page, seat);
         const brm_op *place =
             (is_plain ? places : brm_plan_of(lane->core, record)->code.resumes)[record->pc];
@@ -294,15 +298,17 @@ BRM_INLINE void visit_each(brm_lane *lane, cursor *at, uint64_t agents, bool is_
         }
         if ((!is_plain && rings_alarm(lane)) || BRM_RARELY(next->route == NULL)) {
             visit_in_full(lane, at);
-        } else if (brm_follow_route(lane, next->route, &wake) &&
-                   brm_follow_place(lane, next->record, next->place, &wake, &is_quick)) {
+        } else if (brm_follow_route(lane, next->route, !is_plain, &wake) &&
+                   brm_follow_place(lane, next->record, next->place, !is_plain, &wake, &is_quick)) {
             schedule(lane, at, next->seat, is_plain ? wake : with_alarm(lane, wake), is_quick);
             continue;
         } else {
             conclude(lane, at);
         }
         if (BRM_RARELY(lane->is_starved)) {
-            postpone(at, agents & (~UINT64_C(1) << next->seat));
+            while (++next != end) {
+                postpone(at, brm_bit(next->seat));
+            }
             return;
         }
     }
@@ -359,7 +365,8 @@ static int32_t sweep_agents(brm_lane *lane, brm_page *page, uint32_t first, uint
     lane->call.now = lane->core->now - lane->core->epoch;
     adopt_plan(lane, brm_record_in(page, brm_lowest_bit(due)));
     cursor at = {page, first, BRM_NO_TICK,
-                 !page->is_mixed && page->extras == NULL && lane->plan->memory == 0};
+                 !page->is_mixed && page->extras == NULL && lane->plan->memory == 0 &&
+                     !lane->counts_actors};
     while ((quick | others) != 0 && !lane->is_starved) {
         uint64_t run = leading_run(quick, others);
         if (run != 0) {
