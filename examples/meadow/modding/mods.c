@@ -69,9 +69,6 @@ static int set_up(lua_State *L)
                        .scripts_spawn = true,
                        .report = report,
                        .context = mods};
-    // Attaching changes the body's context, and does not change it back for these two.
-    def.body->move_until = NULL;
-    def.body->resume_deed = NULL;
     mods->link = brm_lua_attach(L, &def);
     lua_pushinteger(L, (lua_Integer)mods->seed);
     lua_call(L, 3, 1);
