@@ -58,7 +58,7 @@ typedef struct trip {
 typedef struct errand {
     trip way;
     brm_deed deed;
-    brm_agent ticket_holder;
+    bool has_lost_ticket; // The game cannot finish the deed.
 } errand;
 
 typedef struct state_field {

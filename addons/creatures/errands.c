@@ -3,19 +3,11 @@
 
 #define HOME_REACH 0.5F
 
-static bool holds_ticket(const brm_call *call)
-{
-    const errand *job = call->state;
-    return job->ticket_holder.index == call->agent.index &&
-           job->ticket_holder.generation == call->agent.generation;
-}
-
 brm_status brm_creature_run_errand(const brm_call *call, brm_deed deed, bool run, brm_time deadline)
 {
     errand *job = call->state;
     if (is_acting(call)) {
-        // No one can finish a deed whose ticket names another agent.
-        return holds_ticket(call) ? sleep_until(call, deadline) : BRM_FAILURE;
+        return job->has_lost_ticket ? BRM_FAILURE : sleep_until(call, deadline);
     }
     destination to = {deed.position, deed.reach, run, LONG_GLANCE, .is_for_deed = true};
     brm_time next_look;
@@ -23,7 +15,6 @@ brm_status brm_creature_run_errand(const brm_call *call, brm_deed deed, bool run
         return sleep_until(call, earlier(next_look, deadline));
     }
     job->deed = deed;
-    job->ticket_holder = call->agent;
     brm_status status = brm_creature_act(call, deed, brm_get_ticket(call));
     return status == BRM_RUNNING ? sleep_until(call, deadline) : status;
 }
@@ -33,11 +24,9 @@ void brm_creature_resume_deed(const brm_call *call)
     errand *job = call->state;
     const brm_body_def *body = body_of(call);
     if (!BODY_HAS(call, resume_deed)) {
-        return;
-    }
-    if (body->resume_deed(body->context, call, &job->deed, brm_get_ticket(call))) {
-        job->ticket_holder = call->agent;
-    } else {
+        job->has_lost_ticket |= call->is_new_agent;
+    } else if (!job->has_lost_ticket &&
+               !body->resume_deed(body->context, call, &job->deed, brm_get_ticket(call))) {
         job->way.last.kind = ORDER_NONE;
     }
 }

@@ -49,6 +49,7 @@ enum {
     RUNS = 1 << 3,
     HAS_TRIP = 1 << 4,
     HAS_DEED = 1 << 5,
+    HAS_LOST_TICKET = 1 << 6,
 };
 
 static const state_field trip_fields[] = {
@@ -73,12 +74,6 @@ static const state_field deed_fields[] = {
     {0},
 };
 
-static const state_field ticket_fields[] = {
-    {BRM_INT, offsetof(errand, ticket_holder.index)},
-    {BRM_INT, offsetof(errand, ticket_holder.generation)},
-    {0},
-};
-
 static int32_t describe_head(uint32_t size, const void *state)
 {
     const order *last = state;
@@ -87,7 +82,8 @@ static int32_t describe_head(uint32_t size, const void *state)
     return last->kind | (last->run ? RUNS : 0) |
            (way && (way->is_under_way || way->step > 0 || way->speed != 0 || way->hand) ? HAS_TRIP
                                                                                         : 0) |
-           (job && job->deed.action ? HAS_DEED : 0);
+           (job && job->deed.action ? HAS_DEED : 0) |
+           (job && job->has_lost_ticket ? HAS_LOST_TICKET : 0);
 }
 
 // Two points on the plane take one vector and one float.
@@ -118,13 +114,14 @@ static bool transfer_head(uint32_t size, void *state, brm_archive *archive)
     bool has_deed = bits.as_int & HAS_DEED;
     bool fits = size >= sizeof(errand) ? has_deed || last->kind != ORDER_ACT
                                        : !has_deed && (size >= sizeof(trip) || !has_trip);
+    if (size >= sizeof(errand)) {
+        ((errand *)state)->has_lost_ticket = bits.as_int & HAS_LOST_TICKET;
+    }
     return fits && last->kind <= ORDER_ACT &&
            transfer_field((state_field){BRM_DURATION, offsetof(order, until)}, state, archive) &&
            (!moves || transfer_course(last, archive)) &&
            (!has_trip || brm_creature_transfer_fields(trip_fields, state, archive)) &&
-           (!has_deed || brm_creature_transfer_fields(deed_fields, state, archive)) &&
-           (!has_deed || last->kind != ORDER_ACT ||
-            brm_creature_transfer_fields(ticket_fields, state, archive));
+           (!has_deed || brm_creature_transfer_fields(deed_fields, state, archive));
 }
 
 bool brm_creature_transfer(const behaviour *task, void *state, brm_archive *archive,

@@ -94,7 +94,7 @@ typedef struct brm_body_def {
                         bool run);
     /// Called during a load, after `attach`, for a deed that was under way. Return true if the game
     /// has loaded the deed too, and finish it with this `ticket`; or false to have it begun again.
-    /// Default: the task waits on the saved ticket, or fails if its agent has a new handle.
+    /// Default: the task waits on the saved ticket, or fails after brm_restore_agent().
     bool (*resume_deed)(void *context, const brm_call *call, const brm_deed *deed,
                         brm_ticket ticket);
 } brm_body_def;

@@ -27,6 +27,9 @@ typedef struct brm_call {
     /// True in the `stop` of a run that brm_restore_world() is replacing. The game is by then the
     /// loaded one: free what the run holds, and leave the game alone.
     bool is_discarded;
+    /// True in the `resume` of a run that brm_restore_agent() has brought. A ticket from before the
+    /// save is not this run's, even if the handle happens to be the same.
+    bool is_new_agent;
 } brm_call;
 
 typedef enum brm_stop_reason {

@@ -67,7 +67,9 @@ brm_result brm_restore_agent(brm_world *world, const brm_restore_def *def, brm_a
             world->core->awaits_clock = true;
             world->core->saved_at = saved_at >= 0 ? saved_at : tree->image->clock;
         }
+        world->call.is_new_agent = true;
         brm_welcome(&loader, claim_again);
+        world->call.is_new_agent = false;
     }
     brm_close_loader(&loader);
     return result;

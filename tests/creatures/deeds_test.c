@@ -108,6 +108,8 @@ TEST(a_deed_fails_if_the_body_cannot_be_given_its_new_ticket)
     for (size_t i = 0; i < COUNT(errands); i++) {
         begin_deed(i, false);
         save_and_restore();
+        snapshot saved = save_world();
+        load_world(&saved, false);
         assert_int_equal(finish_within(0.02), BRM_FAILURE);
         assert_true(game.acts == 1 && !game.has_deed);
     }

@@ -391,12 +391,7 @@ void save_and_restore(void)
     game.has_deed = has_deed;
     game.id_shift += 1000;
 
-    // Others have been here first, so the handle is not the same.
-    brm_agent_def other = {.size = sizeof other, .tree = create_world()};
-    for (brm_agent last = {0}; last.generation < game.agent.generation;) {
-        assert_int_equal(brm_spawn(game.world, &other, &last), BRM_OK);
-        assert_int_equal(brm_remove(game.world, last), BRM_OK);
-    }
+    create_world();
     assert_int_equal(brm_step(game.world, llround(game.stepped_at * 1e6)), BRM_OK);
     brm_restore_def restore = {.size = sizeof restore,
                                .bytes = saved.bytes,
