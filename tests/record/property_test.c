@@ -85,7 +85,7 @@ static void play(trial *t, const brm_program *program, const game_script *script
     assert_int_equal(brm_load(t->world, program, "main", &tree), BRM_OK);
     game_spawn(&game, tree);
     for (int i = 0; i < 2; i++) {
-        brm_recorder_def ring = {sizeof ring, i == 0 ? 32768 : 16};
+        brm_recorder_def ring = {sizeof ring, i == 0 ? 1 << 18 : 16};
         assert_int_equal(brm_recorder_create(t->world, &ring, &recorders[i]), BRM_OK);
         assert_int_equal(brm_record(recorders[i], game.agents[0].handle, NULL), BRM_OK);
     }
