@@ -16,6 +16,7 @@
 // One run of one row. A row sets itself up, does `frames` frames between bench_start() and
 // bench_stop(), and fills the last two fields.
 typedef struct bench_run {
+    const struct scenario *scenario; // the workload's
     uint32_t agents;
     uint32_t frames;
     bool by_wall_clock;
@@ -40,6 +41,8 @@ typedef struct bench_workload {
     const char *figure;      // if set, the unit of the runs' `figure`, which is compared instead
     // Ratios are to the first. Rows with as many agents as it must give its checksum.
     bench_row rows[BENCH_MAX_ROWS];
+    // Set for a brain of brains/ beside C by hand. The table's summary is of these workloads.
+    const struct scenario *scenario;
 } bench_workload;
 
 // Ends with NULL.
@@ -53,6 +56,7 @@ void bench_stop(bench_run *run);
 void bench_check(const brm_world *world, brm_result result);
 void *bench_allocate(size_t count, size_t size); // zeroed; release with free()
 char *bench_write_text(void (*write)(FILE *text, uint32_t number), uint32_t number); // likewise
+const char *bench_brain(const char *file); // the text of a file of brains/
 brm_program *bench_compile(const char *text);
 brm_world *bench_create_world(brm_jobs jobs);
 brm_tree bench_load(brm_world *world, const brm_program *program);

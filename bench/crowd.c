@@ -1,52 +1,8 @@
 #include "crowd.h"
 
+#include "leaves.h"
+
 #include <stdlib.h>
-
-static uint32_t argument(const brm_call *call)
-{
-    return (uint32_t)call->args[0].as_int;
-}
-
-static bool flag(const brm_call *call)
-{
-    return game_has_flag(call->user, argument(call));
-}
-
-static bool probe(const brm_call *call)
-{
-    return game_probe(call->user, argument(call));
-}
-
-static brm_status work(const brm_call *call)
-{
-    return game_work(call->context, call->user) ? BRM_RUNNING : BRM_SUCCESS;
-}
-
-static brm_status act(const brm_call *call)
-{
-    game_act(call->context, call->user, argument(call));
-    return BRM_RUNNING;
-}
-
-static brm_status doze(const brm_call *call)
-{
-    const game *play = call->context;
-    creature *self = call->user;
-    game_act_sleepily(play, self, argument(call));
-    return brm_sleep(call, (self->wake - play->frame) * BENCH_FRAME);
-}
-
-static brm_status settle(const brm_call *call)
-{
-    game_act(call->context, call->user, argument(call));
-    return brm_sleep(call, BRM_TIME_MAX);
-}
-
-static void bind_task(crowd *herd, const char *name, brm_status (*update)(const brm_call *))
-{
-    brm_task_def def = {.size = sizeof def, .update = update, .context = &herd->play};
-    bench_check(herd->world, brm_bind_task(herd->world, name, &def));
-}
 
 void crowd_create(crowd *herd, const bench_run *run, const char *brain, game_flags flags,
                   brm_jobs jobs)
@@ -57,12 +13,7 @@ void crowd_create(crowd *herd, const bench_run *run, const char *brain, game_fla
         .world = bench_create_world(jobs),
         .agents = bench_allocate(run->agents, sizeof(brm_agent)),
     };
-    bench_check(herd->world, brm_bind_condition(herd->world, "flag", flag, NULL));
-    bench_check(herd->world, brm_bind_action(herd->world, "probe", probe, NULL));
-    bind_task(herd, "work", work);
-    bind_task(herd, "act", act);
-    bind_task(herd, "doze", doze);
-    bind_task(herd, "settle", settle);
+    leaves_bind(herd->world, &herd->play);
     herd->tree = bench_load(herd->world, herd->program);
 }
 
@@ -82,6 +33,11 @@ void crowd_spawn_all(crowd *herd)
     for (uint32_t i = 0; i < herd->play.count; i++) {
         crowd_spawn(herd, i, herd->tree, 0);
     }
+}
+
+void crowd_set_phase(crowd *herd, uint32_t index, float share)
+{
+    bench_check(herd->world, brm_set_phase(herd->world, herd->agents[index], share));
 }
 
 void crowd_step(crowd *herd)

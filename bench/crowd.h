@@ -1,9 +1,4 @@
-// The game's creatures as agents of a Bramble world, with these leaves bound:
-//
-//   condition flag(bit: int)   action probe(bit: int)   task work
-//   task act(kind: int)        acts on every step
-//   task doze(kind: int)       acts, then sleeps for some periods
-//   task settle(kind: int)     acts once, then sleeps for ever
+// The game's creatures as agents of a Bramble world, with the leaves of leaves.h bound.
 #ifndef BENCH_CROWD_H
 #define BENCH_CROWD_H
 
@@ -17,9 +12,6 @@ typedef struct crowd {
     brm_agent *agents; // one for each creature
 } crowd;
 
-// The rabbit's shape: eight guards that ask the game, and a fallback.
-extern const char crowd_poll_brain[];
-
 // Makes the game and the world and loads `brain`, but spawns no one. The crowd must not move.
 void crowd_create(crowd *herd, const bench_run *run, const char *brain, game_flags flags,
                   brm_jobs jobs);
@@ -27,6 +19,7 @@ void crowd_create(crowd *herd, const bench_run *run, const char *brain, game_fla
 // Gives creature `index` an agent.
 void crowd_spawn(crowd *herd, uint32_t index, brm_tree tree, brm_time first_step);
 void crowd_spawn_all(crowd *herd);
+void crowd_set_phase(crowd *herd, uint32_t index, float share);
 
 // Steps the world at the game's frame, then moves on to the next.
 void crowd_step(crowd *herd);

@@ -12,12 +12,26 @@ enum {
     GAME_SLEEPY_PERIOD = 8, // in frames
 };
 
+// What a rabbit's tasks add up, as kinds of action.
+enum {
+    GAME_PANIC,
+    GAME_FLEE,
+    GAME_GO_HOME,
+    GAME_EAT,
+    GAME_WANDER,
+};
+
+typedef enum game_thing {
+    GAME_PLAYER,
+    GAME_FOOD,
+} game_thing;
+
 typedef struct creature {
     uint32_t total; // what its actions have added up
     uint32_t wake;  // the frame on which its sleepy action has more to do
     uint8_t flags;
     uint8_t action;        // the latest sleepy action
-    uint8_t left;          // frames until its deep action succeeds
+    uint8_t left;          // frames until its work succeeds, or hops until it arrives
     uint8_t is_mid_action; // all that the hand-written `deep` keeps of its tree
 } creature;
 
@@ -59,6 +73,18 @@ static inline uint32_t game_changes(const game *play)
 
 void game_change_flags(game *play);
 
+// Something that has happened to one creature. A workload makes a write or a post of `draw`.
+typedef struct game_news {
+    uint32_t index;
+    uint32_t draw;
+} game_news;
+
+static inline game_news game_draw_news(game *play)
+{
+    uint32_t index = game_random(play) % play->count;
+    return (game_news){index, game_random(play)};
+}
+
 static inline bool game_has_flag(const creature *self, uint32_t bit)
 {
     return (self->flags >> bit) & 1;
@@ -98,6 +124,42 @@ static inline bool game_work(const game *play, creature *self)
     return false;
 }
 
+// From 0 up to 1. Each need grows at its own rate until it is met, and moves with the flags.
+static inline float game_need(const game *play, const creature *self, uint32_t kind)
+{
+    uint32_t level = (self->flags * 37U + play->frame) * (kind + 1) + kind * 200;
+    return (float)(level % 1024) / 1024;
+}
+
+// How much of one of four kinds of goods lies nearby: from 0 to 3.
+static inline uint32_t game_find(const creature *self, uint32_t kind)
+{
+    return (self->flags >> (6 - 2 * kind)) & 3U;
+}
+
+static inline bool game_is_near(const creature *self, game_thing thing, float range)
+{
+    return (float)((self->flags * 5U + 13 + thing * 17) % 41) < range;
+}
+
+static inline void game_set_out(creature *self)
+{
+    self->left = (uint8_t)(3 + self->flags % 3);
+}
+
+// This and game_flee() return the frames until there is more to do, or 0 when it is done.
+static inline uint32_t game_hop(const game *play, creature *self, uint32_t action)
+{
+    game_act(play, self, action);
+    return --self->left > 0 ? 4 * action + self->flags % 7U : 0;
+}
+
+static inline uint32_t game_flee(const game *play, creature *self, float safe)
+{
+    game_act(play, self, GAME_FLEE);
+    return game_is_near(self, GAME_PLAYER, safe) ? 4 : 0;
+}
+
 // The leaves as an engine must call them.
 typedef struct game_leaves {
     bool (*has_flag)(const creature *self, uint32_t bit);
@@ -105,14 +167,21 @@ typedef struct game_leaves {
     void (*act_sleepily)(const game *play, creature *self, uint32_t action);
     bool (*probe)(creature *self, uint32_t bit);
     bool (*work)(const game *play, creature *self);
+    float (*need)(const game *play, const creature *self, uint32_t kind);
+    uint32_t (*find)(const creature *self, uint32_t kind);
+    bool (*is_near)(const creature *self, game_thing thing, float range);
+    void (*set_out)(creature *self);
+    uint32_t (*hop)(const game *play, creature *self, uint32_t action);
+    uint32_t (*flee)(const game *play, creature *self, float safe);
 } game_leaves;
 
 // Pointers that no optimiser can see through, and that then cost only an indirect call.
 game_leaves game_opaque_leaves(void);
 
 // Pointers that fold away, once a function that takes them is inlined.
-#define GAME_INLINE_LEAVES \
-    ((game_leaves){game_has_flag, game_act, game_act_sleepily, game_probe, game_work})
+#define GAME_INLINE_LEAVES                                                                       \
+    ((game_leaves){game_has_flag, game_act, game_act_sleepily, game_probe, game_work, game_need, \
+                   game_find, game_is_near, game_set_out, game_hop, game_flee})
 #define GAME_INLINE static inline __attribute__((always_inline))
 
 // The first of the eight flags that is set, or 8.

@@ -1,5 +1,6 @@
 // bramble-bench: times each workload on the engine, beside the same job written by hand.
 #include "bench.h"
+#include "summary.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -23,6 +24,7 @@ typedef struct options {
     uint32_t agents, frames;        // 0 for the workload's own
     uint32_t repeat;
     bool is_brisk; // every workload is wanted, and --repeat was not given
+    bool only_brains;
     bool json;
 } options;
 
@@ -30,6 +32,7 @@ static void print_help(void)
 {
     printf("usage: bramble-bench [--workload NAME] [--agents N] [--frames F] [--json]\n\n"
            "  --workload NAME  run only this one\n"
+           "  --brains         run only those that the table's summary is of\n"
            "  --agents N       how many agents; rows that compare sizes take multiples of it\n"
            "  --frames F       how many frames, at 30 a game second\n"
            "  --json           print an object a line in place of the table\n"
@@ -75,10 +78,15 @@ static const bench_workload *find_workload(const char *name)
 static options parse_options(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"workload", required_argument, NULL, 'w'}, {"engine", required_argument, NULL, 'e'},
-        {"agents", required_argument, NULL, 'a'},   {"frames", required_argument, NULL, 'f'},
-        {"repeat", required_argument, NULL, 'r'},   {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},           {NULL, 0, NULL, 0},
+        {"workload", required_argument, NULL, 'w'},
+        {"engine", required_argument, NULL, 'e'},
+        {"agents", required_argument, NULL, 'a'},
+        {"frames", required_argument, NULL, 'f'},
+        {"repeat", required_argument, NULL, 'r'},
+        {"json", no_argument, NULL, 'j'},
+        {"brains", no_argument, NULL, 'b'},
+        {"help", no_argument, NULL, 'h'},
+        {NULL, 0, NULL, 0},
     };
     options chosen = {0};
     for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
@@ -98,6 +106,9 @@ static options parse_options(int argc, char **argv)
         case 'r':
             chosen.repeat = parse_count("--repeat", optarg, MAX_REPEAT);
             break;
+        case 'b':
+            chosen.only_brains = true;
+            break;
         case 'j':
             chosen.json = true;
             break;
@@ -110,6 +121,9 @@ static options parse_options(int argc, char **argv)
     }
     if (optind < argc) {
         refuse("unexpected argument", argv[optind]);
+    }
+    if (chosen.only_brains && chosen.workload && !chosen.workload->scenario) {
+        refuse("--brains leaves out", chosen.workload->name);
     }
     chosen.is_brisk = !chosen.workload && chosen.repeat == 0;
     chosen.repeat = chosen.repeat ? chosen.repeat : DEFAULT_REPEAT;
@@ -130,6 +144,7 @@ static bench_run run_row(const options *chosen, const bench_workload *workload,
         refuse("--agents is too large for the biggest row of", workload->name);
     }
     bench_run run = {
+        .scenario = workload->scenario,
         .agents = (uint32_t)agents,
         .frames = chosen->frames ? chosen->frames : workload->frames,
         .by_wall_clock = workload->by_wall_clock,
@@ -192,7 +207,8 @@ static void measure(const options *chosen, const bench_workload *workload, bench
 }
 
 // Returns how many rows it printed, and clears `*agreed` if two did different work.
-static int report(const options *chosen, const bench_workload *workload, bool *agreed)
+static int report(const options *chosen, const bench_workload *workload, summary *ratios,
+                  bool *agreed)
 {
     bench_run runs[BENCH_MAX_ROWS] = {0};
     measure(chosen, workload, runs);
@@ -214,6 +230,10 @@ static int report(const options *chosen, const bench_workload *workload, bool *a
         first = first ? first : &runs[i];
         print_row(chosen, workload, workload->rows[i].engine, &runs[i], first);
         printed++;
+        if (workload->scenario && i > 0 && first == &runs[0]) {
+            summary_add(ratios, workload->rows[i].engine, workload->name,
+                        cost(workload, &runs[i]) / cost(workload, first));
+        }
         if (runs[i].agents == first->agents && runs[i].checksum != first->checksum) {
             fprintf(stderr, "bramble-bench: %s: the checksum of %s differs from the first row's\n",
                     workload->name, workload->rows[i].engine);
@@ -227,15 +247,19 @@ static int report(const options *chosen, const bench_workload *workload, bool *a
 int main(int argc, char **argv)
 {
     options chosen = parse_options(argc, argv);
+    summary ratios = {0};
     bool agreed = true;
     int printed = 0;
     for (const bench_workload *const *each = bench_workloads; *each; each++) {
-        if (!chosen.workload || chosen.workload == *each) {
-            printed += report(&chosen, *each, &agreed);
+        if (chosen.workload ? chosen.workload == *each : !chosen.only_brains || (*each)->scenario) {
+            printed += report(&chosen, *each, &ratios, &agreed);
         }
     }
     if (printed == 0) {
         refuse("no row has the engine", chosen.engine);
+    }
+    if (!chosen.json) {
+        summary_print(&ratios);
     }
     return agreed && !ferror(stdout) ? 0 : 1;
 }

@@ -1,21 +1,5 @@
 // A priority of nine children, evaluated on every frame.
-#include "crowd.h"
-
-const char crowd_poll_brain[] = "condition flag(bit: int)\n"
-                                "task act(kind: int)\n"
-                                "tree poll {\n"
-                                "  priority {\n"
-                                "    while(flag(0)) { act(0) }\n"
-                                "    while(flag(1)) { act(1) }\n"
-                                "    while(flag(2)) { act(2) }\n"
-                                "    while(flag(3)) { act(3) }\n"
-                                "    while(flag(4)) { act(4) }\n"
-                                "    while(flag(5)) { act(5) }\n"
-                                "    while(flag(6)) { act(6) }\n"
-                                "    while(flag(7)) { act(7) }\n"
-                                "    act(8)\n"
-                                "  }\n"
-                                "}\n";
+#include "by_hand.h"
 
 static const char variables_brain[] = "var flag0: bool; var flag1: bool\n"
                                       "var flag2: bool; var flag3: bool\n"
@@ -36,38 +20,29 @@ static const char variables_brain[] = "var flag0: bool; var flag1: bool\n"
                                       "  }\n"
                                       "}\n";
 
-GAME_INLINE void run_by_hand(bench_run *run, game_leaves leaves)
+static const scenario rules = {.brain = "poll.brain", .flags = GAME_FLAGS_DRAWN};
+
+static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    game play = game_create(run->agents, GAME_FLAGS_DRAWN);
-    creature *end = play.creatures + play.count;
-    bench_start(run);
-    for (; play.frame < run->frames; play.frame++) {
-        game_change_flags(&play);
-        for (creature *self = play.creatures; self < end; self++) {
-            leaves.act(&play, self, game_choose(self, leaves));
-        }
-    }
-    bench_stop(run);
-    game_finish(&play, run);
+    (void)memory;
+    leaves.act(play, self, game_choose(self, leaves));
 }
+
+static const by_hand code = {.think = think};
 
 static void run_c(bench_run *run)
 {
-    run_by_hand(run, game_opaque_leaves());
+    by_hand_run(run, &rules, &code, game_opaque_leaves());
 }
 
 static void run_c_inline(bench_run *run)
 {
-    run_by_hand(run, GAME_INLINE_LEAVES);
+    by_hand_run(run, &rules, &code, GAME_INLINE_LEAVES);
 }
 
 void crowd_run_poll(bench_run *run)
 {
-    crowd herd;
-    crowd_create(&herd, run, crowd_poll_brain, GAME_FLAGS_DRAWN, (brm_jobs){0});
-    crowd_spawn_all(&herd);
-    crowd_play(&herd, run);
-    crowd_finish(&herd, run);
+    scenario_run_with(run, &rules);
 }
 
 // Tells the agent of each flag that differs from `before`.
@@ -114,7 +89,8 @@ const bench_workload bench_poll = {
     .summary = "eight guards ask the game on every frame",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"c-inline", run_c_inline, 1}, {"bramble", crowd_run_poll, 1}},
+    .rows = {{"c", run_c, 1}, {"c-inline", run_c_inline, 1}, {"bramble", scenario_run, 1}},
+    .scenario = &rules,
 };
 
 const bench_workload bench_poll_vars = {

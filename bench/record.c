@@ -7,7 +7,7 @@ static void run_recorded(bench_run *run)
 {
     crowd herd;
     brm_recorder *recorder = NULL;
-    crowd_create(&herd, run, crowd_poll_brain, GAME_FLAGS_DRAWN, (brm_jobs){0});
+    crowd_create(&herd, run, bench_brain("poll.brain"), GAME_FLAGS_DRAWN, (brm_jobs){0});
     crowd_spawn_all(&herd);
     // Small, so that the run also pays for a tape that is full.
     brm_recorder_def def = {.size = sizeof def, .capacity = 256};

@@ -31,7 +31,7 @@ static void restore(rollback *self)
 static void run_rollback(bench_run *run, void (*once)(rollback *self))
 {
     rollback self = {0};
-    crowd_create(&self.herd, run, crowd_poll_brain, GAME_FLAGS_DRAWN, (brm_jobs){0});
+    crowd_create(&self.herd, run, bench_brain("poll.brain"), GAME_FLAGS_DRAWN, (brm_jobs){0});
     crowd_spawn_all(&self.herd);
     crowd_step(&self.herd);
     brm_world *world = self.herd.world;

@@ -39,7 +39,7 @@ static void churn(crowd *herd)
 static void run_churned(bench_run *run)
 {
     crowd herd;
-    crowd_create(&herd, run, crowd_poll_brain, GAME_FLAGS_DRAWN, (brm_jobs){0});
+    crowd_create(&herd, run, bench_brain("poll.brain"), GAME_FLAGS_DRAWN, (brm_jobs){0});
     crowd_spawn_all(&herd);
     churn(&herd);
     crowd_play(&herd, run);
@@ -52,7 +52,7 @@ static void run_on_two_threads(bench_run *run)
     brm_pool *pool = NULL;
     bench_check(NULL, brm_pool_create(&def, &pool));
     crowd herd;
-    crowd_create(&herd, run, crowd_poll_brain, GAME_FLAGS_DRAWN, brm_pool_jobs(pool));
+    crowd_create(&herd, run, bench_brain("poll.brain"), GAME_FLAGS_DRAWN, brm_pool_jobs(pool));
     crowd_spawn_all(&herd);
     crowd_play(&herd, run);
     crowd_finish(&herd, run);

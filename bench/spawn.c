@@ -34,7 +34,7 @@ static void run_c(bench_run *run)
 static void run_bramble(bench_run *run)
 {
     crowd herd;
-    crowd_create(&herd, run, crowd_poll_brain, GAME_FLAGS_DRAWN, (brm_jobs){0});
+    crowd_create(&herd, run, bench_brain("poll.brain"), GAME_FLAGS_DRAWN, (brm_jobs){0});
     bench_start(run);
     while (herd.play.frame < run->frames) {
         crowd_spawn_all(&herd);

@@ -1,7 +1,10 @@
 #include "bench.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+
+extern const brm_source bench_brains[];
 
 static double read_clock(const bench_run *run)
 {
@@ -55,6 +58,16 @@ char *bench_write_text(void (*write)(FILE *text, uint32_t number), uint32_t numb
         give_up(BRM_ERROR_MEMORY, "");
     }
     return text;
+}
+
+const char *bench_brain(const char *file)
+{
+    for (const brm_source *each = bench_brains; each->name; each++) {
+        if (strcmp(each->name, file) == 0) {
+            return each->text;
+        }
+    }
+    give_up(BRM_ERROR_ARGUMENT, file);
 }
 
 static void print_diagnostic(void *context, const brm_diagnostic *diagnostic)

@@ -1,0 +1,137 @@
+// A monster is hit, at times by three pellets at once, and turns to noises.
+#include "by_hand.h"
+
+enum {
+    HIT,
+    NOISE,
+};
+
+enum {
+    FULL_HEALTH = 100,
+    DIE = 20,
+    INBOX_SIZE = 16,
+};
+
+typedef struct post {
+    uint8_t event;
+    uint8_t side;
+    uint8_t damage;
+} post;
+
+static uint32_t count_posts(game_news news)
+{
+    return news.draw % 8 == 0 ? 3 : 1;
+}
+
+static post read_post(game_news news, uint32_t number)
+{
+    return (post){
+        .event = news.draw % 8 < 3 ? HIT : NOISE,
+        .side = (uint8_t)(news.draw / 8 % 4),
+        .damage = (uint8_t)(1 + (news.draw >> (5 + 4 * number)) % 16),
+    };
+}
+
+static void tell(scenario_crowd *cast, game_news news)
+{
+    for (uint32_t i = 0; i < count_posts(news); i++) {
+        post next = read_post(news, i);
+        brm_value data[] = {brm_int(next.side), brm_int(next.damage)};
+        scenario_post(cast, news.index, next.event, data, next.event == HIT ? 2 : 1);
+    }
+}
+
+static const scenario rules = {
+    .brain = "posts.brain",
+    .news_rate = 3,
+    .events = {[HIT] = "hit", [NOISE] = "noise"},
+    .tell = tell,
+};
+
+typedef enum activity {
+    IDLING,
+    FLINCHING,
+    LOOKING,
+} activity;
+
+typedef struct mind {
+    uint32_t until;
+    int16_t health;
+    uint8_t doing;
+    uint8_t side;
+    uint8_t post_count;
+    post inbox[INBOX_SIZE];
+} mind;
+
+static void begin(void *memory, uint32_t index)
+{
+    (void)index;
+    *(mind *)memory = (mind){.health = FULL_HEALTH};
+}
+
+static inline void hear(const game *play, void *memory, game_news news)
+{
+    (void)play;
+    mind *state = memory;
+    for (uint32_t i = 0; i < count_posts(news) && state->post_count < INBOX_SIZE; i++) {
+        state->inbox[state->post_count++] = read_post(news, i);
+    }
+}
+
+static inline void react(const game *play, creature *self, mind *state, game_leaves leaves,
+                         post next)
+{
+    if (next.event == HIT) {
+        state->health = (int16_t)(state->health - next.damage);
+        if (state->health <= 0) {
+            leaves.act(play, self, DIE);
+            state->health = FULL_HEALTH;
+        }
+        leaves.act(play, self, (uint32_t)next.side + next.damage);
+        state->doing = FLINCHING;
+        state->until = play->frame + BY_HAND_FRAMES(200);
+    } else if (state->doing != FLINCHING) {
+        leaves.act(play, self, next.side);
+        state->doing = LOOKING;
+        state->side = next.side;
+        state->until = play->frame + BY_HAND_FRAMES(300);
+    } else if (play->frame >= state->until) {
+        state->doing = IDLING;
+    }
+}
+
+static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
+{
+    mind *state = memory;
+    if (state->post_count > 0) {
+        for (uint32_t i = 0; i < state->post_count; i++) {
+            react(play, self, state, leaves, state->inbox[i]);
+        }
+        state->post_count = 0;
+    } else if (play->frame >= state->until) {
+        state->doing = IDLING;
+    } else if (state->doing == LOOKING) {
+        leaves.act(play, self, state->side);
+    }
+}
+
+static const by_hand code = {
+    .mind_size = sizeof(mind),
+    .begin = begin,
+    .hear = hear,
+    .think = think,
+};
+
+static void run_c(bench_run *run)
+{
+    by_hand_run(run, &rules, &code, game_opaque_leaves());
+}
+
+const bench_workload bench_posts = {
+    .name = "posts",
+    .summary = "events with data, some in bursts; the posting is timed too",
+    .agents = 10000,
+    .frames = 300,
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .scenario = &rules,
+};

@@ -1,0 +1,49 @@
+// A brain of brains/, what the game does to it, and the one way to run that on the engine.
+#ifndef BENCH_SCENARIO_H
+#define BENCH_SCENARIO_H
+
+#include "crowd.h"
+
+enum {
+    SCENARIO_MAX_NAMES = 4
+};
+
+// A crowd, with the ids of its scenario's variables and events.
+typedef struct scenario_crowd {
+    crowd herd;
+    brm_var variables[SCENARIO_MAX_NAMES];
+    brm_event events[SCENARIO_MAX_NAMES];
+} scenario_crowd;
+
+// Only `brain` is required.
+typedef struct scenario {
+    const char *brain;
+    game_flags flags;   // drawn flags also change before each frame
+    uint32_t news_rate; // pieces of news for each creature in a game second, on average
+    const char *variables[SCENARIO_MAX_NAMES];
+    const char *events[SCENARIO_MAX_NAMES];
+    void (*spawn)(crowd *herd, uint32_t index);
+    void (*tell)(scenario_crowd *cast, game_news news);
+    void (*before_step)(scenario_crowd *cast);
+} scenario;
+
+// The row that runs its workload's scenario.
+void scenario_run(bench_run *run);
+void scenario_run_with(bench_run *run, const scenario *rules);
+
+// `variable` and `event` are places in the scenario's lists.
+static inline void scenario_set(scenario_crowd *cast, uint32_t index, uint32_t variable,
+                                brm_value value)
+{
+    brm_world *world = cast->herd.world;
+    bench_check(world, brm_set(world, cast->herd.agents[index], cast->variables[variable], value));
+}
+
+static inline void scenario_post(scenario_crowd *cast, uint32_t index, uint32_t event,
+                                 const brm_value *data, uint32_t count)
+{
+    brm_world *world = cast->herd.world;
+    bench_check(world, brm_post(world, cast->herd.agents[index], cast->events[event], data, count));
+}
+
+#endif

@@ -1,0 +1,85 @@
+// A fighter with a blow that must cool down, a chase that it gives up, and a rest.
+#include "by_hand.h"
+
+enum {
+    IN_REACH = 7,
+    IN_SIGHT = 6,
+    STRIKE = 1,
+    REST = 2,
+};
+
+static const scenario rules = {.brain = "timers.brain", .flags = GAME_FLAGS_DRAWN};
+
+typedef enum activity {
+    CHOOSING,
+    STRIKING,
+    CHASING,
+    RESTING,
+} activity;
+
+typedef struct mind {
+    activity doing;
+    uint32_t until;
+    uint32_t next_strike;
+} mind;
+
+static inline void rest(const game *play, creature *self, mind *state, game_leaves leaves)
+{
+    leaves.act(play, self, REST);
+    state->doing = RESTING;
+    state->until = play->frame + BY_HAND_FRAMES(400);
+}
+
+static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
+{
+    mind *state = memory;
+    uint32_t frame = play->frame;
+    switch (state->doing) {
+    case CHOOSING:
+        if (frame >= state->next_strike && leaves.has_flag(self, IN_REACH)) {
+            leaves.act(play, self, STRIKE);
+            state->doing = STRIKING;
+            state->until = frame + BY_HAND_FRAMES(300);
+        } else if (leaves.has_flag(self, IN_SIGHT)) {
+            state->doing = leaves.work(play, self) ? CHASING : CHOOSING;
+            state->until = frame + BY_HAND_FRAMES(700);
+        } else {
+            rest(play, self, state, leaves);
+        }
+        break;
+    case STRIKING:
+        if (frame >= state->until) {
+            state->doing = CHOOSING;
+            state->next_strike = frame + BY_HAND_FRAMES(2000);
+        }
+        break;
+    case CHASING:
+        if (frame >= state->until) {
+            rest(play, self, state, leaves);
+        } else if (!leaves.work(play, self)) {
+            state->doing = CHOOSING;
+        }
+        break;
+    case RESTING:
+        if (frame >= state->until) {
+            state->doing = CHOOSING;
+        }
+        break;
+    }
+}
+
+static const by_hand code = {.mind_size = sizeof(mind), .think = think};
+
+static void run_c(bench_run *run)
+{
+    by_hand_run(run, &rules, &code, game_opaque_leaves());
+}
+
+const bench_workload bench_timers = {
+    .name = "timers",
+    .summary = "a selector with a cooldown, a timeout and waits",
+    .agents = 10000,
+    .frames = 300,
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .scenario = &rules,
+};
