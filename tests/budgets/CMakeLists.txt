@@ -1,0 +1,11 @@
+add_test(NAME budgets COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/budgets.sh $<TARGET_FILE:bramble-bench>)
+
+# The counts are those of one compiler, with its usual flags, on one kind of processor.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID STREQUAL GNU
+   AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_SIZEOF_VOID_P EQUAL 8
+   AND NOT BRAMBLE_SANITIZE)
+  add_custom_target(rewrite-budgets VERBATIM
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/budgets.sh $<TARGET_FILE:bramble-bench> rewrite)
+else()
+  set_tests_properties(budgets PROPERTIES DISABLED TRUE)
+endif()
