@@ -56,7 +56,9 @@ brm_result brm_creature_bind_chatty(brm_world *world, void *body)
         .size = sizeof def,
         .update = update_chatty,
         .context = body,
-        .state = {sizeof(chatty_state), CHATTY_VERSION, transfer_chatty, NULL},
+        .state = {.size = sizeof(chatty_state),
+                  .version = CHATTY_VERSION,
+                  .transfer = transfer_chatty},
     };
     return brm_bind_decorator(world, "chatty(topic: string, least: duration, most: duration)",
                               &def);

@@ -52,7 +52,10 @@ static brm_result bind_task(brm_world *world, const hooks *bound, void *body)
         .update = bound->update,
         .stop = brm_creature_stop,
         .context = body,
-        .state = {task->state_size, STATE_VERSION, bound->transfer, bound->resume},
+        .state = {.size = task->state_size,
+                  .version = STATE_VERSION,
+                  .transfer = bound->transfer,
+                  .resume = bound->resume},
         .pause = brm_creature_pause,
     };
     return brm_bind_task(world, task->signature, &def);

@@ -101,6 +101,8 @@ typedef struct brm_value {
     };
 } brm_value;
 
+// A literal is built in place. A local is built and then copied, which stalls on a query's return.
+#ifdef __cplusplus
 #define BRM_DEFINE_MAKER(name, c_type, tag, member) \
     static inline brm_value name(c_type content)    \
     {                                               \
@@ -108,6 +110,13 @@ typedef struct brm_value {
         value.member = content;                     \
         return value;                               \
     }
+#else
+#define BRM_DEFINE_MAKER(name, c_type, tag, member)         \
+    static inline brm_value name(c_type content)            \
+    {                                                       \
+        return (brm_value){.type = tag, .member = content}; \
+    }
+#endif
 BRM_DEFINE_MAKER(brm_bool, bool, BRM_BOOL, as_bool)
 BRM_DEFINE_MAKER(brm_int, int32_t, BRM_INT, as_int)
 BRM_DEFINE_MAKER(brm_float, float, BRM_FLOAT, as_float)

@@ -11,18 +11,20 @@
 #include "program.h"
 
 typedef enum brm_notice_kind {
-    BRM_NOTICE_VISIT,      ///< The agent is being stepped, because of `woken_by`.
-    BRM_NOTICE_ENTER,      ///< `node` was entered.
-    BRM_NOTICE_RESULT,     ///< `node` ended with `status`.
-    BRM_NOTICE_STOP,       ///< `node` was interrupted for `reason` by `other`, if a node did it.
-    BRM_NOTICE_DECLINE,    ///< The task `node` declined to start; its RESULT follows.
-    BRM_NOTICE_EVALUATE,   ///< The running priority `node` tries the rivals of its child `other`.
-    BRM_NOTICE_READ,       ///< `node` read the variable, condition, query or tag `name`: `value`.
-    BRM_NOTICE_GUARD,      ///< `node`'s test, score or time to wait came to `value`.
-    BRM_NOTICE_WRITE,      ///< The variable `name` became `value`, by `node` if a node did it.
-    BRM_NOTICE_EVENT,      ///< The event `name` is present in this step.
-    BRM_NOTICE_TAKE,       ///< `node` took the event or request `name`.
-    BRM_NOTICE_DROP,       ///< The event `name` is gone, and no node took it.
+    BRM_NOTICE_VISIT,    ///< The agent is being stepped, because of `woken_by`.
+    BRM_NOTICE_ENTER,    ///< `node` was entered.
+    BRM_NOTICE_RESULT,   ///< `node` ended with `status`.
+    BRM_NOTICE_STOP,     ///< `node` was interrupted for `reason` by `other`, if a node did it.
+    BRM_NOTICE_DECLINE,  ///< The task `node` declined to start; its RESULT follows.
+    BRM_NOTICE_EVALUATE, ///< The running priority `node` tries the rivals of its child `other`.
+    BRM_NOTICE_READ,     ///< `node` read the variable, condition, query or tag `name`: `value`.
+    BRM_NOTICE_GUARD,    ///< `node`'s test, score or time to wait came to `value`.
+    BRM_NOTICE_WRITE,    ///< The variable `name` became `value`, by `node` if a node did it.
+    BRM_NOTICE_EVENT,    ///< The event `name` is present in this step.
+    BRM_NOTICE_TAKE,     ///< `node` took the event or request `name`.
+    /// A post of the event `name` is gone, and no node took it. `value` is true if it was refused,
+    /// as too many were waiting.
+    BRM_NOTICE_DROP,
     BRM_NOTICE_TRANSITION, ///< A graph goes from the state `other`, if any, to the state `node`.
     BRM_NOTICE_PAUSE,
     BRM_NOTICE_RESUME,
@@ -38,8 +40,9 @@ typedef enum brm_wake_cause {
     BRM_WOKEN_BY_GAME,
 } brm_wake_cause;
 
-/// Fields that a kind does not mention are zero, or BRM_NO_NODE. Strings last as long as the world
-/// and the program. Later releases may add kinds, and fields at the end.
+/// Fields that a kind does not mention are zero, or BRM_NO_NODE. Names last as long as the world
+/// and the program; a string in `value`, as any that the world hands out. Later releases may add
+/// kinds, and fields at the end.
 typedef struct brm_notice {
     brm_notice_kind kind;
     brm_agent agent;

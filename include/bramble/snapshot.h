@@ -1,6 +1,6 @@
 /// Saving running minds, patching them, and rolling them back. Nothing here is for use from inside
-/// a leaf, brm_transfer() aside. The callbacks `write`, `identify`, `remap`, `transfer` and `reset`
-/// must not call the world; `attach` and `resume` may call whatever a leaf may.
+/// a leaf. The callbacks `write`, `identify`, `remap`, `transfer` and `reset` must not call the
+/// world; `attach` and `resume` may call whatever a leaf may.
 #ifndef BRAMBLE_SNAPSHOT_H
 #define BRAMBLE_SNAPSHOT_H
 
@@ -11,6 +11,9 @@
 /// In a `transfer` hook: saves `*value`, or loads it, remapping an entity and interning a string.
 /// Set its type first. Returns false if the snapshot has no value of that type next.
 BRM_API bool brm_transfer(brm_archive *archive, brm_value *value);
+
+/// In a `transfer` hook: whether this is a load that gives entities new ids.
+BRM_API bool brm_is_remapping(const brm_archive *archive);
 
 typedef struct brm_save_def {
     size_t size;

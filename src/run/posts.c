@@ -74,7 +74,7 @@ static bool make_way(fan_out *f, brm_page *page, uint32_t index, brm_record *rec
             }
             if ((record->flags & BRM_AGENT_WATCHED) != 0) {
                 brm_notify_named(f->world, index, BRM_NOTICE_DROP, BRM_NO_NODE, f->name->text, NULL,
-                                 brm_zero(BRM_NONE));
+                                 brm_bool(true));
             }
             return false;
         }

@@ -96,6 +96,11 @@ bool brm_transfer(brm_archive *archive, brm_value *value)
     return true;
 }
 
+bool brm_is_remapping(const brm_archive *archive)
+{
+    return archive != NULL && archive->writer == NULL && archive->intake->remap != NULL;
+}
+
 bool brm_transfer_out(const brm_binding *binding, void *state, brm_writer *writer)
 {
     brm_archive archive = {.writer = writer};

@@ -52,4 +52,5 @@ rewrites untidy.brain "$bramble" fmt untidy.brain
 rewrites results.xml "$bramble" test untidy.brain --junit results.xml
 rewrites run.rec "$bramble" trace untidy.brain --script script.json --record run.rec
 rewrites tree.brain "$bramble" import tree.xml -o tree.brain
+cp run.rec meadow.rec
 [[ -z $meadow ]] || rewrites meadow.rec "$meadow" --seconds 1 --record meadow.rec

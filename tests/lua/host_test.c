@@ -1,5 +1,6 @@
 // A C game that hands its world to Lua, and Lua running out of memory.
 #include <bramble/bramble.h>
+#include <bramble/creatures.h>
 #include <bramble/lua.h>
 
 #include <lauxlib.h>
@@ -228,6 +229,58 @@ static void the_games_load_remaps_what_a_task_declares_and_reports_the_rest(void
     step(g);
     run(g, "assert(chased == 107 and starts == 3)");
     assert_int_equal(save.resets, 1);
+
+    loading.remap = NULL;
+    assert_int_equal(brm_restore_world(g->world, &loading), BRM_OK);
+    step(g);
+    run(g, "assert(chased == 7 and starts == 3)");
+    assert_int_equal(save.resets, 1);
+}
+
+static brm_pose pose_at_origin(void *context, const brm_call *call)
+{
+    (void)context;
+    (void)call;
+    return (brm_pose){0};
+}
+
+static float count_move(void *context, const brm_call *call, brm_vec3 direction, bool is_running)
+{
+    (void)call;
+    (void)direction;
+    (void)is_running;
+    ((game *)context)->ticks++;
+    return 1;
+}
+
+static void stand(void *context, const brm_call *call)
+{
+    (void)context;
+    (void)call;
+}
+
+static void a_body_is_wrapped_only_as_far_as_its_size(void **state)
+{
+    game *g = *state;
+    end_world(g);
+    brm_body_def body = {.size = offsetof(brm_body_def, move_until),
+                         .context = g,
+                         .pose = pose_at_origin,
+                         .move = count_move,
+                         .stop = stand};
+    memset((char *)&body + body.size, 0xAB, sizeof body - body.size);
+    brm_body_def before = body;
+    assert_int_equal(brm_world_create(NULL, &g->world), BRM_OK);
+    assert_int_equal(brm_bind_creatures(g->world, &body), BRM_OK);
+    brm_lua_def def = {.size = sizeof def, .world = g->world, .body = &body};
+    g->link = brm_lua_attach(g->L, &def);
+    spawn(g, "task move_to(point: vec3, distance: float = 0, run: bool = false)\n"
+             "tree main { move_to(vec3(9, 0, 0)) }");
+    step(g);
+    assert_int_equal(g->ticks, 1);
+    assert_memory_equal((char *)&body + body.size, (char *)&before + body.size,
+                        sizeof body - body.size);
+    end_world(g);
 }
 
 static void scripts_cannot_take_the_world_from_the_game(void **state)
@@ -377,6 +430,7 @@ int main(void)
         TEST(a_mod_adds_leaves_to_the_games_brain),
         TEST(a_task_that_a_rollback_leaves_behind_starts_again_and_says_so),
         TEST(the_games_load_remaps_what_a_task_declares_and_reports_the_rest),
+        TEST(a_body_is_wrapped_only_as_far_as_its_size),
         TEST(scripts_cannot_take_the_world_from_the_game),
         TEST(the_games_events_reach_a_brain_until_it_removes_the_agent),
         TEST(a_brain_started_from_one_of_the_games_leaves_waits),

@@ -60,6 +60,10 @@ sed -i 's/wander(/wonder(/' mine/Rabbit.BRAIN
 refuses 1 'rabbit.brain:[0-9]*:5: error.*wonder' --brains mine
 rm -r mine
 
+cp "$brains/rabbit.brain" .
+refuses 1 'rabbit.brain is not a recording' --seconds 1 --record rabbit.brain
+cmp rabbit.brain "$brains/rabbit.brain"
+
 # A saved brain is reloaded, a broken one is not, and a brain's words stay text.
 cp -r "$brains" mine
 "$meadow" --brains mine --real-time --seconds 100 >out 2>err &

@@ -70,6 +70,16 @@ TEST(a_post_that_only_always_heard_is_pointed_out)
     assert_null(strstr(notable_moments(), "dropped"));
 }
 
+TEST(a_refused_post_is_not_called_unheard)
+{
+    scene *s = open_scene(pig_brain, NULL);
+    run_to(0);
+    brm_event hit = brm_find_event(s->world, "hit");
+    while (brm_post(s->world, s->agent, hit, NULL, 0) == BRM_OK) {
+    }
+    assert_contains(notable_moments(), "hit was refused: too many were waiting");
+}
+
 TEST(each_post_of_a_step_is_told_with_its_own_pass)
 {
     open_scene(pig_brain, NULL);

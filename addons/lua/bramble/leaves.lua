@@ -102,9 +102,9 @@ local function add_transfer_handlers(world, handlers, runs, number)
         return true
     end
 
-    function handlers.load_run(_, _, name, text)
-        -- Only the game knows whether a load of its own remaps.
-        local may_remap = not world._transfer or world._transfer.remap ~= nil
+    function handlers.load_run(_, _, name, text, is_remapping)
+        -- A load from Lua always gives the engine a remap, to look at the ids.
+        local may_remap = is_remapping and (not world._transfer or world._transfer.remap ~= nil)
         local task = world._leaves[name]
         local state = not task.run and task_state.load(task, text, found, may_remap)
         found = nil

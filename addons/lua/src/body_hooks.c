@@ -2,6 +2,8 @@
 // lines to say) reach the behaviour that it compiled to.
 #include "body.h"
 
+#include <string.h>
+
 // A brain's shape holds its tree's id at 0 and, at node + 1, slot * HOOK_KINDS + kind.
 typedef enum hook_kind {
     HOOK_HOME,
@@ -176,23 +178,28 @@ static bool wrapped_resume_deed(void *context, const brm_call *call, const brm_d
     return INNER(context)->resume_deed(INNER(context)->context, call, deed, ticket);
 }
 
-void brl_wrap_body(brm_lua *link, brm_body_def *body)
+void brl_wrap_body(brm_lua *link, brm_body_def *game_body)
 {
-    link->inner_body = *body;
-    body->context = link;
-    body->pose = wrapped_pose;
-    body->locate = body->locate ? wrapped_locate : NULL;
-    body->nearest = body->nearest ? wrapped_nearest : NULL;
-    body->home = wrapped_home;
-    body->can_walk = body->can_walk ? wrapped_can_walk : NULL;
-    body->in_sight = body->in_sight ? wrapped_in_sight : NULL;
-    body->waypoint = body->waypoint ? wrapped_waypoint : NULL;
-    body->choose = wrapped_choose;
-    body->move = wrapped_move;
-    body->stop = wrapped_stop;
-    body->face = body->face ? wrapped_face : NULL;
-    body->act = body->act ? wrapped_act : NULL;
-    body->say = body->say ? wrapped_say : NULL;
-    body->move_until = body->move_until ? wrapped_move_until : NULL;
-    body->resume_deed = body->resume_deed ? wrapped_resume_deed : NULL;
+    // The game's def ends where its own header said.
+    size_t size = game_body->size < sizeof *game_body ? game_body->size : sizeof *game_body;
+    link->inner_body = (brm_body_def){0};
+    memcpy(&link->inner_body, game_body, size);
+    brm_body_def wrapped = link->inner_body;
+    wrapped.context = link;
+    wrapped.pose = wrapped_pose;
+    wrapped.locate = wrapped.locate ? wrapped_locate : NULL;
+    wrapped.nearest = wrapped.nearest ? wrapped_nearest : NULL;
+    wrapped.home = wrapped_home;
+    wrapped.can_walk = wrapped.can_walk ? wrapped_can_walk : NULL;
+    wrapped.in_sight = wrapped.in_sight ? wrapped_in_sight : NULL;
+    wrapped.waypoint = wrapped.waypoint ? wrapped_waypoint : NULL;
+    wrapped.choose = wrapped_choose;
+    wrapped.move = wrapped_move;
+    wrapped.stop = wrapped_stop;
+    wrapped.face = wrapped.face ? wrapped_face : NULL;
+    wrapped.act = wrapped.act ? wrapped_act : NULL;
+    wrapped.say = wrapped.say ? wrapped_say : NULL;
+    wrapped.move_until = wrapped.move_until ? wrapped_move_until : NULL;
+    wrapped.resume_deed = wrapped.resume_deed ? wrapped_resume_deed : NULL;
+    memcpy(game_body, &wrapped, size);
 }

@@ -11,7 +11,7 @@ brm_lua *brm_lua_attach(lua_State *L, const brm_lua_def *def)
     if (!def || def->size < sizeof *def || !def->world) {
         brl_raise(L, "brm_lua_attach needs a def with its size and a world");
     }
-    if (def->body && (def->body->size != sizeof *def->body || !def->body->pose ||
+    if (def->body && (def->body->size < offsetof(brm_body_def, move_until) || !def->body->pose ||
                       !def->body->move || !def->body->stop)) {
         brl_raise(L, "brm_lua_attach needs the body that brm_bind_creatures accepted");
     }

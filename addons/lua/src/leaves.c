@@ -162,7 +162,7 @@ static bool load_run(const brl_binding *binding, task_state *state, brm_archive 
         brl_question question = {"loaded_entity", .id = &entity[0].as_entity, BRL_VALUES(entity)};
         is_loaded = brm_transfer(archive, entity) && brl_ask(link, &question) == BRL_YES;
     }
-    brm_value values[] = {brm_string(binding->name), text[0]};
+    brm_value values[] = {brm_string(binding->name), text[0], brm_bool(brm_is_remapping(archive))};
     brl_question question = {"load_run", BRL_VALUES(values), BRL_ANSWERS(number)};
     if (!is_loaded || brl_ask(link, &question) != BRL_YES) {
         return false;

@@ -46,6 +46,22 @@ static bool record_creatures(meadow *m)
     return true;
 }
 
+// A slip of the hand must not replace a brain.
+static bool is_other_file(void)
+{
+    static const char mark[] = "\x89"
+                               "BRMREC\n";
+    char head[sizeof mark - 1];
+    struct stat old;
+    FILE *reader = stat(path, &old) == 0 && S_ISREG(old.st_mode) ? fopen(path, "rb") : NULL;
+    if (reader == NULL) {
+        return false;
+    }
+    size_t size = fread(head, 1, sizeof head, reader);
+    fclose(reader);
+    return memcmp(head, mark, size) != 0;
+}
+
 static FILE *open_output(void)
 {
     struct stat old;
@@ -63,6 +79,10 @@ static bool start(meadow_run *run)
 {
     if (path == NULL) {
         return true;
+    }
+    if (is_other_file()) {
+        fprintf(stderr, "meadow: %s is not a recording: name another file, or delete it\n", path);
+        return false;
     }
     // Opened now, so that a bad path is found before the run; an old recording stays until the end.
     if ((file = open_output()) == NULL) {
