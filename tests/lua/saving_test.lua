@@ -238,4 +238,28 @@ test("a brain started afresh is given its saved place by its GUID", function()
     equal(log.take(), "end1 end2")
 end)
 
+test("a save finds its tree whether or not a custom parent has CanStart", function()
+    local log = t.log()
+    local function start(world, can_start)
+        local parent = brains.DecoratorNode("Pass", brains.ActionNode(function() log.add("end") end))
+        parent.CanStart = can_start
+        function parent:Visit()
+            self.children[1]:Visit()
+            self.status = self.children[1].status
+        end
+        local brain = brains.Brain { GUID = 1 }
+        brain.bt = brains.BT(brain.inst, brains.SequenceNode {
+            brains.ActionNode(function() log.add("begin") end), brains.WaitNode(0.3), parent, brains.WaitNode(9),
+        })
+        brain:Start(world)
+    end
+    local world, other = t.world(), t.world()
+    start(world)
+    world.tick()
+    start(other, function() return true end)
+    equal(#other:restore(world:save()), 0)
+    other.tick(5)
+    equal(log.take(), "begin end")
+end)
+
 return t.run()

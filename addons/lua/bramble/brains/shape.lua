@@ -43,7 +43,9 @@ end
 
 local function make_template(root, inst)
     local writer = write(root, inst, true)
-    local name, source, declared = "lua_" .. text.digest(writer.text), { DECLARATIONS }, {}
+    -- A save finds its tree by this name, which a parent's CanStart must not change.
+    local name = "lua_" .. text.digest((writer.text:gsub("lua_asking_branch%(", "lua_branch(")))
+    local source, declared = { DECLARATIONS }, {}
     local head, distinct_events = {}, {}
     for _, event in ipairs(writer.events) do
         if not declared[event] then
