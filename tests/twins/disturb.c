@@ -1,5 +1,6 @@
 #include "disturb.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "snapshot/saved.h"
@@ -59,11 +60,25 @@ void close_disturber(disturber *self)
     text_free(&self->history);
 }
 
+// Enough for the next step to free those that nothing holds.
+static void waste_strings(const game *game)
+{
+    char word[2048];
+    for (int i = 0; i < 200; i++) {
+        snprintf(word, sizeof word, "%*d", (int)sizeof word - 2, i);
+        MUST(game, brm_set(game->world, game->progress.clerk, brm_find_var(game->world, "word"),
+                           brm_string(word)));
+    }
+}
+
 static void play_ahead(disturber *self)
 {
     for (int steps = 1 + roll(&self->luck, 3); steps > 0; steps--) {
         const brm_budget_def budget = {sizeof budget, 1 + self->game->crowd / 3};
         give_inputs(self->game, &self->luck);
+        if (steps == 1 && one_in(&self->luck, 3)) {
+            waste_strings(self->game);
+        }
         brm_time frame = pick_frame(self->game, &self->luck);
         take_step(self->game, frame, one_in(&self->luck, 4) ? &budget : NULL);
     }

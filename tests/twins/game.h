@@ -17,7 +17,6 @@ typedef struct creature {
     brm_ticket ticket; // of its latest `job`
     uint64_t digest;   // of what its leaves were given and told
     int spawned_in;    // the step, plus 1
-    char word[24];     // what `fresh` answered last
 } creature;
 
 // What a game would save. Plain data.

@@ -110,12 +110,14 @@ static bool is_loud(const brm_call *call)
     return one_in(&luck, 1 + (int)game_of(call)->crowd / 4);
 }
 
-// Mostly a string that the world has never seen, in a buffer that the next answer overwrites.
+// Often a string that the world has never seen, in a buffer that the next answer overwrites. Some
+// are long, so that the world soon has enough to start freeing them.
 static brm_value fresh(const brm_call *call)
 {
+    static _Thread_local char word[2048];
     dice luck = steady_dice(call, (uint64_t)call->args[0].as_int, 2);
-    char *word = creature_of(call)->word;
-    snprintf(word, sizeof creature_of(call)->word, "w%d", roll(&luck, one_in(&luck, 2) ? 3 : 9999));
+    int number = roll(&luck, one_in(&luck, 2) ? 3 : 9999);
+    snprintf(word, sizeof word, "%*d", number % 8 == 7 ? (int)sizeof word - 1 : 1, number);
     return brm_string(word);
 }
 
