@@ -86,7 +86,7 @@ static int32_t to_int(brm_value value)
     if (value.type != BRM_FLOAT) {
         return value.type == BRM_BOOL ? value.as_bool : value.as_int;
     }
-    return (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, value.as_float));
+    return (int32_t)fmax(-INT32_MAX, fmin(INT32_MAX, value.as_float));
 }
 
 brm_value combine(expr_op op, brm_type type, const brm_value *operands)
@@ -184,6 +184,7 @@ brm_value evaluate(mind *self, copy *at, int index)
     case OP_CONSTANT:
         return term->value;
     case OP_VAR:
+        self->crowd->is_undecided |= self->is_unsure[subject];
         return *resolve(self, at->frame, &subject);
     case OP_ASK:
         return leaf_ask(&(leaf_call){self->crowd->game, self->number, (leaf_id)subject,

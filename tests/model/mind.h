@@ -84,6 +84,7 @@ typedef struct mind {
     int number, group;
     copy *tree, *body;
     brm_value vars[FIRST_FRAME_VAR]; // shared ones as it sees them in this step
+    bool is_unsure[VAR_COUNT];
     int tags[TAG_COUNT];
     post posts[EVENT_COUNT * DEFAULT_MAX_POSTS]; // oldest first
     int post_count;

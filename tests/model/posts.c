@@ -47,17 +47,6 @@ static bool has_listener(const mind *self, int event)
     return names(self->tree, LISTENERS, event) || names(self->body, LISTENERS, event);
 }
 
-// Returns what the field held.
-static int32_t show(mind *self, int event, int32_t n)
-{
-    var_id field = event_shapes[event].field;
-    int32_t shown = field ? self->vars[field].as_int : 0;
-    if (field) {
-        self->vars[field] = brm_int(n);
-    }
-    return shown;
-}
-
 static post *oldest_waiting(mind *self, int event, int *count)
 {
     post *oldest = NULL;
@@ -84,12 +73,26 @@ bool receive_post(mind *self, int event, int32_t n)
         }
         drop(self, oldest);
     }
-    // A post that has nothing ahead of it shows its data at once, which an `exit` block can see.
-    if (self->post_count == 0 && !event_shapes[event].keep) {
-        show(self, event, n);
+    // The engine may write the data of the first in line straight into its fields. That shows only
+    // in what runs before the post arrives, which the manual leaves open.
+    bool may_be_first = !event_shapes[event].keep;
+    for (int i = 0; i < self->post_count; i++) {
+        may_be_first = may_be_first && event_shapes[self->posts[i].event].merges;
     }
+    self->is_unsure[event_shapes[event].field] |= may_be_first && event_shapes[event].field;
     self->posts[self->post_count++] = (post){event, n};
     return true;
+}
+
+// Returns what the field held.
+static int32_t show(mind *self, int event, int32_t n)
+{
+    var_id field = event_shapes[event].field;
+    int32_t shown = field ? self->vars[field].as_int : 0;
+    if (field) {
+        self->vars[field] = brm_int(n);
+    }
+    return shown;
 }
 
 static void take(mind *self, copy *taker, int event)
@@ -178,6 +181,7 @@ static void arrive(mind *self, post *next)
 {
     brm_time keep = event_shapes[next->event].keep;
     next->has_arrived = true;
+    self->is_unsure[event_shapes[next->event].field] = false;
     next->until = self->now + keep;
     int32_t shown = show(self, next->event, next->n);
     if (!self->has_ended) {
