@@ -134,8 +134,9 @@ void brm_rouse(brm_core *core, uint32_t index, brm_wake_cause cause)
         if ((record->flags & BRM_AGENT_WATCHED) != 0) {
             page->watches[index % BRM_PAGE_AGENTS].woken_by = (uint8_t)cause;
         }
+        // A beat that is not in the future may be owed on the first step, or to one left over.
         if ((record->flags & (BRM_AGENT_SLOWED | BRM_AGENT_RETHINK)) == BRM_AGENT_SLOWED &&
-            core->arrears.first == core->arrears.end) { // one that is left over may be owed a beat
+            core->step_count > 0 && core->arrears.first == core->arrears.end) {
             brm_time now = brm_clock_of(core, index);
             brm_time beat = brm_next_beat(now, brm_extra_at(core, index)->interval, record->phase);
             brm_wake_after(core, index, beat - now);

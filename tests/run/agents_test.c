@@ -190,3 +190,13 @@ TEST(running_tasks_are_told_once_of_a_pause_and_of_its_end)
     }
     assert_string_equal(words(), "halt go");
 }
+
+TEST(a_slowed_agent_that_is_woken_before_the_first_step_has_that_steps_beat)
+{
+    given("tree main { walk }");
+    brm_agent agent = spawn(NULL);
+    OK(brm_pause(world, agent));
+    OK(brm_set_interval(world, agent, SECOND));
+    OK(brm_resume(world, agent));
+    STEP("+walk walk:R");
+}
