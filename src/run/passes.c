@@ -4,6 +4,9 @@
 #include "run/listeners.h"
 #include "run/visit.h"
 
+// The status of such an agent's root is not worked out from the beat, so it sleeps through none.
+#define UNSTEADY_FLAGS (BRM_AGENT_HAS_POSTS | BRM_AGENT_SLOWED)
+
 static bool pass_was_idle(const brm_lane *lane, const brm_op *place)
 {
     return lane->pass == place && lane->effects == lane->pass_effects;
@@ -56,10 +59,8 @@ const brm_op *brm_resume_root(brm_lane *lane, const brm_op *op)
         }
         if ((record->flags & BRM_AGENT_GATED) != 0 && !lane->is_further_pass &&
             !brm_on_beat(lane, child->clause->period) && !brm_holds_on(lane, op->node)) {
-            // A slowed agent's status cannot be worked out from the beat, so it sleeps through
-            // none.
             if (brm_is_unsettled(record, brm_node_of(lane, child->parent)->settled_bit) ||
-                (record->flags & BRM_AGENT_SLOWED) != 0) {
+                (record->flags & UNSTEADY_FLAGS) != 0) {
                 brm_wake_on_beat(lane, child->clause->period);
             }
             return brm_rest(lane, op);
@@ -93,8 +94,8 @@ const brm_op *brm_end_root(brm_lane *lane, const brm_op *op)
         brm_wake_on_beat(lane, period);
     }
     // Its status is worked out from the beat. Where that would be wrong, a flag says so for a step.
-    if ((lane->record->flags & (BRM_AGENT_HAS_POSTS | BRM_AGENT_SLOWED)) != 0 ||
-        lane->beat_gap == BRM_NEVER || !brm_on_beat(lane, period)) {
+    if ((lane->record->flags & UNSTEADY_FLAGS) != 0 || lane->beat_gap == BRM_NEVER ||
+        !brm_on_beat(lane, period)) {
         brm_set_flags(lane->record, 0, BRM_AGENT_JUST_ENDED);
         brm_stay_awake(lane);
     }

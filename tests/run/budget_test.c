@@ -141,3 +141,22 @@ TEST(an_agent_with_nothing_to_do_does_not_count)
     assert_string_equal(step_within((brm_budget_def){.max_agents = 1}), "ann.walk:R");
     assert_string_equal(step_within((brm_budget_def){.max_agents = 1}), "bob.walk:R");
 }
+
+TEST(the_status_of_one_that_is_left_over_does_not_depend_on_what_woke_it)
+{
+    brm_status statuses[2];
+    for (int is_woken = 0; is_woken < 2; is_woken++) {
+        given("event smell keep 1h\n"
+              "tree busy { walk }\n"
+              "tree main { priority(period: 300ms) { check(not a or b) } }");
+        spawn_with((brm_agent_def){.tree = load("busy")});
+        brm_agent agent = spawn(NULL);
+        post(agent, "smell");
+        skip_steps(6);
+        set(agent, "b", brm_bool(is_woken));
+        step();
+        step_within((brm_budget_def){.max_agents = 1});
+        statuses[is_woken] = status_of(agent, NULL);
+    }
+    assert_int_equal(statuses[0], statuses[1]);
+}
