@@ -111,10 +111,10 @@ typedef struct brm_value {
         return value;                               \
     }
 #else
-#define BRM_DEFINE_MAKER(name, c_type, tag, member)         \
-    static inline brm_value name(c_type content)            \
-    {                                                       \
-        return (brm_value){.type = tag, .member = content}; \
+#define BRM_DEFINE_MAKER(name, c_type, tag, member)           \
+    static inline brm_value name(c_type content)              \
+    {                                                         \
+        return (brm_value){.type = (tag), .member = content}; \
     }
 #endif
 BRM_DEFINE_MAKER(brm_bool, bool, BRM_BOOL, as_bool)

@@ -382,7 +382,7 @@ static inline brm_result brm_check_agent(brm_world *world, brm_agent agent, brm_
     if (BRM_USUALLY(*record != NULL)) {
         return BRM_OK;
     }
-    *record = brm_stand_in(world, agent);
+    *record = world != NULL ? brm_stand_in(world, agent) : NULL;
     return *record != NULL ? BRM_OK : brm_refuse_agent(world, agent);
 }
 

@@ -198,6 +198,11 @@ static bool is_parameter(const brm_symbol *tree, const char *name)
     return found;
 }
 
+static bool was_carried(old_value old)
+{
+    return old.is_carried == NULL || *old.is_carried;
+}
+
 // A zero is no loss, unless something new may be taking its place with another first value.
 static void report_lost_locals(const brm_migration *m, const brm_part *part)
 {
@@ -205,7 +210,7 @@ static void report_lost_locals(const brm_migration *m, const brm_part *part)
     brm_node heir = brm_successor(m, part->node);
     for (uint32_t i = 0; i < olds->count; i++) {
         old_value old = old_held(m, part, i);
-        if (!*old.is_carried && (!is_zero(old.value) || m->arming_count > 0) &&
+        if (!was_carried(old) && (!is_zero(old.value) || m->arming_count > 0) &&
             !is_parameter(m->plan->nodes[heir].clause->symbol, old.info->name)) {
             brm_lose(m, old.info->name, "", "it is no longer a local of its tree");
         }
@@ -217,7 +222,7 @@ void brm_report_lost_values(const brm_migration *m)
     for (uint32_t i = 0; m->loses_variables && i < m->from->variables.count; i++) {
         old_value old = old_variable(m, i);
         bool is_field = strchr(old.info->name, '.') != NULL;
-        if (!*old.is_carried && (!is_zero(old.value) || (m->gains_variables && !is_field))) {
+        if (!was_carried(old) && (!is_zero(old.value) || (m->gains_variables && !is_field))) {
             brm_lose(m, old.info->name, "", "it is no longer an agent's variable");
         }
     }

@@ -101,7 +101,7 @@ TEST(no_other_transition_loses_a_post)
         given(text_of(&source));
         text_free(&source);
         brm_agent agent = spawn(NULL);
-        skip_steps(i % 2); // or it comes before the graph is entered
+        skip_steps((int)(i % 2)); // or it comes before the graph is entered
         set(agent, "a", brm_bool(true));
         post(agent, "call");
         post(agent, "hit");
