@@ -136,6 +136,8 @@ typedef struct brm_plan {
     brm_node *listeners;   // every `on`, `wait_for` and handler of an event
     brm_node *forgetful;   // every cooldown that forgets
     brm_hearing *hearings; // by event
+    // What `exit` blocks and claims' limits read: the game's calls between steps can run them.
+    uint64_t reads_between_steps;
     const brm_expr **holds;
     uint32_t hold_count;
     bool *is_handled; // by symbol: whether a graph here has a handler for that request

@@ -56,6 +56,9 @@ bool brm_plan_find_wake_sets(brm_plan *plan)
     for (brm_node id = plan->node_count; id-- > 0;) {
         brm_plan_node *node = &plan->nodes[id];
         node->reads |= own_reads(plan, node);
+        plan->reads_between_steps |= node->kind == BRM_CLAUSE_HANDLE_EXIT ? node->reads
+                                     : node->kind == BRM_CLAUSE_CLAIM ? brm_expr_reads(node->value)
+                                                                      : 0;
         if (node->parent != BRM_NO_NODE) {
             plan->nodes[node->parent].reads |= node->reads;
         }

@@ -1,6 +1,7 @@
 // Where posts wait. An agent's record counts its posts of each event. A *lone* post, which is its
-// only one and is not kept, needs nothing more: its data goes straight into the event's fields.
-// Any others are in the inbox of its page, which only the thread that sweeps the page touches.
+// only one, is not kept and cannot be read before the next step, needs nothing more: its data goes
+// straight into the event's fields. Any others are in the inbox of its page, which only the thread
+// that sweeps the page touches.
 #ifndef BRM_RUN_INBOX_H
 #define BRM_RUN_INBOX_H
 

@@ -26,7 +26,7 @@ typedef struct fan_out {
     brm_agent full;       // the lowest of those, since the order of a group is not saved
     const brm_plan *plan; // of the latest agent, for whose tree the rest is made ready
     const brm_event_slot *event;
-    bool is_heard;
+    bool is_heard, may_be_lone;
     brm_loss misfit; // of the first program that could not take its data
     const brm_symbol *misfit_event;
     char packed[BRM_MAX_FIELDS_SIZE];
@@ -42,6 +42,8 @@ static void make_ready(fan_out *f, const brm_plan *plan)
     }
     const brm_hearing *hearing = &plan->hearings[f->event->index];
     f->is_heard = hearing->has_listener || hearing->first_always != 0;
+    f->may_be_lone =
+        f->event->symbol->keep == 0 && (f->event->field_bits & plan->reads_between_steps) == 0;
     brm_loss loss =
         is_packed ? f->misfit : brm_pack_fields(plan->layout, f->event, f->data, f->packed);
     if (f->misfit.why == NULL) {
@@ -102,7 +104,7 @@ static void deliver(fan_out *f, uint32_t number, uint64_t agents)
         if ((record->flags & BRM_AGENT_HAS_POSTS) != 0 && !make_way(f, page, index, record)) {
             continue;
         }
-        if ((record->flags & BRM_AGENT_HAS_POSTS) == 0 && event->symbol->keep == 0) {
+        if ((record->flags & BRM_AGENT_HAS_POSTS) == 0 && f->may_be_lone) {
             memcpy(brm_field(record, event->fields), f->packed, event->fields_size);
         } else {
             brm_list_lone_post(page, index, f->plan->layout);
@@ -121,8 +123,8 @@ static void reserve(fan_out *f, uint32_t number, uint64_t agents)
     brm_core *core = f->world->core;
     brm_page *page = core->pages[number].page;
     size_t size = 0;
-    for (agents &= f->name->keeping_programs > 0 ? UINT64_MAX : page->with_posts; agents != 0;
-         agents &= agents - 1) {
+    bool lists_first = f->name->keeping_programs > 0 || core->reads_posts_between_steps;
+    for (agents &= lists_first ? UINT64_MAX : page->with_posts; agents != 0; agents &= agents - 1) {
         uint32_t seat = brm_lowest_bit(agents);
         const brm_layout *layout = brm_plan_of(core, brm_record_in(page, seat))->layout;
         bool has_lone =

@@ -88,6 +88,10 @@ static bool fit_lane(brm_lane *lane, const brm_plan *plan)
 
 bool brm_fit_lanes(brm_world *world, const brm_plan *plan)
 {
+    for (uint32_t i = 0; i < plan->layout->event_count; i++) {
+        world->core->reads_posts_between_steps |=
+            (plan->layout->events[i].field_bits & plan->reads_between_steps) != 0;
+    }
     bool fits = fit_lane(world, plan);
     for (uint32_t i = 0; fits && i < world->core->worker_count; i++) {
         fits = fit_lane(world->core->workers[i], plan);

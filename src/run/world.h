@@ -175,7 +175,8 @@ typedef struct brm_core {
     // While claims are decided, the places that agents have gained; after that, posts to many.
     brm_tally tally;
     bool is_granting, has_counted_posts;
-    uint32_t audience_changes; // spawns, removals, joins and changes of tree
+    bool reads_posts_between_steps; // some tree may, so even a first post may need room
+    uint32_t audience_changes;      // spawns, removals, joins and changes of tree
     uint64_t fan_out_count, posts_lost;
     brm_fault error;             // that the next step is to return; empty if there is none
     struct brm_kept_bytes *kept; // copies of the world, which may hold its strings

@@ -73,9 +73,8 @@ bool receive_post(mind *self, int event, int32_t n)
         }
         drop(self, oldest);
     }
-    // The engine may write the data of the first in line straight into its fields. That shows only
-    // in what runs before the post arrives, which the manual leaves open.
-    bool may_be_first = !event_shapes[event].keep;
+    // The data of a post that was first in line may show even though a later one replaces it.
+    bool may_be_first = !event_shapes[event].keep && event_shapes[event].merges;
     for (int i = 0; i < self->post_count; i++) {
         may_be_first = may_be_first && event_shapes[self->posts[i].event].merges;
     }

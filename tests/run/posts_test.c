@@ -36,6 +36,20 @@ TEST(every_way_of_listening_hears_each_post_in_order)
     }
 }
 
+TEST(an_exit_block_does_not_see_a_post_that_has_not_arrived)
+{
+    given(SHOW "graph main { on(bite) -> hurt; state well {}\n"
+               "state hurt { exit { show(bite.n) } } }");
+    brm_agent agent = spawn(NULL);
+    post_int(agent, "bite", 1);
+    step();
+    post_int(agent, "bite", 2);
+    OK(brm_restart(world, agent));
+    STEP("show(1):S");
+    OK(brm_restart(world, agent));
+    STEP("show(2):S");
+}
+
 TEST(further_posts_update_no_task_twice_and_hurry_no_loop)
 {
     given("tree main { parallel { walk; loop { act }; loop { wait_for(hit); set x += 1 } } }");
