@@ -121,12 +121,14 @@ static brm_result step(brm_world *world, brm_time now, const brm_budget_def *bud
     core->generation_before_step = core->generation;
     core->visited = core->acted = 0;
     core->phase = BRM_STEPPING;
-    if (is_whole) {
-        brm_sweep_stretch(world, (brm_stretch){0, EVERY_INDEX, core->previous}, false);
-    } else {
+    if (!is_whole) {
         sweep_within(world, budget);
+    } else if (brm_bitset_next(&core->active_pages, 0) != BRM_NO_BIT) {
+        brm_sweep_stretch(world, (brm_stretch){0, EVERY_INDEX, core->previous}, false);
     }
-    brm_grant_claims(world);
+    if (world->suspended_reserve > 0 || core->has_uncollected) {
+        brm_grant_claims(world);
+    }
     bool was_starved = world->is_starved;
     brm_result result = brm_settle(world, BRM_OK);
     if (result == BRM_OK && was_starved) {

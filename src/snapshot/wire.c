@@ -19,12 +19,18 @@ void brm_writer_free(brm_writer *writer)
     brm_arena_free(&writer->arena);
 }
 
-// Where the next `size` bytes go, or NULL.
-static uint8_t *room_for(brm_writer *writer, size_t size)
+BRM_NO_INLINE static void grow(brm_writer *writer, size_t size)
 {
-    if (size > writer->capacity - writer->size && !writer->failed) {
-        writer->failed = !brm_reserve(&writer->arena.allocator, &writer->bytes, &writer->capacity,
-                                      writer->size + size + 512, 1);
+    writer->failed =
+        writer->failed || !brm_reserve(&writer->arena.allocator, &writer->bytes, &writer->capacity,
+                                       writer->size + size + 512, 1);
+}
+
+// Where the next `size` bytes go, or NULL.
+BRM_INLINE uint8_t *room_for(brm_writer *writer, size_t size)
+{
+    if (BRM_RARELY(size > writer->capacity - writer->size)) {
+        grow(writer, size);
     }
     return writer->failed ? NULL : writer->bytes + writer->size;
 }
@@ -38,13 +44,20 @@ void brm_put_bytes(brm_writer *writer, const void *bytes, size_t size)
     }
 }
 
-void brm_put_fixed(brm_writer *writer, uint64_t number, uint32_t size)
+BRM_INLINE void put_fixed(brm_writer *writer, uint64_t number, uint32_t size)
 {
     uint8_t *room = room_for(writer, size);
-    for (uint32_t i = 0; room != NULL && i < size; i++) {
-        room[i] = (uint8_t)(number >> (8 * i));
+    if (room != NULL) {
+        writer->size += size;
+        for (uint32_t i = 0; i < size; i++) {
+            room[i] = (uint8_t)(number >> (8 * i));
+        }
     }
-    writer->size += room != NULL ? size : 0;
+}
+
+void brm_put_fixed(brm_writer *writer, uint64_t number, uint32_t size)
+{
+    put_fixed(writer, number, size);
 }
 
 void brm_put_number(brm_writer *writer, uint64_t number)
@@ -162,15 +175,15 @@ static void put_value(brm_writer *writer, const brm_value *value)
         brm_put_signed(writer, value->as_int);
         break;
     case BRM_FLOAT:
-        brm_put_fixed(writer, float_bits(value->as_float), 4);
+        put_fixed(writer, float_bits(value->as_float), 4);
         break;
     case BRM_STRING:
         brm_put_string(writer, value->as_string);
         break;
     case BRM_VEC3:
-        brm_put_fixed(writer, float_bits(value->as_vec3.x), 4);
-        brm_put_fixed(writer, float_bits(value->as_vec3.y), 4);
-        brm_put_fixed(writer, float_bits(value->as_vec3.z), 4);
+        put_fixed(writer, float_bits(value->as_vec3.x), 4);
+        put_fixed(writer, float_bits(value->as_vec3.y), 4);
+        put_fixed(writer, float_bits(value->as_vec3.z), 4);
         break;
     case BRM_ENTITY:
         brm_put_number(writer, value->as_entity);
@@ -190,7 +203,7 @@ void brm_put_values(brm_writer *writer, const brm_value *values, uint32_t count)
         for (uint32_t i = 0; i < 8 && first + i < count; i++) {
             present |= is_zero(&values[first + i]) ? 0 : 1U << i;
         }
-        brm_put_fixed(writer, present, 1);
+        put_fixed(writer, present, 1);
         for (uint32_t i = 0; present >> i != 0; i++) {
             if ((present >> i & 1) != 0) {
                 put_value(writer, &values[first + i]);
@@ -215,14 +228,6 @@ void brm_reader_fail(brm_reader *reader, brm_result result, const char *flaw)
     reader->at = reader->end;
 }
 
-bool brm_expect(brm_reader *reader, bool holds, const char *flaw)
-{
-    if (!holds) {
-        brm_reader_fail(reader, BRM_ERROR_FORMAT, flaw);
-    }
-    return holds && reader->result == BRM_OK;
-}
-
 void brm_reader_out_of_memory(brm_reader *reader)
 {
     brm_reader_fail(reader, BRM_ERROR_MEMORY, NULL);
@@ -241,17 +246,6 @@ void *brm_reader_allocate(brm_reader *reader, size_t count, size_t item_size)
 static size_t bytes_left(const brm_reader *reader)
 {
     return (size_t)(reader->end - reader->at);
-}
-
-uint64_t brm_get_fixed(brm_reader *reader, uint32_t size)
-{
-    uint64_t number = 0;
-    if (brm_expect(reader, size <= bytes_left(reader), "it ends too soon")) {
-        for (uint32_t i = 0; i < size; i++) {
-            number |= (uint64_t)*reader->at++ << (8 * i);
-        }
-    }
-    return number;
 }
 
 uint64_t brm_get_number(brm_reader *reader, uint64_t max)

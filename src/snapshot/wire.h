@@ -68,15 +68,34 @@ typedef struct brm_reader {
 
 void brm_reader_free(brm_reader *reader);
 
-// Fails the reader unless `holds`. Returns whether all is still well.
-bool brm_expect(brm_reader *reader, bool holds, const char *flaw);
 void brm_reader_out_of_memory(brm_reader *reader);
 void brm_reader_fail(brm_reader *reader, brm_result result, const char *flaw);
+
+// Fails the reader unless `holds`. Returns whether all is still well.
+static inline bool brm_expect(brm_reader *reader, bool holds, const char *flaw)
+{
+    if (!holds) {
+        brm_reader_fail(reader, BRM_ERROR_FORMAT, flaw);
+    }
+    return holds && reader->result == BRM_OK;
+}
 
 // Zeroed items from the arena; NULL once the reader has failed.
 void *brm_reader_allocate(brm_reader *reader, size_t count, size_t item_size);
 
-uint64_t brm_get_fixed(brm_reader *reader, uint32_t size);
+static inline uint64_t brm_get_fixed(brm_reader *reader, uint32_t size)
+{
+    const uint8_t *at = reader->at;
+    uint64_t number = 0;
+    if (brm_expect(reader, size <= (size_t)(reader->end - at), "it ends too soon")) {
+        for (uint32_t i = 0; i < size; i++) {
+            number |= (uint64_t)at[i] << (8 * i);
+        }
+        reader->at = at + size;
+    }
+    return number;
+}
+
 uint64_t brm_get_number(brm_reader *reader, uint64_t max);
 int64_t brm_get_signed(brm_reader *reader, int64_t min, int64_t max);
 const uint8_t *brm_get_span(brm_reader *reader, size_t *size);
