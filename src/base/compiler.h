@@ -8,6 +8,7 @@
 #define BRM_INLINE static inline __attribute__((always_inline))
 #define BRM_NO_INLINE __attribute__((noinline))
 #define BRM_PREFETCH(address) __builtin_prefetch(address)
+#define BRM_UNREACHABLE() __builtin_unreachable()
 #define BRM_PRINTF(at, first) __attribute__((format(printf, at, first)))
 #else
 #define BRM_RARELY(condition) (condition)
@@ -15,6 +16,7 @@
 #define BRM_INLINE static inline
 #define BRM_NO_INLINE
 #define BRM_PREFETCH(address) ((void)(address))
+#define BRM_UNREACHABLE() ((void)0)
 #define BRM_PRINTF(at, first)
 #endif
 

@@ -77,10 +77,11 @@ typedef enum brm_opcode {
 } brm_opcode;
 
 typedef enum brm_test_kind {
-    BRM_TEST_CALL,      // `ask`, with constant `args`
-    BRM_TEST_FLAG,      // the bool at `state`
-    BRM_TEST_POSTS,     // the count of an event's posts at `state`
-    BRM_TEST_CAN_START, // as CALL, with a block of `state` bytes
+    BRM_TEST_CALL,        // `ask`, with constant `args`
+    BRM_TEST_FLAG,        // the bool at `state`
+    BRM_TEST_POSTS,       // the count of an event's posts at `state`
+    BRM_TEST_CAN_START,   // as CALL, with a block of `state` bytes
+    BRM_TEST_SHARED_FLAG, // the bool whose name has the id `state`
     BRM_TEST_EXPR,
     BRM_TEST_NONE, // always passes
 } brm_test_kind;

@@ -1,6 +1,7 @@
 // Turns a plan's nodes into instructions. It works backwards: a node is emitted once the
 // instructions that follow its success and its failure exist.
 #include "compile/code.h"
+#include "compile/expr_code.h"
 
 typedef struct emitter {
     brm_plan *plan;
@@ -79,17 +80,17 @@ static brm_op *make_guard(emitter *e, brm_opcode code, brm_node id, exits *to)
 
 static brm_op *with_test(const emitter *e, brm_op *op, const brm_expr *expr)
 {
-    while (!e->watched && expr->kind == BRM_TERM_OPERATOR && expr->op == BRM_OP_NOT) {
-        op->negated = !op->negated;
-        expr = expr->operands;
-    }
     op->test = BRM_TEST_EXPR;
     op->expr = expr;
+    bool is_negated = false;
+    for (; expr->kind == BRM_TERM_OPERATOR && expr->op == BRM_OP_NOT; expr = expr->operands) {
+        is_negated = !is_negated;
+    }
     if (e->watched) {
         return op;
     }
-    if (expr->kind == BRM_TERM_VARIABLE && !expr->place.is_shared) {
-        op->test = BRM_TEST_FLAG;
+    if (expr->kind == BRM_TERM_VARIABLE) {
+        op->test = expr->place.is_shared ? BRM_TEST_SHARED_FLAG : BRM_TEST_FLAG;
         op->state = expr->place.offset;
     } else if (expr->kind == BRM_TERM_CALL && expr->call.constants != NULL &&
                expr->call.binding->kind == BRM_DECL_CONDITION) {
@@ -98,6 +99,7 @@ static brm_op *with_test(const emitter *e, brm_op *op, const brm_expr *expr)
         op->context = expr->call.binding->context;
         op->args = expr->call.constants;
     }
+    op->negated ^= is_negated && op->test != BRM_TEST_EXPR;
     return op;
 }
 
@@ -525,7 +527,7 @@ bool brm_plan_emit(brm_plan *plan, bool watched)
     e.code.entries = brm_arena_allocate(&plan->arena, plan->node_count, sizeof(brm_op *));
     e.code.resumes = brm_arena_allocate(&plan->arena, (size_t)plan->node_count * BRM_PCS_PER_NODE,
                                         sizeof(brm_op *));
-    if (plan->arena.failed) {
+    if (plan->arena.failed || !brm_plan_emit_exprs(plan, watched)) {
         return false;
     }
     const brm_op *end = make(&e, BRM_DO_END, 0, NULL, NULL);

@@ -367,10 +367,10 @@ static const brm_clause *make_top(brm_expansion *expansion, const brm_symbol *tr
     return &clauses[2];
 }
 
-// How many values must be held at once to pass these as arguments.
+// How many values must be held at once to work these out side by side.
 static uint32_t values_needed(const brm_expr *exprs, uint32_t count)
 {
-    uint32_t deepest = 0;
+    uint32_t deepest = 1;
     for (uint32_t i = 0; exprs != NULL && i < count; i++) {
         deepest = larger(deepest, values_needed(exprs[i].operands, exprs[i].operand_count));
     }

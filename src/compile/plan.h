@@ -8,6 +8,15 @@
 
 #include "compile/layout.h"
 
+typedef struct brm_instruction brm_instruction;
+
+// A condition or query, as one expression asks it.
+typedef struct brm_callee {
+    const brm_binding *binding;
+    const brm_symbol *symbol;
+    const brm_value *constants; // NULL unless every argument is one
+} brm_callee;
+
 typedef struct brm_expr {
     uint8_t kind; // a brm_term_kind
     uint8_t type;
@@ -19,12 +28,10 @@ typedef struct brm_expr {
         brm_value constant;
         brm_place place;
         const brm_enum_info *enumeration; // of a hold
-        struct {
-            const brm_binding *binding;
-            const brm_symbol *symbol;
-            const brm_value *constants; // NULL unless every operand is one
-        } call;
+        brm_callee call;
     };
+    // Of a node's whole expression, unless that is a constant: plain, and for a watched agent.
+    const brm_instruction *code[2];
 } brm_expr;
 
 // Offsets within the state of each kind of node.

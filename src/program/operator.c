@@ -1,11 +1,8 @@
 #include "program/operator.h"
 
-#include <math.h>
-
-// NaN's sign and payload differ between processors, so none is ever stored.
 static brm_cell tame_float(float number)
 {
-    return brm_float_cell(isnan(number) ? 0.0F : number);
+    return brm_float_cell(brm_tame_float(number));
 }
 
 static brm_cell tame_duration(brm_time duration)
@@ -47,34 +44,9 @@ bool brm_same_value(const brm_value *a, const brm_value *b)
     return a->type == BRM_NONE || brm_same_cell(brm_cell_of(a), brm_cell_of(b));
 }
 
-static int64_t whole_arithmetic(unsigned op, int64_t a, int64_t b)
-{
-    switch (op) {
-    case BRM_OP_ADD:
-        return a + b;
-    case BRM_OP_SUBTRACT:
-        return a - b;
-    case BRM_OP_MULTIPLY:
-        return a * b;
-    case BRM_OP_DIVIDE:
-        return b == 0 ? 0 : a / b;
-    default:
-        return b == 0 ? 0 : a % b;
-    }
-}
-
 static brm_cell float_arithmetic(unsigned op, float a, float b)
 {
-    switch (op) {
-    case BRM_OP_ADD:
-        return tame_float(a + b);
-    case BRM_OP_SUBTRACT:
-        return tame_float(a - b);
-    case BRM_OP_MULTIPLY:
-        return tame_float(a * b);
-    default:
-        return tame_float(b == 0.0F ? 0.0F : a / b);
-    }
+    return brm_float_cell(brm_float_arithmetic(op, a, b));
 }
 
 static double saturated(double number, double limit)
@@ -91,7 +63,7 @@ static double saturated(double number, double limit)
 static brm_cell duration_arithmetic(brm_operation how, brm_time a, brm_cell b)
 {
     if (how.op == BRM_OP_ADD || how.op == BRM_OP_SUBTRACT) {
-        return tame_duration(whole_arithmetic(how.op, a, brm_cell_time(b)));
+        return tame_duration(how.op == BRM_OP_ADD ? a + brm_cell_time(b) : a - brm_cell_time(b));
     }
     if (how.right == BRM_DURATION) {
         return brm_float_cell(b.low == 0 ? 0.0F : (float)((double)a / (double)brm_cell_time(b)));
@@ -121,7 +93,8 @@ static inline brm_cell arithmetic(brm_operation how, brm_cell a, brm_cell b)
         return float_arithmetic(how.op, brm_cell_float(a), brm_cell_float(b));
     }
     if (how.left == BRM_INT) {
-        return brm_whole_cell((uint32_t)whole_arithmetic(how.op, brm_cell_int(a), brm_cell_int(b)));
+        return brm_whole_cell(
+            (uint32_t)brm_int_arithmetic(how.op, brm_cell_int(a), brm_cell_int(b)));
     }
     return how.left == BRM_DURATION ? duration_arithmetic(how, brm_cell_time(a), b)
                                     : vector_arithmetic(how, a, b);

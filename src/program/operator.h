@@ -5,6 +5,8 @@
 
 #include "program/cell.h"
 
+#include <math.h>
+
 // "Alike" means two operands of one type: the checker has converted an int beside a float.
 typedef enum brm_operator {
     BRM_OP_NOT,    // bool
@@ -36,6 +38,43 @@ typedef struct brm_operation {
     uint8_t op;
     uint8_t left, right; // the operands' types
 } brm_operation;
+
+// NaN's sign and payload differ between processors, so none is ever stored.
+static inline float brm_tame_float(float number)
+{
+    return isnan(number) ? 0.0F : number;
+}
+
+static inline float brm_float_arithmetic(unsigned op, float a, float b)
+{
+    switch (op) {
+    case BRM_OP_ADD:
+        return brm_tame_float(a + b);
+    case BRM_OP_SUBTRACT:
+        return brm_tame_float(a - b);
+    case BRM_OP_MULTIPLY:
+        return brm_tame_float(a * b);
+    default:
+        return brm_tame_float(b == 0.0F ? 0.0F : a / b);
+    }
+}
+
+// It wraps round.
+static inline int32_t brm_int_arithmetic(unsigned op, int64_t a, int64_t b)
+{
+    switch (op) {
+    case BRM_OP_ADD:
+        return (int32_t)(uint32_t)(a + b);
+    case BRM_OP_SUBTRACT:
+        return (int32_t)(uint32_t)(a - b);
+    case BRM_OP_MULTIPLY:
+        return (int32_t)(uint32_t)(a * b);
+    case BRM_OP_DIVIDE:
+        return (int32_t)(uint32_t)(b == 0 ? 0 : a / b);
+    default:
+        return (int32_t)(b == 0 ? 0 : a % b);
+    }
+}
 
 // Any operator but VEC3. One of a single operand ignores `b`. Strings must be interned.
 brm_cell brm_compute(brm_operation how, brm_cell a, brm_cell b);

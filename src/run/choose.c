@@ -8,6 +8,7 @@
 
 #include <float.h>
 
+#define FEW_RANKS 8
 #define INCUMBENT_TIE 0 // any other child's is its ordinal plus 1
 
 static bool goes_before(brm_rank a, brm_rank b)
@@ -15,7 +16,7 @@ static bool goes_before(brm_rank a, brm_rank b)
     return a.score > b.score || (a.score == b.score && a.tie < b.tie);
 }
 
-// Ranks are a heap, since an evaluation seldom needs more than the first.
+// An evaluation seldom needs more than the first rank. So a few are searched, and more are a heap.
 static void sink(brm_rank *ranks, uint32_t count, uint32_t at)
 {
     brm_rank rank = ranks[at];
@@ -32,9 +33,15 @@ static void sink(brm_rank *ranks, uint32_t count, uint32_t at)
 
 static uint32_t pop_best(brm_rank *ranks, uint32_t *count)
 {
-    uint32_t tie = ranks[0].tie;
-    ranks[0] = ranks[--*count];
-    sink(ranks, *count, 0);
+    uint32_t best = 0;
+    for (uint32_t i = 1; *count <= FEW_RANKS && i < *count; i++) {
+        best = goes_before(ranks[i], ranks[best]) ? i : best;
+    }
+    uint32_t tie = ranks[best].tie;
+    ranks[best] = ranks[--*count];
+    if (*count > FEW_RANKS) {
+        sink(ranks, *count, 0);
+    }
     return tie;
 }
 
@@ -49,14 +56,14 @@ static uint32_t rank_children(brm_lane *lane, brm_node id, brm_node incumbent, b
         if (child == left_out) {
             continue;
         }
-        brm_cell score = brm_judge(lane, child, brm_node_of(lane, child)->value);
+        float score = brm_cell_float(brm_judge(lane, child, brm_node_of(lane, child)->value));
         if (child == incumbent && node->value != NULL) {
-            score = brm_sum(BRM_FLOAT, score, brm_evaluate_for(lane, id, node->value));
+            float margin = brm_cell_float(brm_evaluate_for(lane, id, node->value));
+            score = brm_float_arithmetic(BRM_OP_ADD, score, margin);
         }
-        ranks[count++] =
-            (brm_rank){brm_cell_float(score), child == incumbent ? INCUMBENT_TIE : i + 1};
+        ranks[count++] = (brm_rank){score, child == incumbent ? INCUMBENT_TIE : i + 1};
     }
-    for (uint32_t at = count / 2; at-- > 0;) {
+    for (uint32_t at = count > FEW_RANKS ? count / 2 : 0; at-- > 0;) {
         sink(ranks, count, at);
     }
     return count;

@@ -1,11 +1,17 @@
-// Evaluates a plan's expressions for the agent that is being visited.
+// Tests, arguments and durations, worked out for the agent that is being visited.
 #ifndef BRM_RUN_EXPR_H
 #define BRM_RUN_EXPR_H
 
 #include "run/visit.h"
 
+brm_cell brm_run_expr(brm_lane *lane, const brm_instruction *at);
+
 // The caller sets `call.node`.
-brm_cell brm_evaluate(brm_lane *lane, const brm_expr *expr);
+static inline brm_cell brm_evaluate(brm_lane *lane, const brm_expr *expr)
+{
+    const brm_instruction *code = expr->code[lane->is_watched];
+    return BRM_USUALLY(code != NULL) ? brm_run_expr(lane, code) : brm_cell_of(&expr->constant);
+}
 // These set it, and to judge is also to tell a watcher of the result.
 static inline brm_cell brm_evaluate_for(brm_lane *lane, brm_node node, const brm_expr *expr)
 {
