@@ -57,6 +57,13 @@ typedef brm_value (*brm_query_fn)(const brm_call *call);
 BRM_API brm_result brm_bind_query(brm_world *world, const char *name, brm_query_fn ask,
                                   void *context);
 
+/// The same, a little faster, for a query that is declared `float` or `int`. A brain that declares
+/// it otherwise is refused when it is loaded.
+BRM_API brm_result brm_bind_float_query(brm_world *world, const char *name,
+                                        float (*ask)(const brm_call *call), void *context);
+BRM_API brm_result brm_bind_int_query(brm_world *world, const char *name,
+                                      int32_t (*ask)(const brm_call *call), void *context);
+
 /// Done at once. Returns whether it succeeded.
 typedef bool (*brm_action_fn)(const brm_call *call);
 BRM_API brm_result brm_bind_action(brm_world *world, const char *name, brm_action_fn act,

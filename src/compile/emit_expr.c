@@ -179,9 +179,11 @@ static void emit_test_as_value(expr_emitter *e, const brm_expr *expr, uint32_t r
 
 static void emit_question(expr_emitter *e, const brm_expr *expr, uint32_t reg)
 {
-    brm_expr_opcode code = expr->call.binding->kind == BRM_DECL_CONDITION ? BRM_ASK_CONDITION
-                           : expr->type == BRM_FLOAT                      ? BRM_ASK_FLOAT
-                                                                          : BRM_ASK_QUERY;
+    const brm_binding *binding = expr->call.binding;
+    brm_expr_opcode code = binding->kind == BRM_DECL_CONDITION ? BRM_ASK_CONDITION
+                           : binding->answer_type == BRM_FLOAT ? BRM_ASK_FLOAT
+                           : binding->answer_type == BRM_INT   ? BRM_ASK_INT
+                                                               : BRM_ASK_VALUE;
     prepend(e, code, expr->type, reg)->callee = &expr->call;
     for (uint32_t i = expr->call.constants == NULL ? expr->operand_count : 0; i-- > 0;) {
         emit_copy(e, &expr->operands[i], reg + i);

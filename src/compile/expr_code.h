@@ -30,7 +30,8 @@ typedef enum brm_expr_opcode {
     BRM_READ_WATCHED,
     BRM_ASK_CONDITION, // arguments that are not constants are in registers, from `result` on
     BRM_ASK_FLOAT,
-    BRM_ASK_QUERY,
+    BRM_ASK_INT,
+    BRM_ASK_VALUE,
     BRM_CHANGE_HOLD, // to `a`, for the time `b`
 
     BRM_JUMP, // to `yes`

@@ -98,6 +98,12 @@ brm_result brm_registry_binding(const brm_registry *registry, const brm_symbol *
                         at->file, at->line, at->column, keyword, decl->name,
                         leaf_keyword((*binding)->kind), keyword);
     }
+    if ((*binding)->answer_type != BRM_NONE && (*binding)->answer_type != decl->type) {
+        const char *bound = brm_type_name((*binding)->answer_type);
+        return brm_fail(fault, BRM_ERROR_BINDING,
+                        "%s:%u:%u: query `%s` is bound with brm_bind_%s_query(); declare it `: %s`",
+                        at->file, at->line, at->column, decl->name, bound, bound);
+    }
     if (*(*binding)->signature != '\0' && !signature_matches((*binding)->signature, leaf)) {
         return brm_fail(fault, BRM_ERROR_BINDING,
                         "%s:%u:%u: the game binds `%s%s`; declare those parameters, in that order",

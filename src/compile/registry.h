@@ -13,7 +13,12 @@ typedef struct brm_binding {
     const char *signature; // "(from: string)", or "" if none was given
     void *context;
     brm_condition_fn test; // a condition, an action, or a can_start
-    brm_query_fn query;
+    brm_type answer_type;  // of a typed query; else BRM_NONE
+    union {
+        brm_query_fn query;
+        float (*float_query)(const brm_call *call);
+        int32_t (*int_query)(const brm_call *call);
+    };
     void (*start)(const brm_call *call);
     brm_status (*before)(const brm_call *call);
     brm_status (*update)(const brm_call *call);

@@ -65,6 +65,22 @@ brm_result brm_bind_query(brm_world *world, const char *name, brm_query_fn ask, 
     return bind(world, name, binding, ask != NULL);
 }
 
+brm_result brm_bind_float_query(brm_world *world, const char *name,
+                                float (*ask)(const brm_call *call), void *context)
+{
+    brm_binding binding = {BRM_DECL_QUERY, .context = context, .answer_type = BRM_FLOAT,
+                           .float_query = ask};
+    return bind(world, name, binding, ask != NULL);
+}
+
+brm_result brm_bind_int_query(brm_world *world, const char *name,
+                              int32_t (*ask)(const brm_call *call), void *context)
+{
+    brm_binding binding = {BRM_DECL_QUERY, .context = context, .answer_type = BRM_INT,
+                           .int_query = ask};
+    return bind(world, name, binding, ask != NULL);
+}
+
 brm_result brm_bind_action(brm_world *world, const char *name, brm_action_fn act, void *context)
 {
     brm_binding binding = {BRM_DECL_ACTION, .context = context, .test = act};

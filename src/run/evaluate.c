@@ -65,15 +65,32 @@ BRM_INLINE void ask_condition(brm_lane *lane, const brm_callee *callee, brm_valu
     }
 }
 
-BRM_INLINE void ask_query(brm_lane *lane, const brm_callee *callee, brm_value *result,
-                          bool is_float)
+BRM_INLINE void ask_float(brm_lane *lane, const brm_callee *callee, brm_value *result)
 {
-    brm_value answer = aim(lane, callee, result)->query(&lane->call);
-    if (is_float &&
-        BRM_USUALLY(answer.type == BRM_FLOAT && !isnan(answer.as_float) && !lane->is_watched)) {
+    result->as_float = aim(lane, callee, result)->float_query(&lane->call);
+    if (BRM_RARELY(isnan(result->as_float) || lane->is_watched)) {
+        take_answer(lane, callee, &(brm_value){BRM_FLOAT, .as_float = result->as_float}, result);
+    }
+}
+
+BRM_INLINE void ask_int(brm_lane *lane, const brm_callee *callee, brm_value *result)
+{
+    result->as_int = aim(lane, callee, result)->int_query(&lane->call);
+    if (BRM_RARELY(lane->is_watched)) {
+        take_answer(lane, callee, &(brm_value){BRM_INT, .as_int = result->as_int}, result);
+    }
+}
+
+BRM_INLINE void ask_value(brm_lane *lane, const brm_instruction *at, brm_value *result)
+{
+    brm_value answer = aim(lane, at->callee, result)->query(&lane->call);
+    bool is_plain = answer.type == at->type && !lane->is_watched;
+    if (is_plain && answer.type == BRM_FLOAT && !isnan(answer.as_float)) {
         result->as_float = answer.as_float;
+    } else if (is_plain && answer.type == BRM_INT) {
+        result->as_int = answer.as_int;
     } else {
-        take_answer(lane, callee, &answer, result);
+        take_answer(lane, at->callee, &answer, result);
     }
 }
 
@@ -212,10 +229,13 @@ brm_cell brm_run_expr(brm_lane *lane, const brm_instruction *at)
             ask_condition(lane, at->callee, RESULT);
             break;
         case BRM_ASK_FLOAT:
-            ask_query(lane, at->callee, RESULT, true);
+            ask_float(lane, at->callee, RESULT);
             break;
-        case BRM_ASK_QUERY:
-            ask_query(lane, at->callee, RESULT, false);
+        case BRM_ASK_INT:
+            ask_int(lane, at->callee, RESULT);
+            break;
+        case BRM_ASK_VALUE:
+            ask_value(lane, at, RESULT);
             break;
         case BRM_CHANGE_HOLD:
             change_hold(lane, at, A, B);

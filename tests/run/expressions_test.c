@@ -1,4 +1,5 @@
 // An expression that an agent works out equals the same one folded by the compiler.
+#include <math.h>
 #include <string.h>
 
 #include "scene.h"
@@ -196,4 +197,48 @@ TEST(operands_are_read_from_left_to_right)
     OK(brm_bind_query(world, "doubled", double_x, NULL));
     spawn(NULL);
     STEP("show(3):S show(12):S");
+}
+
+static float halve(const brm_call *call)
+{
+    return call->args[0].as_float < 0 ? NAN : call->args[0].as_float / 2;
+}
+
+static int32_t negate(const brm_call *call)
+{
+    return -call->args[0].as_int;
+}
+
+static void note_read(void *context, const brm_notice *notice)
+{
+    if (notice->kind == BRM_NOTICE_READ) {
+        brm_value value = notice->value;
+        text_add(context, "%s=%g ", notice->name,
+                 value.type == BRM_INT ? value.as_int : (double)value.as_float);
+    }
+}
+
+TEST(a_typed_query_answers_and_is_watched_as_any_other)
+{
+    given("query half(of: float): float; query minus(n: int): int; action show(n: int)\n"
+          "once tree main { set x = 5; show(minus(int(half(x) * 10))); show(int(half(-1))) }");
+    OK(brm_bind_float_query(world, "half", halve, NULL));
+    OK(brm_bind_int_query(world, "minus(n: int)", negate, NULL));
+    text reads = {0};
+    brm_observer observer;
+    OK(brm_observer_add(world, note_read, &reads, &observer));
+    spawn(NULL);
+    OK(brm_watch(world, observer, spawn(NULL), true));
+    STEP("show(-25):S show(0):S show(-25):S show(0):S");
+    assert_string_equal(text_of(&reads), "x=5 half=2.5 minus=-25 half=0 ");
+    text_free(&reads);
+}
+
+TEST(a_typed_query_must_be_declared_with_its_type)
+{
+    given("query half(of: float): int; tree main { check(half(1) > 0) }");
+    OK(brm_bind_float_query(world, "half", halve, NULL));
+    FAILS(brm_load(world, program, NULL, &(brm_tree){0}), BRM_ERROR_BINDING);
+    CONTAINS(brm_last_error(world), "brm_bind_float_query(); declare it `: float`");
+    FAILS(brm_bind_int_query(world, "half", NULL, NULL), BRM_ERROR_ARGUMENT);
 }
