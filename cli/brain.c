@@ -15,7 +15,7 @@ struct cli_importer {
     // From a file's device and inode to the first path that reached it. The compiler tells files
     // apart by name, and one file can have many.
     json_t *names;
-    cli_buffer text;
+    brm_buffer text;
     char *problem;
 };
 
@@ -116,7 +116,7 @@ brm_program *cli_compile_source(brm_source source, bool lint)
 
 brm_program *cli_compile_file(const char *path, bool lint)
 {
-    cli_buffer file;
+    brm_buffer file;
     if (!cli_read_file(path, CLI_MAX_TEXT_BYTES, &file)) {
         return NULL;
     }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../addons/support/staged_file.h"
 #include "report.h"
 
 static bool is_standard_stream(const char *path)
@@ -19,16 +20,7 @@ const char *cli_file_name(const char *path)
 
 bool cli_append(void *buffer, const void *bytes, size_t size)
 {
-    cli_buffer *into = buffer;
-    if (into->length + size >= into->capacity) {
-        into->capacity = 2 * (into->length + size) + 1;
-        into->bytes = cli_must(realloc(into->bytes, into->capacity));
-    }
-    if (size) {
-        memcpy(into->bytes + into->length, bytes, size);
-    }
-    into->length += size;
-    into->bytes[into->length] = '\0';
+    cli_must(brm_buffer_add(buffer, bytes, size) ? buffer : NULL);
     return true;
 }
 
@@ -59,7 +51,7 @@ static void note_read(FILE *stream)
     }
 }
 
-static const char *read_stream(FILE *stream, size_t max_bytes, cli_buffer *file)
+static const char *read_stream(FILE *stream, size_t max_bytes, brm_buffer *file)
 {
     char chunk[1 << 16];
     size_t size;
@@ -76,9 +68,9 @@ static const char *read_stream(FILE *stream, size_t max_bytes, cli_buffer *file)
     return ferror(stream) ? strerror(errno) : NULL;
 }
 
-const char *cli_try_read_file(const char *path, size_t max_bytes, cli_buffer *file)
+const char *cli_try_read_file(const char *path, size_t max_bytes, brm_buffer *file)
 {
-    *file = (cli_buffer){0};
+    *file = (brm_buffer){0};
     FILE *stream = is_standard_stream(path) ? stdin : fopen(path, "rb");
     if (!stream) {
         return strerror(errno);
@@ -90,12 +82,12 @@ const char *cli_try_read_file(const char *path, size_t max_bytes, cli_buffer *fi
     }
     if (problem) {
         free(file->bytes);
-        *file = (cli_buffer){0};
+        *file = (brm_buffer){0};
     }
     return problem;
 }
 
-bool cli_read_file(const char *path, size_t max_bytes, cli_buffer *file)
+bool cli_read_file(const char *path, size_t max_bytes, brm_buffer *file)
 {
     const char *problem = cli_try_read_file(path, max_bytes, file);
     if (problem) {
@@ -104,31 +96,23 @@ bool cli_read_file(const char *path, size_t max_bytes, cli_buffer *file)
     return !problem;
 }
 
-static bool write_and_close(FILE *stream, const void *bytes, size_t length, bool sync)
+static bool write_and_close(FILE *stream, const void *bytes, size_t length)
 {
     if (!stream) {
         return false;
     }
-    bool is_written = cli_write_stream(stream, bytes, length) && fflush(stream) == 0 &&
-                      (!sync || fsync(fileno(stream)) == 0);
+    bool is_written = cli_write_stream(stream, bytes, length) && fflush(stream) == 0;
     return fclose(stream) == 0 && is_written;
 }
 
 static bool write_beside_then_rename(const char *path, mode_t mode, const void *bytes,
                                      size_t length)
 {
-    char *draft = cli_format("%s.XXXXXX", path);
-    int descriptor = mkstemp(draft);
-    bool is_done = descriptor >= 0 &&
-                   write_and_close(fdopen(descriptor, "wb"), bytes, length, true) &&
-                   chmod(draft, mode) == 0 && rename(draft, path) == 0;
-    int cause = errno;
-    if (!is_done && descriptor >= 0) {
-        unlink(draft);
-    }
-    free(draft);
-    errno = cause;
-    return is_done;
+    brm_buffer temporary = {0};
+    int write_cause = stage_file(path, mode, bytes, length, &temporary);
+    int rename_cause = finish_staged_file(path, &temporary, write_cause == 0);
+    errno = write_cause != 0 ? write_cause : rename_cause;
+    return errno == 0;
 }
 
 static bool replace(const char *path, const void *bytes, size_t length)
@@ -141,7 +125,7 @@ static bool replace(const char *path, const void *bytes, size_t length)
     }
     if (stat(path, &old) != 0 || !S_ISREG(old.st_mode)) {
         // A rename would put a file in the place of a device, a pipe or a link to nothing yet.
-        return write_and_close(fopen(path, "wb"), bytes, length, false);
+        return write_and_close(fopen(path, "wb"), bytes, length);
     }
     char *target = realpath(path, NULL);
     bool is_done = target && access(target, W_OK) == 0 &&

@@ -11,7 +11,7 @@ enum {
     OPTION_CHECK
 };
 
-static size_t first_changed_line(const cli_buffer *before, const cli_buffer *after)
+static size_t first_changed_line(const brm_buffer *before, const brm_buffer *after)
 {
     size_t line = 1;
     for (size_t i = 0; i < before->length && before->bytes[i] == after->bytes[i]; i++) {
@@ -20,7 +20,7 @@ static size_t first_changed_line(const cli_buffer *before, const cli_buffer *aft
     return line;
 }
 
-static bool settle(const char *path, const cli_buffer *before, const cli_buffer *after,
+static bool settle(const char *path, const brm_buffer *before, const brm_buffer *after,
                    bool only_checks)
 {
     bool is_same =
@@ -43,11 +43,11 @@ static bool settle(const char *path, const cli_buffer *before, const cli_buffer 
 
 static bool format_file(const char *path, bool only_checks)
 {
-    cli_buffer before;
+    brm_buffer before;
     if (!cli_read_file(path, CLI_MAX_TEXT_BYTES, &before)) {
         return false;
     }
-    cli_buffer after = {0};
+    brm_buffer after = {0};
     brm_compile_def def = {.size = sizeof def,
                            .source = {cli_file_name(path), before.bytes, before.length},
                            .report = cli_print_diagnostic};

@@ -131,7 +131,7 @@ static cli_exit run(const cli_args *args)
     if (!writer) {
         return cli_usage_error(args->command, "--format is `dot` or `mermaid`, not `%s`", format);
     }
-    cli_buffer file;
+    brm_buffer file;
     if (!cli_read_file(args->operands[0], CLI_MAX_TEXT_BYTES, &file)) {
         return CLI_BAD_INPUT;
     }

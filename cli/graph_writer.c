@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../src/util/utf8.h"
 #include "report.h"
 
 #define LONGEST_LINE 200 // bytes; Graphviz refuses a very long string
@@ -16,7 +17,7 @@ static void print_line(const char *text, void (*print_byte)(const char *line, si
     cli_print_escaped(stream, text);
     fclose(stream);
     size_t at = 0;
-    for (; at < length && (at < LONGEST_LINE || (line[at] & 0xc0) == 0x80); at++) {
+    for (; at < length && (at < LONGEST_LINE || brm_is_continuation_byte(line[at])); at++) {
         print_byte(line, at);
     }
     fputs(at < length ? "..." : "", stdout);

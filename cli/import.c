@@ -20,7 +20,7 @@ enum {
 
 typedef struct outcome {
     cli_importer *includes;
-    cli_buffer brain;
+    brm_buffer brain;
     json_t *warnings;
 } outcome;
 
@@ -125,7 +125,7 @@ static cli_exit run(const cli_args *args)
     if (output && strcmp(output, "-") == 0 && args->values[OPTION_REPORT]) {
         return cli_usage_error(args->command, "--report needs the standard output to itself");
     }
-    cli_buffer file;
+    brm_buffer file;
     if (!cli_read_file(path, CLI_MAX_TEXT_BYTES, &file)) {
         return CLI_BAD_INPUT;
     }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../src/util/utf8.h"
 #include "report.h"
 
 #define BOM "\xef\xbb\xbf"
@@ -112,7 +113,7 @@ static brm_position locate(const cli_json *json, cli_json_place place)
         if (*letter == '\n') {
             position.line++;
             position.column = 1;
-        } else if ((*letter & 0xc0) != 0x80) {
+        } else if (!brm_is_continuation_byte(*letter)) {
             position.column++;
         }
     }

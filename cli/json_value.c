@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../src/util/value_text.h"
 #include "json_file.h"
 #include "report.h"
 #include "stand_ins.h"
@@ -32,22 +33,14 @@ bool cli_json_whole(const cli_json *json, cli_json_place place, int64_t low, int
 // NaN if it is not a duration.
 static double count_microseconds(const json_t *value)
 {
-    static const struct {
-        const char *name;
-        double microseconds;
-    } units[] = {{"us", 1}, {"ms", 1e3}, {"s", 1e6}, {"min", 60e6}, {"h", 3600e6}};
     if (json_is_number(value)) {
         return json_number_value(value) * 1e3;
     }
     const char *text = json_is_string(value) ? json_string_value(value) : "";
     char *unit;
     double count = strtod(text, &unit);
-    for (size_t i = 0; unit != text && i < sizeof units / sizeof *units; i++) {
-        if (strcmp(unit, units[i].name) == 0) {
-            return count * units[i].microseconds;
-        }
-    }
-    return NAN;
+    brm_time microseconds = brm_time_unit(unit, strlen(unit));
+    return unit != text && microseconds != 0 ? count * (double)microseconds : NAN;
 }
 
 bool cli_json_duration(const cli_json *json, cli_json_place place, brm_time *duration)

@@ -182,7 +182,7 @@ static json_t *find_definition(server *self)
     const char *open = cli_lsp_find(self->documents, path);
     // What is built in has a name, but no file to go to.
     char *real = !open && path[0] == '/' ? realpath(path, NULL) : NULL;
-    cli_buffer stored = {0};
+    brm_buffer stored = {0};
     json_t *result = NULL;
     if (open || (real && !cli_try_read_file(real, CLI_MAX_TEXT_BYTES, &stored))) {
         char *uri = open ? cli_format("%s", open) : cli_lsp_uri(real);
@@ -279,7 +279,7 @@ static void handle(server *self, const json_t *message)
 }
 
 // False at the end of the input, or after printing why the stream cannot be followed.
-static bool read_message(cli_buffer *message)
+static bool read_message(brm_buffer *message)
 {
     static const char field[] = "Content-Length:";
     char line[1024];
@@ -298,8 +298,9 @@ static bool read_message(cli_buffer *message)
         }
         return false;
     }
-    message->bytes = cli_must(realloc(message->bytes, (size_t)length + 1));
-    message->length = fread(message->bytes, 1, (size_t)length, stdin);
+    brm_buffer_clear(message);
+    char *room = cli_must(brm_buffer_extend(message, (size_t)length));
+    message->length = fread(room, 1, (size_t)length, stdin);
     return message->length == length;
 }
 
@@ -307,7 +308,7 @@ static cli_exit run(const cli_args *args)
 {
     (void)args;
     server self = {.documents = cli_must(json_object())};
-    cli_buffer text = {0};
+    brm_buffer text = {0};
     for (bool is_over = false; !is_over && read_message(&text);) {
 
         json_t *message = json_loadb(text.bytes, text.length, 0, NULL);

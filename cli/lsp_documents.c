@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "../src/util/utf8.h"
 #include "brain.h"
 #include "bramble/debug.h"
 #include "files.h"
@@ -33,7 +34,7 @@ char *cli_lsp_path(const char *uri)
 
 char *cli_lsp_uri(const char *path)
 {
-    cli_buffer uri = {0};
+    brm_buffer uri = {0};
     cli_append(&uri, FILE_SCHEME, strlen(FILE_SCHEME));
     for (const unsigned char *at = (const unsigned char *)path; *at != '\0'; at++) {
         char spelling[4];
@@ -83,7 +84,7 @@ static int advance(const char **at)
     }
     do {
         ++*at;
-    } while (((unsigned char)**at & 0xC0) == 0x80);
+    } while (brm_is_continuation_byte(**at));
     return first >= 0xF0 ? 2 : 1;
 }
 
@@ -144,7 +145,7 @@ json_t *cli_lsp_ask(json_t *documents, const char *uri, const char *request, boo
                                .import = import,
                                .context = &open};
     brm_debug_session *session = NULL;
-    cli_buffer answer = {0};
+    brm_buffer answer = {0};
     if (brm_debug_session_create(&def, &session) == BRM_OK) {
         brm_debug_session_answer(session, message, strlen(message), cli_append, &answer);
     }

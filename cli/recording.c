@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../src/util/value_text.h"
 #include "files.h"
 #include "report.h"
 
@@ -11,7 +12,7 @@
 
 brm_recording *cli_open_recording(const char *path)
 {
-    cli_buffer file = {0};
+    brm_buffer file = {0};
     if (!cli_read_file(path, MAX_RECORDING_BYTES, &file)) {
         return NULL;
     }
@@ -27,7 +28,7 @@ brm_recording *cli_open_recording(const char *path)
 
 static void list_agents(const brm_recording *recording)
 {
-    cli_buffer list = {0};
+    brm_buffer list = {0};
     const brm_track *track;
     for (uint32_t i = 0; i <= AGENTS_LISTED && (track = brm_recording_track(recording, i)); i++) {
         const char *name = i < AGENTS_LISTED ? track->name : "...";
@@ -74,23 +75,18 @@ const brm_track *cli_find_track(const char *path, const brm_recording *recording
 
 static bool parse_time(const char *text, brm_time *time)
 {
-    static const struct {
-        const char *name;
-        double microseconds;
-    } units[] = {{"", 1e6}, {"us", 1}, {"ms", 1e3}, {"s", 1e6}, {"min", 6e7}, {"h", 3.6e9}};
     char *end;
     double number = strtod(text, &end);
     if (end == text || end != text + strspn(text, "0123456789.")) {
         return false;
     }
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-        double scaled = number * units[i].microseconds + 0.5;
-        if (strcmp(end, units[i].name) == 0 && scaled < (double)BRM_TIME_MAX) {
-            *time = (brm_time)scaled;
-            return true;
-        }
+    brm_time unit = *end == '\0' ? BRM_SECOND : brm_time_unit(end, strlen(end));
+    double scaled = number * (double)unit + 0.5;
+    if (unit == 0 || scaled >= (double)BRM_TIME_MAX) {
+        return false;
     }
-    return false;
+    *time = (brm_time)scaled;
+    return true;
 }
 
 bool cli_time_option(const cli_args *args, int option, brm_time *time)

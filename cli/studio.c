@@ -48,7 +48,7 @@ static const char *note_import(void *context, const char *path, const char *from
 // opens too, so that they can be mended there.
 static bool gather_files(const char *path, json_t *paths)
 {
-    cli_buffer text;
+    brm_buffer text;
     if (!cli_read_file(path, (size_t)4 << 20, &text)) {
         return false;
     }

@@ -22,7 +22,7 @@ typedef struct session {
     cli_verdict *verdicts;
     size_t verdict_count, passed, failed, broken_files;
     cli_importer *importer;
-    cli_buffer errors; // of the file at hand
+    brm_buffer errors; // of the file at hand
 } session;
 
 static void add_verdict(session *self, cli_verdict verdict)
@@ -59,7 +59,7 @@ static void report(void *context, const brm_diagnostic *diagnostic)
 
 static brm_suite *compile(session *self, const char *path)
 {
-    cli_buffer file;
+    brm_buffer file;
     if (!cli_read_file(path, CLI_MAX_TEXT_BYTES, &file)) {
         return NULL;
     }
@@ -95,7 +95,7 @@ static void run_file(session *self, const char *path)
     }
     brm_suite_destroy(suite);
     free(self->errors.bytes);
-    self->errors = (cli_buffer){0};
+    self->errors = (brm_buffer){0};
 }
 
 static void print_summary(const session *self)

@@ -24,7 +24,7 @@ static cli_exit run(const cli_args *args)
         return cli_usage_error(args->command, "--record needs a file: the trace takes the output");
     }
     brm_program *program = cli_compile_file(args->operands[0], false);
-    cli_buffer script = {0};
+    brm_buffer script = {0};
     cli_exit status = CLI_BAD_INPUT;
     if (program && cli_read_file(script_path, CLI_MAX_TEXT_BYTES, &script)) {
         const cli_trace_def def = {

@@ -170,7 +170,7 @@ static bool play_and_record(tracer *self)
     const brm_recorder_def def = {
         .size = sizeof def, .capacity = (uint32_t)(notices < MAX_NOTICES ? notices : MAX_NOTICES)};
     brm_recorder *recorder;
-    cli_buffer file = {0};
+    brm_buffer file = {0};
     bool is_done = has_recorded(brm_recorder_create(world, &def, &recorder)) &&
                    has_recorded(brm_record(recorder, self->agent, tree.name)) &&
                    play_watching_if_needed(self) &&

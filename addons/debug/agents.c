@@ -36,7 +36,7 @@ void brm_agent_name(const brm_debug_session *session, brm_agent agent, char name
     }
 }
 
-void brm_write_node(brm_bytes *out, const brm_node_info *info)
+void brm_write_node(brm_buffer *out, const brm_node_info *info)
 {
     brm_json_open(out, NULL, '{');
     brm_json_hex(out, "key", info->key);
@@ -102,7 +102,7 @@ static bool holds(const char *text, const char *part)
     }
 }
 
-static void write_next(brm_bytes *out, brm_agent agent, uint64_t place)
+static void write_next(brm_buffer *out, brm_agent agent, uint64_t place)
 {
     if (!brm_is_no_agent(agent)) {
         brm_json_number(out, "next", (int64_t)place);
@@ -112,7 +112,7 @@ static void write_next(brm_bytes *out, brm_agent agent, uint64_t place)
 void brm_answer_agents(brm_request *request)
 {
     brm_world *world = request->session->world;
-    brm_bytes *out = request->out;
+    brm_buffer *out = request->out;
     uint64_t place = 0;
     uint64_t rows = 0;
     if (!brm_take_number(request, UINT32_MAX, &place) ||
@@ -170,7 +170,7 @@ static uint32_t count_agent(brm_world *world, brm_agent agent, tally *nodes, uin
 void brm_answer_crowd(brm_request *request)
 {
     brm_world *world = request->session->world;
-    brm_bytes *out = request->out;
+    brm_buffer *out = request->out;
     brm_tree tree;
     brm_tree_info info;
     uint64_t place = 0;

@@ -237,7 +237,7 @@ static size_t line_start(const char *text, size_t offset)
 }
 
 // The comment lines directly above a declaration or a state are its documentation.
-static void write_doc(brm_bytes *out, const candidate *found)
+static void write_doc(brm_buffer *out, const candidate *found)
 {
     if (found->item == NULL) {
         brm_json_string(out, "doc", found->doc);
@@ -254,36 +254,36 @@ static void write_doc(brm_bytes *out, const candidate *found)
         }
         start = above;
     }
-    brm_bytes doc = {0};
+    brm_buffer doc = {0};
     for (size_t at = start; at < end; at = (size_t)(strchr(text + at, '\n') - text) + 1) {
         at += strcspn(text + at, "#");
         at += strspn(text + at, "# ");
-        brm_bytes_add(&doc, doc.length > 0 ? " " : "");
-        brm_bytes_append(&doc, text + at, strcspn(text + at, "\r\n"));
+        brm_buffer_add_string(&doc, doc.length > 0 ? " " : "");
+        brm_buffer_add(&doc, text + at, strcspn(text + at, "\r\n"));
         if (strchr(text + at, '\n') == NULL) {
             break;
         }
     }
     brm_json_string(out, "doc", doc.bytes);
-    brm_bytes_free(&doc);
+    brm_buffer_free(&doc);
 }
 
 static void list(search *job, const candidate *found)
 {
-    brm_bytes *out = job->request->out;
-    brm_bytes label = {0};
-    brm_bytes_add(&label, found->name);
-    brm_bytes_add(&label, found->is_argument_name ? ": " : "");
+    brm_buffer *out = job->request->out;
+    brm_buffer label = {0};
+    brm_buffer_add_string(&label, found->name);
+    brm_buffer_add_string(&label, found->is_argument_name ? ": " : "");
     brm_json_open(out, NULL, '{');
     brm_json_string(out, "label", label.bytes);
     brm_json_string(out, "kind", found->kind);
     brm_json_string(out, "detail", found->detail);
     write_doc(out, found);
     brm_json_close(out, '}');
-    brm_bytes_free(&label);
+    brm_buffer_free(&label);
 }
 
-static void write_place(brm_bytes *out, const char *file, uint32_t line, uint32_t column)
+static void write_place(brm_buffer *out, const char *file, uint32_t line, uint32_t column)
 {
     brm_json_string(out, "file", file);
     brm_json_number(out, "line", line);
@@ -292,7 +292,7 @@ static void write_place(brm_bytes *out, const char *file, uint32_t line, uint32_
 
 static void describe(search *job, const candidate *found)
 {
-    brm_bytes *out = job->request->out;
+    brm_buffer *out = job->request->out;
     if (job->is_answered || !brm_slice_is(job->cursor.word, found->name)) {
         return;
     }

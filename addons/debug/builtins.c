@@ -131,7 +131,7 @@ bool brm_word_at(uint32_t index, brm_word_info *word)
 
 void brm_answer_builtins(brm_request *request)
 {
-    brm_bytes *out = request->out;
+    brm_buffer *out = request->out;
     brm_word_info word;
     brm_json_open(out, "builtins", '[');
     for (uint32_t i = 0; brm_word_at(i, &word); i++) {

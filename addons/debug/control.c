@@ -129,7 +129,7 @@ bool brm_control_poll(brm_debug_session *session)
     return !control->is_paused;
 }
 
-static void write_breakpoint(brm_bytes *out, const char *key, const brm_breakpoint *point)
+static void write_breakpoint(brm_buffer *out, const char *key, const brm_breakpoint *point)
 {
     brm_json_open(out, key, '{');
     brm_json_number(out, "tree", point->tree.id);
@@ -143,7 +143,7 @@ static void write_breakpoint(brm_bytes *out, const char *key, const brm_breakpoi
     brm_json_close(out, '}');
 }
 
-static void write_trees(const brm_debug_session *session, brm_bytes *out)
+static void write_trees(const brm_debug_session *session, brm_buffer *out)
 {
     brm_tree_info info = {.size = sizeof info};
     brm_json_open(out, "trees", '[');
@@ -166,7 +166,7 @@ void brm_answer_world(brm_request *request)
 {
     const brm_debug_session *session = request->session;
     const brm_control *control = &session->control;
-    brm_bytes *out = request->out;
+    brm_buffer *out = request->out;
     brm_world_info info = {.size = sizeof info};
     brm_world_agrees(request, brm_describe_world(session->world, &info));
     brm_json_number(out, "now", brm_now(session->world));

@@ -9,9 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../support/staged_file.h"
+
 #define MAX_FILE_BYTES (4 << 20)
 
-const char *brm_disk_read(const char *path, brm_bytes *text)
+const char *brm_disk_read(const char *path, brm_buffer *text)
 {
     struct stat about;
     if (stat(path, &about) != 0) {
@@ -28,25 +30,12 @@ const char *brm_disk_read(const char *path, brm_bytes *text)
     size_t size = sizeof piece;
     for (text->length = 0; size == sizeof piece && !text->failed;) {
         size = fread(piece, 1, sizeof piece, file);
-        brm_bytes_append(text, piece, size);
+        brm_buffer_add(text, piece, size);
     }
     const char *problem = ferror(file) ? strerror(errno) : text->failed ? "out of memory" : NULL;
     fclose(file);
     text->failed = false;
     return problem;
-}
-
-static bool write_all(int file, const char *text, size_t length)
-{
-    while (length > 0) {
-        ssize_t written = write(file, text, length);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        text += written > 0 ? written : 0;
-        length -= written > 0 ? (size_t)written : 0;
-    }
-    return true;
 }
 
 const char *brm_disk_stage(const char *path, const char *text, size_t length,
@@ -58,39 +47,23 @@ const char *brm_disk_stage(const char *path, const char *text, size_t length,
     if (!staged->target || stat(staged->target, &about) != 0 || access(staged->target, W_OK) != 0) {
         return strerror(errno);
     }
-    brm_bytes_add(&staged->temporary, staged->target);
-    brm_bytes_add(&staged->temporary, ".XXXXXX");
-    int file = staged->temporary.failed ? -1 : mkstemp(staged->temporary.bytes);
-    if (file < 0) {
-        const char *problem = strerror(errno);
-        brm_bytes_free(&staged->temporary);
-        return problem;
-    }
-    bool is_written =
-        write_all(file, text, length) && fchmod(file, about.st_mode & 0777) == 0 && !fsync(file);
-    const char *problem = is_written ? NULL : strerror(errno);
-    return close(file) != 0 && problem == NULL ? strerror(errno) : problem;
+    int cause = stage_file(staged->target, about.st_mode & 0777, text, length, &staged->temporary);
+    return cause != 0 ? strerror(cause) : NULL;
 }
 
 const char *brm_disk_settle(brm_staged_file *staged, bool keep)
 {
-    const char *problem = NULL;
-    const char *temporary = staged->temporary.bytes;
-    if (temporary != NULL && (!keep || rename(temporary, staged->target) != 0)) {
-        problem = keep ? strerror(errno) : NULL;
-        unlink(temporary);
-    }
+    int cause = finish_staged_file(staged->target, &staged->temporary, keep);
     free(staged->target);
     staged->target = NULL;
-    brm_bytes_free(&staged->temporary);
-    return problem;
+    return cause != 0 ? strerror(cause) : NULL;
 }
 
 #else
 
 static const char no_disk[] = "on this platform Studio keeps files only in memory";
 
-const char *brm_disk_read(const char *path, brm_bytes *text)
+const char *brm_disk_read(const char *path, brm_buffer *text)
 {
     (void)path;
     (void)text;

@@ -4,12 +4,12 @@
 
 #include "json.h"
 
-const char *brm_disk_read(const char *path, brm_bytes *text);
+const char *brm_disk_read(const char *path, brm_buffer *text);
 
 // Writes the text beside the file. Until it is kept, the file is as it was.
 typedef struct brm_staged_file {
     char *target;
-    brm_bytes temporary;
+    brm_buffer temporary;
 } brm_staged_file;
 const char *brm_disk_stage(const char *path, const char *text, size_t length,
                            brm_staged_file *staged);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../support/bytes.h"
+#include "../../src/util/hash.h"
 #include "bramble/snapshot.h"
 #include "disk.h"
 #include "session.h"
@@ -10,9 +10,9 @@
 #define MAX_DRAWN_NODES 20000
 #define MAX_RESETS_SHOWN 20
 
-static uint64_t revision_of(const brm_bytes *text)
+static uint64_t revision_of(const brm_buffer *text)
 {
-    return hash_bytes(text->bytes, text->length);
+    return brm_hash_bytes(BRM_HASH_START, text->bytes, text->length);
 }
 
 void brm_answer_read(brm_request *request)
@@ -20,14 +20,14 @@ void brm_answer_read(brm_request *request)
     uint32_t index = 0;
     if (brm_take_file(request, &index) &&
         brm_refresh_file(request, &request->session->files[index])) {
-        const brm_bytes *text = &request->session->files[index].text;
+        const brm_buffer *text = &request->session->files[index].text;
         brm_json_text(request->out, "text", text->bytes, text->length);
         brm_json_hex(request->out, "revision", revision_of(text));
     }
 }
 
 // Only a world can expand a tree, so the draft is loaded into one that never steps.
-static void write_draft_tree(brm_bytes *out, const brm_program *program, const char *name)
+static void write_draft_tree(brm_buffer *out, const brm_program *program, const char *name)
 {
     brm_world *world = NULL;
     brm_stand_in *stand_ins = NULL;
@@ -50,7 +50,7 @@ static void write_draft_tree(brm_bytes *out, const brm_program *program, const c
 
 void brm_answer_check(brm_request *request)
 {
-    brm_bytes *out = request->out;
+    brm_buffer *out = request->out;
     uint32_t index = 0;
     char tree[BRM_NAME_SIZE];
     if (!brm_take_file(request, &index) || !brm_take_word(request, tree) ||
@@ -79,7 +79,7 @@ void brm_answer_check(brm_request *request)
 typedef struct pending {
     brm_program *program;
     brm_staged_file staged;
-    brm_bytes text; // of a file in memory
+    brm_buffer text; // of a file in memory
 } pending;
 
 typedef struct save {
@@ -126,7 +126,7 @@ static bool is_loaded(brm_world *world, const brm_program *program)
 static bool compile_all(save *job)
 {
     brm_debug_session *session = job->session;
-    brm_bytes *out = job->request->out;
+    brm_buffer *out = job->request->out;
     bool is_sound = true;
     brm_json_open(out, "diagnostics", '[');
     for (uint32_t i = 0; i < session->file_count && is_sound; i++) {
@@ -154,7 +154,7 @@ static bool stage_all(save *job)
         const brm_session_file *file = &job->session->files[i];
         const char *problem = NULL;
         if (file->draft.text != NULL && file->is_in_memory) {
-            brm_bytes_append(&job->files[i].text, file->draft.text, file->draft.length);
+            brm_buffer_add(&job->files[i].text, file->draft.text, file->draft.length);
             problem = job->files[i].text.failed ? "out of memory" : NULL;
         } else if (file->draft.text != NULL) {
             problem = brm_disk_stage(file->path, file->draft.text, file->draft.length,
@@ -227,10 +227,10 @@ static void settle_all(save *job, bool keep)
                        file->path, problem);
         }
         if (keep && own->text.bytes != NULL) {
-            brm_bytes_free(&file->text);
+            brm_buffer_free(&file->text);
             file->text = own->text;
         } else {
-            brm_bytes_free(&own->text);
+            brm_buffer_free(&own->text);
         }
         brm_program_destroy(own->program);
     }

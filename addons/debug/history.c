@@ -136,7 +136,7 @@ void brm_answer_tree(brm_request *request)
 static const char *const status_names[] = {"ready", "running", "success", "failure"};
 
 typedef struct mind {
-    brm_bytes *out;
+    brm_buffer *out;
     uint64_t shape;
 } mind;
 
@@ -146,7 +146,7 @@ static void write_status(void *context, brm_node node, const brm_node_info *info
     seen->shape = seen->shape * 31 + info->key + node;
     if (status != BRM_READY) {
         brm_json_hex(seen->out, NULL, info->key);
-        brm_bytes_add(seen->out, ":");
+        brm_buffer_add_string(seen->out, ":");
         brm_json_string(seen->out, NULL, status_names[status]);
     }
 }
@@ -179,15 +179,15 @@ static void add_lane(void *lanes, brm_node node, const brm_node_info *info, brm_
 {
     (void)node;
     (void)status;
-    brm_bytes_append(lanes, &(lane){info->key, -1}, sizeof(lane));
+    brm_buffer_add(lanes, &(lane){info->key, -1}, sizeof(lane));
 }
 
-static lane *lane_of(const brm_bytes *lanes, brm_node node)
+static lane *lane_of(const brm_buffer *lanes, brm_node node)
 {
     return node < lanes->length / sizeof(lane) ? (lane *)lanes->bytes + node : NULL;
 }
 
-static lane *find_lane(const brm_bytes *lanes, uint64_t key, brm_node *node)
+static lane *find_lane(const brm_buffer *lanes, uint64_t key, brm_node *node)
 {
     lane *found;
     for (*node = 0; (found = lane_of(lanes, *node)) != NULL && found->key != key; ++*node) {
@@ -204,7 +204,7 @@ void brm_answer_why(brm_request *request)
         return;
     }
     char text[BRM_ANSWER_SIZE] = "This node was not in the agent's tree at that time.";
-    brm_bytes lanes = {0};
+    brm_buffer lanes = {0};
     bool is_found = true;
     if (*request->args != '\0' && brm_take_key(request, &key)) {
         expect(request, brm_report_nodes(track, question.at, add_lane, &lanes));
@@ -215,15 +215,15 @@ void brm_answer_why(brm_request *request)
     }
     brm_json_string(request->out, "text", text);
     request->out->failed |= lanes.failed;
-    brm_bytes_free(&lanes);
+    brm_buffer_free(&lanes);
 }
 
 typedef struct timeline {
     const brm_track *track;
     brm_time since;
-    brm_bytes lanes;
-    brm_bytes *runs;
-    brm_bytes marks;
+    brm_buffer lanes;
+    brm_buffer *runs;
+    brm_buffer marks;
 } timeline;
 
 static void end_run(timeline *line, lane *node, brm_time until, const char *end)
@@ -243,9 +243,9 @@ static void end_run(timeline *line, lane *node, brm_time until, const char *end)
 // A run goes on through a reload if the new tree has its node, and the node is running there.
 static void carry_lane(void *context, brm_node node, const brm_node_info *info, brm_status status)
 {
-    brm_bytes *old_and_new = context;
+    brm_buffer *old_and_new = context;
     const lane *old = status == BRM_RUNNING ? find_lane(&old_and_new[0], info->key, &node) : NULL;
-    brm_bytes_append(&old_and_new[1], &(lane){info->key, old ? old->since : -1}, sizeof(lane));
+    brm_buffer_add(&old_and_new[1], &(lane){info->key, old ? old->since : -1}, sizeof(lane));
 }
 
 static const char *mark_kind(brm_notice_kind kind)
@@ -266,9 +266,9 @@ static void take_moment_of_timeline(void *context, const brm_moment *moment)
 {
     timeline *line = context;
     if (moment->kind == BRM_NOTICE_TREE) {
-        brm_bytes old_and_new[2] = {line->lanes, {0}};
+        brm_buffer old_and_new[2] = {line->lanes, {0}};
         brm_report_nodes(line->track, moment->time, carry_lane, old_and_new);
-        brm_bytes_free(&line->lanes);
+        brm_buffer_free(&line->lanes);
         line->lanes = old_and_new[1];
     }
     lane *node = lane_of(&line->lanes, moment->node);
@@ -306,11 +306,11 @@ void brm_answer_timeline(brm_request *request)
     }
     brm_json_close(line.runs, ']');
     brm_json_open(line.runs, "marks", '[');
-    brm_bytes_append(line.runs, line.marks.bytes, line.marks.length);
+    brm_buffer_add(line.runs, line.marks.bytes, line.marks.length);
     brm_json_close(line.runs, ']');
     line.runs->failed |= line.marks.failed || line.lanes.failed;
-    brm_bytes_free(&line.marks);
-    brm_bytes_free(&line.lanes);
+    brm_buffer_free(&line.marks);
+    brm_buffer_free(&line.lanes);
 }
 
 static void write_thrash(void *out, const brm_thrash *thrash)
@@ -337,11 +337,11 @@ void brm_answer_export(brm_request *request)
 {
     brm_agent agent;
     if (brm_take_agent(request, &agent) && record(request, agent)) {
-        brm_bytes recording = {0};
-        expect(request, brm_recorder_save(request->session->history.recorder, agent,
-                                          brm_bytes_append, &recording));
+        brm_buffer recording = {0};
+        expect(request, brm_recorder_save(request->session->history.recorder, agent, brm_buffer_add,
+                                          &recording));
         brm_json_base64(request->out, "recording", &recording);
-        brm_bytes_free(&recording);
+        brm_buffer_free(&recording);
     }
 }
 

@@ -5,42 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool brm_bytes_append(void *buffer, const void *bytes, size_t size)
-{
-    brm_bytes *into = buffer;
-    if (into->failed || size >= SIZE_MAX / 4 - into->length) {
-        into->failed = true;
-        return false;
-    }
-    if (into->bytes == NULL || into->length + size >= into->capacity) {
-        size_t capacity = 2 * (into->length + size) + 64;
-        char *grown = realloc(into->bytes, capacity);
-        if (grown == NULL) {
-            into->failed = true;
-            return false;
-        }
-        into->bytes = grown;
-        into->capacity = capacity;
-    }
-    if (size > 0) {
-        memcpy(into->bytes + into->length, bytes, size);
-    }
-    into->length += size;
-    into->bytes[into->length] = '\0';
-    return true;
-}
-
-void brm_bytes_add(brm_bytes *buffer, const char *text)
-{
-    brm_bytes_append(buffer, text, strlen(text));
-}
-
-void brm_bytes_free(brm_bytes *buffer)
-{
-    free(buffer->bytes);
-    *buffer = (brm_bytes){0};
-}
-
 char *brm_copy_text(const char *text, size_t length)
 {
     char *copy = malloc(length + 1);
@@ -51,9 +15,9 @@ char *brm_copy_text(const char *text, size_t length)
     return copy;
 }
 
-static void quote(brm_bytes *out, const char *text, size_t length)
+static void quote(brm_buffer *out, const char *text, size_t length)
 {
-    brm_bytes_add(out, "\"");
+    brm_buffer_add_string(out, "\"");
     size_t plain = 0;
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = (unsigned char)text[i];
@@ -62,76 +26,76 @@ static void quote(brm_bytes *out, const char *text, size_t length)
         }
         char escape[8];
         snprintf(escape, sizeof escape, "\\u%04x", byte);
-        brm_bytes_append(out, text + plain, i - plain);
-        brm_bytes_add(out, byte == '\n' ? "\\n" : escape);
+        brm_buffer_add(out, text + plain, i - plain);
+        brm_buffer_add_string(out, byte == '\n' ? "\\n" : escape);
         plain = i + 1;
     }
-    brm_bytes_append(out, text + plain, length - plain);
-    brm_bytes_add(out, "\"");
+    brm_buffer_add(out, text + plain, length - plain);
+    brm_buffer_add_string(out, "\"");
 }
 
-void brm_json_key(brm_bytes *out, const char *key)
+void brm_json_key(brm_buffer *out, const char *key)
 {
     if (out->length > 0 && strchr("[{:", out->bytes[out->length - 1]) == NULL) {
-        brm_bytes_add(out, ",");
+        brm_buffer_add_string(out, ",");
     }
     if (key != NULL) {
         quote(out, key, strlen(key));
-        brm_bytes_add(out, ":");
+        brm_buffer_add_string(out, ":");
     }
 }
 
-void brm_json_open(brm_bytes *out, const char *key, char bracket)
+void brm_json_open(brm_buffer *out, const char *key, char bracket)
 {
     brm_json_key(out, key);
-    brm_bytes_append(out, &bracket, 1);
+    brm_buffer_add(out, &bracket, 1);
 }
 
-void brm_json_close(brm_bytes *out, char bracket)
+void brm_json_close(brm_buffer *out, char bracket)
 {
-    brm_bytes_append(out, &bracket, 1);
+    brm_buffer_add(out, &bracket, 1);
 }
 
-void brm_json_text(brm_bytes *out, const char *key, const char *text, size_t length)
+void brm_json_text(brm_buffer *out, const char *key, const char *text, size_t length)
 {
     brm_json_key(out, key);
     quote(out, text, length);
 }
 
-void brm_json_string(brm_bytes *out, const char *key, const char *text)
+void brm_json_string(brm_buffer *out, const char *key, const char *text)
 {
     brm_json_text(out, key, text ? text : "", text ? strlen(text) : 0);
 }
 
-void brm_json_number(brm_bytes *out, const char *key, int64_t number)
+void brm_json_number(brm_buffer *out, const char *key, int64_t number)
 {
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRId64, number);
     brm_json_key(out, key);
-    brm_bytes_add(out, digits);
+    brm_buffer_add_string(out, digits);
 }
 
-void brm_json_bool(brm_bytes *out, const char *key, bool truth)
+void brm_json_bool(brm_buffer *out, const char *key, bool truth)
 {
     brm_json_key(out, key);
-    brm_bytes_add(out, truth ? "true" : "false");
+    brm_buffer_add_string(out, truth ? "true" : "false");
 }
 
-void brm_json_hex(brm_bytes *out, const char *key, uint64_t number)
+void brm_json_hex(brm_buffer *out, const char *key, uint64_t number)
 {
     char digits[24];
     snprintf(digits, sizeof digits, "%016" PRIx64, number);
     brm_json_string(out, key, digits);
 }
 
-void brm_json_agent(brm_bytes *out, const char *key, brm_agent agent)
+void brm_json_agent(brm_buffer *out, const char *key, brm_agent agent)
 {
     char id[24];
     snprintf(id, sizeof id, "%" PRIu32 ":%" PRIu32, agent.index, agent.generation);
     brm_json_string(out, key, id);
 }
 
-void brm_json_base64(brm_bytes *out, const char *key, const brm_bytes *data)
+void brm_json_base64(brm_buffer *out, const char *key, const brm_buffer *data)
 {
     static const char digits[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
@@ -146,7 +110,7 @@ void brm_json_base64(brm_bytes *out, const char *key, const brm_bytes *data)
         for (size_t i = 0; i < 4; i++) {
             group[i] = digits[i <= count ? bits >> (18 - 6 * i) & 63 : 64];
         }
-        brm_bytes_append(out, group, sizeof group);
+        brm_buffer_add(out, group, sizeof group);
     }
     brm_json_close(out, '"');
 }

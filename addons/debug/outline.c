@@ -14,7 +14,7 @@ static brm_compile_def def_of_body(brm_request *request)
                              .context = request};
 }
 
-static void write_item(brm_bytes *out, const brm_item *item)
+static void write_item(brm_buffer *out, const brm_item *item)
 {
     brm_json_open(out, NULL, '{');
     brm_json_number(out, "parent", item->parent == BRM_NO_ITEM ? -1 : (int64_t)item->parent);
@@ -60,13 +60,13 @@ void brm_answer_format(brm_request *request)
 {
     brm_compile_def def = def_of_body(request);
     def.report = refuse_with;
-    brm_bytes text = {0};
-    brm_bytes_add(&text, "");
-    brm_result result = brm_format(&def, brm_bytes_append, &text);
+    brm_buffer text = {0};
+    brm_buffer_add_string(&text, "");
+    brm_result result = brm_format(&def, brm_buffer_add, &text);
     if (result == BRM_OK && !text.failed) {
         brm_json_text(request->out, "text", text.bytes, text.length);
     } else {
         brm_refuse(request, "cannot format the text: %s", brm_result_name(result));
     }
-    brm_bytes_free(&text);
+    brm_buffer_free(&text);
 }

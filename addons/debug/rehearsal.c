@@ -223,7 +223,7 @@ static bool is_question(const brm_decl *decl)
 void brm_answer_leaves(brm_request *request)
 {
     const brm_rehearsal *rehearsal = &request->session->rehearsal;
-    brm_bytes *out = request->out;
+    brm_buffer *out = request->out;
     const brm_decl *decl;
     brm_json_open(out, "leaves", '[');
     for (uint32_t i = 0;

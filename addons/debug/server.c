@@ -32,7 +32,7 @@ typedef enum seat_state {
 // The game may touch a seat's buffers only while it is asking, and its connection only otherwise.
 typedef struct seat {
     _Atomic seat_state state;
-    brm_bytes message, reply;
+    brm_buffer message, reply;
 } seat;
 
 struct brm_debug {
@@ -166,8 +166,8 @@ static void leave_seat(const struct mg_connection *connection, void *context)
     if (own == NULL) {
         return;
     }
-    brm_bytes_free(&own->message);
-    brm_bytes_free(&own->reply);
+    brm_buffer_free(&own->message);
+    brm_buffer_free(&own->reply);
     atomic_store(&own->state, SEAT_FREE);
     if (atomic_fetch_sub(&debug->clients, 1) == 1) {
         atomic_store(&debug->was_left, true);
@@ -200,7 +200,7 @@ static int take_frame(struct mg_connection *connection, int bits, char *data, si
         return 1;
     }
     if (size > MAX_MESSAGE_BYTES - own->message.length ||
-        !brm_bytes_append(&own->message, data, size)) {
+        !brm_buffer_add(&own->message, data, size)) {
         return 0;
     }
     if (!(bits & FINAL_FRAME)) {
@@ -311,7 +311,7 @@ static void answer(brm_debug *debug, seat *asker)
 {
     double began = seconds_on(CLOCK_THREAD_CPUTIME_ID);
     brm_debug_session_answer(debug->session, asker->message.bytes, asker->message.length,
-                             brm_bytes_append, &asker->reply);
+                             brm_buffer_add, &asker->reply);
     debug->credit -= seconds_on(CLOCK_THREAD_CPUTIME_ID) - began;
     pthread_mutex_lock(&debug->lock);
     atomic_store(&asker->state, SEAT_IDLE);

@@ -14,7 +14,7 @@ static bool copy_file(brm_session_file *file, const brm_debug_file *given)
     *file = (brm_session_file){.path = brm_copy_text(given->path, strlen(given->path)),
                                .program = given->program,
                                .is_in_memory = given->text != NULL};
-    brm_bytes_add(&file->text, given->text ? given->text : "");
+    brm_buffer_add_string(&file->text, given->text ? given->text : "");
     return file->path != NULL && !file->text.failed;
 }
 
@@ -94,7 +94,7 @@ void brm_debug_session_destroy(brm_debug_session *session)
     }
     for (uint32_t i = 0; i < session->file_count; i++) {
         free(session->files[i].path);
-        brm_bytes_free(&session->files[i].text);
+        brm_buffer_free(&session->files[i].text);
     }
     free(session->files);
     free(session->title);
@@ -128,7 +128,7 @@ bool brm_debug_session_poll(brm_debug_session *session)
 static void answer_hello(brm_request *request)
 {
     const brm_debug_session *session = request->session;
-    brm_bytes *out = request->out;
+    brm_buffer *out = request->out;
     brm_json_number(out, "protocol", BRM_DEBUG_PROTOCOL);
     brm_json_string(out, "version", BRM_VERSION);
     brm_json_string(out, "title", session->title);
@@ -151,15 +151,15 @@ static void answer_game(brm_request *request)
         brm_refuse(request, "this game takes no requests of its own");
         return;
     }
-    brm_bytes text = {0};
-    brm_bytes_add(&text, "");
-    const char *problem = def->answer(def->context, request->args, brm_bytes_append, &text);
+    brm_buffer text = {0};
+    brm_buffer_add_string(&text, "");
+    const char *problem = def->answer(def->context, request->args, brm_buffer_add, &text);
     if (problem != NULL || text.failed) {
         brm_refuse(request, "%s", problem ? problem : "out of memory");
     } else {
         brm_json_text(request->out, "text", text.bytes, text.length);
     }
-    brm_bytes_free(&text);
+    brm_buffer_free(&text);
 }
 
 static const struct verb {
@@ -204,7 +204,7 @@ static void dispatch(brm_request *request)
 }
 
 // Answers the request at `*at`, which is "LENGTH VERB ARGS\n" and a body, and moves past it.
-static void answer_next(brm_debug_session *session, char **at, char *end, brm_bytes *out)
+static void answer_next(brm_debug_session *session, char **at, char *end, brm_buffer *out)
 {
     brm_request request = {.session = session, .args = *at, .out = out};
     size_t before = out->length;
@@ -237,12 +237,12 @@ static void answer_next(brm_debug_session *session, char **at, char *end, brm_by
 brm_result brm_debug_session_answer(brm_debug_session *session, const void *message, size_t length,
                                     brm_write_fn write, void *context)
 {
-    brm_bytes copy = {0};
-    if (!brm_bytes_append(&copy, message, length)) {
+    brm_buffer copy = {0};
+    if (!brm_buffer_add(&copy, message, length)) {
         return BRM_ERROR_MEMORY;
     }
     brm_session_notice_reloads(session);
-    brm_bytes out = {0};
+    brm_buffer out = {0};
     brm_json_open(&out, NULL, '[');
     char *at = copy.bytes;
     for (int count = 0; count < MAX_REQUESTS && at < copy.bytes + length; count++) {
@@ -254,7 +254,7 @@ brm_result brm_debug_session_answer(brm_debug_session *session, const void *mess
     if (result == BRM_OK && !write(context, out.bytes, out.length)) {
         result = BRM_ERROR_IO;
     }
-    brm_bytes_free(&copy);
-    brm_bytes_free(&out);
+    brm_buffer_free(&copy);
+    brm_buffer_free(&out);
     return result;
 }

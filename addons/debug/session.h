@@ -15,7 +15,7 @@ typedef struct brm_session_file {
     char *path;
     brm_program **program;
     bool is_in_memory;
-    brm_bytes text;   // as last read or saved
+    brm_buffer text;  // as last read or saved
     brm_source draft; // for the request in hand; `text` is NULL if it brought none
 } brm_session_file;
 
@@ -78,7 +78,7 @@ typedef struct brm_request {
     const char *args; // those not yet taken
     const char *body; // followed by a NUL
     size_t body_length;
-    brm_bytes *out;
+    brm_buffer *out;
     char refusal[512];
 } brm_request;
 
@@ -111,18 +111,18 @@ void brm_session_notice_reloads(brm_debug_session *session);
 
 // agents.c
 void brm_agent_name(const brm_debug_session *session, brm_agent agent, char name[BRM_NAME_SIZE]);
-void brm_write_node(brm_bytes *out, const brm_node_info *info);
+void brm_write_node(brm_buffer *out, const brm_node_info *info);
 void brm_answer_agents(brm_request *request);
 void brm_answer_crowd(brm_request *request);
 void brm_answer_wakeful(brm_request *request);
 
 // variables.c
-void brm_write_value(brm_bytes *out, const char *key, brm_value value,
+void brm_write_value(brm_buffer *out, const char *key, brm_value value,
                      const brm_enum_info *enumeration);
 // A string lasts as long as `text`.
 bool brm_parse_value(brm_request *request, const char *text, brm_type type,
                      const brm_enum_info *enumeration, brm_value *value);
-void brm_write_declaration(brm_bytes *out, const brm_decl *decl);
+void brm_write_declaration(brm_buffer *out, const brm_decl *decl);
 void brm_answer_agent(brm_request *request);
 void brm_answer_set(brm_request *request);
 void brm_answer_post(brm_request *request);
@@ -160,7 +160,7 @@ const char *brm_session_import(void *session, const char *path, const char *impo
                                brm_source *source);
 // Writes diagnostics into the open array of `out`, if given. NULL if there were errors.
 brm_program *brm_session_compile(brm_debug_session *session, const brm_session_file *file,
-                                 bool lint, brm_bytes *out);
+                                 bool lint, brm_buffer *out);
 
 // editing.c
 void brm_answer_read(brm_request *request);

@@ -53,11 +53,11 @@ brm_source brm_source_of(const brm_session_file *file)
 }
 
 // Adds each step of the path and a slash after it, with "." and ".." worked out.
-static void add_path(brm_bytes *out, const char *path, size_t length)
+static void add_path(brm_buffer *out, const char *path, size_t length)
 {
     if (length > 0 && path[0] == '/') {
         out->length = 0;
-        brm_bytes_add(out, "/");
+        brm_buffer_add_string(out, "/");
     }
     for (size_t at = 0, size; at < length && !out->failed; at += size + 1) {
         size = strcspn(path + at, "/");
@@ -70,8 +70,8 @@ static void add_path(brm_bytes *out, const char *path, size_t length)
             out->length = last;
             out->bytes[last] = '\0';
         } else if (size > 1 || (size == 1 && path[at] != '.')) {
-            brm_bytes_append(out, path + at, size);
-            brm_bytes_add(out, "/");
+            brm_buffer_add(out, path + at, size);
+            brm_buffer_add_string(out, "/");
         }
     }
 }
@@ -81,8 +81,8 @@ static const brm_session_file *find_beside(const brm_debug_session *session, con
 {
     const char *slash = strrchr(importer, '/');
     const brm_session_file *found = NULL;
-    brm_bytes wanted = {0};
-    brm_bytes given = {0};
+    brm_buffer wanted = {0};
+    brm_buffer given = {0};
     add_path(&wanted, importer, slash ? (size_t)(slash - importer) + 1 : 0);
     add_path(&wanted, path, strlen(path));
     for (uint32_t i = 0; i < session->file_count && found == NULL && wanted.length > 0; i++) {
@@ -93,8 +93,8 @@ static const brm_session_file *find_beside(const brm_debug_session *session, con
             found = &session->files[i];
         }
     }
-    brm_bytes_free(&wanted);
-    brm_bytes_free(&given);
+    brm_buffer_free(&wanted);
+    brm_buffer_free(&given);
     return found;
 }
 
@@ -114,7 +114,7 @@ const char *brm_session_import(void *session, const char *path, const char *impo
 
 typedef struct compilation {
     brm_debug_session *session;
-    brm_bytes *out;
+    brm_buffer *out;
     uint32_t reported;
 } compilation;
 
@@ -126,7 +126,7 @@ static const char *import(void *context, const char *path, const char *importer,
 static void report(void *context, const brm_diagnostic *diagnostic)
 {
     compilation *job = context;
-    brm_bytes *out = job->out;
+    brm_buffer *out = job->out;
     if (out == NULL || job->reported++ >= MAX_DIAGNOSTICS) {
         return;
     }
@@ -144,7 +144,7 @@ static void report(void *context, const brm_diagnostic *diagnostic)
 }
 
 brm_program *brm_session_compile(brm_debug_session *session, const brm_session_file *file,
-                                 bool lint, brm_bytes *out)
+                                 bool lint, brm_buffer *out)
 {
     compilation job = {session, out, 0};
     const brm_compile_def def = {.size = sizeof def,

@@ -4,90 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../src/util/value_text.h"
 #include "session.h"
 
 #define MAX_FIELDS 64
 
-// The shortest digits that read back as the same float, with a point in any locale.
-static void add_float(brm_bytes *text, float number)
-{
-    char digits[32];
-    for (int precision = 6; precision <= 9; precision++) {
-        snprintf(digits, sizeof digits, "%.*g", precision, (double)number);
-        if (strtof(digits, NULL) == number) {
-            break;
-        }
-    }
-    char *comma = strchr(digits, ',');
-    if (comma != NULL) {
-        *comma = '.';
-    }
-    brm_bytes_add(text, digits);
-}
-
-static void add_whole(brm_bytes *text, int64_t number, const char *unit)
-{
-    char digits[32];
-    snprintf(digits, sizeof digits, "%" PRId64 "%s", number, unit);
-    brm_bytes_add(text, digits);
-}
-
-static void add_duration(brm_bytes *text, brm_time duration)
-{
-    if (duration % BRM_SECOND == 0) {
-        add_whole(text, duration / BRM_SECOND, "s");
-    } else if (duration % BRM_MILLISECOND == 0) {
-        add_whole(text, duration / BRM_MILLISECOND, "ms");
-    } else {
-        add_whole(text, duration, "us");
-    }
-}
-
-void brm_write_value(brm_bytes *out, const char *key, brm_value value,
+void brm_write_value(brm_buffer *out, const char *key, brm_value value,
                      const brm_enum_info *enumeration)
 {
-    brm_bytes text = {0};
-    char entity[24];
-    switch (value.type) {
-    case BRM_BOOL:
-        brm_bytes_add(&text, value.as_bool ? "true" : "false");
-        break;
-    case BRM_ENUM:
-    case BRM_INT:
-        if (enumeration != NULL && (uint32_t)value.as_int < enumeration->member_count) {
-            brm_bytes_add(&text, enumeration->members[value.as_int]);
-        } else {
-            add_whole(&text, value.as_int, "");
-        }
-        break;
-    case BRM_FLOAT:
-        add_float(&text, value.as_float);
-        break;
-    case BRM_STRING:
-        brm_bytes_add(&text, value.as_string ? value.as_string : "");
-        break;
-    case BRM_VEC3:
-        brm_bytes_add(&text, "vec3(");
-        add_float(&text, value.as_vec3.x);
-        brm_bytes_add(&text, ", ");
-        add_float(&text, value.as_vec3.y);
-        brm_bytes_add(&text, ", ");
-        add_float(&text, value.as_vec3.z);
-        brm_bytes_add(&text, ")");
-        break;
-    case BRM_ENTITY:
-        snprintf(entity, sizeof entity, "%" PRIu64, value.as_entity);
-        brm_bytes_add(&text, value.as_entity ? entity : "none");
-        break;
-    case BRM_DURATION:
-        add_duration(&text, value.as_duration);
-        break;
-    case BRM_NONE:
-        break;
+    bool is_number = value.type == BRM_ENUM || value.type == BRM_INT;
+    if (is_number && enumeration != NULL && (uint32_t)value.as_int < enumeration->member_count) {
+        brm_json_string(out, key, enumeration->members[value.as_int]);
+    } else if (value.type == BRM_STRING) {
+        brm_json_string(out, key, value.as_string);
+    } else {
+        brm_json_string(out, key, brm_value_to_text(value).text);
     }
-    brm_json_string(out, key, text.bytes);
-    out->failed |= text.failed;
-    brm_bytes_free(&text);
 }
 
 // The compiler reads the value, as the start of a variable in a brain of one line.
@@ -141,7 +73,7 @@ bool brm_parse_value(brm_request *request, const char *text, brm_type type,
                       brm_type_name(type), examples[type]);
 }
 
-static void write_typed_name(brm_bytes *out, const char *name, brm_type type,
+static void write_typed_name(brm_buffer *out, const char *name, brm_type type,
                              const brm_enum_info *enumeration)
 {
     brm_json_string(out, "name", name);
@@ -155,7 +87,7 @@ static void write_typed_name(brm_bytes *out, const char *name, brm_type type,
     }
 }
 
-void brm_write_declaration(brm_bytes *out, const brm_decl *decl)
+void brm_write_declaration(brm_buffer *out, const brm_decl *decl)
 {
     static const char *const kinds[] = {"tree",    "graph",     "var",      "event",
                                         "request", "condition", "query",    "action",
@@ -191,7 +123,7 @@ void brm_answer_agent(brm_request *request)
 {
     static const char *const scopes[] = {"agent", "group", "world"};
     brm_world *world = request->session->world;
-    brm_bytes *out = request->out;
+    brm_buffer *out = request->out;
     brm_agent agent;
     brm_tree tree;
     brm_tree_info info;

@@ -54,7 +54,7 @@ static brm_result set_up(brm_fleet *fleet)
     const brm_fleet_def *def = &fleet->def;
     const brm_allocator *allocator = &def->allocator;
     fleet->head = fleet->bytes = fleet->item = fleet->previous = fleet->events.items =
-        fleet->events.letters = (byte_buffer){.allocator = allocator};
+        fleet->events.letters = (brm_buffer){.allocator = allocator};
     fleet->colleagues = (roster){.allocator = allocator, .item_size = sizeof(colleague)};
     if (!courier_open(&fleet->carrier, def->world, def->handover, allocator)) {
         return BRM_ERROR_ARGUMENT;
@@ -82,15 +82,15 @@ static void free_fleet(brm_fleet *fleet)
     uint32_t count = fleet->def.zone_count;
     for (uint32_t i = 0; fleet->zones != NULL && fleet->sorting != NULL && i < count; i++) {
         brm_zone_drop(fleet, &fleet->zones[i]);
-        buffer_free(&fleet->sorting[i]);
+        brm_buffer_free(&fleet->sorting[i]);
     }
     brm_store_close(&fleet->nats);
     courier_close(&fleet->carrier);
     brm_outbox_free(&fleet->events);
-    buffer_free(&fleet->head);
-    buffer_free(&fleet->bytes);
-    buffer_free(&fleet->item);
-    buffer_free(&fleet->previous);
+    brm_buffer_free(&fleet->head);
+    brm_buffer_free(&fleet->bytes);
+    brm_buffer_free(&fleet->item);
+    brm_buffer_free(&fleet->previous);
     roster_free(&fleet->colleagues);
     map_free(&fleet->homes, &allocator);
     addon_release(&allocator, fleet->zones, count, sizeof *fleet->zones);

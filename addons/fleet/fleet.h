@@ -30,8 +30,8 @@ typedef struct forwarding {
 
 // Letters that are waiting to be sent, each as its zone and a blob.
 typedef struct outbox {
-    byte_buffer items; // not yet in a letter; laid out alike
-    byte_buffer letters;
+    brm_buffer items; // not yet in a letter; laid out alike
+    brm_buffer letters;
     size_t sendable; // bytes of `letters`
     uint64_t serial; // of the latest letter
 } outbox;
@@ -40,7 +40,7 @@ typedef struct fleet_zone {
     uint32_t number;
     // The head as last read or written, and when that revision was first seen or sent.
     uint64_t revision, holder, epoch;
-    byte_buffer checkpoint;
+    brm_buffer checkpoint;
     brm_time seen_at;
     bool is_known, is_held;
     uint64_t format; // of its head; 0 if it has none
@@ -69,8 +69,8 @@ struct brm_fleet {
     id_map homes; // from a creature to its zone
     roster colleagues;
     outbox events;
-    byte_buffer head, bytes, item, previous; // scratch
-    byte_buffer *sorting;                    // by zone; clear between uses
+    brm_buffer head, bytes, item, previous; // scratch
+    brm_buffer *sorting;                    // by zone; clear between uses
     brm_time settled_at, greeted_at;
     uint32_t turn;
     bool is_busy, is_out_of_memory;

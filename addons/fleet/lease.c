@@ -33,11 +33,11 @@ static bool swap_head(brm_fleet *fleet, fleet_zone *area, head next)
 {
     // The lease runs from before the write, and others count from after it.
     brm_time sent_at = brm_fleet_clock();
-    buffer_clear(&fleet->head);
+    brm_buffer_clear(&fleet->head);
     put_number(&fleet->head, next.format);
     put_fixed(&fleet->head, next.holder, 8);
     put_number(&fleet->head, next.epoch);
-    put_bytes(&fleet->head, next.checkpoint.next, next.checkpoint.left);
+    brm_buffer_add(&fleet->head, next.checkpoint.next, next.checkpoint.left);
     if (!brm_fleet_check_memory(fleet, !fleet->head.failed) ||
         !brm_store_swap_head(&fleet->nats, area->number, buffer_reader(&fleet->head),
                              &area->revision)) {

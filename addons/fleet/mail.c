@@ -18,12 +18,12 @@ enum {
 
 void brm_outbox_free(outbox *out)
 {
-    buffer_free(&out->items);
-    buffer_free(&out->letters);
+    brm_buffer_free(&out->items);
+    brm_buffer_free(&out->letters);
 }
 
 // Leaves the buffer as it was if memory runs out.
-static bool put_addressed(byte_buffer *out, uint32_t destination, byte_reader bytes)
+static bool put_addressed(brm_buffer *out, uint32_t destination, byte_reader bytes)
 {
     size_t length = out->length;
     put_number(out, destination);
@@ -34,12 +34,12 @@ static bool put_addressed(byte_buffer *out, uint32_t destination, byte_reader by
     return is_written;
 }
 
-static bool close_letter(outbox *out, uint32_t destination, byte_buffer *letter)
+static bool close_letter(outbox *out, uint32_t destination, brm_buffer *letter)
 {
     bool is_closed =
         letter->length == 0 ||
         (!letter->failed && put_addressed(&out->letters, destination, buffer_reader(letter)));
-    buffer_clear(letter);
+    brm_buffer_clear(letter);
     return is_closed;
 }
 
@@ -50,7 +50,7 @@ bool brm_outbox_seal(brm_fleet *fleet, outbox *out, const fleet_zone *source)
     for (byte_reader items = buffer_reader(&out->items); items.left > 0;) {
         uint32_t destination = take_u32(&items);
         byte_reader item = take_blob(&items);
-        byte_buffer *letter = &fleet->sorting[destination];
+        brm_buffer *letter = &fleet->sorting[destination];
         if (letter->length + item.left + LETTER_OVERHEAD > fleet->nats.max_payload) {
             is_sealed &= close_letter(out, destination, letter);
         }
@@ -65,7 +65,7 @@ bool brm_outbox_seal(brm_fleet *fleet, outbox *out, const fleet_zone *source)
         is_sealed &= close_letter(out, i, &fleet->sorting[i]);
     }
     if (is_sealed) {
-        buffer_clear(&out->items);
+        brm_buffer_clear(&out->items);
     } else {
         out->letters.length = length;
     }
@@ -86,7 +86,7 @@ static bool can_take_minds(brm_fleet *fleet, const fleet_zone *area)
 
 void brm_outbox_send(brm_fleet *fleet, outbox *out, const fleet_zone *source)
 {
-    byte_reader unsent = {out->letters.bytes, out->sendable, false};
+    byte_reader unsent = {(const uint8_t *)out->letters.bytes, out->sendable, false};
     for (byte_reader in = unsent; in.left > 0; unsent = in) {
         char token[48];
         uint64_t sequence;
@@ -105,7 +105,7 @@ void brm_outbox_send(brm_fleet *fleet, outbox *out, const fleet_zone *source)
             break;
         }
     }
-    buffer_cut(&out->letters, 0, out->sendable - unsent.left);
+    brm_buffer_cut(&out->letters, 0, out->sendable - unsent.left);
     out->sendable = unsent.left;
 }
 
@@ -181,9 +181,9 @@ void brm_mail_expire_forwardings(fleet_zone *area)
     }
 }
 
-static byte_buffer *begin_item(brm_fleet *fleet, uint64_t kind, brm_entity creature)
+static brm_buffer *begin_item(brm_fleet *fleet, uint64_t kind, brm_entity creature)
 {
-    buffer_clear(&fleet->item);
+    brm_buffer_clear(&fleet->item);
     put_number(&fleet->item, kind);
     put_number(&fleet->item, creature);
     return &fleet->item;
@@ -215,8 +215,8 @@ brm_result brm_fleet_move(brm_fleet *fleet, brm_entity creature, uint32_t zone)
     brm_result result =
         moved != NULL ? courier_pack(&fleet->carrier, creature, leaving->agent) : BRM_ERROR_MEMORY;
     if (result == BRM_OK) {
-        const byte_buffer *parcel = &fleet->carrier.parcel;
-        put_bytes(begin_item(fleet, ITEM_CREATURE, creature), parcel->bytes, parcel->length);
+        const brm_buffer *parcel = &fleet->carrier.parcel;
+        brm_buffer_add(begin_item(fleet, ITEM_CREATURE, creature), parcel->bytes, parcel->length);
         result = end_item(fleet, &area->out, zone);
     }
     if (result == BRM_OK) {
@@ -240,7 +240,7 @@ brm_result brm_fleet_post(brm_fleet *fleet, uint32_t zone, brm_entity creature, 
     if (fleet->events.items.length + fleet->events.letters.length > MAX_WAITING_EVENTS) {
         return BRM_ERROR_LIMIT;
     }
-    byte_buffer *item = begin_item(fleet, ITEM_EVENT, creature);
+    brm_buffer *item = begin_item(fleet, ITEM_EVENT, creature);
     put_text(item, event);
     put_number(item, count);
     for (uint32_t i = 0; i < count; i++) {

@@ -147,7 +147,7 @@ void brm_store_close(store *nats)
     natsConnection_Destroy(nats->connection);
 }
 
-static store_outcome outcome_of(store *nats, natsStatus status, const byte_buffer *out,
+static store_outcome outcome_of(store *nats, natsStatus status, const brm_buffer *out,
                                 const char *doing)
 {
     if (status == NATS_NOT_FOUND) {
@@ -156,19 +156,19 @@ static store_outcome outcome_of(store *nats, natsStatus status, const byte_buffe
     return check(nats, out->failed ? NATS_NO_MEMORY : status, doing) ? STORE_DONE : STORE_FAILED;
 }
 
-store_outcome brm_store_read_head(store *nats, uint32_t zone, byte_buffer *head, uint64_t *revision)
+store_outcome brm_store_read_head(store *nats, uint32_t zone, brm_buffer *head, uint64_t *revision)
 {
     char key[SUBJECT_SIZE];
     kvEntry *entry = NULL;
     snprintf(key, sizeof key, "zone.%u", zone);
-    buffer_clear(head);
+    brm_buffer_clear(head);
     *revision = 0;
     if (!can_ask(nats)) {
         return STORE_FAILED;
     }
     natsStatus status = kvStore_Get(&entry, nats->heads, key);
     if (status == NATS_OK) {
-        put_bytes(head, kvEntry_Value(entry), (size_t)kvEntry_ValueLen(entry));
+        brm_buffer_add(head, kvEntry_Value(entry), (size_t)kvEntry_ValueLen(entry));
         *revision = kvEntry_Revision(entry);
     }
     kvEntry_Destroy(entry);
@@ -217,17 +217,17 @@ bool brm_store_append(store *nats, store_log log, uint32_t zone, byte_reader byt
     return true;
 }
 
-static store_outcome take_message(store *nats, natsStatus status, natsMsg *message,
-                                  byte_buffer *out, const char *doing)
+static store_outcome take_message(store *nats, natsStatus status, natsMsg *message, brm_buffer *out,
+                                  const char *doing)
 {
     if (status == NATS_OK) {
-        put_bytes(out, natsMsg_GetData(message), (size_t)natsMsg_GetDataLength(message));
+        brm_buffer_add(out, natsMsg_GetData(message), (size_t)natsMsg_GetDataLength(message));
     }
     natsMsg_Destroy(message);
     return outcome_of(nats, status, out, doing);
 }
 
-store_outcome brm_store_read_part(store *nats, uint64_t sequence, byte_buffer *out)
+store_outcome brm_store_read_part(store *nats, uint64_t sequence, brm_buffer *out)
 {
     natsMsg *message = NULL;
     if (!can_ask(nats)) {
@@ -239,13 +239,13 @@ store_outcome brm_store_read_part(store *nats, uint64_t sequence, byte_buffer *o
 }
 
 store_outcome brm_store_read_mail(store *nats, uint32_t zone, uint64_t *sequence,
-                                  byte_buffer *letter)
+                                  brm_buffer *letter)
 {
     char subject[SUBJECT_SIZE];
     natsMsg *message = NULL;
     jsDirectGetMsgOptions options = {.Sequence = *sequence + 1, .NextBySubject = subject};
     name_subject(nats, LOG_MAIL, zone, subject);
-    buffer_clear(letter);
+    brm_buffer_clear(letter);
     if (!can_ask(nats)) {
         return STORE_FAILED;
     }
@@ -300,7 +300,9 @@ bool brm_store_next_greeting(store *nats, uint64_t *worker, bool *is_staying)
 uint64_t brm_store_unique_number(void)
 {
     natsInbox *inbox = NULL;
-    uint64_t number = natsInbox_Create(&inbox) == NATS_OK ? hash_bytes(inbox, strlen(inbox)) : 0;
+    uint64_t number = natsInbox_Create(&inbox) == NATS_OK
+                          ? brm_hash_bytes(BRM_HASH_START, inbox, strlen(inbox))
+                          : 0;
     natsInbox_Destroy(inbox);
     return number;
 }

@@ -36,8 +36,7 @@ brm_result brm_store_open(store *nats, const char *url, const char *name, uint32
                           uint32_t replicas, brm_time patience);
 void brm_store_close(store *nats);
 
-store_outcome brm_store_read_head(store *nats, uint32_t zone, byte_buffer *head,
-                                  uint64_t *revision);
+store_outcome brm_store_read_head(store *nats, uint32_t zone, brm_buffer *head, uint64_t *revision);
 
 // Succeeds only if the head is still at `*revision`, which is 0 for none, and then advances that.
 bool brm_store_swap_head(store *nats, uint32_t zone, byte_reader head, uint64_t *revision);
@@ -47,11 +46,11 @@ bool brm_store_append(store *nats, store_log log, uint32_t zone, byte_reader byt
                       const char *token, uint64_t *sequence);
 
 // Appends the part with that sequence number to `out`.
-store_outcome brm_store_read_part(store *nats, uint64_t sequence, byte_buffer *out);
+store_outcome brm_store_read_part(store *nats, uint64_t sequence, brm_buffer *out);
 
 // Reads the zone's first letter after `*sequence`, and advances that.
 store_outcome brm_store_read_mail(store *nats, uint32_t zone, uint64_t *sequence,
-                                  byte_buffer *letter);
+                                  brm_buffer *letter);
 
 // Deletes a zone's entries before `sequence`.
 void brm_store_trim(store *nats, store_log log, uint32_t zone, uint64_t sequence);

@@ -42,7 +42,7 @@ void brm_zone_drop(brm_fleet *fleet, fleet_zone *area)
     roster_free(&area->residents);
     roster_free(&area->forwardings);
     brm_outbox_free(&area->out);
-    buffer_free(&area->checkpoint);
+    brm_buffer_free(&area->checkpoint);
     addon_release(&fleet->def.allocator, area->delivered, fleet->def.zone_count, sizeof(uint64_t));
     uint64_t format = area->format;
     brm_zone_init(fleet, area, area->number);
@@ -75,7 +75,7 @@ void brm_zone_admit(brm_fleet *fleet, fleet_zone *area, brm_entity creature, byt
 
 // Most of a snapshot describes its tree, so only what differs from the parcel before is written.
 // Leaves the parcel in `previous`.
-static void put_parcel(byte_buffer *out, byte_buffer *parcel, byte_buffer *previous)
+static void put_parcel(brm_buffer *out, brm_buffer *parcel, brm_buffer *previous)
 {
     size_t shared = 0;
     while (shared < parcel->length && shared < previous->length &&
@@ -84,22 +84,22 @@ static void put_parcel(byte_buffer *out, byte_buffer *parcel, byte_buffer *previ
     }
     put_number(out, shared);
     put_blob(out, parcel->bytes + shared, parcel->length - shared);
-    byte_buffer spare = *previous;
+    brm_buffer spare = *previous;
     *previous = *parcel;
     *parcel = spare;
 }
 
-static bool take_parcel(byte_reader *in, byte_buffer *previous)
+static bool take_parcel(byte_reader *in, brm_buffer *previous)
 {
     previous->length = (size_t)take_number(in, previous->length);
     byte_reader rest = take_blob(in);
-    return put_bytes(previous, rest.next, rest.left);
+    return brm_buffer_add(previous, rest.next, rest.left);
 }
 
-static bool write_zone(brm_fleet *fleet, const fleet_zone *area, byte_buffer *out)
+static bool write_zone(brm_fleet *fleet, const fleet_zone *area, brm_buffer *out)
 {
-    buffer_clear(&fleet->previous);
-    buffer_clear(out);
+    brm_buffer_clear(&fleet->previous);
+    brm_buffer_clear(out);
     put_number(out, area->mail_read);
     put_number(out, area->out.serial);
     put_blob(out, area->out.letters.bytes, area->out.letters.length);
@@ -123,9 +123,9 @@ static bool write_zone(brm_fleet *fleet, const fleet_zone *area, byte_buffer *ou
 
 // What the head says of a checkpoint is its hash, then the sequence number of each part.
 static bool store_parts(brm_fleet *fleet, const fleet_zone *area, byte_reader bytes,
-                        byte_buffer *pointer)
+                        brm_buffer *pointer)
 {
-    put_fixed(pointer, hash_bytes(bytes.next, bytes.left), 8);
+    put_fixed(pointer, brm_hash_bytes(BRM_HASH_START, bytes.next, bytes.left), 8);
     while (bytes.left > 0) {
         uint64_t sequence;
         size_t size = bytes.left < fleet->nats.max_payload ? bytes.left : fleet->nats.max_payload;
@@ -153,7 +153,7 @@ static void tidy(brm_fleet *fleet, fleet_zone *area)
 
 bool brm_zone_checkpoint(brm_fleet *fleet, fleet_zone *area, bool gives_up)
 {
-    byte_buffer pointer = {.allocator = &fleet->def.allocator};
+    brm_buffer pointer = {.allocator = &fleet->def.allocator};
     if (fleet->nats.is_silent) {
         return false;
     }
@@ -161,10 +161,10 @@ bool brm_zone_checkpoint(brm_fleet *fleet, fleet_zone *area, bool gives_up)
     if (!brm_outbox_seal(fleet, &area->out, area) || !write_zone(fleet, area, &fleet->bytes) ||
         !store_parts(fleet, area, buffer_reader(&fleet->bytes), &pointer) ||
         !brm_lease_write(fleet, area, gives_up ? 0 : fleet->self, buffer_reader(&pointer))) {
-        buffer_free(&pointer);
+        brm_buffer_free(&pointer);
         return false;
     }
-    buffer_free(&area->checkpoint);
+    brm_buffer_free(&area->checkpoint);
     area->checkpoint = pointer;
     area->out.sendable = area->out.letters.length;
     fleet->info.checkpoints++;
@@ -177,7 +177,7 @@ bool brm_zone_checkpoint(brm_fleet *fleet, fleet_zone *area, bool gives_up)
     return true;
 }
 
-static store_outcome fetch_parts(brm_fleet *fleet, const fleet_zone *area, byte_buffer *out)
+static store_outcome fetch_parts(brm_fleet *fleet, const fleet_zone *area, brm_buffer *out)
 {
     byte_reader pointer = buffer_reader(&area->checkpoint);
     uint64_t hash = take_fixed(&pointer, 8);
@@ -185,7 +185,8 @@ static store_outcome fetch_parts(brm_fleet *fleet, const fleet_zone *area, byte_
     while (outcome == STORE_DONE && pointer.left > 0) {
         outcome = brm_store_read_part(&fleet->nats, take_number(&pointer, UINT64_MAX), out);
     }
-    bool is_whole = !pointer.failed && hash == hash_bytes(out->bytes, out->length);
+    bool is_whole =
+        !pointer.failed && hash == brm_hash_bytes(BRM_HASH_START, out->bytes, out->length);
     return outcome == STORE_DONE && !is_whole ? STORE_NOTHING : outcome;
 }
 
@@ -200,7 +201,7 @@ static bool read_zone(brm_fleet *fleet, fleet_zone *area, byte_reader in)
     for (uint32_t i = 0; i < fleet->def.zone_count; i++) {
         area->delivered[i] = take_number(&in, UINT64_MAX);
     }
-    buffer_clear(&fleet->previous);
+    brm_buffer_clear(&fleet->previous);
     while (in.left > 0 && area->is_held) {
         brm_entity creature = take_number(&in, UINT64_MAX);
         if (reader_require(&in,
@@ -216,7 +217,7 @@ void brm_zone_occupy(brm_fleet *fleet, fleet_zone *area)
     if (!brm_lease_take(fleet, area)) {
         return;
     }
-    byte_buffer saved = {.allocator = &fleet->def.allocator};
+    brm_buffer saved = {.allocator = &fleet->def.allocator};
     bool is_new = area->checkpoint.length == 0;
     store_outcome outcome = is_new ? STORE_DONE : fetch_parts(fleet, area, &saved);
     area->delivered =
@@ -224,7 +225,7 @@ void brm_zone_occupy(brm_fleet *fleet, fleet_zone *area)
     area->is_held = brm_fleet_check_memory(fleet, area->delivered != NULL) && outcome == STORE_DONE;
     fleet->info.zones += area->is_held;
     bool is_sound = area->is_held && (is_new || read_zone(fleet, area, buffer_reader(&saved)));
-    buffer_free(&saved);
+    brm_buffer_free(&saved);
     if (!is_sound) {
         brm_zone_drop(fleet, area);
     }

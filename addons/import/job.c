@@ -18,11 +18,6 @@ typedef struct imp_block {
     max_align_t bytes[];
 } imp_block;
 
-typedef struct imp_table_slot {
-    const char *key;
-    const void *value;
-} imp_table_slot;
-
 void *imp_try_alloc(imp_job *job, size_t size)
 {
     size = (size + _Alignof(max_align_t) - 1) & ~(_Alignof(max_align_t) - 1);
@@ -97,56 +92,35 @@ void imp_push_all(imp_job *job, imp_list *list, const imp_list *more)
     }
 }
 
-static imp_table_slot *find_slot(const imp_table *table, const char *key)
+void *imp_get(const brm_name_table *table, const char *key)
 {
-    uint64_t hash = 0xcbf29ce484222325U; // FNV-1a
-    for (const char *c = key; *c; c++) {
-        hash = (hash ^ (unsigned char)*c) * 0x100000001b3U;
-    }
-    for (size_t i = (size_t)(hash ^ hash >> 32);; i++) {
-        imp_table_slot *slot = &table->slots[i & (table->capacity - 1)];
-        if (!slot->key || strcmp(slot->key, key) == 0) {
-            return slot;
-        }
-    }
+    return table->count ? (void *)brm_name_slot(table, key, strlen(key))->value : NULL;
 }
 
-void *imp_get(const imp_table *table, const char *key)
-{
-    return table->count ? (void *)find_slot(table, key)->value : NULL;
-}
-
-void imp_put(imp_job *job, imp_table *table, const char *key, const void *value)
+void imp_put(imp_job *job, brm_name_table *table, const char *key, const void *value)
 {
     if (table->count * 2 >= table->capacity) {
-        imp_table old = *table;
-        table->capacity = old.capacity ? old.capacity * 2 : 4;
-        table->slots = imp_alloc(job, table->capacity * sizeof *table->slots);
-        for (size_t i = 0; i < old.capacity; i++) {
-            if (old.slots[i].key) {
-                *find_slot(table, old.slots[i].key) = old.slots[i];
-            }
-        }
+        size_t capacity = table->capacity ? table->capacity * 2 : 4;
+        brm_name_slots_move(table, imp_alloc(job, capacity * sizeof *table->entries), capacity);
     }
-    imp_table_slot *slot = find_slot(table, key);
-    table->count += !slot->key;
-    *slot = (imp_table_slot){key, value};
+    brm_name_slots_set(table, key, strlen(key), value);
 }
 
-void imp_append_bytes(imp_job *job, imp_buffer *buffer, const char *bytes, size_t length)
+static void *allocate_for_buffer(void *job, size_t size)
 {
-    if (buffer->length + length >= buffer->capacity) {
-        buffer->capacity = (buffer->length + length) * 2 + 16;
-        buffer->bytes = enlarge(job, buffer->bytes, buffer->length, buffer->capacity);
-    }
-    if (length) {
-        memcpy(buffer->bytes + buffer->length, bytes, length);
-    }
-    buffer->length += length;
-    buffer->bytes[buffer->length] = '\0';
+    return imp_try_alloc(job, size);
 }
 
-void imp_append(imp_job *job, imp_buffer *buffer, const char *text)
+void imp_append_bytes(imp_job *job, brm_buffer *buffer, const char *bytes, size_t length)
+{
+    job->allocator = (brm_allocator){allocate_for_buffer, NULL, job};
+    buffer->allocator = &job->allocator;
+    if (!brm_buffer_add(buffer, bytes, length)) {
+        imp_fail_memory(job);
+    }
+}
+
+void imp_append(imp_job *job, brm_buffer *buffer, const char *text)
 {
     imp_append_bytes(job, buffer, text, strlen(text));
 }

@@ -7,6 +7,8 @@
 
 #include <setjmp.h>
 
+#include "../../src/util/buffer.h"
+#include "../../src/util/name_slots.h"
 #include "bramble/import.h"
 
 #ifdef __GNUC__
@@ -24,22 +26,11 @@ enum {
     IMP_MAX_PARAMS = 64,
 };
 
-// Zero any of these three to begin.
+// Zero it to begin.
 typedef struct imp_list {
     void **items;
     size_t count, capacity;
 } imp_list;
-
-typedef struct imp_table {
-    struct imp_table_slot *slots;
-    size_t count, capacity;
-} imp_table;
-
-// Once anything has been appended, a NUL follows the bytes.
-typedef struct imp_buffer {
-    char *bytes;
-    size_t length, capacity;
-} imp_buffer;
 
 typedef struct imp_finding {
     brm_position position;
@@ -54,6 +45,7 @@ typedef struct imp_job {
 
     struct imp_block *blocks;
     size_t bytes_held;
+    brm_allocator allocator; // of buffers: it takes from the blocks
     void *held;
     void (*release_held)(void *held);
 
@@ -61,7 +53,7 @@ typedef struct imp_job {
     brm_result result;
     imp_finding error;
     imp_list warnings;
-    imp_table warnings_seen;
+    brm_name_table warnings_seen;
 
     // The place being translated, and the comments that will stand above what it becomes.
     brm_position at;
@@ -69,7 +61,7 @@ typedef struct imp_job {
 
     // The draft of the brain; see draft/draft.h.
     imp_list heading, decls, variables, type_links;
-    imp_table decls_by_key, file_names, probes;
+    brm_name_table decls_by_key, file_names, probes;
     bool uses_log;
     struct imp_decl *tree;
 } imp_job;
@@ -88,11 +80,11 @@ void imp_push(imp_job *job, imp_list *list, const void *item);
 void imp_push_all(imp_job *job, imp_list *list, const imp_list *more);
 
 // The key is not copied. imp_get() gives NULL for one that is absent.
-void *imp_get(const imp_table *table, const char *key);
-void imp_put(imp_job *job, imp_table *table, const char *key, const void *value);
+void *imp_get(const brm_name_table *table, const char *key);
+void imp_put(imp_job *job, brm_name_table *table, const char *key, const void *value);
 
-void imp_append_bytes(imp_job *job, imp_buffer *buffer, const char *bytes, size_t length);
-void imp_append(imp_job *job, imp_buffer *buffer, const char *text);
+void imp_append_bytes(imp_job *job, brm_buffer *buffer, const char *bytes, size_t length);
+void imp_append(imp_job *job, brm_buffer *buffer, const char *text);
 char *imp_copy(imp_job *job, const char *bytes, size_t length);
 char *imp_format(imp_job *job, const char *format, ...) IMP_PRINTF(2);
 

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "../../src/util/utf8.h"
+
 bool imp_is(const char *text, const char *other)
 {
     return text && strcmp(text, other) == 0;
@@ -81,18 +83,17 @@ const char *imp_last_part(const char *dotted)
 
 uint32_t imp_next_code_point(const char **text)
 {
-    uint32_t code = (unsigned char)*(*text)++;
-    if (code < 0xC2 || code > 0xF4) {
-        return code < 0x80 ? code : 0xFFFD;
-    }
-    int more = 1 + (code >= 0xE0) + (code >= 0xF0);
-    for (code &= 0x3FU >> more; more; more--) {
-        if ((**text & 0xC0) != 0x80) {
-            return 0xFFFD;
+    unsigned char lead = (unsigned char)**text;
+    size_t length = 0;
+    uint32_t code = brm_utf8_next(*text, SIZE_MAX, &length);
+    if (code == BRM_NOT_UTF8 && lead >= 0xC2 && lead <= 0xF4) {
+        // A character that was cut short is one mistake, not one for each byte.
+        while (length < 3 && brm_is_continuation_byte((*text)[length])) {
+            length++;
         }
-        code = code << 6 | ((unsigned char)*(*text)++ & 0x3FU);
     }
-    return code;
+    *text += length;
+    return code == BRM_NOT_UTF8 ? 0xFFFD : code;
 }
 
 bool imp_is_unprintable(uint32_t code_point)
@@ -109,7 +110,7 @@ void imp_advance(brm_position *position, const char *text, size_t length)
         if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) {
             position->line++;
             position->column = 1;
-        } else if ((text[i] & 0xC0) != 0x80) {
+        } else if (!brm_is_continuation_byte(text[i])) {
             position->column++;
         }
     }

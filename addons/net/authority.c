@@ -6,7 +6,7 @@
 static void tell(brm_net *session, brm_peer peer, const message *note)
 {
     net_link *link = roster_find(&session->links, peer);
-    byte_buffer *out = link != NULL ? &link->stream.out : &session->news;
+    brm_buffer *out = link != NULL ? &link->stream.out : &session->news;
     brm_message_put(out, note);
     brm_net_check_memory(session, !out->failed);
 }
@@ -100,7 +100,7 @@ static void forget_title(brm_net *session, net_title *title)
     if (player != NULL) {
         roster_remove(&session->players, player);
     }
-    buffer_free(&title->parcel);
+    brm_buffer_free(&title->parcel);
     roster_remove(&session->titles, title);
 }
 

@@ -15,10 +15,10 @@ void brm_channel_open(channel *stream, const brm_allocator *allocator)
 
 void brm_channel_close(channel *stream)
 {
-    buffer_free(&stream->out);
-    buffer_free(&stream->in);
+    brm_buffer_free(&stream->out);
+    brm_buffer_free(&stream->in);
     for (size_t i = 0; i < CHANNEL_WINDOW; i++) {
-        buffer_free(&stream->early[i]);
+        brm_buffer_free(&stream->early[i]);
     }
 }
 
@@ -35,7 +35,7 @@ static bool is_overdue(const channel *stream, const sent_segment *segment, brm_t
            now - segment->sent_at >= (wait < LONGEST_WAIT ? wait : LONGEST_WAIT);
 }
 
-static void write_acks(channel *stream, byte_buffer *packet)
+static void write_acks(channel *stream, brm_buffer *packet)
 {
     uint64_t early = 0;
     for (unsigned i = 1; i < CHANNEL_WINDOW; i++) {
@@ -46,7 +46,7 @@ static void write_acks(channel *stream, byte_buffer *packet)
     put_number(packet, early);
 }
 
-bool brm_channel_write(channel *stream, brm_time now, byte_buffer *packet)
+bool brm_channel_write(channel *stream, brm_time now, brm_buffer *packet)
 {
     write_acks(stream, packet);
     size_t start = stream->out_start;
@@ -68,7 +68,7 @@ bool brm_channel_write(channel *stream, brm_time now, byte_buffer *packet)
     segment->sent_at = now;
     segment->tries = (uint8_t)(segment->tries + (segment->tries < UINT8_MAX));
     put_number(packet, number);
-    put_bytes(packet, stream->out.bytes + start, segment->length);
+    brm_buffer_add(packet, stream->out.bytes + start, segment->length);
     return true;
 }
 
@@ -91,7 +91,7 @@ static void take_acks(channel *stream, brm_time now, uint64_t expected, uint64_t
         stream->out_start += stream->sent[stream->first_unacked++ % CHANNEL_WINDOW].length;
     }
     if (stream->out_start > stream->out.length / 2) {
-        buffer_cut(&stream->out, 0, stream->out_start);
+        brm_buffer_cut(&stream->out, 0, stream->out_start);
         stream->out_start = 0;
     }
 }
@@ -107,8 +107,8 @@ static void take_segment(channel *stream, uint64_t number, byte_reader bytes)
         return;
     }
     while (bytes.left > 0) {
-        stream->failed |= !put_bytes(&stream->in, bytes.next, bytes.left);
-        buffer_clear(&stream->early[stream->next_expected++ % CHANNEL_WINDOW]);
+        stream->failed |= !brm_buffer_add(&stream->in, bytes.next, bytes.left);
+        brm_buffer_clear(&stream->early[stream->next_expected++ % CHANNEL_WINDOW]);
         bytes = buffer_reader(&stream->early[stream->next_expected % CHANNEL_WINDOW]);
     }
 }

@@ -18,15 +18,15 @@ typedef struct sent_segment {
 
 typedef struct channel {
     // `out` holds, from `out_start`, the segments under way and then what is not yet sent.
-    byte_buffer out;
+    brm_buffer out;
     size_t out_start;
     uint64_t first_unacked, next_to_send;
     sent_segment sent[CHANNEL_WINDOW];
     brm_time round_trip, round_trip_spread;
 
-    byte_buffer in; // in order; the reader cuts what it has used
+    brm_buffer in; // in order; the reader cuts what it has used
     uint64_t next_expected;
-    byte_buffer early[CHANNEL_WINDOW];
+    brm_buffer early[CHANNEL_WINDOW];
     bool owes_ack, failed;
 } channel;
 
@@ -37,7 +37,7 @@ void brm_channel_close(channel *stream);
 size_t brm_channel_backlog(const channel *stream);
 
 // Adds to `packet` the acknowledgements, and a segment if one is due. Returns whether one was.
-bool brm_channel_write(channel *stream, brm_time now, byte_buffer *packet);
+bool brm_channel_write(channel *stream, brm_time now, brm_buffer *packet);
 
 // Takes what brm_channel_write() wrote. False, with nothing changed, if it is malformed.
 bool brm_channel_read(channel *stream, brm_time now, byte_reader packet);

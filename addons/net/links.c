@@ -15,7 +15,7 @@ net_link *brm_net_host_link(const brm_net *session)
 
 void brm_net_begin_packet(brm_net *session, packet_kind kind, const net_contact *to)
 {
-    buffer_clear(&session->packet);
+    brm_buffer_clear(&session->packet);
     put_fixed(&session->packet, kind, 1);
     put_fixed(&session->packet, to->nonce, 4);
     put_number(&session->packet, to->peer);
@@ -23,7 +23,7 @@ void brm_net_begin_packet(brm_net *session, packet_kind kind, const net_contact 
 
 void brm_net_send_packet(brm_net *session, uint64_t address)
 {
-    const byte_buffer *packet = &session->packet;
+    const brm_buffer *packet = &session->packet;
     if (brm_net_check_memory(session, !packet->failed)) {
         session->info.bytes_sent += packet->length;
         session->def.send(session->def.send_context, address, packet->bytes, packet->length);
@@ -36,7 +36,7 @@ static void send_goodbye(brm_net *session, const net_contact *to, brm_net_state 
     brm_net_begin_packet(session, PACKET_GOODBYE, to);
     put_number(&session->packet, reason);
     if (reason == BRM_NET_OTHER_SETTINGS) {
-        put_bytes(&session->packet, session->settings.bytes, session->settings.length);
+        brm_buffer_add(&session->packet, session->settings.bytes, session->settings.length);
     }
     brm_net_send_packet(session, to->address);
 }
@@ -44,11 +44,11 @@ static void send_goodbye(brm_net *session, const net_contact *to, brm_net_state 
 static void send_hello(brm_net *session)
 {
     brm_net_begin_packet(session, PACKET_HELLO, &(net_contact){.nonce = session->def.nonce});
-    put_bytes(&session->packet, NET_MAGIC, 4);
+    brm_buffer_add(&session->packet, NET_MAGIC, 4);
     put_number(&session->packet, NET_PROTOCOL);
     put_fixed(&session->packet, session->fingerprint, 8);
     put_number(&session->packet, session->is_living);
-    put_bytes(&session->packet, session->settings.bytes, session->settings.length);
+    brm_buffer_add(&session->packet, session->settings.bytes, session->settings.length);
     brm_net_send_packet(session, 0);
 }
 

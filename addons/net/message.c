@@ -62,7 +62,7 @@ bool brm_spot_equals(spot a, spot b)
     return memcmp(a.axes, b.axes, sizeof a.axes) == 0 && a.heading == b.heading;
 }
 
-void brm_spot_put(byte_buffer *out, spot place, spot base)
+void brm_spot_put(brm_buffer *out, spot place, spot base)
 {
     for (size_t i = 0; i < 3; i++) {
         put_signed(out, (int64_t)place.axes[i] - base.axes[i]);
@@ -81,11 +81,11 @@ spot brm_spot_take(byte_reader *in, spot base)
     return place;
 }
 
-void brm_message_put(byte_buffer *out, const message *note)
+void brm_message_put(brm_buffer *out, const message *note)
 {
     // Large enough that writing the fields never allocates.
-    uint8_t room[64];
-    byte_buffer head = {.bytes = room, .capacity = sizeof room};
+    char room[64];
+    brm_buffer head = {.bytes = room, .capacity = sizeof room};
     unsigned fields = shapes[note->kind].fields;
     put_number(&head, note->kind);
     if (fields & HAS_CREATURE) {
@@ -102,8 +102,8 @@ void brm_message_put(byte_buffer *out, const message *note)
         brm_spot_put(&head, note->place, (spot){0});
     }
     put_number(out, head.length + note->bytes.left);
-    put_bytes(out, room, head.length);
-    put_bytes(out, note->bytes.next, note->bytes.left);
+    brm_buffer_add(out, room, head.length);
+    brm_buffer_add(out, note->bytes.next, note->bytes.left);
 }
 
 static void take_doing(byte_reader *in, bool is_action)

@@ -62,7 +62,7 @@ typedef struct message {
 } message;
 
 // Writes a message with its length before it.
-void brm_message_put(byte_buffer *out, const message *note);
+void brm_message_put(brm_buffer *out, const message *note);
 
 typedef enum message_outcome {
     MESSAGE_TAKEN,
@@ -79,7 +79,7 @@ brm_placement brm_spot_placement(spot place);
 bool brm_spot_equals(spot a, spot b);
 
 // As the difference from `base`.
-void brm_spot_put(byte_buffer *out, spot place, spot base);
+void brm_spot_put(brm_buffer *out, spot place, spot base);
 spot brm_spot_take(byte_reader *in, spot base);
 
 #endif

@@ -43,16 +43,16 @@ static char class_of(const brm_node_info *node)
     return strstr(kind, "action") != NULL ? DOING_ACTION : 0;
 }
 
-static void put_doing(byte_buffer *out, char class, const char *name)
+static void put_doing(brm_buffer *out, char class, const char *name)
 {
-    put_bytes(out, &class, 1);
+    brm_buffer_add(out, &class, 1);
     put_text(out, name);
 }
 
 static void claim_doing(brm_net *session, const net_replica *replica, message_kind kind, char class,
                         const char *name)
 {
-    buffer_clear(&session->scratch);
+    brm_buffer_clear(&session->scratch);
     put_doing(&session->scratch, class, name);
     claim_scratch(session, replica, kind, 0);
 }
@@ -60,7 +60,7 @@ static void claim_doing(brm_net *session, const net_replica *replica, message_ki
 static void claim_variable(brm_net *session, const net_replica *replica, uint32_t index,
                            brm_value value)
 {
-    buffer_clear(&session->scratch);
+    brm_buffer_clear(&session->scratch);
     put_value(&session->scratch, value);
     if (session->scratch.length <= BRM_NET_MAX_EFFECT) {
         claim_scratch(session, replica, MESSAGE_SLOT, index);
@@ -137,7 +137,7 @@ static void review(brm_net *session, net_replica *replica)
             claim_variable(session, replica, i, value);
         }
     }
-    buffer_clear(&session->scratch);
+    brm_buffer_clear(&session->scratch);
     for (brm_node i = 0; is_alive && brm_describe_node(world, info.tree, i, &node) == BRM_OK; i++) {
         brm_status status = BRM_READY;
         char class = class_of(&node);
@@ -155,11 +155,12 @@ void brm_net_adopt(brm_net *session, net_replica *replica, byte_reader parcel)
     brm_replica *known = &replica->public;
     brm_time interval = session->def.checkpoint_interval;
     // Spread over the interval, so that a crowd's checkpoints do not all go at once.
-    brm_time phase =
-        (brm_time)(hash_bytes(&known->epoch, sizeof known->epoch) % (uint64_t)interval);
+    brm_time phase = (brm_time)(brm_hash_bytes(BRM_HASH_START, &known->epoch, sizeof known->epoch) %
+                                (uint64_t)interval);
     replica->mind = (net_mind){.checkpoint_due = session->now + phase,
                                .look.allocator = &session->def.allocator};
-    brm_net_check_memory(session, put_bytes(&replica->mind.look, known->look, known->look_length));
+    brm_net_check_memory(session,
+                         brm_buffer_add(&replica->mind.look, known->look, known->look_length));
     known->is_mine = true;
     known->placement = known->latest;
     session->info.owned++;
@@ -192,7 +193,7 @@ void brm_net_release(brm_net *session, net_replica *replica)
     known->is_mine = false;
     known->agent = (brm_agent){0};
     session->info.owned--;
-    buffer_free(&replica->mind.look);
+    brm_buffer_free(&replica->mind.look);
     courier_dismiss(&session->carrier, known->creature, agent);
 }
 
@@ -222,7 +223,7 @@ static void checkpoint(brm_net *session, net_replica *replica)
 {
     net_mind *mind = &replica->mind;
     byte_reader parcel = pack(session, replica);
-    uint64_t hash = hash_bytes(parcel.next, parcel.left);
+    uint64_t hash = brm_hash_bytes(BRM_HASH_START, parcel.next, parcel.left);
     if (parcel.left > 0 && hash != mind->checkpoint_hash) {
         claim_bytes(session, replica, MESSAGE_CHECKPOINT, 0, parcel);
         mind->checkpoint_hash = hash;

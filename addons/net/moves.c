@@ -64,10 +64,10 @@ static void gather_own_moves(brm_net *session)
 }
 
 // Writes as many moves of one owner and stamp as fit a packet, each as a difference from the last.
-static const net_move *write_batch(byte_buffer *out, const net_move *move, const net_move *end)
+static const net_move *write_batch(brm_buffer *out, const net_move *move, const net_move *end)
 {
     net_move previous = {move->owner, move->stamp, 0, {{0}, 0}};
-    buffer_clear(out);
+    brm_buffer_clear(out);
     put_number(out, move->owner);
     put_number(out, move->stamp);
     for (; move < end && move->owner == previous.owner && move->stamp == previous.stamp &&
@@ -91,7 +91,7 @@ void brm_net_send_moves(brm_net *session)
             if (!session->def.is_host ||
                 (link->is_admitted && link->contact.peer != first->owner)) {
                 brm_net_begin_packet(session, PACKET_MOVES, &link->contact);
-                put_bytes(&session->packet, session->scratch.bytes, session->scratch.length);
+                brm_buffer_add(&session->packet, session->scratch.bytes, session->scratch.length);
                 brm_net_send_packet(session, link->contact.address);
             }
         }

@@ -19,7 +19,7 @@ static void report_doing(const brm_net *session, const net_replica *replica, con
 }
 
 // Removes the latest doing of that name from a list. False if there is none.
-static bool strike_out(byte_buffer *doings, const char *doing)
+static bool strike_out(brm_buffer *doings, const char *doing)
 {
     const char *found = NULL;
     for (byte_reader in = buffer_reader(doings); in.left > 0;) {
@@ -27,7 +27,7 @@ static bool strike_out(byte_buffer *doings, const char *doing)
         found = strcmp(next, doing) == 0 ? next : found;
     }
     if (found != NULL) {
-        buffer_cut(doings, (size_t)(found - (const char *)doings->bytes), strlen(doing) + 1);
+        brm_buffer_cut(doings, (size_t)(found - doings->bytes), strlen(doing) + 1);
     }
     return found != NULL;
 }
@@ -35,7 +35,7 @@ static bool strike_out(byte_buffer *doings, const char *doing)
 static void begin_doing(brm_net *session, net_replica *replica, const char *doing)
 {
     if (replica->doings.length + strlen(doing) < NET_MAX_DOINGS &&
-        brm_net_check_memory(session, put_bytes(&replica->doings, doing, strlen(doing) + 1))) {
+        brm_net_check_memory(session, brm_buffer_add(&replica->doings, doing, strlen(doing) + 1))) {
         report_doing(session, replica, doing, true);
     }
 }
@@ -43,23 +43,23 @@ static void begin_doing(brm_net *session, net_replica *replica, const char *doin
 // Ends what is not in `wanted`, the latest first, then begins the rest of it.
 static void replace_doings(brm_net *session, net_replica *replica, byte_reader wanted)
 {
-    byte_buffer missing = {.allocator = &session->def.allocator};
-    byte_buffer *doings = &replica->doings;
+    brm_buffer missing = {.allocator = &session->def.allocator};
+    brm_buffer *doings = &replica->doings;
     brm_net_check_memory(session, buffer_assign(&missing, wanted));
     for (size_t start = doings->length; start > 0;) {
         do {
             start--;
         } while (start > 0 && doings->bytes[start - 1] != '\0');
-        const char *doing = (const char *)doings->bytes + start;
+        const char *doing = doings->bytes + start;
         if (!strike_out(&missing, doing)) {
             report_doing(session, replica, doing, false);
-            buffer_cut(doings, start, strlen(doing) + 1);
+            brm_buffer_cut(doings, start, strlen(doing) + 1);
         }
     }
     for (byte_reader in = buffer_reader(&missing); in.left > 0;) {
         begin_doing(session, replica, take_text(&in));
     }
-    buffer_free(&missing);
+    brm_buffer_free(&missing);
 }
 
 static void fill_slot(brm_net *session, net_replica *replica, const message *note)
@@ -70,7 +70,7 @@ static void fill_slot(brm_net *session, net_replica *replica, const message *not
         session->info.malformed++;
         return;
     }
-    byte_buffer *slot = &replica->slots[is_look ? count : note->number];
+    brm_buffer *slot = &replica->slots[is_look ? count : note->number];
     byte_reader bytes = note->bytes;
     if (buffer_equals(slot, bytes) || !brm_net_check_memory(session, buffer_assign(slot, bytes))) {
         return;
@@ -92,7 +92,7 @@ static void appear(brm_net *session, const message *note)
 {
     const brm_allocator *allocator = &session->def.allocator;
     uint32_t slot_count = session->def.variable_count + 1;
-    byte_buffer *slots = addon_allocate(allocator, slot_count, sizeof *slots);
+    brm_buffer *slots = addon_allocate(allocator, slot_count, sizeof *slots);
     net_replica *replica = slots != NULL ? roster_add(&session->replicas, note->creature) : NULL;
     if (replica == NULL) {
         addon_release(allocator, slots, slot_count, sizeof *slots);
@@ -120,10 +120,10 @@ static void vanish(brm_net *session, net_replica *replica)
     replace_doings(session, replica, (byte_reader){0});
     report(session, replica, (brm_effect){.kind = BRM_EFFECT_VANISH});
     for (uint32_t i = 0; i < slot_count; i++) {
-        buffer_free(&replica->slots[i]);
+        brm_buffer_free(&replica->slots[i]);
     }
     addon_release(&session->def.allocator, replica->slots, slot_count, sizeof *replica->slots);
-    buffer_free(&replica->doings);
+    brm_buffer_free(&replica->doings);
     roster_remove(&session->replicas, replica);
 }
 
@@ -218,7 +218,7 @@ void brm_net_hear(brm_net *session, const message *note)
     }
 }
 
-static void write_replica(const brm_net *session, const net_replica *replica, byte_buffer *out)
+static void write_replica(const brm_net *session, const net_replica *replica, brm_buffer *out)
 {
     const brm_replica *known = &replica->public;
     message note = brm_net_about(replica, MESSAGE_APPEAR);
@@ -250,7 +250,7 @@ static void write_replica(const brm_net *session, const net_replica *replica, by
     }
 }
 
-void brm_net_write_present(brm_net *session, byte_buffer *out)
+void brm_net_write_present(brm_net *session, brm_buffer *out)
 {
     for (size_t i = 0; i < session->members.count; i++) {
         const net_member *member = session->members.items[i];

@@ -26,12 +26,12 @@ bool brm_net_check_memory(brm_net *session, bool succeeded)
 void brm_net_claim(brm_net *session, const message *note)
 {
     net_link *host = brm_net_host_link(session);
-    byte_buffer *out = host != NULL ? &host->stream.out : &session->claims;
+    brm_buffer *out = host != NULL ? &host->stream.out : &session->claims;
     brm_message_put(out, note);
     brm_net_check_memory(session, !out->failed);
 }
 
-bool brm_net_deliver(brm_net *session, byte_buffer *bytes, brm_peer sender)
+bool brm_net_deliver(brm_net *session, brm_buffer *bytes, brm_peer sender)
 {
     byte_reader stream = buffer_reader(bytes);
     message_outcome outcome = MESSAGE_TAKEN;
@@ -46,7 +46,7 @@ bool brm_net_deliver(brm_net *session, byte_buffer *bytes, brm_peer sender)
         }
         session->info.malformed += outcome == MESSAGE_MALFORMED || outcome == MESSAGE_ENDLESS;
     }
-    buffer_cut(bytes, 0, bytes->length - stream.left);
+    brm_buffer_cut(bytes, 0, bytes->length - stream.left);
     return outcome != MESSAGE_ENDLESS;
 }
 
@@ -55,12 +55,12 @@ static uint64_t mix(uint64_t hash, uint64_t more)
     uint8_t bytes[16];
     store_fixed(bytes, hash, 8);
     store_fixed(bytes + 8, more, 8);
-    return hash_bytes(bytes, sizeof bytes);
+    return brm_hash_bytes(BRM_HASH_START, bytes, sizeof bytes);
 }
 
 static uint64_t mix_text(uint64_t hash, const char *text)
 {
-    return mix(hash, hash_bytes(text, strlen(text)));
+    return mix(hash, brm_hash_bytes(BRM_HASH_START, text, strlen(text)));
 }
 
 // A sum over the trees, so that the order of loading does not count.
@@ -108,7 +108,7 @@ static brm_result set_up(brm_net *session)
     const brm_net_def *def = &session->def;
     const brm_allocator *allocator = &def->allocator;
     session->settings = session->packet = session->scratch = session->claims = session->news =
-        (byte_buffer){.allocator = allocator};
+        (brm_buffer){.allocator = allocator};
     session->links = (roster){.allocator = allocator, .item_size = sizeof(net_link)};
     session->titles = (roster){.allocator = allocator, .item_size = sizeof(net_title)};
     session->players = (roster){.allocator = allocator, .item_size = sizeof(roster_key)};
@@ -132,7 +132,7 @@ static brm_result set_up(brm_net *session)
     if (def->is_host) {
         brm_message_put(&session->news, &(message){.kind = MESSAGE_PRESENCE, .flag = true});
     }
-    if (!put_bytes(&session->settings, def->settings, def->settings_length) ||
+    if (!brm_buffer_add(&session->settings, def->settings, def->settings_length) ||
         session->news.failed) {
         return BRM_ERROR_MEMORY;
     }
@@ -142,10 +142,10 @@ static brm_result set_up(brm_net *session)
 static void free_session(brm_net *session)
 {
     brm_allocator allocator = session->def.allocator;
-    byte_buffer *buffers[] = {&session->settings, &session->packet, &session->scratch,
-                              &session->claims, &session->news};
+    brm_buffer *buffers[] = {&session->settings, &session->packet, &session->scratch,
+                             &session->claims, &session->news};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
-        buffer_free(buffers[i]);
+        brm_buffer_free(buffers[i]);
     }
     map_free(&session->by_agent, &allocator);
     courier_close(&session->carrier);
@@ -219,15 +219,15 @@ void brm_net_receive(brm_net *session, brm_time now, uint64_t address, const voi
 static void settle_host(brm_net *session)
 {
     for (int round = 0; round < 8 && session->claims.length + session->news.length > 0; round++) {
-        byte_buffer *queues[] = {&session->claims, &session->news};
+        brm_buffer *queues[] = {&session->claims, &session->news};
         for (size_t i = 0; i < 2; i++) {
-            byte_buffer taken = *queues[i];
-            *queues[i] = (byte_buffer){.allocator = taken.allocator};
+            brm_buffer taken = *queues[i];
+            *queues[i] = (brm_buffer){.allocator = taken.allocator};
             brm_net_deliver(session, &taken, i == 0 ? BRM_HOST_PEER : BRM_NO_PEER);
             if (queues[i]->capacity == 0) {
                 *queues[i] = taken;
             } else {
-                buffer_free(&taken);
+                brm_buffer_free(&taken);
             }
         }
     }
@@ -297,7 +297,7 @@ brm_result brm_describe_net(const brm_net *session, brm_net_info *info)
     brm_net_info filled = session->info;
     filled.size = info->size;
     filled.summary = summaries[filled.state];
-    filled.settings = session->settings.bytes;
+    filled.settings = session->settings.length > 0 ? session->settings.bytes : NULL;
     filled.settings_length = session->settings.length;
     filled.peers = (uint32_t)session->members.count;
     filled.creatures = (uint32_t)session->replicas.count;

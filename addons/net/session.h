@@ -50,7 +50,7 @@ typedef struct net_title {
     uint64_t epoch;
     spot place;
     bool is_player, is_recalled;
-    byte_buffer parcel;
+    brm_buffer parcel;
 } net_title;
 
 typedef struct net_mind {
@@ -59,14 +59,14 @@ typedef struct net_mind {
     bool needs_checkpoint, needs_review;
     brm_time checkpoint_due;
     uint64_t checkpoint_hash;
-    byte_buffer look; // as last sent
+    brm_buffer look; // as last sent
 } net_mind;
 
 typedef struct net_replica {
     roster_key key;
     brm_replica public;
-    byte_buffer doings;
-    byte_buffer *slots; // each shared variable's value, then the look
+    brm_buffer doings;
+    brm_buffer *slots; // each shared variable's value, then the look
     trail path;
     net_mind mind;
 } net_replica;
@@ -89,13 +89,13 @@ struct brm_net {
     brm_time now, began_at, next_move, next_hello;
     bool has_begun, is_busy, is_living, is_leaving;
     uint64_t fingerprint;
-    byte_buffer settings;
+    brm_buffer settings;
     const char *variable_names[BRM_NET_MAX_SHARED_VARS];
-    byte_buffer packet, scratch;
+    brm_buffer packet, scratch;
 
     roster links;
     brm_peer latest_peer;
-    byte_buffer claims, news; // what the host sends to its own authority, and hears from it
+    brm_buffer claims, news; // what the host sends to its own authority, and hears from it
 
     roster titles, players; // a player is a roster_key with its title's id
     uint64_t latest_epoch;
@@ -126,7 +126,7 @@ void brm_net_claim(brm_net *session, const message *note);
 
 // Gives each whole message in `bytes` to the authority as from `sender` or, if that is BRM_NO_PEER,
 // to the replicas. False if the stream is of no more use.
-bool brm_net_deliver(brm_net *session, byte_buffer *bytes, brm_peer sender);
+bool brm_net_deliver(brm_net *session, brm_buffer *bytes, brm_peer sender);
 
 // links.c
 
@@ -152,7 +152,7 @@ void brm_net_free_titles(brm_net *session);
 
 void brm_net_hear(brm_net *session, const message *note);
 // Writes the messages that would make the present members and replicas.
-void brm_net_write_present(brm_net *session, byte_buffer *out);
+void brm_net_write_present(brm_net *session, brm_buffer *out);
 void brm_net_add_sample(net_replica *replica, uint64_t stamp, spot place, bool is_rest,
                         bool is_teleport);
 void brm_net_smooth(brm_net *session, brm_time elapsed);

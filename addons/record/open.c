@@ -232,8 +232,9 @@ static bool check_frame(const uint8_t *bytes, size_t length, rec_text *cause)
     } else if (stated < length) {
         brm_rec_say(cause, "the recording is corrupt: it has %U bytes but states %U",
                     (uint64_t)length, stated);
-    } else if (format == 0 || take_fixed(&footer, REC_CHECKSUM_SIZE) !=
-                                  hash_bytes(bytes, length - REC_CHECKSUM_SIZE)) {
+    } else if (format == 0 ||
+               take_fixed(&footer, REC_CHECKSUM_SIZE) !=
+                   brm_hash_bytes(BRM_HASH_START, bytes, length - REC_CHECKSUM_SIZE)) {
         brm_rec_say(cause, "the recording is corrupt: its checksum does not match");
     } else {
         return true;

@@ -4,7 +4,7 @@
 
 // A table that holds only what is used, in order of first use.
 typedef struct table {
-    byte_buffer bytes;
+    brm_buffer bytes;
     uint32_t *places; // by the recorder's id: the place in the table plus 1, or 0
     size_t id_count;
     uint32_t count;
@@ -13,10 +13,10 @@ typedef struct table {
 typedef struct saver {
     const brm_recorder *recorder;
     table strings, trees;
-    byte_buffer tracks;
+    brm_buffer tracks;
 } saver;
 
-static void put_string(saver *save, byte_buffer *out, uint32_t id)
+static void put_string(saver *save, brm_buffer *out, uint32_t id)
 {
     table *strings = &save->strings;
     if (id != 0 && strings->places[id] == 0) {
@@ -31,7 +31,7 @@ static void put_tree(saver *save, uint32_t id)
 {
     if (save->trees.places[id] == 0) {
         const rec_tree_copy *tree = &save->recorder->trees[id];
-        byte_buffer *out = &save->trees.bytes;
+        brm_buffer *out = &save->trees.bytes;
         save->trees.places[id] = ++save->trees.count;
         put_number(out, tree->node_count);
         for (uint32_t i = 0; i < tree->node_count; i++) {
@@ -55,7 +55,7 @@ static void put_tree(saver *save, uint32_t id)
 
 static void put_entry(saver *save, const rec_entry *entry, brm_time previous)
 {
-    byte_buffer *out = &save->tracks;
+    brm_buffer *out = &save->tracks;
     put_number(out, entry->kind);
     put_number(out, (uint64_t)(entry->time - previous));
     if (entry->kind == BRM_NOTICE_TREE) {
@@ -76,7 +76,7 @@ static void put_entry(saver *save, const rec_entry *entry, brm_time previous)
 
 static void put_track(saver *save, const rec_tape *tape)
 {
-    byte_buffer *out = &save->tracks;
+    brm_buffer *out = &save->tracks;
     brm_time last = tape->entries[tape->count - 1].time;
     brm_time now = brm_now(save->recorder->world);
     put_string(save, out, tape->name);
@@ -92,14 +92,14 @@ static void put_track(saver *save, const rec_tape *tape)
     }
 }
 
-static void put_section(byte_buffer *out, size_t count, const byte_buffer *items)
+static void put_section(brm_buffer *out, size_t count, const brm_buffer *items)
 {
     put_number(out, count);
-    put_bytes(out, items->bytes, items->length);
+    brm_buffer_add(out, items->bytes, items->length);
     out->failed |= items->failed;
 }
 
-static void put_file(saver *save, const rec_tape *tapes, size_t count, byte_buffer *out)
+static void put_file(saver *save, const rec_tape *tapes, size_t count, brm_buffer *out)
 {
     for (size_t i = 0; i < count; i++) {
         if (tapes[i].has_gap) {
@@ -108,15 +108,16 @@ static void put_file(saver *save, const rec_tape *tapes, size_t count, byte_buff
         }
         put_track(save, &tapes[i]);
     }
-    put_bytes(out, REC_MAGIC, REC_MAGIC_SIZE);
+    brm_buffer_add(out, REC_MAGIC, REC_MAGIC_SIZE);
     put_fixed(out, REC_FORMAT, 4);
     put_fixed(out, 0, 8);
     put_section(out, save->strings.count, &save->strings.bytes);
     put_section(out, save->trees.count, &save->trees.bytes);
     put_section(out, count, &save->tracks);
     if (!out->failed) {
-        store_fixed(out->bytes + REC_HEADER_SIZE - 8, out->length + REC_CHECKSUM_SIZE, 8);
-        put_fixed(out, hash_bytes(out->bytes, out->length), REC_CHECKSUM_SIZE);
+        store_fixed((uint8_t *)out->bytes + REC_HEADER_SIZE - 8, out->length + REC_CHECKSUM_SIZE,
+                    8);
+        put_fixed(out, brm_hash_bytes(BRM_HASH_START, out->bytes, out->length), REC_CHECKSUM_SIZE);
     }
 }
 
@@ -130,10 +131,10 @@ static table make_table(const brm_allocator *allocator, size_t id_count)
 static void free_table(table *items)
 {
     addon_release(items->bytes.allocator, items->places, items->id_count, sizeof *items->places);
-    buffer_free(&items->bytes);
+    brm_buffer_free(&items->bytes);
 }
 
-static brm_result encode(const brm_recorder *recorder, brm_agent agent, byte_buffer *out)
+static brm_result encode(const brm_recorder *recorder, brm_agent agent, brm_buffer *out)
 {
     bool wants_all = agent.index == 0 && agent.generation == 0;
     const rec_tape *tapes = wants_all ? recorder->tapes : brm_rec_find_tape(recorder, agent);
@@ -142,14 +143,14 @@ static brm_result encode(const brm_recorder *recorder, brm_agent agent, byte_buf
     }
     saver save = {recorder, make_table(out->allocator, recorder->strings.count + 1),
                   make_table(out->allocator, recorder->tree_capacity),
-                  (byte_buffer){.allocator = out->allocator}};
+                  (brm_buffer){.allocator = out->allocator}};
     out->failed = save.strings.places == NULL || save.trees.places == NULL;
     if (!out->failed) {
         put_file(&save, tapes, wants_all ? recorder->tape_count : 1, out);
     }
     free_table(&save.strings);
     free_table(&save.trees);
-    buffer_free(&save.tracks);
+    brm_buffer_free(&save.tracks);
     return out->failed ? BRM_ERROR_MEMORY : BRM_OK;
 }
 
@@ -159,12 +160,12 @@ brm_result brm_recorder_save(const brm_recorder *recorder, brm_agent agent, brm_
     if (recorder == NULL || write == NULL) {
         return BRM_ERROR_ARGUMENT;
     }
-    byte_buffer file = {.allocator = &recorder->allocator};
+    brm_buffer file = {.allocator = &recorder->allocator};
     brm_result result = encode(recorder, agent, &file);
     if (result == BRM_OK && !write(context, file.bytes, file.length)) {
         result = BRM_ERROR_IO;
     }
-    buffer_free(&file);
+    brm_buffer_free(&file);
     return result;
 }
 
@@ -177,12 +178,12 @@ brm_result brm_recorder_view(const brm_recorder *recorder, brm_agent agent,
     if (recorder == NULL || recording == NULL) {
         return BRM_ERROR_ARGUMENT;
     }
-    byte_buffer file = {.allocator = &recorder->allocator};
+    brm_buffer file = {.allocator = &recorder->allocator};
     brm_result result = encode(recorder, agent, &file);
     if (result == BRM_OK) {
         brm_recording_def def = {sizeof def, file.bytes, file.length, recorder->allocator};
         result = brm_recording_open(&def, recording, NULL, 0);
     }
-    buffer_free(&file);
+    brm_buffer_free(&file);
     return result;
 }

@@ -2,13 +2,13 @@
 
 const char *brm_rec_string(const rec_strings *strings, uint32_t id)
 {
-    return id == 0 ? "" : (const char *)strings->text.bytes + strings->starts[id];
+    return id == 0 ? "" : strings->text.bytes + strings->starts[id];
 }
 
 static uint32_t *find_slot(const rec_strings *strings, const char *text)
 {
     size_t mask = strings->slot_count - 1;
-    size_t slot = (size_t)hash_bytes(text, strlen(text)) & mask;
+    size_t slot = (size_t)brm_hash_bytes(BRM_HASH_START, text, strlen(text)) & mask;
     while (strings->slots[slot] != 0 &&
            strcmp(brm_rec_string(strings, strings->slots[slot]), text) != 0) {
         slot = (slot + 1) & mask;
@@ -45,7 +45,7 @@ uint32_t brm_rec_intern(rec_strings *strings, const char *text)
     }
     size_t start = strings->text.length;
     strings->text.failed = false;
-    if (!make_room(strings) || !put_bytes(&strings->text, text, strlen(text) + 1)) {
+    if (!make_room(strings) || !brm_buffer_add(&strings->text, text, strlen(text) + 1)) {
         strings->failed = true;
         return 0;
     }
@@ -60,5 +60,5 @@ void brm_rec_strings_free(rec_strings *strings)
     const brm_allocator *allocator = strings->text.allocator;
     addon_release(allocator, strings->starts, strings->start_capacity, sizeof *strings->starts);
     addon_release(allocator, strings->slots, strings->slot_count, sizeof *strings->slots);
-    buffer_free(&strings->text);
+    brm_buffer_free(&strings->text);
 }

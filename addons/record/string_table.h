@@ -6,7 +6,7 @@
 
 // Zero it and set `text.allocator` to begin.
 typedef struct rec_strings {
-    byte_buffer text;
+    brm_buffer text;
     size_t *starts; // in `text`, by id
     uint32_t *slots;
     size_t count, start_capacity, slot_count;

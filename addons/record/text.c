@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../src/util/utf8.h"
+#include "../../src/util/value_text.h"
+
 rec_text brm_rec_text_on(char *bytes, size_t size)
 {
     bool has_room = bytes != NULL && size > 0;
@@ -13,11 +16,6 @@ rec_text brm_rec_text_on(char *bytes, size_t size)
         bytes[0] = '\0';
     }
     return (rec_text){bytes, size, 0, !has_room};
-}
-
-static bool is_continuation(uint8_t byte)
-{
-    return (byte & 0xc0) == 0x80;
 }
 
 static void add(rec_text *text, const char *bytes, size_t length)
@@ -34,7 +32,7 @@ static void add(rec_text *text, const char *bytes, size_t length)
     if (text->is_full) {
         do {
             text->length--;
-        } while (text->length > 0 && is_continuation((uint8_t)text->bytes[text->length]));
+        } while (text->length > 0 && brm_is_continuation_byte(text->bytes[text->length]));
     }
     text->bytes[text->length] = '\0';
 }
@@ -55,12 +53,6 @@ static void add_number(rec_text *text, uint64_t number)
     add_string(text, digits);
 }
 
-static void add_signed(rec_text *text, int64_t number, int64_t unit)
-{
-    add_string(text, number < 0 ? "-" : "");
-    add_number(text, (uint64_t)llabs(number / unit));
-}
-
 static void add_time(rec_text *text, brm_time time)
 {
     char fraction[16];
@@ -69,47 +61,23 @@ static void add_time(rec_text *text, brm_time time)
     while (fraction[length - 1] == '0') {
         length--;
     }
-    add_signed(text, time, BRM_SECOND);
+    add_string(text, time < 0 ? "-" : "");
+    add_number(text, (uint64_t)llabs(time / BRM_SECOND));
     add(text, fraction, length > 1 ? length : 0);
     add_string(text, "s");
-}
-
-// The fewest digits that give the number back, so that `hunger > 0.5` is never shown to be true of
-// a hunger of 0.5.
-static void add_float(rec_text *text, float number)
-{
-    char digits[32];
-    for (int precision = 6; precision <= 9; precision++) {
-        snprintf(digits, sizeof digits, "%.*g", precision, (double)number);
-        if (strtof(digits, NULL) == number) {
-            break;
-        }
-    }
-    char *comma = strchr(digits, ','); // from the game's locale
-    if (comma != NULL) {
-        *comma = '.';
-    }
-    add_string(text, digits);
 }
 
 static void add_value(rec_text *text, brm_value value)
 {
     switch (value.type) {
     case BRM_BOOL:
-        add_string(text, value.as_bool ? "true" : "false");
-        break;
     case BRM_INT:
-        add_signed(text, value.as_int, 1);
-        break;
     case BRM_FLOAT:
-        add_float(text, value.as_float);
+    case BRM_VEC3:
+        add_string(text, brm_value_to_text(value).text);
         break;
     case BRM_STRING:
         brm_rec_say(text, "\"%s\"", value.as_string);
-        break;
-    case BRM_VEC3:
-        brm_rec_say(text, "vec3(%v, %v, %v)", brm_float(value.as_vec3.x),
-                    brm_float(value.as_vec3.y), brm_float(value.as_vec3.z));
         break;
     case BRM_ENTITY:
         brm_rec_say(text, value.as_entity != 0 ? "entity %U" : "none", value.as_entity);
@@ -148,20 +116,9 @@ void brm_rec_say(rec_text *text, const char *format, ...)
 // The length of the character at `bytes`, or 0 if it is a control character or not UTF-8.
 static size_t printable_length(const uint8_t *bytes, size_t left)
 {
-    static const uint32_t least[] = {0, 0x20, 0xa0, 0x800, 0x10000};
-    size_t length = bytes[0] < 0x80 ? 1 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    if (length > left || is_continuation(bytes[0]) || bytes[0] > 0xf4) {
-        return 0;
-    }
-    uint32_t code = length == 1 ? bytes[0] : bytes[0] & (0xffU >> (length + 1));
-    for (size_t i = 1; i < length; i++) {
-        if (!is_continuation(bytes[i])) {
-            return 0;
-        }
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < least[length] || code == 0x7f || code > 0x10ffff || is_surrogate ? 0 : length;
+    size_t length = 0;
+    uint32_t code = brm_utf8_next((const char *)bytes, left, &length);
+    return code == BRM_NOT_UTF8 || code < 0x20 || (code >= 0x7f && code < 0xa0) ? 0 : length;
 }
 
 size_t brm_rec_escape(char *out, const uint8_t *bytes, size_t length)

@@ -3,41 +3,9 @@
 #ifndef ADDONS_SUPPORT_BYTES_H
 #define ADDONS_SUPPORT_BYTES_H
 
+#include "../../src/util/buffer.h"
+#include "../../src/util/hash.h"
 #include "memory.h"
-
-// Zero it and set `allocator` to begin.
-typedef struct byte_buffer {
-    const brm_allocator *allocator;
-    uint8_t *bytes;
-    size_t length, capacity;
-    bool failed;
-} byte_buffer;
-
-static inline void buffer_free(byte_buffer *buffer)
-{
-    addon_release(buffer->allocator, buffer->bytes, buffer->capacity, 1);
-    *buffer = (byte_buffer){.allocator = buffer->allocator};
-}
-
-static inline void buffer_clear(byte_buffer *buffer)
-{
-    buffer->length = 0;
-    buffer->failed = false;
-}
-
-// A brm_write_fn whose context is a byte_buffer.
-static inline bool put_bytes(void *context, const void *bytes, size_t size)
-{
-    byte_buffer *out = context;
-    out->failed =
-        out->failed || size > SIZE_MAX / 2 - out->length ||
-        !addon_reserve(out->allocator, &out->bytes, &out->capacity, out->length + size, 1);
-    if (!out->failed && size > 0 && bytes != NULL) {
-        memcpy(out->bytes + out->length, bytes, size);
-        out->length += size;
-    }
-    return !out->failed;
-}
 
 // The low byte comes first.
 static inline void store_fixed(uint8_t *bytes, uint64_t number, unsigned size)
@@ -47,15 +15,15 @@ static inline void store_fixed(uint8_t *bytes, uint64_t number, unsigned size)
     }
 }
 
-static inline void put_fixed(byte_buffer *out, uint64_t number, unsigned size)
+static inline void put_fixed(brm_buffer *out, uint64_t number, unsigned size)
 {
     uint8_t bytes[8];
     store_fixed(bytes, number, size);
-    put_bytes(out, bytes, size);
+    brm_buffer_add(out, bytes, size);
 }
 
 // LEB128: seven bits a byte, the low ones first.
-static inline void put_number(byte_buffer *out, uint64_t number)
+static inline void put_number(brm_buffer *out, uint64_t number)
 {
     uint8_t bytes[10];
     size_t size = 0;
@@ -63,30 +31,30 @@ static inline void put_number(byte_buffer *out, uint64_t number)
         bytes[size++] = (uint8_t)(number | 0x80);
     }
     bytes[size++] = (uint8_t)number;
-    put_bytes(out, bytes, size);
+    brm_buffer_add(out, bytes, size);
 }
 
 // Zigzag: 0, -1, 1, -2 become 0, 1, 2, 3.
-static inline void put_signed(byte_buffer *out, int64_t number)
+static inline void put_signed(brm_buffer *out, int64_t number)
 {
     put_number(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
 }
 
-static inline void put_float(byte_buffer *out, float number)
+static inline void put_float(brm_buffer *out, float number)
 {
     uint32_t bits;
     memcpy(&bits, &number, sizeof bits);
     put_fixed(out, bits, sizeof bits);
 }
 
-static inline void put_blob(byte_buffer *out, const void *bytes, size_t size)
+static inline void put_blob(brm_buffer *out, const void *bytes, size_t size)
 {
     put_number(out, size);
-    put_bytes(out, bytes, size);
+    brm_buffer_add(out, bytes, size);
 }
 
 // Any value but a string, without its type.
-static inline void put_plain_value(byte_buffer *out, brm_value value)
+static inline void put_plain_value(brm_buffer *out, brm_value value)
 {
     switch (value.type) {
     case BRM_BOOL:
@@ -239,9 +207,9 @@ static inline brm_value take_plain_value(byte_reader *in, brm_type type)
 }
 
 // Text with its NUL, so that a reader can point into the bytes.
-static inline void put_text(byte_buffer *out, const char *text)
+static inline void put_text(brm_buffer *out, const char *text)
 {
-    put_bytes(out, text, strlen(text) + 1);
+    brm_buffer_add(out, text, strlen(text) + 1);
 }
 
 static inline const char *take_text(byte_reader *in)
@@ -253,7 +221,7 @@ static inline const char *take_text(byte_reader *in)
 }
 
 // Any value, with its type.
-static inline void put_value(byte_buffer *out, brm_value value)
+static inline void put_value(brm_buffer *out, brm_value value)
 {
     put_number(out, value.type);
     if (value.type == BRM_STRING) {
@@ -269,40 +237,21 @@ static inline brm_value take_value(byte_reader *in)
     return type == BRM_STRING ? brm_string(take_text(in)) : take_plain_value(in, type);
 }
 
-static inline byte_reader buffer_reader(const byte_buffer *buffer)
+static inline byte_reader buffer_reader(const brm_buffer *buffer)
 {
-    return (byte_reader){buffer->bytes, buffer->length, false};
+    return (byte_reader){(const uint8_t *)buffer->bytes, buffer->length, false};
 }
 
-static inline bool buffer_equals(const byte_buffer *buffer, byte_reader other)
+static inline bool buffer_equals(const brm_buffer *buffer, byte_reader other)
 {
     return buffer->length == other.left &&
            (other.left == 0 || memcmp(buffer->bytes, other.next, other.left) == 0);
 }
 
-static inline bool buffer_assign(byte_buffer *buffer, byte_reader content)
+static inline bool buffer_assign(brm_buffer *buffer, byte_reader content)
 {
-    buffer_clear(buffer);
-    return put_bytes(buffer, content.next, content.left);
-}
-
-// Removes `size` bytes from `start` on.
-static inline void buffer_cut(byte_buffer *buffer, size_t start, size_t size)
-{
-    if (size > 0) {
-        buffer->length -= size;
-        memmove(buffer->bytes + start, buffer->bytes + start + size, buffer->length - start);
-    }
-}
-
-// FNV-1a, 64 bits.
-static inline uint64_t hash_bytes(const void *bytes, size_t size)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
-    }
-    return hash;
+    brm_buffer_clear(buffer);
+    return brm_buffer_add(buffer, content.next, content.left);
 }
 
 #endif

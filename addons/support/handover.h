@@ -17,7 +17,7 @@ typedef struct courier {
     brm_world *world;
     brm_handover_def game;
 
-    byte_buffer parcel; // the latest that was packed
+    brm_buffer parcel; // the latest that was packed
     uint64_t minds_lost;
 } courier;
 
@@ -32,16 +32,17 @@ static inline bool courier_open(courier *carrier, brm_world *world, const brm_ha
 static inline void courier_close(courier *carrier)
 {
 
-    buffer_free(&carrier->parcel);
+    brm_buffer_free(&carrier->parcel);
 }
 
 // Fills `carrier->parcel`.
 static inline brm_result courier_pack(courier *carrier, brm_entity creature, brm_agent agent)
 {
 
-    buffer_clear(&carrier->parcel);
+    brm_buffer_clear(&carrier->parcel);
     if (brm_is_alive(carrier->world, agent)) {
-        brm_save_def save = {.size = sizeof save, .write = put_bytes, .context = &carrier->parcel};
+        brm_save_def save = {
+            .size = sizeof save, .write = brm_buffer_add, .context = &carrier->parcel};
         brm_result result = brm_save_agent(carrier->world, agent, &save);
         if (result != BRM_OK) {
             return carrier->parcel.failed ? BRM_ERROR_MEMORY : result;
@@ -49,7 +50,7 @@ static inline brm_result courier_pack(courier *carrier, brm_entity creature, brm
     }
     size_t mind_length = carrier->parcel.length;
     if (carrier->game.save != NULL) {
-        carrier->game.save(carrier->game.context, creature, put_bytes, &carrier->parcel);
+        carrier->game.save(carrier->game.context, creature, brm_buffer_add, &carrier->parcel);
     }
     put_fixed(&carrier->parcel, mind_length, PARCEL_TRAILER);
     return carrier->parcel.failed ? BRM_ERROR_MEMORY : BRM_OK;

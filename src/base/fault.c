@@ -1,11 +1,13 @@
 #include "base/fault.h"
 
+#include "util/utf8.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
 void brm_trim_cut_character(char *text, size_t length)
 {
-    while (length > 0 && ((unsigned char)text[length - 1] & 0xc0) == 0x80) {
+    while (length > 0 && brm_is_continuation_byte(text[length - 1])) {
         length--;
     }
     length -= length > 0 && (unsigned char)text[length - 1] >= 0xc0;

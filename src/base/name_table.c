@@ -1,40 +1,18 @@
 #include "base/name_table.h"
 
-#include "base/hash.h"
-
-#include <string.h>
-
-static brm_name_entry *slot_for(const brm_name_table *table, const char *name, size_t length)
-{
-    size_t at = (size_t)brm_mix(brm_hash_bytes(BRM_HASH_START, name, length));
-    for (;; at++) {
-        brm_name_entry *entry = &table->entries[at & (table->capacity - 1)];
-        if (entry->name == NULL ||
-            (entry->length == length && memcmp(entry->name, name, length) == 0)) {
-            return entry;
-        }
-    }
-}
-
 void *brm_name_table_find(const brm_name_table *table, const char *name, size_t length)
 {
-    return table->count == 0 ? NULL : (void *)slot_for(table, name, length)->value;
+    return table->count == 0 ? NULL : (void *)brm_name_slot(table, name, length)->value;
 }
 
 static bool grow(brm_name_table *table, brm_arena *arena)
 {
-    brm_name_table grown = {NULL, table->capacity == 0 ? 8 : table->capacity * 2, table->count};
-    grown.entries = brm_arena_allocate(arena, grown.capacity, sizeof *grown.entries);
-    if (grown.entries == NULL) {
+    size_t capacity = table->capacity == 0 ? 8 : table->capacity * 2;
+    brm_name_entry *entries = brm_arena_allocate(arena, capacity, sizeof *entries);
+    if (entries == NULL) {
         return false;
     }
-    for (size_t i = 0; i < table->capacity; i++) {
-        const brm_name_entry *entry = &table->entries[i];
-        if (entry->name != NULL) {
-            *slot_for(&grown, entry->name, entry->length) = *entry;
-        }
-    }
-    *table = grown;
+    brm_name_slots_move(table, entries, capacity);
     return true;
 }
 
@@ -44,8 +22,6 @@ bool brm_name_table_put(brm_name_table *table, brm_arena *arena, const char *nam
     if (table->count >= table->capacity / 4 * 3 && !grow(table, arena)) {
         return false;
     }
-    brm_name_entry *entry = slot_for(table, name, length);
-    table->count += entry->name == NULL;
-    *entry = (brm_name_entry){name, length, value};
+    brm_name_slots_set(table, name, length, value);
     return true;
 }

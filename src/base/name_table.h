@@ -3,18 +3,7 @@
 #define BRM_BASE_NAME_TABLE_H
 
 #include "base/arena.h"
-
-typedef struct brm_name_entry {
-    const char *name; // NULL in an empty slot
-    size_t length;
-    const void *value;
-} brm_name_entry;
-
-// Start from all zero.
-typedef struct brm_name_table {
-    brm_name_entry *entries;
-    size_t capacity, count;
-} brm_name_table;
+#include "util/name_slots.h"
 
 // NULL if absent.
 void *brm_name_table_find(const brm_name_table *table, const char *name, size_t length);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 struct brm_builder {
+    brm_allocator allocator;
     brm_buffer text;
     uint32_t depth, line_count;
     size_t line_start;
@@ -19,7 +20,8 @@ brm_builder *brm_builder_create(const brm_allocator *allocator)
     brm_allocator chosen = allocator != NULL ? *allocator : (brm_allocator){NULL, NULL, NULL};
     brm_builder *builder = brm_allocate(&chosen, sizeof *builder);
     if (builder != NULL) {
-        builder->text.allocator = chosen;
+        builder->allocator = chosen;
+        builder->text.allocator = &builder->allocator;
     }
     return builder;
 }
@@ -27,7 +29,7 @@ brm_builder *brm_builder_create(const brm_allocator *allocator)
 void brm_builder_destroy(brm_builder *builder)
 {
     if (builder != NULL) {
-        brm_allocator allocator = builder->text.allocator;
+        brm_allocator allocator = builder->allocator;
         brm_buffer_free(&builder->text);
         brm_release(&allocator, builder, sizeof *builder);
     }
@@ -186,7 +188,7 @@ brm_result brm_builder_compile(brm_builder *builder, const brm_compile_def *def,
     if (builder == NULL || builder->text.failed) {
         return BRM_ERROR_MEMORY;
     }
-    brm_compile_def settings = {.allocator = builder->text.allocator};
+    brm_compile_def settings = {.allocator = builder->allocator};
     if (def != NULL && !brm_read_def(&settings, sizeof settings, def)) {
         return BRM_ERROR_ARGUMENT;
     }

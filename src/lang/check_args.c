@@ -5,7 +5,7 @@
 
 static void hint_params(brm_checker *checker, const brm_word *callee, const char *const *params)
 {
-    brm_buffer list = {.allocator = checker->scratch.allocator};
+    brm_buffer list = {.allocator = &checker->scratch.allocator};
     for (size_t i = 0; params[i] != NULL; i++) {
         brm_buffer_add_string(&list, i > 0 ? ", " : "");
         brm_buffer_add_string(&list, params[i]);

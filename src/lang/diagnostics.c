@@ -19,12 +19,28 @@ typedef struct brm_finding {
     const char *code, *message, *hint;
 } brm_finding;
 
+// A tab becomes a space, and any other control character or malformed byte becomes U+FFFD.
+static void add_printable(brm_buffer *buffer, const char *bytes, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        size_t start = at;
+        uint32_t point = brm_utf8_next(bytes, length, &at);
+        if (point == '\t') {
+            brm_buffer_add_string(buffer, " ");
+        } else if (point == BRM_NOT_UTF8 || brm_is_control_point(point)) {
+            brm_buffer_add_string(buffer, "\xEF\xBF\xBD");
+        } else {
+            brm_buffer_add(buffer, bytes + start, at - start);
+        }
+    }
+}
+
 static const char *formatted(brm_arena *arena, const char *format, va_list args)
 {
     char raw[LONGEST_MESSAGE];
     int length = vsnprintf(raw, sizeof raw, format, args);
-    brm_buffer clean = {.allocator = arena->allocator};
-    brm_buffer_add_printable(&clean, raw, length < 0 ? 0 : strlen(raw));
+    brm_buffer clean = {.allocator = &arena->allocator};
+    add_printable(&clean, raw, length < 0 ? 0 : strlen(raw));
     brm_buffer_add_string(&clean, length >= LONGEST_MESSAGE ? "..." : "");
     const char *text = brm_arena_string(arena, brm_buffer_string(&clean), clean.length);
     arena->failed |= clean.failed;
@@ -142,7 +158,7 @@ static void add_source_line(brm_buffer *text, const brm_span *span)
     size_t margin = (size_t)snprintf(number, sizeof number, "%4u", span->line);
     brm_buffer_add_string(text, number);
     brm_buffer_add_string(text, is_cut ? " | ..." : " | ");
-    brm_buffer_add_printable(text, file->text + start, end - start);
+    add_printable(text, file->text + start, end - start);
     bool is_whole = end == file->length || brm_is_line_break(file->text[end]);
     brm_buffer_add_string(text, is_whole ? "\n" : "...\n");
 
@@ -162,7 +178,7 @@ static void render(brm_buffer *text, const brm_finding *finding)
     snprintf(place, sizeof place, ":%u:%u: %s: ", span->line, span->column,
              finding->severity == BRM_SEVERITY_ERROR ? "error" : "warning");
     text->length = 0;
-    brm_buffer_add_printable(text, span->file->name, strlen(span->file->name));
+    add_printable(text, span->file->name, strlen(span->file->name));
     brm_buffer_add_string(text, place);
     brm_buffer_add_string(text, finding->message);
     brm_buffer_add_string(text, "\n");
@@ -187,7 +203,7 @@ static void report_in_order(brm_diagnostics *diagnostics, const brm_compile_def 
         sorted[each->number] = each;
     }
     qsort(sorted, diagnostics->count, sizeof *sorted, by_position);
-    brm_buffer text = {.allocator = arena->allocator};
+    brm_buffer text = {.allocator = &arena->allocator};
     for (size_t i = 0; i < diagnostics->count && !text.failed; i++) {
         const brm_finding *finding = sorted[i];
         const brm_span *span = &finding->span;

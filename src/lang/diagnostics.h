@@ -3,8 +3,9 @@
 #define BRM_LANG_DIAGNOSTICS_H
 
 #include "base/arena.h"
-#include "lang/buffer.h"
+#include "base/compiler.h"
 #include "lang/source.h"
+#include "util/buffer.h"
 
 #define BRM_MAX_ERRORS 1000
 
@@ -19,15 +20,15 @@ struct brm_diagnostics {
 };
 
 // Code goes in `backquotes`. A message or hint that is very long is cut short.
-BRM_FORMAT_AT(4)
+BRM_PRINTF(4, 5)
 void brm_complain(brm_diagnostics *diagnostics, const brm_span *span, const char *code,
                   const char *format, ...);
-BRM_FORMAT_AT(4)
+BRM_PRINTF(4, 5)
 void brm_warn(brm_diagnostics *diagnostics, const brm_span *span, const char *code,
               const char *format, ...);
 
 // Gives the latest finding a hint, unless it has one.
-BRM_FORMAT_AT(2) void brm_hint(brm_diagnostics *diagnostics, const char *format, ...);
+BRM_PRINTF(2, 3) void brm_hint(brm_diagnostics *diagnostics, const char *format, ...);
 
 // The same, but a later brm_hint replaces it. `hint` is not copied.
 void brm_hint_for_now(brm_diagnostics *diagnostics, const char *hint);

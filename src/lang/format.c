@@ -237,9 +237,9 @@ static brm_result format_file(const brm_lone_file *lone, brm_write_fn write, voi
 {
     brm_diagnostics muted = {.is_muted = true};
     brm_lexer lexer = brm_lexer_for(&muted, lone->file);
-    brm_buffer spans_lines = {.allocator = lone->arena.allocator};
+    brm_buffer spans_lines = {.allocator = &lone->arena.allocator};
     find_tall_blocks(lexer, &spans_lines);
-    printer self = {.out.allocator = lone->arena.allocator,
+    printer self = {.out.allocator = &lone->arena.allocator,
                     .line_ending = line_ending_of(lone->file),
                     .spans_lines = brm_buffer_string(&spans_lines)};
     if (!spans_lines.failed) {

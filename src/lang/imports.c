@@ -23,7 +23,7 @@ static const char *reading_name(const void *link)
 static void complain_of_cycle(brm_checker *checker, const brm_span *span, const reading *first,
                               const reading *last)
 {
-    brm_buffer cycle = {.allocator = checker->scratch.allocator};
+    brm_buffer cycle = {.allocator = &checker->scratch.allocator};
     brm_describe_cycle(&cycle, first, last, next_reading, reading_name);
     brm_complain(&checker->diagnostics, span, "cycle", "these imports form a cycle: %s",
                  brm_buffer_string(&cycle));

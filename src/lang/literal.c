@@ -1,6 +1,7 @@
 #include "lang/literal.h"
 
 #include "lang/unicode.h"
+#include "util/value_text.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -9,26 +10,6 @@
 
 #define KEPT_DIGITS 40
 #define LARGEST_EXPONENT 100000000
-
-brm_time brm_time_unit(const char *name, size_t length)
-{
-    static const struct {
-        const char *name;
-        brm_time time;
-    } units[] = {
-        {"us", 1},
-        {"ms", BRM_MILLISECOND},
-        {"s", BRM_SECOND},
-        {"min", 60 * BRM_SECOND},
-        {"h", 3600 * BRM_SECOND},
-    };
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-        if (strlen(units[i].name) == length && memcmp(units[i].name, name, length) == 0) {
-            return units[i].time;
-        }
-    }
-    return 0;
-}
 
 typedef struct decimal {
     double value;

@@ -14,7 +14,4 @@ const char *brm_read_string(brm_diagnostics *diagnostics, const brm_span *span);
 // False for a value that a brain cannot spell.
 bool brm_write_literal(brm_buffer *text, const brm_value *value);
 
-// Microseconds in the unit of that name, or 0.
-brm_time brm_time_unit(const char *name, size_t length);
-
 #endif

@@ -151,7 +151,7 @@ bool brm_is_ready(brm_checker *checker, const brm_entry *entry, const brm_span *
         return entry->progress == BRM_CHECKED && !entry->is_broken;
     }
     bool is_call = entry->form == BRM_FORM_TREE || entry->form == BRM_FORM_GRAPH;
-    brm_buffer cycle = {.allocator = checker->scratch.allocator};
+    brm_buffer cycle = {.allocator = &checker->scratch.allocator};
     brm_describe_cycle(&cycle, entry, checker->current, awaited_entry, entry_name);
     brm_complain(&checker->diagnostics, use, "cycle", "`%s` %s itself, in a cycle: %s", entry->name,
                  is_call ? "calls" : "is defined in terms of", brm_buffer_string(&cycle));

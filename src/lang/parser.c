@@ -3,6 +3,7 @@
 
 #include "lang/literal.h"
 #include "program/program.h"
+#include "util/value_text.h"
 
 #include <string.h>
 

@@ -31,7 +31,7 @@ static void tap(network *net, const flight *packet)
 static void feed(network *net, uint64_t way, byte_reader body)
 {
     static const brm_allocator standard;
-    byte_buffer packet = {.allocator = &standard};
+    brm_buffer packet = {.allocator = &standard};
     int to = (int)(way & TO_PEER);
     uint64_t wrapping = way & WRAPPING;
     if (wrapping != AS_IT_IS) {
@@ -46,9 +46,9 @@ static void feed(network *net, uint64_t way, byte_reader body)
     if (wrapping == AS_MESSAGE) {
         put_number(&packet, body.left);
     }
-    put_bytes(&packet, body.next, body.left);
+    brm_buffer_add(&packet, body.next, body.left);
     network_inject(net, 1 - to, to, packet.bytes, packet.length);
-    buffer_free(&packet);
+    brm_buffer_free(&packet);
     if (way & THEN_WAIT) {
         network_run(net, net->frame);
     }

@@ -29,7 +29,7 @@ static const char *scratch_file(const char *contents)
 
 static text contents_of(const char *path)
 {
-    cli_buffer file;
+    brm_buffer file;
     assert_true(cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
     after_test(free, file.bytes);
     return (text){file.bytes, file.length, file.capacity};

@@ -16,7 +16,7 @@ static const struct {
 
 static const char *read_file(const char *path)
 {
-    cli_buffer file;
+    brm_buffer file;
     assert_true(cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
     after_test(free, file.bytes);
     return file.bytes;

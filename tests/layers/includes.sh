@@ -6,12 +6,12 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 libc='<(assert|float|inttypes|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|string|intrin)\.h>'
 public='"bramble/(base|bramble|builder|inspect|leaf|observe|program|snapshot|tools|world)\.h"'
 declare -A may_use=(
-    [base]='base'
-    [program]='base|program'
-    [lang]='base|program|lang'
-    [compile]='base|program|compile'
-    [run]='base|program|compile|run'
-    [snapshot]='base|program|compile|run|snapshot'
+    [base]='util|base'
+    [program]='util|base|program'
+    [lang]='util|base|program|lang'
+    [compile]='util|base|program|compile'
+    [run]='util|base|program|compile|run'
+    [snapshot]='util|base|program|compile|run|snapshot'
 )
 
 includes() {
@@ -22,14 +22,18 @@ breaches() {
     local folder
     for folder in src/*/; do
         folder=$(basename "$folder")
-        includes "src/$folder" |
+        includes "src/$folder" | grep -vE '^src/util/.*include "[a-z_0-9]+\.h"' |
             grep -vE "include ($libc|$public|\"(${may_use[$folder]:-none})/[a-z_0-9]+\.h\")" || true
     done
     includes include | grep -vE 'include (<std(bool|def|int)\.h>|"[a-z_]+\.h")' || true
-    # Outside the core: none of its folders, and no other add-on's but the shared helpers.
+    # Outside the core: none of its folders but util, and no other add-on's but the shared helpers.
     includes addons cli examples bench --exclude-dir=node_modules |
-        grep -E 'include ["<](.*src/|(base|program|lang|compile|run|snapshot)/)' || true
-    includes addons cli | grep -E 'include "\.\./' | grep -vE '"(\.\./)+support/' || true
+        grep -E 'include ["<](.*src/|(base|program|lang|compile|run|snapshot)/)' |
+        grep -vE '"(\.\./)+src/util/[a-z_0-9]+\.h"' || true
+    includes addons cli | grep -E 'include "\.\./' |
+        grep -vE '"(\.\./)+((addons/)?support|src/util)/' || true
+    # A shared add-on cannot link to what is private in the core, so util must be all headers.
+    find src/util -type f ! -name '*.h'
 }
 
 found=$(breaches)

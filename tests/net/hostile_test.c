@@ -40,7 +40,7 @@ static network *open_tapped_party(void)
 
 static void send_as_seat_2(network *net, int kind, const uint8_t *body, size_t length)
 {
-    byte_buffer packet = {.allocator = &(brm_allocator){0}};
+    brm_buffer packet = {.allocator = &(brm_allocator){0}};
     put_fixed(&packet, (uint64_t)kind, 1);
     put_fixed(&packet, nonce, 4);
     put_number(&packet, 2);
@@ -48,9 +48,9 @@ static void send_as_seat_2(network *net, int kind, const uint8_t *body, size_t l
         put_fixed(&packet, 0, 2);
         put_number(&packet, next_segment++);
     }
-    put_bytes(&packet, body, length);
+    brm_buffer_add(&packet, body, length);
     network_inject(net, 2, 0, packet.bytes, packet.length);
-    buffer_free(&packet);
+    brm_buffer_free(&packet);
     network_run(net, net->frame);
 }
 

@@ -4,9 +4,9 @@
 
 static char cause[BRM_ANSWER_SIZE];
 
-static cli_buffer read_sample(void)
+static brm_buffer read_sample(void)
 {
-    cli_buffer file = {0};
+    brm_buffer file = {0};
     assert_true(cli_read_file("format1.rec", CLI_MAX_TEXT_BYTES, &file));
     after_test(free, file.bytes);
     return file;
@@ -28,7 +28,7 @@ static void assert_refused(const void *bytes, size_t length, const char *why)
 // Every release must open this file. Never write it again.
 TEST(the_sample_of_format_1_opens)
 {
-    cli_buffer file = read_sample();
+    brm_buffer file = read_sample();
     brm_recording_def def = {sizeof def, file.bytes, file.length};
     brm_recording *recording;
     assert_int_equal(brm_recording_open(&def, &recording, NULL, 0), BRM_OK);
@@ -43,7 +43,7 @@ TEST(the_sample_of_format_1_opens)
 
 TEST(every_truncation_is_refused)
 {
-    cli_buffer file = read_sample();
+    brm_buffer file = read_sample();
     for (size_t length = 0; length < file.length; length++) {
         assert_refused(file.bytes, length, length > 0 ? "truncated" : "empty");
     }
@@ -52,7 +52,7 @@ TEST(every_truncation_is_refused)
 
 TEST(every_changed_byte_is_refused)
 {
-    cli_buffer file = read_sample();
+    brm_buffer file = read_sample();
     for (size_t i = 0; i < file.length; i++) {
         file.bytes[i] = (char)(file.bytes[i] ^ 1 << i % 8);
         assert_refused(file.bytes, file.length, "recording");
@@ -62,7 +62,7 @@ TEST(every_changed_byte_is_refused)
 
 TEST(a_newer_format_is_named)
 {
-    cli_buffer file = read_sample();
+    brm_buffer file = read_sample();
     file.bytes[8] = 2;
     assert_refused(file.bytes, file.length, "format 2, from a newer release");
 }

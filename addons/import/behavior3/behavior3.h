@@ -7,10 +7,10 @@
 
 typedef struct b3_importer {
     imp_job *job;
-    imp_table trees_by_id, custom_types;
-    imp_table types_with_many_children;
+    brm_name_table trees_by_id, custom_types;
+    brm_name_table types_with_many_children;
     const imp_json *nodes; // of the tree being translated
-    imp_table visits;      // from a node's id to whether it is still open
+    brm_name_table visits; // from a node's id to whether it is still open
     size_t translated;
     unsigned depth;
 } b3_importer;

@@ -84,7 +84,7 @@ imp_node *b3_pass_properties(b3_importer *b3, const b3_node *node, imp_node *cal
 {
     imp_job *job = b3->job;
     imp_list properties = properties_of(job, node->json);
-    imp_table passed = {0};
+    brm_name_table passed = {0};
     for (size_t i = 0; i < properties.count; i++) {
         imp_json *property = properties.items[i];
         property->is_used = true;
@@ -165,7 +165,7 @@ static const char *label_of(imp_job *job, const b3_node *node, const imp_node *r
         imp_is(title, node->type) || (result->decl && imp_is(title, result->decl->wanted))) {
         return NULL;
     }
-    imp_buffer label = {0};
+    brm_buffer label = {0};
     while (*title) {
         size_t length = *title == '<' ? 1 + strcspn(title + 1, "<>") : strcspn(title, "<");
         const imp_json *property = NULL;
@@ -273,7 +273,7 @@ static imp_node *translate(b3_importer *b3, const imp_json *reference)
 
 static void warn_of_loose_nodes(b3_importer *b3)
 {
-    imp_buffer names = {0};
+    brm_buffer names = {0};
     for (size_t i = 0; b3->nodes && i < b3->nodes->items.count; i++) {
         const imp_json *node = b3->nodes->items.items[i];
         const char *type = imp_member_text(node, "name");
@@ -293,7 +293,7 @@ static void translate_tree(b3_importer *b3, const imp_json *json, imp_decl *tree
     imp_place outer = imp_enter(job, json->position);
     job->tree = tree;
     b3->nodes = imp_member(json, "nodes");
-    b3->visits = (imp_table){0};
+    b3->visits = (brm_name_table){0};
     if (b3->nodes && b3->nodes->kind != IMP_JSON_OBJECT) {
         imp_fail(job, "", "`nodes` does not map ids to nodes");
     }

@@ -26,7 +26,7 @@ struct bt_call {
     imp_node *node;
     size_t mention;
     bool shares_keys;
-    imp_table values; // from the callee's key to an imp_expr
+    brm_name_table values; // from the callee's key to an imp_expr
 };
 
 const char *bt_key_in(bt_importer *bt, const char *text, const char *port)

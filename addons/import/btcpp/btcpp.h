@@ -28,7 +28,7 @@ typedef struct bt_tree {
     } state;
     unsigned height;
     imp_list keys, callers, calls; // of bt_key, then of bt_call
-    imp_table keys_by_name;
+    brm_name_table keys_by_name;
     bool is_shared; // has more than one instance
     bool has_skip;
     bt_skip skip; // as its first caller wanted; the counter is an `out` parameter
@@ -38,13 +38,13 @@ typedef struct bt_tree {
 typedef struct bt_model {
     const char *kind;     // "Action", "Condition", "Control", "Decorator" or "SubTree"
     imp_element *element; // its entry, if it has one
-    imp_table literal_ports;
+    brm_name_table literal_ports;
     bool has_many_children;
 } bt_model;
 
 typedef struct bt_importer {
     imp_job *job;
-    imp_table files, trees_by_id, models, globals;
+    brm_name_table files, trees_by_id, models, globals;
     imp_list trees;         // in written order
     imp_list callees_first; // the same
     imp_list model_entries;

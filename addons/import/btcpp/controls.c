@@ -240,7 +240,7 @@ static imp_node *switch_on(bt_importer *bt, const bt_node *node, bt_skip skip)
     }
     imp_node *branches = imp_word(job, "priority");
     imp_expr *none_so_far = NULL;
-    imp_table literals = {0};
+    brm_name_table literals = {0};
     bool may_overlap = false;
     for (size_t i = 0; i < cases; i++) {
         const char *port = imp_format(job, "case_%zu", i + 1);

@@ -35,13 +35,13 @@ typedef struct bd_task {
 typedef struct bd_type {
     bool is_conditional;
     bool is_guess, has_output, has_many_children;
-    imp_table constant_fields;
+    brm_name_table constant_fields;
 } bd_type;
 
 typedef struct bd_importer {
     imp_job *job;
-    imp_table types, globals;
-    imp_table variables, interruptions; // of the tree being translated
+    brm_name_table types, globals;
+    brm_name_table variables, interruptions; // of the tree being translated
 } bd_importer;
 
 // Tasks (tree.c)

@@ -199,7 +199,7 @@ static imp_var *variable_for(bd_importer *bd, const imp_json *shared)
     imp_job *job = bd->job;
     const char *name = imp_member_text(shared, "Name");
     bool is_global = imp_is(imp_member_text(shared, "IsGlobal"), "true");
-    imp_table *table = is_global ? &bd->globals : &bd->variables;
+    brm_name_table *table = is_global ? &bd->globals : &bd->variables;
     imp_var *variable = imp_get(table, name);
     if (variable) {
         return variable;
@@ -266,7 +266,7 @@ imp_node *bd_pass_fields(bd_importer *bd, const bd_task *task, imp_node *call)
 {
     imp_job *job = bd->job;
     const bd_type *type = bd_type_of(bd, task);
-    imp_table passed = {0};
+    brm_name_table passed = {0};
     for (size_t i = 0; i < task->json->items.count; i++) {
         const imp_json *field = task->json->items.items[i];
         const char *name = bd_field_name(field);

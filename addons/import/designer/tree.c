@@ -197,7 +197,7 @@ static const char *name_in(const imp_json *json)
     return name ? name : type_in(json) ? imp_last_part(type_in(json)) : "?";
 }
 
-static void list_names(imp_job *job, imp_buffer *out, const imp_list *tasks)
+static void list_names(imp_job *job, brm_buffer *out, const imp_list *tasks)
 {
     for (size_t i = 0; i < tasks->count; i++) {
         imp_list children = imp_member_items(tasks->items[i], "Children");
@@ -214,7 +214,7 @@ static void list_names(imp_job *job, imp_buffer *out, const imp_list *tasks)
 static void warn_of_left_out(imp_job *job, const char *what, const imp_list *tasks)
 {
     if (tasks->count) {
-        imp_buffer names = {0};
+        brm_buffer names = {0};
         list_names(job, &names, tasks);
         imp_warn(job, "%s tasks never run, and are left out: %s", what, names.bytes);
     }
@@ -260,7 +260,7 @@ static void translate_behavior(bd_importer *bd, const bd_behavior *behavior, bd_
     const imp_json *entry = imp_member(behavior->json, "EntryTask");
     imp_note(job, imp_member_text(imp_member(entry, "NodeData"), "Comment"));
 
-    bd->variables = bd->interruptions = (imp_table){0};
+    bd->variables = bd->interruptions = (brm_name_table){0};
     imp_list variables = imp_member_items(behavior->json, "Variables");
     bd_declare_variables(bd, &variables);
     if (root && !is_disabled(root->json)) {

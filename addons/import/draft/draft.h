@@ -37,7 +37,7 @@ typedef struct imp_decl {
     brm_type type; // of a query
     brm_position position;
     imp_list notes, params, locals;
-    imp_table params_by_key;
+    brm_name_table params_by_key;
     size_t times_called;
     imp_node *body; // of a graph: the `exit` block of its one state
 } imp_decl;

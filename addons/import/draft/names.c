@@ -34,7 +34,7 @@ static bool is_name_character(imp_job *job, const char *start, size_t length)
 
 static const char *legal_spelling(imp_job *job, const char *wanted)
 {
-    imp_buffer name = {0};
+    brm_buffer name = {0};
     bool is_after_gap = false;
     for (const char *next = wanted; *next;) {
         const char *start = next;
@@ -71,13 +71,13 @@ typedef struct claim {
     const imp_var *variable;
 } claim;
 
-static bool is_taken(const imp_table *names, const imp_table *outer, const char *name)
+static bool is_taken(const brm_name_table *names, const brm_name_table *outer, const char *name)
 {
     const claim *other = outer ? imp_get(outer, name) : NULL;
     return imp_get(names, name) || (other && !other->variable);
 }
 
-static claim *take(imp_job *job, imp_table *names, const char *name)
+static claim *take(imp_job *job, brm_name_table *names, const char *name)
 {
     claim *mine = IMP_NEW(job, claim);
     mine->next_suffix = 2;
@@ -86,7 +86,7 @@ static claim *take(imp_job *job, imp_table *names, const char *name)
 }
 
 // Takes `name`, or that with a number. Of the `outer` names, only a variable's may be hidden.
-static const char *take_like(imp_job *job, imp_table *names, const imp_table *outer,
+static const char *take_like(imp_job *job, brm_name_table *names, const brm_name_table *outer,
                              const char *name)
 {
     const char *free_name = name;
@@ -128,9 +128,9 @@ static const char *last_parts(const char *dotted, int parts)
 }
 
 // From the last part or two of each type's name to its whole name, or to "" if several share it.
-static imp_table list_tails(imp_job *job)
+static brm_name_table list_tails(imp_job *job)
 {
-    imp_table tails = {0};
+    brm_name_table tails = {0};
     for (size_t i = 0; i < job->decls.count; i++) {
         const imp_decl *decl = job->decls.items[i];
         for (int parts = 1; is_type(decl) && parts <= 2; parts++) {
@@ -142,7 +142,7 @@ static imp_table list_tails(imp_job *job)
     return tails;
 }
 
-static void name_decl(imp_job *job, const imp_table *tails, imp_decl *decl)
+static void name_decl(imp_job *job, const brm_name_table *tails, imp_decl *decl)
 {
     const char *name = decl->wanted;
     // A type keeps only as much of its namespace as tells it from the others.
@@ -156,8 +156,8 @@ static void name_decl(imp_job *job, const imp_table *tails, imp_decl *decl)
     }
 }
 
-static void name_vars(imp_job *job, const imp_list *variables, imp_table *names,
-                      const imp_table *outer)
+static void name_vars(imp_job *job, const imp_list *variables, brm_name_table *names,
+                      const brm_name_table *outer)
 {
     for (size_t i = 0; i < variables->count; i++) {
         imp_var *variable = variables->items[i];
@@ -169,11 +169,11 @@ void imp_name_helper(imp_job *job, imp_decl *decl)
 {
     if (!decl->name) {
         decl->name = take_like(job, &job->file_names, NULL, decl->wanted);
-        name_vars(job, &decl->params, &(imp_table){0}, NULL);
+        name_vars(job, &decl->params, &(brm_name_table){0}, NULL);
     }
 }
 
-static void reserve_var(imp_job *job, imp_table *names, imp_var *variable)
+static void reserve_var(imp_job *job, brm_name_table *names, imp_var *variable)
 {
     const char *name = variable ? imp_unalias(variable)->name : NULL;
     if (name && !imp_get(names, name)) {
@@ -181,9 +181,9 @@ static void reserve_var(imp_job *job, imp_table *names, imp_var *variable)
     }
 }
 
-static void reserve_in_node(imp_job *job, imp_table *names, const imp_node *node);
+static void reserve_in_node(imp_job *job, brm_name_table *names, const imp_node *node);
 
-static void reserve_in_expr(imp_job *job, imp_table *names, const imp_expr *expr)
+static void reserve_in_expr(imp_job *job, brm_name_table *names, const imp_expr *expr)
 {
     reserve_var(job, names, expr->variable);
     if (expr->call) {
@@ -196,7 +196,7 @@ static void reserve_in_expr(imp_job *job, imp_table *names, const imp_expr *expr
 }
 
 // Keeps a tree's own names from hiding the file's variables that it uses.
-static void reserve_in_node(imp_job *job, imp_table *names, const imp_node *node)
+static void reserve_in_node(imp_job *job, brm_name_table *names, const imp_node *node)
 {
     reserve_var(job, names, node->target);
     for (size_t i = 0; i < node->args.count; i++) {
@@ -219,7 +219,7 @@ static int turn_to_choose(const imp_decl *decl)
     return is_tree(decl) ? 2 : strchr(decl->wanted, '.') != NULL;
 }
 
-static void name_decls(imp_job *job, const imp_table *tails, int turn)
+static void name_decls(imp_job *job, const brm_name_table *tails, int turn)
 {
     for (size_t i = 0; i < job->decls.count; i++) {
         if (turn_to_choose(job->decls.items[i]) == turn) {
@@ -233,7 +233,7 @@ void imp_assign_names(imp_job *job)
     if (job->uses_log) {
         take(job, &job->file_names, "log");
     }
-    imp_table tails = list_tails(job);
+    brm_name_table tails = list_tails(job);
     for (int turn = 0; turn < 3; turn++) {
         name_decls(job, &tails, turn);
     }
@@ -249,7 +249,7 @@ void imp_assign_names(imp_job *job)
 
     for (size_t i = 0; i < job->decls.count; i++) {
         imp_decl *decl = job->decls.items[i];
-        imp_table names = {0};
+        brm_name_table names = {0};
         if (decl->body) {
             reserve_in_node(job, &names, decl->body);
         }

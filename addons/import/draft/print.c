@@ -29,7 +29,7 @@ static void print_line(printer *p, const char *text, const brm_position *origin)
 
 static void print_gap(printer *p)
 {
-    const imp_buffer *text = &p->page.text;
+    const brm_buffer *text = &p->page.text;
     if (text->length >= 2 && text->bytes[text->length - 2] != '\n') {
         print_line(p, "", NULL);
     }
@@ -47,7 +47,7 @@ static void print_comment(printer *p, const char *text)
     size_t indent = p->depth * INDENT;
     size_t width =
         indent + NARROWEST_COMMENT < PAGE_WIDTH ? PAGE_WIDTH - indent : NARROWEST_COMMENT;
-    imp_buffer line = {0};
+    brm_buffer line = {0};
     for (;;) {
         const char *word = text;
         while (!is_gap(text)) {
@@ -80,7 +80,7 @@ static void print_comments(printer *p, const imp_list *notes)
     }
 }
 
-static void print_set(imp_job *job, imp_buffer *line, const imp_node *node)
+static void print_set(imp_job *job, brm_buffer *line, const imp_node *node)
 {
     imp_expr *value = ((imp_arg *)node->args.items[0])->value;
     imp_var *target = imp_unalias(node->target);
@@ -96,10 +96,10 @@ static void print_set(imp_job *job, imp_buffer *line, const imp_node *node)
 }
 
 // The node up to its block. Prints the comments that go above it, since writing it may add some.
-static imp_buffer begin_node(printer *p, const imp_node *node)
+static brm_buffer begin_node(printer *p, const imp_node *node)
 {
     imp_job *job = p->job;
-    imp_buffer line = {0};
+    brm_buffer line = {0};
     imp_place outer = imp_enter(job, node->position);
     if (node->target) {
         print_set(job, &line, node);
@@ -164,7 +164,7 @@ static void print_block(printer *p, const imp_node *node)
 // Puts a block of one short line beside its opening, which is the line before.
 static void close_block(printer *p, size_t opening, size_t first_line, const brm_position *origin)
 {
-    imp_buffer *text = &p->page.text;
+    brm_buffer *text = &p->page.text;
     if (p->page.origins.count == first_line + 2) {
         char *inner = strchr(text->bytes + opening, '\n');
         size_t indent = (p->depth + 1) * INDENT;
@@ -188,7 +188,7 @@ static void print_node(printer *p, const imp_node *node)
         print_node(p, node->children.items[0]);
         return;
     }
-    imp_buffer line = begin_node(p, node);
+    brm_buffer line = begin_node(p, node);
     if (!node->children.count) {
         print_line(p, line.bytes, &node->position);
         return;
@@ -207,7 +207,7 @@ static void print_node(printer *p, const imp_node *node)
     close_block(p, opening, first_line, &node->position);
 }
 
-static void print_typed_name(imp_job *job, imp_buffer *line, imp_var *variable, bool has_value)
+static void print_typed_name(imp_job *job, brm_buffer *line, imp_var *variable, bool has_value)
 {
     brm_type type = imp_var_type(variable);
     imp_append(job, line, imp_format(job, "%s: %s", variable->name, brm_type_name(type)));
@@ -221,7 +221,7 @@ static void print_variables(printer *p, const imp_list *variables)
 {
     for (size_t i = 0; i < variables->count; i++) {
         imp_var *variable = variables->items[i];
-        imp_buffer line = {0};
+        brm_buffer line = {0};
         imp_place outer = imp_enter(p->job, p->job->at);
         imp_append(p->job, &line, variable->is_world ? "world var " : "var ");
         print_typed_name(p->job, &line, variable, variable->initial != NULL);
@@ -258,7 +258,7 @@ static void print_signature(printer *p, imp_decl *decl)
         [BRM_DECL_COMPOSITE] = "composite",
     };
     imp_job *job = p->job;
-    imp_buffer line = {0};
+    brm_buffer line = {0};
     imp_place outer = imp_enter(job, decl->position);
     imp_append(job, &line, imp_format(job, "%s %s", keywords[decl->kind], decl->name));
     for (size_t i = 0; i < decl->params.count; i++) {

@@ -16,9 +16,9 @@ typedef enum binding {
     BINDS_TIGHTEST,
 } binding;
 
-static void print(imp_job *job, imp_buffer *out, imp_expr *expr, brm_type type, binding least);
+static void print(imp_job *job, brm_buffer *out, imp_expr *expr, brm_type type, binding least);
 
-void imp_print_string(imp_job *job, imp_buffer *out, const char *text)
+void imp_print_string(imp_job *job, brm_buffer *out, const char *text)
 {
     imp_append(job, out, "\"");
     while (*text) {
@@ -49,7 +49,7 @@ static const char *spell_literal(imp_job *job, const imp_expr *literal, brm_type
         return literal->type == type ? text : NULL;
     }
     if (type == BRM_STRING) {
-        imp_buffer quoted = {0};
+        brm_buffer quoted = {0};
         imp_print_string(job, &quoted, text);
         return quoted.bytes;
     }
@@ -77,7 +77,7 @@ static const char *spell_literal(imp_job *job, const imp_expr *literal, brm_type
     return imp_numeral(job, value, fabs(value) > INT32_MAX ? 9 : 15);
 }
 
-void imp_print_constant(imp_job *job, imp_buffer *out, const imp_expr *literal, brm_type type)
+void imp_print_constant(imp_job *job, brm_buffer *out, const imp_expr *literal, brm_type type)
 {
     const char *text = spell_literal(job, literal, type);
     if (!text) {
@@ -88,7 +88,7 @@ void imp_print_constant(imp_job *job, imp_buffer *out, const imp_expr *literal, 
     imp_append(job, out, text);
 }
 
-void imp_print_args(imp_job *job, imp_buffer *out, const imp_node *node)
+void imp_print_args(imp_job *job, brm_buffer *out, const imp_node *node)
 {
     for (size_t i = 0; i < node->args.count; i++) {
         const imp_arg *arg = node->args.items[i];
@@ -104,7 +104,7 @@ void imp_print_args(imp_job *job, imp_buffer *out, const imp_node *node)
 }
 
 // Hands what the language cannot do to a query. Its first parameter is of `types[0]`, and so on.
-static void print_helper(imp_job *job, imp_buffer *out, const char *name, brm_type result,
+static void print_helper(imp_job *job, brm_buffer *out, const char *name, brm_type result,
                          imp_expr *const operands[3], const brm_type types[3])
 {
     static const char *const param_names[] = {"a", "b", "c"};
@@ -174,7 +174,7 @@ static brm_type operand_type(imp_expr *expr)
     return is_all_text ? BRM_STRING : type == BRM_INT || type == BRM_BOOL ? BRM_INT : BRM_FLOAT;
 }
 
-static void print_binary(imp_job *job, imp_buffer *out, imp_expr *expr, brm_type type)
+static void print_binary(imp_job *job, brm_buffer *out, imp_expr *expr, brm_type type)
 {
     imp_expr *a = expr->operands[0];
     imp_expr *b = expr->operands[1];
@@ -204,7 +204,7 @@ static imp_expr *without_bool_literal(imp_job *job, imp_expr *expr)
                                                     : imp_not(job, expr->operands[0]);
 }
 
-static void print_operator(imp_job *job, imp_buffer *out, imp_expr *expr, binding least)
+static void print_operator(imp_job *job, brm_buffer *out, imp_expr *expr, binding least)
 {
     static const brm_type strings[] = {BRM_STRING, BRM_STRING, BRM_NONE};
     imp_expr *plain = without_bool_literal(job, expr);
@@ -232,7 +232,7 @@ static void print_operator(imp_job *job, imp_buffer *out, imp_expr *expr, bindin
 }
 
 // The language has no `?:`, but logic or arithmetic can stand in for one.
-static void print_choice(imp_job *job, imp_buffer *out, imp_expr *expr, binding least)
+static void print_choice(imp_job *job, brm_buffer *out, imp_expr *expr, binding least)
 {
     brm_type type = imp_expr_type(expr);
     if (!is_number(type)) {
@@ -249,7 +249,7 @@ static void print_choice(imp_job *job, imp_buffer *out, imp_expr *expr, binding 
     print(job, out, imp_operator(job, is_logic ? "or" : "+", a, b), type, least);
 }
 
-static void print_function(imp_job *job, imp_buffer *out, const char *name,
+static void print_function(imp_job *job, brm_buffer *out, const char *name,
                            imp_expr *const operands[2], brm_type operand_types)
 {
     imp_append(job, out, name);
@@ -260,7 +260,7 @@ static void print_function(imp_job *job, imp_buffer *out, const char *name,
     imp_append(job, out, ")");
 }
 
-static void print_conversion(imp_job *job, imp_buffer *out, imp_expr *expr, brm_type type,
+static void print_conversion(imp_job *job, brm_buffer *out, imp_expr *expr, brm_type type,
                              binding least)
 {
     brm_type own = imp_expr_type(expr);
@@ -277,7 +277,7 @@ static void print_conversion(imp_job *job, imp_buffer *out, imp_expr *expr, brm_
     }
 }
 
-static void print(imp_job *job, imp_buffer *out, imp_expr *expr, brm_type type, binding least)
+static void print(imp_job *job, brm_buffer *out, imp_expr *expr, brm_type type, binding least)
 {
     if (expr->kind == IMP_LITERAL || expr->kind == IMP_ZERO || expr->kind == IMP_VERBATIM) {
         const char *text = spell_literal(job, expr, type);
@@ -304,7 +304,7 @@ static void print(imp_job *job, imp_buffer *out, imp_expr *expr, brm_type type, 
     }
 }
 
-void imp_print_expr(imp_job *job, imp_buffer *out, imp_expr *expr, brm_type type)
+void imp_print_expr(imp_job *job, brm_buffer *out, imp_expr *expr, brm_type type)
 {
     type = type == BRM_NONE ? imp_expr_type(expr) : type;
     print(job, out, expr, type == BRM_NONE ? BRM_STRING : type, BINDS_ANYHOW);

@@ -161,7 +161,7 @@ imp_list imp_member_items(const imp_json *object, const char *key)
     return member ? member->items : (imp_list){0};
 }
 
-static void write_value(imp_job *job, imp_buffer *out, const imp_json *value)
+static void write_value(imp_job *job, brm_buffer *out, const imp_json *value)
 {
     bool is_object = value->kind == IMP_JSON_OBJECT;
     if (value->kind == IMP_JSON_STRING) {
@@ -185,7 +185,7 @@ static void write_value(imp_job *job, imp_buffer *out, const imp_json *value)
 
 const char *imp_json_text(imp_job *job, const imp_json *value)
 {
-    imp_buffer out = {0};
+    brm_buffer out = {0};
     write_value(job, &out, value);
     return out.bytes;
 }

@@ -18,7 +18,7 @@ typedef struct imp_json {
     const char *key;  // within its object
     const char *text; // of a bool, a number or a string
     imp_list items;   // of an array or object, in written order
-    imp_table members;
+    brm_name_table members;
     brm_position position; // of an object; anything else has that of the object around it
     bool is_used;
 } imp_json;

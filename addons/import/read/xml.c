@@ -61,7 +61,7 @@ static bool starts_reference(const char *text)
 }
 
 // Copies markup that holds no references. Returns its length, or 0 if `text` starts with none.
-static size_t repair_special(imp_job *job, imp_buffer *out, const char *text)
+static size_t repair_special(imp_job *job, brm_buffer *out, const char *text)
 {
     bool is_comment = imp_starts_with(text, "<!--");
     bool is_declaration = imp_starts_with(text, "<?xml ");
@@ -87,9 +87,9 @@ static size_t repair_special(imp_job *job, imp_buffer *out, const char *text)
 
 // Makes well-formed what BehaviorTree.CPP accepts: a raw `&` anywhere, a raw `<` in an attribute,
 // `--` in a comment and a late declaration. Lines keep their numbers.
-static imp_buffer repair(imp_job *job, const char *text)
+static brm_buffer repair(imp_job *job, const char *text)
 {
-    imp_buffer out = {0};
+    brm_buffer out = {0};
     bool is_in_tag = false;
     char quote = 0;
     imp_append(job, &out, "");
@@ -215,7 +215,7 @@ static void on_doctype(void *context, const char *name, const char *system_id,
     }
 }
 
-static event *read_events(imp_job *job, const char *file, imp_buffer text)
+static event *read_events(imp_job *job, const char *file, brm_buffer text)
 {
     event *first = NULL;
     reader r = {.job = job, .parser = XML_ParserCreate(NULL), .file = file, .last = &first};

@@ -21,7 +21,7 @@ typedef struct imp_element {
     imp_list children;
     imp_list comments;          // those before it
     imp_list trailing_comments; // those after its last child
-    imp_buffer text;
+    brm_buffer text;
     void *meaning; // for the importer's use
 } imp_element;
 

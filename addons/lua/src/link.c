@@ -10,32 +10,6 @@
 static const char link_type[] = "bramble.link";
 static const char shared_key[] = "bramble.shared";
 
-bool brl_append(void *context, const void *data, size_t size)
-{
-    brl_bytes *bytes = context;
-    if (size == 0) {
-        return true;
-    }
-    if (size > bytes->capacity - bytes->length) {
-        size_t capacity = 2 * bytes->capacity + size;
-        char *grown = realloc(bytes->data, capacity);
-        if (!grown) {
-            return false;
-        }
-        bytes->data = grown;
-        bytes->capacity = capacity;
-    }
-    memcpy(bytes->data + bytes->length, data, size);
-    bytes->length += size;
-    return true;
-}
-
-void brl_free_bytes(brl_bytes *bytes)
-{
-    free(bytes->data);
-    *bytes = (brl_bytes){0};
-}
-
 brl_shared *brl_get_shared(lua_State *L)
 {
     lua_getfield(L, LUA_REGISTRYINDEX, shared_key);
@@ -101,7 +75,7 @@ void brl_free_link(brm_lua *link)
         free(link->bindings);
         link->bindings = next;
     }
-    brl_free_bytes(&link->bytes);
+    brm_buffer_free(&link->bytes);
     free(link);
 }
 

@@ -8,6 +8,7 @@
 #ifndef BRAMBLE_LUA_LINK_H
 #define BRAMBLE_LUA_LINK_H
 
+#include "../../../src/util/buffer.h"
 #include "compat.h"
 
 #include <bramble/bramble.h>
@@ -44,11 +45,6 @@ typedef struct brl_shared {
     brm_lua *running; // The link of the innermost.
 } brl_shared;
 
-typedef struct brl_bytes {
-    char *data;
-    size_t length, capacity;
-} brl_bytes;
-
 struct brm_lua {
     brm_world *world; // NULL once closed.
     brm_lua_def host; // All zero for a world that Lua made.
@@ -76,7 +72,7 @@ struct brm_lua {
 
     struct brl_binding *bindings;
     struct brl_program_use *programs;
-    brl_bytes bytes;
+    brm_buffer bytes;
     brm_observer observer;
 
     brm_body_def inner_body; // The game's, or the one that calls a Lua body.
@@ -148,9 +144,5 @@ bool brl_is_busy(const brm_lua *link);
 
 // Raises the engine's message unless `result` is BRM_OK. Returns 0, for a method with no results.
 int brl_check(lua_State *L, const brm_lua *link, brm_result result);
-
-// A brm_write_fn on a brl_bytes.
-bool brl_append(void *context, const void *data, size_t size);
-void brl_free_bytes(brl_bytes *bytes);
 
 #endif

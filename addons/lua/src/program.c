@@ -23,7 +23,7 @@ typedef struct brl_program_use {
 // The userdata. It holds the diagnostics so that an error while pushing them leaks nothing.
 typedef struct program_box {
     counted_program *counted;
-    brl_bytes diagnostics;
+    brm_buffer diagnostics;
 } program_box;
 
 static void release(counted_program *counted)
@@ -39,7 +39,7 @@ static int finalize(lua_State *L)
     program_box *box = luaL_checkudata(L, 1, program_type);
     release(box->counted);
     box->counted = NULL;
-    brl_free_bytes(&box->diagnostics);
+    brm_buffer_free(&box->diagnostics);
     return 0;
 }
 
@@ -122,7 +122,7 @@ static const char *import(void *context, const char *path, const char *importer,
 static void report(void *context, const brm_diagnostic *diagnostic)
 {
     const compilation *job = context;
-    brl_append(&job->box->diagnostics, diagnostic->text, strlen(diagnostic->text));
+    brm_buffer_add(&job->box->diagnostics, diagnostic->text, strlen(diagnostic->text));
 }
 
 int brl_compile(lua_State *L)
@@ -153,13 +153,13 @@ int brl_compile(lua_State *L)
         free(counted);
         lua_pushnil(L);
     }
-    const brl_bytes *diagnostics = &job.box->diagnostics;
+    const brm_buffer *diagnostics = &job.box->diagnostics;
     if (diagnostics->length > 0) {
-        lua_pushlstring(L, diagnostics->data, diagnostics->length - 1);
+        lua_pushlstring(L, diagnostics->bytes, diagnostics->length - 1);
     } else {
         lua_pushstring(L, result == BRM_OK ? NULL : brm_result_name(result));
     }
-    brl_free_bytes(&job.box->diagnostics);
+    brm_buffer_free(&job.box->diagnostics);
     return 2;
 }
 

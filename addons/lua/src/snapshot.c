@@ -40,20 +40,20 @@ static uint64_t identify(void *context, brm_agent agent, void *user)
 static bool write_bytes(void *context, const void *bytes, size_t size)
 {
     const transfer_job *job = context;
-    return brl_append(&job->link->bytes, bytes, size);
+    return brm_buffer_add(&job->link->bytes, bytes, size);
 }
 
 static int save(lua_State *L, brm_lua *link)
 {
     transfer_job job = {.link = link};
     brm_save_def def = {sizeof def, write_bytes, identify, &job};
-    link->bytes.length = 0;
+    brm_buffer_clear(&link->bytes);
     brl_check(L, link, brm_save_world(link->world, &def));
     if (job.has_failed) {
         brl_raise(L, "an agent's id could not be saved: it must be a whole number");
     }
-    lua_pushlstring(L, link->bytes.data, link->bytes.length);
-    brl_free_bytes(&link->bytes);
+    lua_pushlstring(L, link->bytes.bytes, link->bytes.length);
+    brm_buffer_free(&link->bytes);
     return 1;
 }
 

@@ -1,0 +1,84 @@
+#include "support/test.h"
+
+#include "util/buffer.h"
+#include "util/edit_distance.h"
+#include "util/utf8.h"
+#include "util/value_text.h"
+
+#include <math.h>
+
+static void *allocate_from_budget(void *context, size_t size)
+{
+    size_t *left = context;
+    if (size > *left) {
+        return NULL;
+    }
+    *left -= size;
+    return malloc(size);
+}
+
+static void release_to_budget(void *context, void *block, size_t size)
+{
+    *(size_t *)context += size;
+    free(block);
+}
+
+TEST(a_buffer_ends_in_a_nul_even_when_empty)
+{
+    brm_buffer buffer = {0};
+    assert_true(brm_buffer_add(&buffer, NULL, 0));
+    assert_string_equal(buffer.bytes, "");
+    brm_buffer_add_string(&buffer, "rab");
+    brm_buffer_repeat(&buffer, 'b', 2);
+    assert_string_equal(buffer.bytes, "rabbb");
+    brm_buffer_cut(&buffer, 0, buffer.length / 2);
+    assert_string_equal(brm_buffer_string(&buffer), "bbb");
+    brm_buffer_free(&buffer);
+}
+
+TEST(a_buffer_that_cannot_grow_keeps_its_bytes_and_fails_until_cleared)
+{
+    size_t left = 16;
+    brm_allocator allocator = {allocate_from_budget, release_to_budget, &left};
+    brm_buffer buffer = {.allocator = &allocator};
+    brm_buffer_add_string(&buffer, "fox");
+    assert_null(brm_buffer_extend(&buffer, 100));
+    assert_false(brm_buffer_add(&buffer, "", 0));
+    assert_string_equal(buffer.bytes, "fox");
+    brm_buffer_clear(&buffer);
+    assert_true(brm_buffer_add(&buffer, "owl", 3));
+    assert_null(brm_buffer_extend(&buffer, SIZE_MAX));
+    brm_buffer_free(&buffer);
+    assert_int_equal(left, 16);
+}
+
+TEST(every_scalar_value_survives_utf8)
+{
+    for (uint32_t point = 0; point <= 0x110000; point++) {
+        char bytes[4];
+        size_t length = brm_utf8_put(point, bytes);
+        size_t at = 0;
+        bool is_scalar = brm_is_scalar_value(point);
+        assert_int_equal(brm_utf8_next(bytes, length, &at), is_scalar ? point : BRM_NOT_UTF8);
+        assert_int_equal(at, is_scalar ? length : 1);
+    }
+}
+
+TEST(values_are_written_in_their_shortest_form)
+{
+    assert_string_equal(brm_value_to_text(brm_float(0.1F)).text, "0.1");
+    assert_string_equal(brm_value_to_text(brm_float(16777216)).text, "16777216");
+    assert_string_equal(brm_value_to_text(brm_float(-1.5e30F)).text, "-1.5e+30");
+    assert_string_equal(brm_value_to_text(brm_float(INFINITY)).text, "inf");
+    assert_string_equal(brm_value_to_text(brm_int(INT32_MIN)).text, "-2147483648");
+    assert_string_equal(brm_value_to_text(brm_duration(-2 * BRM_SECOND)).text, "-2s");
+    assert_string_equal(brm_value_to_text(brm_duration(1500000)).text, "1500ms");
+    assert_string_equal(brm_value_to_text(brm_duration(1001)).text, "1001us");
+}
+
+TEST(a_swap_is_one_edit_and_a_change_of_case_none)
+{
+    assert_int_equal(brm_edit_distance("flee", 4, "lfee", 4), 1);
+    assert_int_equal(brm_edit_distance("flee", 4, "FLEE", 4), 0);
+    assert_int_equal(brm_edit_distance("", 0, "flee", 4), 4);
+}
