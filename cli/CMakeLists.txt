@@ -1,7 +1,7 @@
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 # All but main(), so that tests and fuzzers can call it.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(bramble_cli STATIC ${sources})
 target_include_directories(bramble_cli PUBLIC ${PROJECT_SOURCE_DIR})

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/brain.h"
-#include "cli/tracer.h"
+#include "cli/trace/tracer.h"
 #include "support/test.h"
 
 static char *trace_of(const json_t *example, bool watch)

@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/lsp_documents.h"
+#include "cli/lsp/documents.h"
 #include "client.h"
 
 static const char *framed(const char *json)

@@ -6,7 +6,7 @@
 
 #include "bramble/tools.h"
 #include "cli/brain.h"
-#include "cli/tracer.h"
+#include "cli/trace/tracer.h"
 
 imported latest;
 

@@ -31,6 +31,7 @@ breaches() {
         grep -E 'include ["<](.*src/|(base|program|lang|compile|run|snapshot)/)' |
         grep -vE '"(\.\./)+src/util/[a-z_0-9]+\.h"' || true
     includes addons cli | grep -E 'include "\.\./' |
+        grep -vE '^cli/[a-z]+/.*include "\.\./[a-z_]+\.h"' | # a subcommand uses what all share
         grep -vE '"(\.\./)+((addons/)?support|src/util)/' || true
     # A shared add-on cannot link to what is private in the core, so util must be all headers.
     find src/util -type f ! -name '*.h'

@@ -1,11 +1,11 @@
-#include "test_junit.h"
+#include "junit.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "files.h"
-#include "report.h"
+#include "../files.h"
+#include "../report.h"
 
 // XML has no way to write most control characters, U+FFFE, U+FFFF or a path that is not UTF-8.
 static void print_text(FILE *out, const char *text, const char *until)

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command.h"
-#include "report.h"
-#include "stand_ins.h"
-#include "suggest.h"
+#include "../command.h"
+#include "../report.h"
+#include "../stand_ins.h"
+#include "../suggest.h"
 
 #define MAX_STEPS 1000000000
 #define KIND(kind) (1u << (kind))

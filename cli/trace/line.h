@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "stand_ins.h"
+#include "../stand_ins.h"
 
 typedef struct cli_trace_line {
     FILE *out;

@@ -1,6 +1,6 @@
 // The script of a trace: what the game and the leaves do on each step.
-#ifndef CLI_SCRIPT_H
-#define CLI_SCRIPT_H
+#ifndef CLI_TRACE_SCRIPT_H
+#define CLI_TRACE_SCRIPT_H
 
 #include "bramble/bramble.h"
 #include "json_file.h"

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "../files.h"
+#include "../report.h"
+#include "../stand_ins.h"
 #include "bramble/record.h"
-#include "files.h"
-#include "report.h"
+#include "line.h"
 #include "script.h"
-#include "stand_ins.h"
-#include "trace_line.h"
 
 #define NOTICES_PER_NODE 8
 #define MAX_NOTICES (1 << 20)

@@ -1,10 +1,10 @@
-#include "test_coverage.h"
+#include "coverage.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
+#include "../report.h"
 
 // A node, or the declaration of a tree or graph.
 typedef struct spot {

@@ -2,13 +2,13 @@
 #include <string.h>
 #include <time.h>
 
-#include "brain.h"
-#include "command.h"
-#include "files.h"
-#include "output.h"
-#include "report.h"
-#include "test_junit.h"
-#include "test_trial.h"
+#include "../brain.h"
+#include "../command.h"
+#include "../files.h"
+#include "../output.h"
+#include "../report.h"
+#include "junit.h"
+#include "trial.h"
 
 enum {
     OPTION_COVERAGE,

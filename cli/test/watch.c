@@ -1,9 +1,9 @@
-#include "test_watch.h"
+#include "watch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
+#include "../report.h"
 
 static bool is_same(brm_value a, brm_value b)
 {

@@ -1,9 +1,9 @@
-#include "graph_picture.h"
+#include "picture.h"
 
 #include <jansson.h>
 #include <string.h>
 
-#include "report.h"
+#include "../report.h"
 
 typedef struct picture {
     cli_canvas *canvas;

@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "brain.h"
-#include "command.h"
-#include "files.h"
-#include "output.h"
+#include "../brain.h"
+#include "../command.h"
+#include "../files.h"
+#include "../output.h"
 #include "tracer.h"
 
 enum {

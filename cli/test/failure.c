@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
-#include "suggest.h"
-#include "test_trial.h"
+#include "../report.h"
+#include "../suggest.h"
+#include "trial.h"
 
 void cli_fail_at(cli_trial *trial, brm_position position, const char *format, ...)
 {

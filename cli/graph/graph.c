@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "brain.h"
-#include "command.h"
-#include "files.h"
-#include "graph_picture.h"
-#include "report.h"
-#include "suggest.h"
+#include "../brain.h"
+#include "../command.h"
+#include "../files.h"
+#include "../report.h"
+#include "../suggest.h"
+#include "picture.h"
 
 enum {
     OPTION_FORMAT,

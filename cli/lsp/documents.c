@@ -1,15 +1,15 @@
-#include "lsp_documents.h"
+#include "documents.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "../src/util/utf8.h"
-#include "brain.h"
+#include "../../src/util/utf8.h"
+#include "../brain.h"
+#include "../files.h"
+#include "../report.h"
 #include "bramble/debug.h"
-#include "files.h"
-#include "report.h"
 
 #define FILE_SCHEME "file://"
 

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../src/util/value_text.h"
+#include "../../src/util/value_text.h"
+#include "../report.h"
+#include "../stand_ins.h"
+#include "../suggest.h"
 #include "json_file.h"
-#include "report.h"
-#include "stand_ins.h"
-#include "suggest.h"
 
 #define LARGEST_EXACT_DOUBLE 0x1p53
 

@@ -1,6 +1,6 @@
 // A JSON document that can say where in its text each part stands.
-#ifndef CLI_JSON_FILE_H
-#define CLI_JSON_FILE_H
+#ifndef CLI_TRACE_JSON_FILE_H
+#define CLI_TRACE_JSON_FILE_H
 
 #include <jansson.h>
 

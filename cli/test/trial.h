@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "bramble/record.h"
-#include "test_coverage.h"
-#include "test_watch.h"
+#include "coverage.h"
+#include "watch.h"
 
 #define CLI_LOG_LINES_KEPT 10
 

@@ -1,6 +1,6 @@
 // Playing a script on one agent, on the real engine.
-#ifndef CLI_TRACER_H
-#define CLI_TRACER_H
+#ifndef CLI_TRACE_TRACER_H
+#define CLI_TRACE_TRACER_H
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #ifndef CLI_TEST_WATCH_H
 #define CLI_TEST_WATCH_H
 
+#include "../stand_ins.h"
 #include "bramble/tools.h"
-#include "stand_ins.h"
 
 // Steps are numbered from 1 here, so that 0 is never.
 typedef struct cli_watch {

@@ -1,10 +1,10 @@
 // Plays a test's lines against one agent.
-#include "test_trial.h"
+#include "trial.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
+#include "../report.h"
 
 static brm_node_info describe(const cli_trial *self, brm_world *world, brm_node node)
 {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../src/util/utf8.h"
-#include "report.h"
+#include "../../src/util/utf8.h"
+#include "../report.h"
 
 #define BOM "\xef\xbb\xbf"
 #define LONGEST_QUOTE 40

@@ -3,7 +3,7 @@
 #define CLI_GRAPH_PICTURE_H
 
 #include "bramble/tools.h"
-#include "graph_writer.h"
+#include "writer.h"
 
 typedef struct cli_canvas {
     const cli_graph_writer *writer;

@@ -1,10 +1,10 @@
-#include "trace_line.h"
+#include "line.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
+#include "../report.h"
 
 typedef struct cli_trace_word {
     brm_node node;

@@ -1,11 +1,11 @@
-#include "graph_writer.h"
+#include "writer.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../src/util/utf8.h"
-#include "report.h"
+#include "../../src/util/utf8.h"
+#include "../report.h"
 
 #define LONGEST_LINE 200 // bytes; Graphviz refuses a very long string
 

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "command.h"
-#include "files.h"
-#include "lsp_documents.h"
-#include "report.h"
+#include "../command.h"
+#include "../files.h"
+#include "../report.h"
+#include "documents.h"
 
 #define MAX_MESSAGE_BYTES (4 * CLI_MAX_TEXT_BYTES)
 
