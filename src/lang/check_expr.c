@@ -130,6 +130,22 @@ static const brm_term *check_name(brm_checker *checker, const brm_word *name, br
     return NULL;
 }
 
+// Only a test can name an entity.
+static const brm_term *check_entity(brm_checker *checker, const brm_expr_syntax *expr)
+{
+    const char *const params[] = {"id", NULL};
+    const brm_expr_syntax *arg = NULL;
+    if (!brm_match_args(checker, &expr->name, expr->args, params, 1, &arg)) {
+        arg = NULL;
+    }
+    const brm_term *id = brm_check_constant(checker, arg, BRM_TYPING(BRM_INT), "an id");
+    id = brm_refuse_negative(checker, id, &expr->span, "id");
+    return id == NULL
+               ? NULL
+               : brm_constant_term(checker, brm_entity_value((brm_entity)id->constant.as_int), NULL,
+                                   &expr->span);
+}
+
 static const brm_term *check_call(brm_checker *checker, const brm_expr_syntax *expr,
                                   brm_typing wanted)
 {
@@ -142,7 +158,7 @@ static const brm_term *check_call(brm_checker *checker, const brm_expr_syntax *e
         return brm_check_function(checker, expr, wanted);
     }
     if (checker->is_in_test && strcmp(name->text, "entity") == 0) {
-        return brm_check_entity(checker, expr);
+        return check_entity(checker, expr);
     }
     if (brm_is_declared_value(checker, name->text)) {
         brm_complain(&checker->diagnostics, &name->span, "misused-name",

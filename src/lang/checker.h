@@ -244,11 +244,4 @@ brm_block_syntax brm_check_always(brm_checker *checker, const brm_entry *entry);
 // Whether the node is an `always`, which is then reported as out of place.
 bool brm_refuse_always(brm_checker *checker, const brm_node_syntax *node);
 
-// lint.c: for a brain with no errors.
-void brm_lint(brm_checker *checker);
-
-// check_test.c
-void brm_check_tests(brm_checker *checker, brm_suite *suite);
-const brm_term *brm_check_entity(brm_checker *checker, const brm_expr_syntax *expr);
-
 #endif

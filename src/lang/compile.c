@@ -1,6 +1,6 @@
 // The checker's passes, in order, and the program that they leave.
 #include "lang/checker.h"
-#include "lang/suite.h"
+#include "tools/passes.h"
 
 #include <string.h>
 

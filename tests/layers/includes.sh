@@ -9,6 +9,7 @@ declare -A may_use=(
     [base]='util|base'
     [program]='util|base|program'
     [lang]='util|base|program|lang'
+    [tools]='util|base|program|lang|tools'
     [compile]='util|base|program|compile'
     [run]='util|base|program|compile|run'
     [snapshot]='util|base|program|compile|run|snapshot'
@@ -23,12 +24,13 @@ breaches() {
     for folder in src/*/; do
         folder=$(basename "$folder")
         includes "src/$folder" | grep -vE '^src/util/.*include "[a-z_0-9]+\.h"' |
+            grep -vE '^src/lang/compile\.c:.*"tools/passes\.h"' | # it runs every pass
             grep -vE "include ($libc|$public|\"(${may_use[$folder]:-none})/[a-z_0-9]+\.h\")" || true
     done
     includes include | grep -vE 'include (<std(bool|def|int)\.h>|"[a-z_]+\.h")' || true
     # Outside the core: none of its folders but util, and no other add-on's but the shared helpers.
     includes addons cli examples bench --exclude-dir=node_modules |
-        grep -E 'include ["<](.*src/|(base|program|lang|compile|run|snapshot)/)' |
+        grep -E 'include ["<](.*src/|(base|program|lang|tools|compile|run|snapshot)/)' |
         grep -vE '"(\.\./)+src/util/[a-z_0-9]+\.h"' || true
     includes addons cli | grep -E 'include "\.\./' |
         grep -vE '^cli/[a-z]+/.*include "\.\./[a-z_]+\.h"' | # a subcommand uses what all share

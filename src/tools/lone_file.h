@@ -1,6 +1,6 @@
 // One file, parsed without its imports and left unchecked.
-#ifndef BRM_LANG_LONE_FILE_H
-#define BRM_LANG_LONE_FILE_H
+#ifndef BRM_TOOLS_LONE_FILE_H
+#define BRM_TOOLS_LONE_FILE_H
 
 #include "lang/syntax.h"
 

@@ -1,6 +1,6 @@
 // Flattens a file's syntax into the items that editors see.
 #include "bramble/tools.h"
-#include "lang/lone_file.h"
+#include "tools/lone_file.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // The formatter copies the tokens and comments of a file that parses, in order, and chooses only
 // the space between them. So it can lose nothing, and needs no rule for each kind of node.
 #include "bramble/tools.h"
-#include "lang/lone_file.h"
 #include "lang/unicode.h"
 #include "program/program.h"
+#include "tools/lone_file.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Checked tests. They are kept in their program's arena.
-#ifndef BRM_LANG_SUITE_H
-#define BRM_LANG_SUITE_H
+#ifndef BRM_TOOLS_SUITE_H
+#define BRM_TOOLS_SUITE_H
 
 #include "bramble/tools.h"
 #include "program/program.h"

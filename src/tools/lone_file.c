@@ -1,4 +1,4 @@
-#include "lang/lone_file.h"
+#include "tools/lone_file.h"
 
 #include <string.h>
 

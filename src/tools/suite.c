@@ -1,4 +1,4 @@
-#include "lang/suite.h"
+#include "tools/suite.h"
 
 void brm_suite_destroy(brm_suite *suite)
 {

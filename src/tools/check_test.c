@@ -1,6 +1,5 @@
 // Tests written in a brain. The nodes that they name are looked up when they are run.
-#include "lang/checker.h"
-#include "lang/suite.h"
+#include "tools/passes.h"
 
 #include <string.h>
 
@@ -30,17 +29,6 @@ static const brm_expr_syntax *only_arg(brm_checker *checker, const brm_word *cal
     const char *const params[] = {name, NULL};
     const brm_expr_syntax *given = NULL;
     return brm_match_args(checker, callee, args, params, 1, &given) ? given : NULL;
-}
-
-const brm_term *brm_check_entity(brm_checker *checker, const brm_expr_syntax *expr)
-{
-    const brm_expr_syntax *arg = only_arg(checker, &expr->name, expr->args, "id");
-    const brm_term *id = brm_check_constant(checker, arg, BRM_TYPING(BRM_INT), "an id");
-    id = brm_refuse_negative(checker, id, &expr->span, "id");
-    return id == NULL
-               ? NULL
-               : brm_constant_term(checker, brm_entity_value((brm_entity)id->constant.as_int), NULL,
-                                   &expr->span);
 }
 
 static void check_set(const test_scope *self)

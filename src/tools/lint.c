@@ -1,6 +1,6 @@
 // Warnings of what is legal but wrong. Only the file itself gets any: its imports may be shared
 // with brains that use more of them.
-#include "lang/checker.h"
+#include "tools/passes.h"
 
 typedef struct linter {
     brm_checker *checker;
