@@ -6,8 +6,8 @@
 #include "support/game_leaves.h"
 
 // Plays the game's script, filling its trace. Returns how many of its steps the manual decides:
-// fewer than all if a graph passes the limit on transitions, or a field is read while a post of its
-// event, which merges, has yet to arrive.
+// fewer than all if a graph passes the limit on transitions, or a field is read after a post of its
+// event has made way for one that has yet to arrive.
 int model_play(const random_brain *brain, random_game *game);
 
 #endif

@@ -71,14 +71,11 @@ bool receive_post(mind *self, int event, int32_t n)
         if (!merges && (names(self->tree, HEARERS, event) || names(self->body, HEARERS, event))) {
             return false;
         }
+        // Until the next arrives, its fields may show the post that made way, or the one before.
+        var_id field = event_shapes[event].field;
+        self->is_unsure[field] |= field && !event_shapes[event].keep;
         drop(self, oldest);
     }
-    // The data of a post that was first in line may show even though a later one replaces it.
-    bool may_be_first = !event_shapes[event].keep && event_shapes[event].merges;
-    for (int i = 0; i < self->post_count; i++) {
-        may_be_first = may_be_first && event_shapes[self->posts[i].event].merges;
-    }
-    self->is_unsure[event_shapes[event].field] |= may_be_first && event_shapes[event].field;
     self->posts[self->post_count++] = (post){event, n};
     return true;
 }
