@@ -78,28 +78,30 @@ static brm_op *make_guard(emitter *e, brm_opcode code, brm_node id, exits *to)
     return guard;
 }
 
+// A bare flag or condition is tested by the instruction itself, unless it is watched.
 static brm_op *with_test(const emitter *e, brm_op *op, const brm_expr *expr)
 {
-    op->test = BRM_TEST_EXPR;
-    op->expr = expr;
+    const brm_expr *bare = expr;
     bool is_negated = false;
-    for (; expr->kind == BRM_TERM_OPERATOR && expr->op == BRM_OP_NOT; expr = expr->operands) {
+    for (; bare->kind == BRM_TERM_OPERATOR && bare->op == BRM_OP_NOT; bare = bare->operands) {
         is_negated = !is_negated;
     }
-    if (e->watched) {
-        return op;
-    }
-    if (expr->kind == BRM_TERM_VARIABLE) {
-        op->test = expr->place.is_shared ? BRM_TEST_SHARED_FLAG : BRM_TEST_FLAG;
-        op->state = expr->place.offset;
-    } else if (expr->kind == BRM_TERM_CALL && expr->call.constants != NULL &&
-               expr->call.binding->kind == BRM_DECL_CONDITION) {
+    if (!e->watched && bare->kind == BRM_TERM_VARIABLE) {
+        op->test = bare->place.is_shared ? BRM_TEST_SHARED_FLAG : BRM_TEST_FLAG;
+        op->negated = is_negated;
+        op->state = bare->place.offset;
+    } else if (!e->watched && bare->kind == BRM_TERM_CALL && bare->call.constants != NULL &&
+               bare->call.binding->kind == BRM_DECL_CONDITION) {
         op->test = BRM_TEST_CALL;
-        op->ask = expr->call.binding->test;
-        op->context = expr->call.binding->context;
-        op->args = expr->call.constants;
+        op->negated = is_negated;
+        op->ask = bare->call.binding->test;
+        op->context = bare->call.binding->context;
+        op->args = bare->call.constants;
+    } else {
+        op->test = BRM_TEST_EXPR;
+        op->expr = expr;
+        brm_emit_expr(e->plan, expr, e->watched);
     }
-    op->negated ^= is_negated && op->test != BRM_TEST_EXPR;
     return op;
 }
 
@@ -527,7 +529,8 @@ bool brm_plan_emit(brm_plan *plan, bool watched)
     e.code.entries = brm_arena_allocate(&plan->arena, plan->node_count, sizeof(brm_op *));
     e.code.resumes = brm_arena_allocate(&plan->arena, (size_t)plan->node_count * BRM_PCS_PER_NODE,
                                         sizeof(brm_op *));
-    if (plan->arena.failed || !brm_plan_emit_exprs(plan, watched)) {
+    brm_emit_exprs(plan, watched);
+    if (plan->arena.failed) {
         return false;
     }
     const brm_op *end = make(&e, BRM_DO_END, 0, NULL, NULL);

@@ -265,36 +265,34 @@ static void emit_whole(expr_emitter *e, const brm_expr *expr)
     end->a = emit_operand(e, expr, 0, &end->a_base);
 }
 
-static bool emit_each(brm_plan *plan, const brm_expr *exprs, uint32_t count, bool watched)
+void brm_emit_expr(brm_plan *plan, const brm_expr *expr, bool watched)
 {
-    for (uint32_t i = 0; exprs != NULL && i < count; i++) {
-        brm_expr *expr = (brm_expr *)&exprs[i]; // the plan's own
-        if (expr->kind == BRM_TERM_CONSTANT) {
-            continue;
-        }
-        expr_emitter e = {.watched = watched};
-        emit_whole(&e, expr);
-        e.length = e.first;
-        e.code = brm_arena_allocate(&plan->arena, 1,
-                                    e.length * sizeof *e.code + e.constant_count * CONSTANT_SIZE);
-        if (e.code == NULL) {
-            return false;
-        }
-        emit_whole(&e, expr);
-        expr->code[watched] = e.code;
+    if (expr == NULL || expr->kind == BRM_TERM_CONSTANT || expr->code[watched] != NULL) {
+        return;
     }
-    return true;
+    expr_emitter e = {.watched = watched};
+    emit_whole(&e, expr);
+    e.length = e.first;
+    e.code = brm_arena_allocate(&plan->arena, 1,
+                                e.length * sizeof *e.code + e.constant_count * CONSTANT_SIZE);
+    if (e.code != NULL) {
+        emit_whole(&e, expr);
+        ((brm_expr *)expr)->code[watched] = e.code; // it is the plan's own
+    }
 }
 
-bool brm_plan_emit_exprs(brm_plan *plan, bool watched)
+void brm_emit_exprs(brm_plan *plan, bool watched)
 {
-    bool is_done = true;
-    for (const brm_plan_node *node = plan->nodes; is_done && node < plan->nodes + plan->node_count;
-         node++) {
-        is_done = emit_each(plan, node->args, node->arg_count, watched) &&
-                  emit_each(plan, node->value, 1, watched) &&
-                  emit_each(plan, node->second, 1, watched) &&
-                  emit_each(plan, node->third, 1, watched);
+    for (const brm_plan_node *node = plan->nodes; node < plan->nodes + plan->node_count; node++) {
+        if (node->kind == BRM_CLAUSE_IF || node->kind == BRM_CLAUSE_WHILE ||
+            node->kind == BRM_CLAUSE_CHECK || node->kind == BRM_CLAUSE_WAIT_UNTIL) {
+            continue;
+        }
+        for (uint32_t i = 0; i < node->arg_count; i++) {
+            brm_emit_expr(plan, &node->args[i], watched);
+        }
+        brm_emit_expr(plan, node->value, watched);
+        brm_emit_expr(plan, node->second, watched);
+        brm_emit_expr(plan, node->third, watched);
     }
-    return is_done;
 }

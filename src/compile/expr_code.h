@@ -64,7 +64,10 @@ struct brm_instruction {
     };
 };
 
-// Gives code to each expression of the plan's nodes. False when out of memory.
-bool brm_plan_emit_exprs(brm_plan *plan, bool watched);
+// Gives an expression, which may be NULL, its code. Lack of memory shows in the plan's arena.
+void brm_emit_expr(brm_plan *plan, const brm_expr *expr, bool watched);
+
+// The same for all of a plan's but the tests of its nodes, most of which need none.
+void brm_emit_exprs(brm_plan *plan, bool watched);
 
 #endif
