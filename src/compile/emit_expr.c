@@ -83,19 +83,18 @@ static void emit_operands(expr_emitter *e, brm_instruction *user, const brm_expr
                           uint32_t reg)
 {
     const brm_expr *left = &expr->operands[0];
-    const brm_expr *right = expr->operand_count > 1 ? &expr->operands[1] : NULL;
-    if (right != NULL) {
-        user->b = emit_operand(e, right, reg + 1, &user->b_base);
+    if (expr->operand_count == 1) {
+        user->b = user->a = emit_operand(e, left, reg, &user->a_base);
+        user->b_base = user->a_base;
+        return;
     }
+    const brm_expr *right = &expr->operands[1];
+    user->b = emit_operand(e, right, reg + 1, &user->b_base);
     if (left->kind == BRM_TERM_VARIABLE && brm_expr_polls(right)) { // the game may write to it
         user->a = in_register(reg, &user->a_base);
         emit_value(e, left, reg);
     } else {
         user->a = emit_operand(e, left, reg, &user->a_base);
-    }
-    if (right == NULL) {
-        user->b = user->a;
-        user->b_base = user->a_base;
     }
 }
 

@@ -19,7 +19,7 @@ enum {
 static const struct type {
     const char *name;
     const char *values[VALUES_EACH];
-    const char *forms[32]; // in which `#` and a letter stand for an operand of that type
+    char forms[32][20]; // in which `#` and a letter stand for an operand of that type
 } types[TYPE_COUNT] = {
     {"bool",
      {"true", "false", "true", "false"},
@@ -67,7 +67,7 @@ static void write_form(spelling *s, int type, int depth)
 {
     static const char letters[] = "bifdv";
     int count = 0;
-    while (types[type].forms[count] != NULL) {
+    while (*types[type].forms[count] != '\0') {
         count++;
     }
     for (const char *at = types[type].forms[roll(&s->dice, count)]; *at != '\0'; at++) {
