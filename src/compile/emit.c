@@ -81,11 +81,8 @@ static brm_op *make_guard(emitter *e, brm_opcode code, brm_node id, exits *to)
 // A bare flag or condition is tested by the instruction itself, unless it is watched.
 static brm_op *with_test(const emitter *e, brm_op *op, const brm_expr *expr)
 {
-    const brm_expr *bare = expr;
-    bool is_negated = false;
-    for (; bare->kind == BRM_TERM_OPERATOR && bare->op == BRM_OP_NOT; bare = bare->operands) {
-        is_negated = !is_negated;
-    }
+    bool is_negated;
+    const brm_expr *bare = brm_without_nots(expr, &is_negated);
     if (!e->watched && bare->kind == BRM_TERM_VARIABLE) {
         op->test = bare->place.is_shared ? BRM_TEST_SHARED_FLAG : BRM_TEST_FLAG;
         op->negated = is_negated;

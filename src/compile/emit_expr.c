@@ -201,7 +201,6 @@ static void emit_hold(expr_emitter *e, const brm_expr *expr, uint32_t reg)
     test->type = expr->type;
     test->memory = expr->memory;
     test->result = register_offset(reg);
-    test->a = in_register(reg, &test->a_base);
     emit_value(e, &expr->operands[0], reg);
 }
 

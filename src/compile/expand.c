@@ -121,10 +121,8 @@ static void take_settled_bit(brm_plan_node *node, space *room)
 // no bit. One that is a bare call to the game can never settle.
 static void place_while(brm_plan_node *node, space *room)
 {
-    const brm_expr *test = node->value;
-    while (test->kind == BRM_TERM_OPERATOR && test->op == BRM_OP_NOT) {
-        test = test->operands;
-    }
+    bool is_negated;
+    const brm_expr *test = brm_without_nots(node->value, &is_negated);
     if (test->kind == BRM_TERM_CALL) {
         node->settled_bit = BRM_NEVER_SETTLED;
     } else if (brm_expr_polls(test) || node->second != NULL || node->clause->period > 0) {

@@ -13,7 +13,7 @@ typedef enum brm_expr_opcode {
     BRM_IF_LESS_INT,
     BRM_IF_LESS_FLOAT,
     BRM_IF_CHANCE,
-    BRM_IF_HELD, // `no`: the hold must change to `a`
+    BRM_IF_HELD, // `no`: the hold must change to the value in `result`
 
     // These set `result`, and go on to the next.
     BRM_ADD_INTS,

@@ -168,6 +168,15 @@ void brm_lower_args(brm_expansion *expansion, brm_plan_node *node)
     node->constants = constants_of(expansion, args, clause->arg_count);
 }
 
+const brm_expr *brm_without_nots(const brm_expr *expr, bool *is_negated)
+{
+    *is_negated = false;
+    for (; expr->kind == BRM_TERM_OPERATOR && expr->op == BRM_OP_NOT; expr = expr->operands) {
+        *is_negated = !*is_negated;
+    }
+    return expr;
+}
+
 bool brm_expr_polls(const brm_expr *expr)
 {
     if (expr == NULL) {

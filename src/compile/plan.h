@@ -198,6 +198,9 @@ static inline uint8_t brm_handler_bit(brm_clause_kind kind)
     return (uint8_t)(1U << (kind - BRM_CLAUSE_HANDLE_ENTER));
 }
 
+// What lies under its leading `not`s, and whether their number is odd.
+const brm_expr *brm_without_nots(const brm_expr *expr, bool *is_negated);
+
 // Whether evaluating it can call the game or draw a number. NULL cannot.
 bool brm_expr_polls(const brm_expr *expr);
 

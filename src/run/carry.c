@@ -192,11 +192,9 @@ void brm_carry_posts(const brm_move *move)
     if ((move->old->flags & BRM_AGENT_HAS_POSTS) == 0) {
         return;
     }
-    for (const brm_event_slot *was = move->from->events;
-         post == NULL && was < move->from->events + move->from->event_count; was++) {
-        if (brm_load_u16(move->old, was->count) > 0) {
-            carry_post(move, was, brm_field(move->old, was->fields), -1);
-        }
+    if (post == NULL) {
+        const brm_event_slot *lone = brm_counted_event(move->old, move->from);
+        carry_post(move, lone, brm_field(move->old, lone->fields), -1);
     }
     // Each is added again, behind the last of the old ones.
     const brm_waiting_post *last =

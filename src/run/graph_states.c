@@ -84,8 +84,7 @@ void brm_enter_down_to(brm_graph_turn *t, brm_node state)
     brm_node parent = brm_node_of(t->lane, state)->parent;
     if (parent != t->state) {
         brm_enter_down_to(t, parent);
-    } else if (t->entered == BRM_NO_NODE || state < t->entered ||
-               state >= brm_node_of(t->lane, t->entered)->end) {
+    } else if (t->entered == BRM_NO_NODE || !brm_lies_within(t->lane->plan, state, t->entered)) {
         t->entered = state;
     }
     brm_enter_state(t, state);
