@@ -1,6 +1,6 @@
 #include "snapshot/archive.h"
 
-#include "run/carry.h"
+#include "world/carry.h"
 
 #include <string.h>
 

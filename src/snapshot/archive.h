@@ -3,7 +3,7 @@
 #define BRM_SNAPSHOT_ARCHIVE_H
 
 #include "bramble/snapshot.h"
-#include "compile/registry.h"
+#include "plan/registry.h"
 #include "snapshot/wire.h"
 
 // What saved values pass through on their way into a world.

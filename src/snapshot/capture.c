@@ -1,6 +1,6 @@
 // From an agent's record to its image.
-#include "run/order.h"
 #include "snapshot/image.h"
+#include "tick/order.h"
 
 brm_image *brm_make_image(const brm_tree_outline *outline, brm_arena *arena)
 {

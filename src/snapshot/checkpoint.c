@@ -1,16 +1,16 @@
 // Rollback: a copy of a world's pages and schedule, byte for byte, so that putting it back wakes no
 // one and costs little more than the copying. Who is watched is no part of it.
 #include "bramble/snapshot.h"
-#include "run/agents.h"
-#include "run/collect.h"
-#include "run/commands.h"
-#include "run/groups.h"
-#include "run/inbox.h"
-#include "run/pages.h"
-#include "run/schedule.h"
+#include "world/agents.h"
+#include "world/collect.h"
+#include "world/commands.h"
+#include "world/groups.h"
+#include "world/inbox.h"
+#include "world/pages.h"
+#include "world/schedule.h"
 
-// `kept` holds each page's slot, then the page, its extras and its inbox; then the regions' timers,
-// the active pages, the arrears, the shared values, and each group's slot and values.
+// `kept` holds each page's entry, then the page, its extras and its inbox; then the regions'
+// timers, the active pages, the backlog, the shared values, and each group's entry and values.
 struct brm_checkpoint {
     brm_allocator allocator; // the game's own, since it may outlast the world
     const brm_core *owner;
@@ -36,9 +36,9 @@ static size_t active_size(const brm_core *core)
     return (core->page_count + 63) / 64 * sizeof(uint64_t);
 }
 
-static size_t arrears_size(const brm_core *core)
+static size_t backlog_size(const brm_core *core)
 {
-    return core->arrears.end * sizeof(brm_stretch);
+    return core->backlog.end * sizeof(brm_index_range);
 }
 
 // A load that failed may have named group variables that the groups have no room for.
@@ -67,14 +67,14 @@ static size_t put_all(const brm_core *core, char *base)
     size_t at = 0;
     for (uint32_t number = 0; number < core->page_count; number++) {
         const brm_page *page = core->pages[number].page;
-        put(base, &at, &core->pages[number], sizeof(brm_page_slot));
+        put(base, &at, &core->pages[number], sizeof(brm_page_entry));
         put(base, &at, page, brm_page_size(page->live != 0 ? page->stride : 0));
         put(base, &at, page->extras, page->extras != NULL ? EXTRAS_SIZE : 0);
         put(base, &at, page->inbox, has_inbox(page) ? page->inbox->size : 0);
     }
     put(base, &at, core->region_earliest, regions_size(core));
     put(base, &at, core->active_pages.words, active_size(core));
-    put(base, &at, core->arrears.stretches, arrears_size(core));
+    put(base, &at, core->backlog.ranges, backlog_size(core));
     for (uint32_t id = 1; id <= core->registry.name_count; id++) {
         put(base, &at, &core->registry.names[id]->value, sizeof(brm_value));
     }
@@ -136,7 +136,7 @@ static const void *take(const char **at, size_t size)
 }
 
 typedef struct kept_page {
-    const brm_page_slot *slot;
+    const brm_page_entry *entry;
     const brm_page *page;
     const brm_extra *extras; // or NULL
     const brm_inbox *inbox;  // likewise
@@ -144,7 +144,7 @@ typedef struct kept_page {
 
 static kept_page take_page(const char **at)
 {
-    kept_page kept = {take(at, sizeof(brm_page_slot)), NULL, NULL, NULL};
+    kept_page kept = {take(at, sizeof(brm_page_entry)), NULL, NULL, NULL};
     kept.page = (const brm_page *)*at;
     take(at, brm_page_size(kept.page->live != 0 ? kept.page->stride : 0));
     kept.extras = kept.page->extras != NULL ? take(at, EXTRAS_SIZE) : NULL;
@@ -198,26 +198,26 @@ static bool make_room(brm_core *core, const brm_checkpoint *checkpoint)
         }
     }
     return brm_fit_groups(core) &&
-           brm_reserve(&core->allocator, &core->arrears.stretches, &core->arrears.capacity,
-                       then->arrears.end, sizeof(brm_stretch));
+           brm_reserve(&core->allocator, &core->backlog.ranges, &core->backlog.capacity,
+                       then->backlog.end, sizeof(brm_index_range));
 }
 
-// An agent that was not yet there is gone for its observers. Returns the seats that stay watched.
+// An agent that was not yet there is gone for its observers. Returns the slots that stay watched.
 static uint64_t part_from_observers(brm_world *world, uint32_t number, const brm_page *kept)
 {
     brm_page *page = world->core->pages[number].page;
     uint64_t watched = 0;
     for (uint64_t live = page->watches != NULL ? page->live : 0; live != 0; live &= live - 1) {
-        uint32_t seat = brm_lowest_bit(live);
-        if (page->watches[seat].observers == 0) {
+        uint32_t slot = brm_lowest_bit(live);
+        if (page->watches[slot].observers == 0) {
             continue;
         }
-        if ((kept->live & brm_bit(seat)) != 0 &&
-            brm_record_in(kept, seat)->generation == brm_record_in(page, seat)->generation) {
-            watched |= brm_bit(seat);
+        if ((kept->live & brm_bit(slot)) != 0 &&
+            brm_record_in(kept, slot)->generation == brm_record_in(page, slot)->generation) {
+            watched |= brm_bit(slot);
         } else {
-            brm_notify(world, number * BRM_PAGE_AGENTS + seat, BRM_NOTICE_REMOVE, BRM_NO_NODE);
-            page->watches[seat].observers = 0;
+            brm_notify(world, number * BRM_PAGE_AGENTS + slot, BRM_NOTICE_REMOVE, BRM_NO_NODE);
+            page->watches[slot].observers = 0;
         }
     }
     return watched;
@@ -227,12 +227,12 @@ static void rejoin_observers(brm_world *world, uint32_t number, uint64_t watched
 {
     brm_page *page = world->core->pages[number].page;
     for (uint64_t live = page->live; live != 0; live &= live - 1) {
-        uint32_t seat = brm_lowest_bit(live);
-        bool is_watched = (watched & brm_bit(seat)) != 0;
-        brm_set_flags(brm_record_in(page, seat), BRM_AGENT_WATCHED,
+        uint32_t slot = brm_lowest_bit(live);
+        bool is_watched = (watched & brm_bit(slot)) != 0;
+        brm_set_flags(brm_record_in(page, slot), BRM_AGENT_WATCHED,
                       is_watched ? BRM_AGENT_WATCHED : 0);
         if (is_watched) {
-            brm_notify(world, number * BRM_PAGE_AGENTS + seat, BRM_NOTICE_TREE, BRM_NO_NODE);
+            brm_notify(world, number * BRM_PAGE_AGENTS + slot, BRM_NOTICE_TREE, BRM_NO_NODE);
         }
     }
 }
@@ -252,8 +252,8 @@ static void restore_page(brm_world *world, uint32_t number, kept_page kept)
         *page = *kept.page;
         page->stride = stride;
         for (uint64_t live = page->live; live != 0; live &= live - 1) {
-            uint32_t seat = brm_lowest_bit(live);
-            memcpy(brm_record_in(page, seat), brm_record_in(kept.page, seat), kept.page->stride);
+            uint32_t slot = brm_lowest_bit(live);
+            memcpy(brm_record_in(page, slot), brm_record_in(kept.page, slot), kept.page->stride);
         }
     }
     page->extras = extras;
@@ -267,7 +267,7 @@ static void restore_page(brm_world *world, uint32_t number, kept_page kept)
     } else if (extras != NULL) {
         memset(extras, 0, EXTRAS_SIZE);
     }
-    core->pages[number] = *kept.slot;
+    core->pages[number] = *kept.entry;
     core->pages[number].page = page;
     brm_file_page(core, number);
     if (watches != NULL || kept.page->watches != NULL) {
@@ -288,7 +288,7 @@ static void restore_pages(brm_world *world, const brm_core *then, const char **a
     for (uint32_t i = 0; then->page_count < core->page_count && i < BRM_PAGE_AGENTS; i++) {
         vacant.timers[i] = BRM_NO_TICK;
     }
-    brm_page_slot empty = {.earliest = BRM_NO_TICK};
+    brm_page_entry empty = {.earliest = BRM_NO_TICK};
     for (uint32_t number = then->page_count; number < core->page_count; number++) {
         restore_page(world, number, (kept_page){&empty, &vacant, NULL, NULL});
     }
@@ -308,13 +308,13 @@ static void restore_schedule(brm_core *core, const brm_core *then, const char **
             brm_bitset_add(&core->active_pages, number);
         }
     }
-    brm_arrears arrears = then->arrears;
-    arrears.stretches = core->arrears.stretches;
-    arrears.capacity = core->arrears.capacity;
-    core->arrears = arrears;
-    const brm_stretch *stretches = take(at, arrears_size(then));
-    for (size_t i = 0; i < arrears.end; i++) {
-        arrears.stretches[i] = stretches[i];
+    brm_backlog backlog = then->backlog;
+    backlog.ranges = core->backlog.ranges;
+    backlog.capacity = core->backlog.capacity;
+    core->backlog = backlog;
+    const brm_index_range *ranges = take(at, backlog_size(then));
+    for (size_t i = 0; i < backlog.end; i++) {
+        backlog.ranges[i] = ranges[i];
     }
 }
 
@@ -398,6 +398,6 @@ brm_result brm_checkpoint_restore(brm_world *world, const brm_checkpoint *checkp
     restore_pages(world, then, &at);
     restore_schedule(core, then, &at);
     restore_shared(core, then, &at);
-    brm_settle_if_idle(world);
+    brm_flush_if_idle(world);
     return BRM_OK;
 }

@@ -7,8 +7,8 @@
 #ifndef BRM_SNAPSHOT_IMAGE_H
 #define BRM_SNAPSHOT_IMAGE_H
 
-#include "run/world.h"
 #include "snapshot/outline.h"
+#include "world/world.h"
 
 // Snapshots store the numbers of these enums.
 typedef enum brm_standing {

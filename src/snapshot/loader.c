@@ -1,12 +1,12 @@
 #include "snapshot/loader.h"
 
 #include "base/hash.h"
-#include "run/leaves.h"
-#include "run/pages.h"
-#include "run/schedule.h"
-#include "run/sweep.h"
-#include "run/visit.h"
 #include "snapshot/saved_posts.h"
+#include "tick/leaves.h"
+#include "tick/visit.h"
+#include "world/pages.h"
+#include "world/schedule.h"
+#include "world/sweep.h"
 
 uint32_t brm_hash_source_name(const brm_plan *plan)
 {
@@ -229,17 +229,17 @@ brm_result brm_finish_reading(brm_loader *loader)
 }
 
 // Outermost first, as they were started.
-static void resume_runs(brm_lane *lane)
+static void resume_runs(brm_thread *thread)
 {
     const brm_image *image =
-        brm_capture(lane->core, lane->call.agent.index, lane->plan, lane->record);
+        brm_capture(thread->core, thread->call.agent.index, thread->plan, thread->record);
     for (uint32_t i = 0; i < image->part_count; i++) {
         brm_node id = image->parts[i].node;
         if (image->parts[i].block_form == BRM_BLOCK_LIVE &&
-            brm_node_of(lane, id)->binding->state.resume != NULL) {
-            brm_aim_call(lane, id);
-            brm_node_of(lane, id)->binding->state.resume(&lane->call);
-            lane->value_count = 0;
+            brm_node_of(thread, id)->binding->state.resume != NULL) {
+            brm_aim_call(thread, id);
+            brm_node_of(thread, id)->binding->state.resume(&thread->call);
+            thread->value_count = 0;
         }
     }
 }
@@ -259,35 +259,35 @@ static void tell_of_losses(const brm_loader *loader)
 }
 
 // Every agent is attached before any resumes, so that a hook may look at another's `user`.
-void brm_welcome(brm_loader *loader, void (*prepare)(brm_lane *lane))
+void brm_welcome(brm_loader *loader, void (*prepare)(brm_thread *thread))
 {
-    brm_lane *lane = loader->world;
-    lane->core->phase = BRM_SETTLING;
+    brm_thread *thread = loader->world;
+    thread->core->phase = BRM_FLUSHING;
     for (size_t i = 0; i < loader->arrival_count; i++) {
         const brm_arrival *arrival = &loader->arrivals[i];
-        brm_unsettle(lane->core, arrival->agent.index, BRM_WOKEN_NOT);
+        brm_mark_dirty(thread->core, arrival->agent.index, BRM_WOKEN_NOT);
         if (loader->def.attach != NULL) {
-            brm_attend(lane, arrival->agent.index);
-            lane->call.node = BRM_NO_NODE;
+            brm_begin_agent(thread, arrival->agent.index);
+            thread->call.node = BRM_NO_NODE;
             void *user = loader->def.attach(loader->def.context, arrival->agent, arrival->id);
-            lane->record->user = user;
-            brm_dismiss(lane);
+            thread->record->user = user;
+            brm_end_agent(thread);
         }
     }
     for (size_t i = 0, arming = 0; i < loader->arrival_count; i++) {
-        brm_attend(lane, loader->arrivals[i].agent.index);
+        brm_begin_agent(thread, loader->arrivals[i].agent.index);
         for (; arming < loader->arrivals[i].arming_end; arming++) {
-            brm_arm(lane, loader->armings[arming]);
+            brm_arm(thread, loader->armings[arming]);
         }
         if (prepare != NULL) {
-            prepare(lane);
+            prepare(thread);
         }
-        if (lane->plan->outline->has_resume_hooks) {
-            resume_runs(lane);
+        if (thread->plan->outline->has_resume_hooks) {
+            resume_runs(thread);
         }
-        brm_dismiss(lane);
+        brm_end_agent(thread);
     }
-    brm_settle(lane, BRM_OK);
+    brm_flush_commands(thread, BRM_OK);
     tell_of_losses(loader);
 }
 

@@ -71,8 +71,8 @@ void brm_note_loss(void *context, brm_loss loss);
 brm_result brm_finish_reading(brm_loader *loader);
 
 // Wakes the arrivals, which are now in the world, and calls `attach`, `resume` and `reset`.
-// `prepare`, if not NULL, is called with the lane attending each, before its runs resume.
-void brm_welcome(brm_loader *loader, void (*prepare)(brm_lane *lane));
+// `prepare`, if not NULL, is called with each as the current agent, before its runs resume.
+void brm_welcome(brm_loader *loader, void (*prepare)(brm_thread *thread));
 
 void brm_close_loader(brm_loader *loader);
 

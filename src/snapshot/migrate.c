@@ -1,9 +1,9 @@
 // All of a migration but the running nodes, which are place.c's.
 #include "snapshot/migrate.h"
 
-#include "run/expr.h"
-#include "run/running.h"
-#include "run/visit.h"
+#include "tick/expr.h"
+#include "tick/running.h"
+#include "tick/visit.h"
 
 // For each of one list of names, its place in another. A name is `stride` bytes after the last.
 static uint32_t *match_names(brm_arena *arena, const void *olds, uint32_t old_count,
@@ -212,20 +212,20 @@ void brm_migrate(brm_migration *m, brm_image *image, brm_record *record)
                       (image->interval != 0 ? BRM_AGENT_SLOWED : 0U));
 }
 
-void brm_arm(brm_lane *lane, brm_arming arming)
+void brm_arm(brm_thread *thread, brm_arming arming)
 {
-    const brm_plan_node *node = brm_node_of(lane, arming.node);
-    const brm_outline_node *drawn = &lane->plan->outline->nodes[arming.node];
+    const brm_plan_node *node = brm_node_of(thread, arming.node);
+    const brm_outline_node *drawn = &thread->plan->outline->nodes[arming.node];
     if (arming.field != BRM_NO_FIELD) {
         const brm_expr *source = drawn->held.sources[arming.field];
         brm_value value =
-            brm_value_of((brm_type)source->type, brm_evaluate_for(lane, arming.node, source));
-        brm_store_value(lane->record, drawn->held.offsets[arming.field], &value);
+            brm_value_of((brm_type)source->type, brm_evaluate_for(thread, arming.node, source));
+        brm_store_value(thread->record, drawn->held.offsets[arming.field], &value);
     } else if (drawn->role == BRM_ROLE_LOOP) {
-        int32_t passes = brm_cell_int(brm_evaluate_for(lane, arming.node, node->value));
-        brm_store_int(lane->record, node->state, passes > 1 ? passes : 1);
+        int32_t passes = brm_cell_int(brm_evaluate_for(thread, arming.node, node->value));
+        brm_store_int(thread->record, node->state, passes > 1 ? passes : 1);
     } else {
-        brm_time duration = brm_draw_duration(lane, arming.node);
-        brm_store_time(lane->record, node->state, brm_deadline(lane, duration));
+        brm_time duration = brm_draw_duration(thread, arming.node);
+        brm_store_time(thread->record, node->state, brm_deadline(thread, duration));
     }
 }

@@ -3,10 +3,10 @@
 #ifndef BRM_SNAPSHOT_MIGRATE_H
 #define BRM_SNAPSHOT_MIGRATE_H
 
-#include "run/carry.h"
 #include "snapshot/archive.h"
 #include "snapshot/image.h"
 #include "snapshot/match.h"
+#include "world/carry.h"
 
 #define BRM_NO_FIELD UINT32_MAX
 
@@ -50,8 +50,8 @@ bool brm_prepare_migration(brm_migration *migration, const brm_tree_outline *fro
 // of each of the image's parts. It allocates only to intern a string that is new to the world.
 void brm_migrate(brm_migration *migration, brm_image *image, brm_record *record);
 
-// Makes what an arming asks for, in the agent that the lane attends.
-void brm_arm(brm_lane *lane, brm_arming arming);
+// Makes what an arming asks for, in the thread's current agent.
+void brm_arm(brm_thread *thread, brm_arming arming);
 
 // The rest is what migrate.c, place.c and values.c share.
 

@@ -3,7 +3,7 @@
 #ifndef BRM_SNAPSHOT_OUTLINE_H
 #define BRM_SNAPSHOT_OUTLINE_H
 
-#include "compile/plan.h"
+#include "plan/plan.h"
 #include "snapshot/wire.h"
 
 // Nodes of one role keep the same state. Snapshots store these numbers: only ever add to the end.

@@ -5,8 +5,8 @@
 //
 // What becomes of a node never depends on a child that cannot go on having been stopped or not: a
 // reload decides once to learn what to stop, and again afterwards.
-#include "run/order.h"
 #include "snapshot/migrate.h"
+#include "tick/order.h"
 
 static brm_node place(brm_migration *m, uint32_t at, brm_node parent);
 

@@ -1,16 +1,16 @@
 // Swaps a program under its agents, in three stages. The first takes all the memory that will be
 // needed. The second stops what cannot go on, with the old trees still in place for the game and
 // its observers to ask about. The third moves every agent to the new ones.
-#include "run/agents.h"
-#include "run/claim.h"
-#include "run/groups.h"
-#include "run/pages.h"
-#include "run/schedule.h"
-#include "run/stop.h"
-#include "run/sweep.h"
-#include "run/variables.h"
-#include "run/visit.h"
 #include "snapshot/migrate.h"
+#include "tick/claim.h"
+#include "tick/stop.h"
+#include "tick/visit.h"
+#include "world/agents.h"
+#include "world/groups.h"
+#include "world/pages.h"
+#include "world/schedule.h"
+#include "world/sweep.h"
+#include "world/variables.h"
 
 typedef struct replacement {
     brm_plan *old, *edited; // NULL for a tree of another program
@@ -50,7 +50,7 @@ static brm_result make_plan(reload *r, replacement *tree)
     }
     tree->migration = (brm_migration){.intake = &r->intake, .report = tell, .context = r};
     bool is_ready =
-        brm_fit_lanes(world, tree->edited) && brm_outline_of(tree->old) != NULL &&
+        brm_fit_threads(world, tree->edited) && brm_outline_of(tree->old) != NULL &&
         brm_outline_of(tree->edited) != NULL &&
         (world->core->observers_made == 0 || brm_ready_for_watching(tree->edited)) &&
         brm_prepare_migration(&tree->migration, tree->old->outline, tree->edited, &r->arena);
@@ -142,29 +142,29 @@ static brm_result prepare(reload *r, const brm_program *program)
 }
 
 // Leaves the old record as one that could run: a `stop` callback may yet have it halted.
-static void stop_part(brm_lane *lane, const brm_part *part)
+static void stop_part(brm_thread *thread, const brm_part *part)
 {
-    const brm_plan_node *node = brm_node_of(lane, part->node);
-    brm_stop_nodes(lane, part->node, BRM_STOP_RELOADED, BRM_NO_NODE);
+    const brm_plan_node *node = brm_node_of(thread, part->node);
+    brm_stop_nodes(thread, part->node, BRM_STOP_RELOADED, BRM_NO_NODE);
     brm_pc outside = part->ends_as != BRM_READY ? brm_after(part->node, (brm_status)part->ends_as)
                                                 : brm_before(part->node);
-    brm_store_u32(lane->record, node->strand,
+    brm_store_u32(thread->record, node->strand,
                   node->kind == BRM_CLAUSE_STATE ? brm_at(node->parent) : outside);
     if (part->node == 0) {
-        brm_store_time(lane->record, lane->plan->layout->size, 0);
+        brm_store_time(thread->record, thread->plan->layout->size, 0);
     }
 }
 
-static void stop_lost_parts(brm_lane *lane, const brm_image *image)
+static void stop_lost_parts(brm_thread *thread, const brm_image *image)
 {
     for (uint32_t at = 0; at < image->part_count;) {
         const brm_part *part = &image->parts[at];
         uint8_t role = image->outline->nodes[part->node].role;
         if (part->fate == BRM_FATE_UNWRAPPED && brm_is_claim(role)) {
-            brm_release_claim(lane, part->node);
+            brm_release_claim(thread, part->node);
         } else if (part->fate == BRM_FATE_LOST && part->standing == BRM_STANDING_RUNNING &&
                    role != BRM_ROLE_TIMER) {
-            stop_part(lane, part);
+            stop_part(thread, part);
         }
         at = part->fate == BRM_FATE_LOST ? part->end : at + 1;
     }
@@ -179,14 +179,14 @@ static void stop_agent(reload *r, uint32_t index)
     if (tree->edited == NULL) {
         return;
     }
-    world->core->phase = BRM_SETTLING;
+    world->core->phase = BRM_FLUSHING;
     r->agent = (brm_agent){index, record->generation};
     brm_image *image = brm_capture(world->core, index, tree->old, record);
     brm_migrate(&tree->migration, image, r->spare);
-    brm_attend(world, index);
+    brm_begin_agent(world, index);
     stop_lost_parts(world, image);
-    brm_dismiss(world);
-    brm_settle(world, BRM_OK);
+    brm_end_agent(world);
+    brm_flush_commands(world, BRM_OK);
 }
 
 static void stop_what_is_lost(reload *r)
@@ -295,22 +295,22 @@ static void move_agent(reload *r, uint32_t index)
     record->tree = old->tree;
     brm_set_flags(record, 0, old->flags & BRM_AGENT_WATCHED);
     move_posts(r, index, old);
-    brm_unsettle(world->core, index, BRM_WOKEN_BY_GAME);
-    brm_attend(world, index);
+    brm_mark_dirty(world->core, index, BRM_WOKEN_BY_GAME);
+    brm_begin_agent(world, index);
     if (world->is_watched) {
         brm_notify(world, index, BRM_NOTICE_TREE, BRM_NO_NODE);
     }
     for (uint32_t i = 0; i < tree->migration.arming_count; i++) {
         brm_arm(world, tree->migration.armings[i]);
     }
-    brm_dismiss(world);
+    brm_end_agent(world);
 }
 
 static void swap_trees(reload *r)
 {
     brm_core *core = r->world->core;
     core->reload_count++;
-    core->phase = BRM_SETTLING;
+    core->phase = BRM_FLUSHING;
     core->is_closing = true; // a spawn would get a record of the new kind among those of the old
     for (uint32_t id = 1; id <= core->tree_count; id++) {
         if (r->trees[id].edited != NULL) {
@@ -376,7 +376,7 @@ brm_result brm_reload(brm_world *world, const brm_program *old_program,
     }
     clean_up(&r, result == BRM_OK);
     if (result == BRM_OK) {
-        brm_settle(world, BRM_OK);
+        brm_flush_commands(world, BRM_OK);
     }
     return result;
 }

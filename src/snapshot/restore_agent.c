@@ -1,35 +1,35 @@
 // Adds one saved agent to a world.
-#include "run/agents.h"
-#include "run/claim.h"
-#include "run/groups.h"
-#include "run/pages.h"
-#include "run/running.h"
 #include "snapshot/saved_posts.h"
+#include "tick/claim.h"
+#include "tick/running.h"
+#include "world/agents.h"
+#include "world/groups.h"
+#include "world/pages.h"
 
 // Its place was in another counter.
 static void forget_place(void *context, brm_node id, brm_node child)
 {
     (void)child;
-    brm_lane *lane = context;
-    if (lane->plan->nodes[id].kind == BRM_CLAUSE_CLAIM) {
-        brm_store_u8(lane->record, lane->plan->nodes[id].state, false);
+    brm_thread *thread = context;
+    if (thread->plan->nodes[id].kind == BRM_CLAUSE_CLAIM) {
+        brm_store_u8(thread->record, thread->plan->nodes[id].state, false);
     }
 }
 
-static void claim_again(brm_lane *lane)
+static void claim_again(brm_thread *thread)
 {
-    brm_each_running(lane->plan, lane->record, 0, forget_place, lane);
-    brm_take_places_again(lane);
+    brm_each_running(thread->plan, thread->record, 0, forget_place, thread);
+    brm_take_places_again(thread);
 }
 
-static brm_result seat(brm_loader *loader, const brm_saved_tree *tree, const brm_record *read)
+static brm_result slot(brm_loader *loader, const brm_saved_tree *tree, const brm_record *read)
 {
     brm_world *world = loader->world;
     brm_core *core = world->core;
     uint32_t index;
     brm_result result = brm_take_index(core, tree->id, &index);
     if (result != BRM_OK) {
-        return brm_refuse_seat(world, result);
+        return brm_refuse_slot(world, result);
     }
     brm_record *record = memcpy(brm_record_at(core, index), read, tree->migration.plan->size);
     if (!brm_set_clock(core, index, tree->image) || !brm_place_posts(loader, core, index) ||
@@ -61,7 +61,7 @@ brm_result brm_restore_agent(brm_world *world, const brm_restore_def *def, brm_a
     bool is_read = tree != NULL && brm_get_agent(&loader, tree, 0, record) != NULL;
     result = brm_finish_reading(&loader);
     result = result == BRM_OK ? brm_check_group(world, loader.def.group) : result;
-    if (is_read && result == BRM_OK && (result = seat(&loader, tree, record)) == BRM_OK) {
+    if (is_read && result == BRM_OK && (result = slot(&loader, tree, record)) == BRM_OK) {
         *agent = loader.arrivals[0].agent;
         if (!world->core->has_stepped) {
             world->core->awaits_clock = true;

@@ -1,12 +1,12 @@
 // Replaces a world's crowd with a saved one. That is built in a second core, which borrows the
 // world's trees and names; then the two change places.
-#include "run/agents.h"
-#include "run/claim.h"
-#include "run/groups.h"
-#include "run/pages.h"
-#include "run/schedule.h"
-#include "run/visit.h"
 #include "snapshot/saved_posts.h"
+#include "tick/claim.h"
+#include "tick/visit.h"
+#include "world/agents.h"
+#include "world/groups.h"
+#include "world/pages.h"
+#include "world/schedule.h"
 
 typedef struct stage {
     brm_loader loader;
@@ -40,7 +40,7 @@ static void exchange_crowds(brm_core *a, brm_core *b)
     EXCHANGE(region_earliest);
     EXCHANGE(region_capacity);
     EXCHANGE(earliest);
-    EXCHANGE(arrears);
+    EXCHANGE(backlog);
     EXCHANGE(groups);
     EXCHANGE(group_capacity);
     EXCHANGE(group_end);
@@ -124,31 +124,31 @@ static void get_header(stage *s)
     core->awaits_clock = gap > 0;
 }
 
-// Between them the stretches hold every index once, in order but for one return to 0.
-static void get_arrears(stage *s)
+// Between them the ranges hold every index once, in order but for one return to 0.
+static void get_backlog(stage *s)
 {
     brm_reader *reader = &s->loader.reader;
-    brm_arrears *arrears = &s->core.arrears;
+    brm_backlog *backlog = &s->core.backlog;
     uint32_t count = brm_get_count(reader);
     if (count == 0 ||
-        !check_memory(s, brm_reserve(&s->core.allocator, &arrears->stretches, &arrears->capacity,
-                                     count, sizeof(brm_stretch)))) {
+        !check_memory(s, brm_reserve(&s->core.allocator, &backlog->ranges, &backlog->capacity,
+                                     count, sizeof(brm_index_range)))) {
         return;
     }
     uint64_t covered = 0;
-    for (brm_stretch *next = arrears->stretches; next < arrears->stretches + count; next++) {
+    for (brm_index_range *next = backlog->ranges; next < backlog->ranges + count; next++) {
         next->from = brm_get_u32(reader);
         next->to = brm_get_u32(reader);
         next->previous = s->core.now - (brm_time)brm_get_number(reader, BRM_TIME_MAX + 1);
-        bool follows = next == arrears->stretches || next->from == next[-1].to % UINT32_MAX;
+        bool follows = next == backlog->ranges || next->from == next[-1].to % UINT32_MAX;
         bool is_index = next->from < BRM_MAX_PAGES * BRM_PAGE_AGENTS;
         brm_expect(reader, follows && is_index && next->from < next->to,
                    "its left-over agents are out of order");
         covered += next->to - next->from;
     }
     brm_expect(reader, covered == UINT32_MAX, "its left-over agents are out of order");
-    arrears->end = count;
-    arrears->unreached = 1;
+    backlog->end = count;
+    backlog->unreached = 1;
 }
 
 // The variables of one scope, as the snapshot lists them.
@@ -284,7 +284,7 @@ static void skip_old_tickets(const brm_core *live, brm_agent agent, brm_record *
                   higher(brm_load_u32(record, BRM_TICKET_COUNTER), taken));
 }
 
-static void get_seated_agent(stage *s, uint32_t index, int64_t *generation)
+static void get_placed_agent(stage *s, uint32_t index, int64_t *generation)
 {
     brm_reader *reader = &s->loader.reader;
     brm_core *core = &s->core;
@@ -337,7 +337,7 @@ static void get_pages(stage *s)
         core->pages[number].page->kind = (uint16_t)kind->id;
         uint64_t live = ~brm_get_number(reader, UINT64_MAX - 1);
         for (; live != 0 && reader->result == BRM_OK; live &= live - 1) {
-            get_seated_agent(s, number * BRM_PAGE_AGENTS + brm_lowest_bit(live), &generation);
+            get_placed_agent(s, number * BRM_PAGE_AGENTS + brm_lowest_bit(live), &generation);
         }
         brm_file_page(core, number);
     }
@@ -361,20 +361,20 @@ static void ready_for_watching(stage *s)
 }
 
 // What their `stop` callbacks ask for is done to the old crowd, which can gain no agent meanwhile.
-static void dismiss_crowd(stage *s)
+static void remove_crowd(stage *s)
 {
     brm_world *world = s->loader.world;
     brm_core *live = world->core;
     live->is_closing = true;
     world->call.is_discarded = true;
     for (uint32_t index = 0; (index = brm_next_live(live, index)) != BRM_NO_BIT; index++) {
-        live->phase = BRM_SETTLING;
+        live->phase = BRM_FLUSHING;
         if (watched_successor(s, index) != NULL) {
             brm_halt(world, index, BRM_STOP_REMOVED);
         } else {
             brm_remove_agent(world, index);
         }
-        brm_settle(world, BRM_OK);
+        brm_flush_commands(world, BRM_OK);
     }
     brm_discard_commands(world);
     live->is_closing = false;
@@ -397,17 +397,17 @@ static void hand_over_watches(stage *s)
     }
 }
 
-static void announce_tree(brm_lane *lane)
+static void announce_tree(brm_thread *thread)
 {
-    if (lane->is_watched) {
-        brm_notify(lane, lane->call.agent.index, BRM_NOTICE_TREE, BRM_NO_NODE);
+    if (thread->is_watched) {
+        brm_notify(thread, thread->call.agent.index, BRM_NOTICE_TREE, BRM_NO_NODE);
     }
 }
 
-static void welcome_from_format_1(brm_lane *lane)
+static void welcome_from_format_1(brm_thread *thread)
 {
-    announce_tree(lane);
-    brm_take_places_again(lane);
+    announce_tree(thread);
+    brm_take_places_again(thread);
 }
 
 brm_result brm_restore_world(brm_world *world, const brm_restore_def *def)
@@ -420,7 +420,7 @@ brm_result brm_restore_world(brm_world *world, const brm_restore_def *def)
     brm_core *live = world->core;
     if (set_up(&s, live)) {
         get_header(&s);
-        get_arrears(&s);
+        get_backlog(&s);
         get_shared(&s, BRM_SCOPE_WORLD);
         get_shared(&s, BRM_SCOPE_GROUP);
         get_pages(&s);
@@ -428,7 +428,7 @@ brm_result brm_restore_world(brm_world *world, const brm_restore_def *def)
     }
     result = brm_finish_reading(&s.loader);
     if (result == BRM_OK) {
-        dismiss_crowd(&s);
+        remove_crowd(&s);
         hand_over_watches(&s);
         exchange_crowds(live, &s.core);
         for (uint32_t id = 1; id <= live->registry.name_count; id++) {

@@ -1,10 +1,10 @@
 // Writes snapshots. A world's hash is the checksum of one, less all that only says where it came
 // from: such as generations and tickets, which a load does not give out a second time.
-#include "run/groups.h"
-#include "run/pages.h"
 #include "snapshot/archive.h"
 #include "snapshot/image.h"
 #include "snapshot/saved_posts.h"
+#include "world/groups.h"
+#include "world/pages.h"
 
 typedef struct saver {
     brm_world *world;
@@ -127,15 +127,15 @@ static void put_shared(saver *s, brm_scope scope)
     }
 }
 
-static void put_arrears(saver *s)
+static void put_backlog(saver *s)
 {
     const brm_core *core = s->world->core;
-    const brm_arrears *arrears = &core->arrears;
-    brm_put_number(&s->writer, arrears->end - arrears->first);
-    for (size_t at = arrears->first; at < arrears->end; at++) {
-        brm_put_number(&s->writer, arrears->stretches[at].from);
-        brm_put_number(&s->writer, arrears->stretches[at].to);
-        brm_put_number(&s->writer, (uint64_t)(core->now - arrears->stretches[at].previous));
+    const brm_backlog *backlog = &core->backlog;
+    brm_put_number(&s->writer, backlog->end - backlog->first);
+    for (size_t at = backlog->first; at < backlog->end; at++) {
+        brm_put_number(&s->writer, backlog->ranges[at].from);
+        brm_put_number(&s->writer, backlog->ranges[at].to);
+        brm_put_number(&s->writer, (uint64_t)(core->now - backlog->ranges[at].previous));
     }
 }
 
@@ -183,7 +183,7 @@ static void put_world(saver *s)
     brm_put_number(&s->writer, core->step_count > 0 ? gap + 1 : 0);
     brm_put_number(&s->writer, s->is_hashing ? 0 : core->generation);
     put_moment(s);
-    put_arrears(s);
+    put_backlog(s);
     put_shared(s, BRM_SCOPE_WORLD);
     put_shared(s, BRM_SCOPE_GROUP);
     put_pages(s, clock);

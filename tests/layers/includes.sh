@@ -10,9 +10,12 @@ declare -A may_use=(
     [program]='util|base|program'
     [lang]='util|base|program|lang'
     [tools]='util|base|program|lang|tools'
-    [compile]='util|base|program|compile'
-    [run]='util|base|program|compile|run'
-    [snapshot]='util|base|program|compile|run|snapshot'
+    [plan]='util|base|program|plan'
+    [emit]='util|base|program|plan|emit'
+    [tick]='util|base|program|plan|emit|tick|world'
+    [world]='util|base|program|plan|emit|tick|world'
+    [inspect]='util|base|program|plan|tick|world'
+    [snapshot]='util|base|program|plan|emit|tick|world|snapshot'
 )
 
 includes() {
@@ -30,7 +33,7 @@ breaches() {
     includes include | grep -vE 'include (<std(bool|def|int)\.h>|"[a-z_]+\.h")' || true
     # Outside the core: none of its folders but util, and no other add-on's but the shared helpers.
     includes addons cli examples bench --exclude-dir=node_modules |
-        grep -E 'include ["<](.*src/|(base|program|lang|tools|compile|run|snapshot)/)' |
+        grep -E 'include ["<](.*src/|(base|program|lang|tools|plan|emit|tick|world|inspect|snapshot)/)' |
         grep -vE '"(\.\./)+src/util/[a-z_0-9]+\.h"' || true
     includes addons cli | grep -E 'include "\.\./' |
         grep -vE '^cli/[a-z]+/.*include "\.\./[a-z_]+\.h"' | # a subcommand uses what all share

@@ -1,0 +1,326 @@
+#include "plan/layout.h"
+
+bool brm_same_type(const brm_param_info *a, const brm_param_info *b)
+{
+    if (a->type != b->type || a->type != BRM_ENUM) {
+        return a->type == b->type;
+    }
+    bool same = a->enumeration->member_count == b->enumeration->member_count;
+    for (uint32_t i = 0; same && i < a->enumeration->member_count; i++) {
+        same = strcmp(a->enumeration->members[i], b->enumeration->members[i]) == 0;
+    }
+    return same;
+}
+
+// Stays in the registry when its program has gone, for the next to have that address.
+typedef struct brm_layout_entry {
+    const brm_program *program;
+    brm_layout *layout; // NULL unless it has been added
+} brm_layout_entry;
+
+static brm_layout_entry *find_entry(const brm_registry *registry, const brm_program *program)
+{
+    return brm_name_table_find(&registry->layouts_by_program, (const char *)&program,
+                               sizeof program);
+}
+
+brm_layout *brm_find_layout(const brm_registry *registry, const brm_program *program)
+{
+    const brm_layout_entry *entry = find_entry(registry, program);
+    return entry != NULL ? entry->layout : NULL;
+}
+
+static brm_layout_entry *need_entry(brm_registry *registry, const brm_program *program)
+{
+    brm_layout_entry *entry = find_entry(registry, program);
+    if (entry != NULL || (entry = brm_arena_allocate(&registry->arena, 1, sizeof *entry)) == NULL) {
+        return entry;
+    }
+    entry->program = program;
+    bool is_put = brm_name_table_put(&registry->layouts_by_program, &registry->arena,
+                                     (const char *)&entry->program, sizeof program, entry);
+    return is_put ? entry : NULL;
+}
+
+const brm_place *brm_other_place(const brm_registry *registry, const brm_name *name,
+                                 const brm_layout *except)
+{
+    if (except == NULL || name->place == NULL ||
+        name->place != brm_meaning_of(except, name->id)->place) {
+        return name->place;
+    }
+    for (const brm_layout *layout = registry->layouts; layout != NULL; layout = layout->next) {
+        if (layout != except && brm_meaning_of(layout, name->id)->place != NULL) {
+            return brm_meaning_of(layout, name->id)->place;
+        }
+    }
+    return NULL;
+}
+
+static bool is_named(const brm_variable *variable)
+{
+    return variable->storage <= BRM_STORED_WORLD;
+}
+
+static brm_result check_sharing(const brm_registry *registry, const brm_variable *variable,
+                                const brm_layout *replaced, brm_fault *fault)
+{
+    const brm_name *name = brm_registry_find_name(registry, variable->info.name);
+    const brm_place *place = name != NULL ? brm_other_place(registry, name, replaced) : NULL;
+    if (place == NULL) {
+        return BRM_OK;
+    }
+    const brm_variable *other = place->variable;
+    if (other->storage == variable->storage &&
+        (!place->is_shared || brm_same_type(&other->info, &variable->info))) {
+        return BRM_OK;
+    }
+    return brm_fail(fault, BRM_ERROR_TYPE,
+                    "%s:%u:%u: `%s` has another scope or type at %s:%u:%u; programs in one world "
+                    "share it by name, so declare it alike or rename one",
+                    variable->position.file, variable->position.line, variable->position.column,
+                    variable->info.name, other->position.file, other->position.line,
+                    other->position.column);
+}
+
+static bool add_names(brm_registry *registry, brm_layout *layout)
+{
+    for (uint32_t i = 0; i < layout->program->symbol_count; i++) {
+        const brm_decl *decl = &layout->program->symbols[i]->decl;
+        if (decl->kind != BRM_DECL_VAR && decl->kind != BRM_DECL_EVENT) {
+            continue;
+        }
+        brm_name *name = brm_registry_add_name(registry, decl->name);
+        if (name == NULL) {
+            return false;
+        }
+        if (decl->kind == BRM_DECL_VAR && decl->scope == BRM_SCOPE_GROUP &&
+            name->group_slot == BRM_NO_SLOT) {
+            name->group_slot = registry->group_slot_count++;
+            name->next_with_slot = registry->first_with_slot;
+            registry->first_with_slot = name;
+        }
+        layout->event_count += decl->kind == BRM_DECL_EVENT;
+    }
+    return true;
+}
+
+static brm_meaning *add_meaning(brm_layout *layout, uint32_t id)
+{
+    brm_meaning *meaning = brm_meaning_of(layout, id);
+    meaning->id = id;
+    return meaning;
+}
+
+static void place_variable(const brm_registry *registry, brm_layout *layout, uint32_t index)
+{
+    const brm_variable *variable = layout->program->variables[index];
+    brm_place *place = &layout->places[index];
+    brm_type type = variable->storage == BRM_STORED_TAG ? BRM_INT : variable->info.type;
+    *place = (brm_place){variable, brm_private_bit(index), layout->size, (uint8_t)type, false};
+    if (is_named(variable)) {
+        uint32_t id = brm_registry_find_name(registry, variable->info.name)->id;
+        add_meaning(layout, id)->place = place;
+        place->bit = brm_name_bit(id);
+        place->is_shared = variable->storage != BRM_STORED_AGENT;
+        place->offset = place->is_shared ? id : place->offset;
+    } else if (variable->storage == BRM_STORED_TAG && strcmp(variable->info.name, "busy") == 0) {
+        layout->busy = place;
+    }
+    layout->size += place->is_shared ? 0 : brm_type_size(type);
+}
+
+static void place_event(const brm_registry *registry, brm_layout *layout, const brm_symbol *symbol,
+                        uint32_t index)
+{
+    brm_event_slot *slot = &layout->events[index];
+    uint32_t id = brm_registry_find_name(registry, symbol->decl.name)->id;
+    *slot = (brm_event_slot){symbol, id, index, .count = layout->size};
+    add_meaning(layout, id)->event = slot;
+    layout->size += (uint32_t)sizeof(uint16_t);
+    slot->fields = layout->size;
+    for (uint32_t i = 0; i < symbol->decl.param_count; i++) {
+        place_variable(registry, layout, symbol->params[i]->index);
+        slot->field_bits |= layout->places[symbol->params[i]->index].bit;
+    }
+    slot->fields_size = layout->size - slot->fields;
+    if (slot->fields_size > layout->largest_fields_size) {
+        layout->largest_fields_size = slot->fields_size;
+    }
+}
+
+static void place_events(const brm_registry *registry, brm_layout *layout)
+{
+    for (uint32_t i = 0, count = 0; i < layout->program->symbol_count; i++) {
+        const brm_symbol *symbol = layout->program->symbols[i];
+        if (symbol->decl.kind == BRM_DECL_EVENT) {
+            place_event(registry, layout, symbol, count++);
+        } else if (symbol->decl.kind == BRM_DECL_REQUEST && layout->mailbox == 0) {
+            layout->mailbox = layout->size;
+            layout->size += BRM_MAIL_SIZE;
+        }
+    }
+}
+
+// Interns every first value too, so that using one later cannot fail.
+static void fill_blank(brm_registry *registry, brm_layout *layout)
+{
+    for (uint32_t i = 0; i < layout->program->variable_count; i++) {
+        const brm_place *place = &layout->places[i];
+        const brm_term *initial = place->variable->initial;
+        if (place->variable->storage == BRM_STORED_TAG) {
+            continue;
+        }
+        brm_value value = brm_registry_adopt(
+            registry, initial != NULL ? initial->constant : brm_zero((brm_type)place->type));
+        if (!place->is_shared) {
+            brm_store_value(layout->blank, place->offset, &value);
+        }
+    }
+}
+
+static bool lay_out(brm_registry *registry, brm_layout *layout)
+{
+    brm_arena *arena = &layout->arena;
+    const brm_program *program = layout->program;
+    registry->arena.failed = false;
+    layout->entry = need_entry(registry, program);
+    if (layout->entry == NULL || !add_names(registry, layout)) {
+        return false;
+    }
+    while (layout->meaning_mask < 2 * (program->variable_count + layout->event_count)) {
+        layout->meaning_mask = layout->meaning_mask * 2 + 1;
+    }
+    layout->meanings = brm_arena_allocate(arena, layout->meaning_mask + 1, sizeof(brm_meaning));
+    layout->trees = brm_arena_allocate(arena, program->symbol_count, sizeof *layout->trees);
+    layout->places = brm_arena_allocate(arena, program->variable_count, sizeof(brm_place));
+    layout->events = brm_arena_allocate(arena, layout->event_count, sizeof(brm_event_slot));
+    if (arena->failed) {
+        return false;
+    }
+    layout->size = BRM_RECORD_VARIABLES;
+    for (uint32_t i = 0; i < program->variable_count; i++) {
+        const brm_variable *variable = program->variables[i];
+        if (variable->storage != BRM_STORED_FIELD || variable->owner->decl.kind != BRM_DECL_EVENT) {
+            place_variable(registry, layout, i);
+        }
+    }
+    place_events(registry, layout);
+    layout->blank = brm_arena_allocate(arena, layout->size, 1);
+    if (layout->blank != NULL) {
+        fill_blank(registry, layout);
+    }
+    return !arena->failed && !registry->arena.failed;
+}
+
+brm_result brm_layout_create(brm_registry *registry, const brm_program *program,
+                             const brm_layout *replaced, brm_layout **layout, brm_fault *fault)
+{
+    for (uint32_t i = 0; i < program->variable_count; i++) {
+        const brm_variable *variable = program->variables[i];
+        if (is_named(variable) && check_sharing(registry, variable, replaced, fault) != BRM_OK) {
+            return BRM_ERROR_TYPE;
+        }
+    }
+    brm_arena arena = {.allocator = registry->arena.allocator};
+    brm_layout *made = brm_arena_allocate(&arena, 1, sizeof *made);
+    if (made == NULL) {
+        return brm_out_of_memory(fault);
+    }
+    made->arena = arena;
+    made->program = program;
+    if (!lay_out(registry, made)) {
+        brm_layout_destroy(made);
+        return brm_out_of_memory(fault);
+    }
+    *layout = made;
+    return BRM_OK;
+}
+
+static void renew(brm_registry *registry, brm_name *name, const brm_place *place)
+{
+    const brm_variable *variable = place->variable;
+    const brm_enum_info *enumeration = variable->info.enumeration;
+    name->scope = (brm_scope)variable->storage;
+    name->member_count = enumeration != NULL ? enumeration->member_count : 0;
+    name->initial = place->is_shared ? brm_registry_adopt(registry, variable->initial->constant)
+                                     : brm_zero(BRM_NONE);
+    name->value = name->initial;
+}
+
+// `change` is 1 or -1.
+static void count_event(brm_name *name, const brm_event_slot *event, int change)
+{
+    name->queuing_programs += event != NULL && !event->symbol->merges ? (uint32_t)change : 0;
+    name->keeping_programs += event != NULL && event->symbol->keep > 0 ? (uint32_t)change : 0;
+}
+
+static void take_if_first(brm_name *name, const brm_meaning *meaning)
+{
+    name->place = name->place != NULL ? name->place : meaning->place;
+    name->event = name->event != NULL ? name->event : meaning->event;
+}
+
+void brm_layout_add(brm_registry *registry, brm_layout *layout, brm_layout *replaced,
+                    void (*renewed)(void *context, const brm_name *name), void *context)
+{
+    for (uint32_t at = 0; at <= layout->meaning_mask; at++) {
+        const brm_meaning *meaning = &layout->meanings[at];
+        if (meaning->id == 0) {
+            continue;
+        }
+        brm_name *name = registry->names[meaning->id];
+        const brm_place *place = meaning->place;
+        const brm_place *known = name->place;
+        take_if_first(name, meaning);
+        count_event(name, meaning->event, 1);
+        if (place != NULL &&
+            (known == NULL || known->variable->storage != place->variable->storage ||
+             !brm_same_type(&known->variable->info, &place->variable->info))) {
+            renew(registry, name, place);
+            renewed(context, name);
+        }
+    }
+    brm_layout *before = replaced != NULL ? replaced : registry->newest_layout;
+    brm_layout **link = before != NULL ? &before->next : &registry->layouts;
+    layout->next = *link;
+    *link = layout;
+    registry->newest_layout = layout->next == NULL ? layout : registry->newest_layout;
+    layout->entry->layout = layout;
+}
+
+static void find_first_again(const brm_registry *registry, brm_name *name, const brm_meaning *gone)
+{
+    name->place = name->place != gone->place ? name->place : NULL;
+    name->event = name->event != gone->event ? name->event : NULL;
+    for (const brm_layout *layout = registry->layouts;
+         layout != NULL && ((gone->place != NULL && name->place == NULL) ||
+                            (gone->event != NULL && name->event == NULL));
+         layout = layout->next) {
+        take_if_first(name, brm_meaning_of(layout, name->id));
+    }
+}
+
+// It has been replaced, so it is not the newest.
+void brm_layout_remove(brm_registry *registry, brm_layout *layout)
+{
+    brm_layout **link = &registry->layouts;
+    while (*link != layout) {
+        link = &(*link)->next;
+    }
+    *link = layout->next;
+    layout->entry->layout = NULL;
+    for (uint32_t at = 0; at <= layout->meaning_mask; at++) {
+        const brm_meaning *meaning = &layout->meanings[at];
+        if (meaning->id != 0) {
+            count_event(registry->names[meaning->id], meaning->event, -1);
+            find_first_again(registry, registry->names[meaning->id], meaning);
+        }
+    }
+}
+
+void brm_layout_destroy(brm_layout *layout)
+{
+    brm_arena arena = layout->arena;
+    brm_arena_free(&arena);
+}

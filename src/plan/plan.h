@@ -1,0 +1,210 @@
+// One tree made ready for the agents of one world: subtrees expanded into a flat array, leaves
+// resolved, and each node's state given its place in the agent's record.
+//
+// Only nodes that can run together take space together: the children of a parallel lie side by
+// side, and those of any other node overlay one another.
+#ifndef BRM_PLAN_PLAN_H
+#define BRM_PLAN_PLAN_H
+
+#include "plan/layout.h"
+
+typedef struct brm_instruction brm_instruction;
+
+// A condition or query, as one expression asks it.
+typedef struct brm_callee {
+    const brm_binding *binding;
+    const brm_symbol *symbol;
+    const brm_value *constants; // NULL unless every argument is one
+} brm_callee;
+
+typedef struct brm_expr {
+    uint8_t kind; // a brm_term_kind
+    uint8_t type;
+    uint8_t op;
+    uint8_t operand_count;
+    uint32_t memory; // of a hold, from the plan's `memory`
+    const struct brm_expr *operands;
+    union {
+        brm_value constant;
+        brm_place place;
+        const brm_enum_info *enumeration; // of a hold
+        brm_callee call;
+    };
+    // Of a node's whole expression, unless that is a constant: plain, and for a watched agent.
+    const brm_instruction *code[2];
+} brm_expr;
+
+// Offsets within the state of each kind of node.
+enum {
+    // Tasks and custom nodes. The arguments that are not constants follow, packed.
+    BRM_LEAF_WAKE = 0, // when its next update is due, or a ticket's outcome
+    BRM_LEAF_TICKET = 8,
+    BRM_LEAF_ARGS = 12,
+    // A request, likewise.
+    BRM_REQUEST_SENT = 0,
+    BRM_REQUEST_ARGS = 1,
+    // Parallels. Each child's strand keeps its brm_pc here.
+    BRM_PARALLEL_SUCCESSES = 0,
+    BRM_PARALLEL_FAILURES = 4,
+    BRM_PARALLEL_STRANDS = 8,
+    // A hold's memory.
+    BRM_HOLD_HAS_VALUE = 0,
+    BRM_HOLD_UNTIL = 1,
+    BRM_HOLD_VALUE = 9,
+    // The rest: a claim keeps in a byte whether it has its place; a wait, a timeout and a graph's
+    // timer keep a time; a counted loop the passes left, as an int; a call its parameters and
+    // locals; and a random or ranked composite how many children it has tried, then their order, in
+    // numbers of brm_order_width() bytes.
+};
+
+#define BRM_NEVER INT64_MAX
+#define BRM_FINISHED_SUCCESS ((brm_time)-1) // as BRM_LEAF_WAKE
+#define BRM_FINISHED_FAILURE ((brm_time)-2)
+
+// Of a record's `clean`. Guards that read only variables share one bit, which each full visit
+// sets. Others have their own, or past the first 14 that are live at once one that is never set.
+#define BRM_OWN_CLEAN_BITS 14
+#define BRM_PLAIN_CLEAN 0x4000
+#define BRM_NEVER_CLEAN 0x8000
+
+typedef struct brm_plan_node {
+    const brm_clause *clause;
+    uint8_t kind;     // a brm_clause_kind
+    bool has_weights; // among its children
+    uint8_t handlers; // of a STATE or GRAPH: a brm_handler_bit() for each kind that applies in it
+    uint16_t clean_bit;
+    uint32_t depth;
+    brm_node parent, end;
+    brm_node stopper; // itself or the nearest ancestor with something to do when stopped
+    uint32_t ordinal; // among its parent's children
+    uint32_t child_count;
+    brm_node *children;
+
+    uint32_t state, state_end; // its own state starts the range, and its descendants' fills it
+    uint32_t strand;           // where the brm_pc of the strand that runs it is kept
+    uint32_t scratch;          // of its working space within one visit, in brm_ranks
+    union {
+        uint32_t block;       // a task's or custom node's own state
+        uint32_t memory;      // when a cooldown opens, from the plan's `memory`
+        brm_node graph;       // of a STATE, a handler or a GOTO
+        brm_node next_always; // for the same event, or 0
+    };
+
+    uint32_t arg_count;
+    const brm_expr *args;
+    const brm_value *constants; // NULL unless every argument is one
+    const brm_expr *value, *second, *third;
+    union {
+        const brm_binding *binding;
+        const brm_event_slot *event; // NULL in a handler of a request
+        const brm_place *places;     // a SET's or CLAIM's; for a CALL or ROOT, where each arg goes
+        brm_node *states;            // a GRAPH's, by number
+    };
+
+    uint64_t reads; // all that its subtree reads or sets
+    uint64_t key;
+    uint32_t listeners_before, forgetful_before; // how many of each precede it in the plan's lists
+} brm_plan_node;
+
+// A child and its score, while a composite puts them in order.
+typedef struct brm_rank {
+    float score;
+    uint32_t tie; // the lower goes first
+} brm_rank;
+
+// What a tree does with the posts of one event.
+typedef struct brm_hearing {
+    brm_node first_always; // 0 if it has none; the others follow through `next_always`
+    bool has_listener;
+} brm_hearing;
+
+typedef struct brm_op brm_op;
+
+// The instructions of code.h.
+typedef struct brm_code {
+    const brm_op **entries; // by node
+    const brm_op **resumes; // by brm_pc
+} brm_code;
+
+typedef struct brm_plan {
+    brm_code code;
+    brm_code watched_code; // the same with notices; made when first needed
+    uint64_t *wake_sets;   // by brm_pc: what the live guards and the node itself read
+    brm_plan_node *nodes;  // with one more after the last, for `..._before`
+    uint32_t node_count;
+    brm_node root; // the ROOT whose status is the agent's
+    const brm_layout *layout;
+    const brm_symbol *symbol;
+
+    // Where the memory of cooldowns and holds starts, or 0. First comes the alarm: the earliest
+    // time at which one of them that was asked runs out, or 0.
+    uint32_t memory;
+    uint32_t size;         // of a record
+    brm_node *listeners;   // every `on`, `wait_for` and handler of an event
+    brm_node *forgetful;   // every cooldown that forgets
+    brm_hearing *hearings; // by event
+    // What `exit` blocks and claims' limits read: the game's calls between steps can run them.
+    uint64_t reads_between_steps;
+    const brm_expr **holds;
+    uint32_t hold_count;
+    bool *is_handled; // by symbol: whether a graph here has a handler for that request
+
+    // What a thread needs in order to visit one of its agents.
+    uint32_t max_depth, max_ranks, max_values, max_block;
+
+    struct brm_tree_outline *outline; // for snapshots; made in the arena when first needed
+    brm_arena arena;
+} brm_plan;
+
+brm_result brm_plan_create(brm_registry *registry, const brm_layout *layout, const brm_symbol *tree,
+                           brm_plan **plan, brm_fault *fault);
+void brm_plan_destroy(brm_plan *plan);
+
+// The stages of brm_plan_create(), after expansion. Each returns false when out of memory.
+bool brm_plan_find_wake_sets(brm_plan *plan);
+bool brm_plan_assign_keys(brm_plan *plan);
+bool brm_plan_emit(brm_plan *plan, bool watched);
+bool brm_plan_find_routes(brm_plan *plan);
+
+static inline uint32_t brm_order_width(const brm_plan_node *node)
+{
+    return node->child_count < 256 ? 1 : 4;
+}
+
+static inline bool brm_has_strands(const brm_plan_node *node)
+{
+    return node->kind == BRM_CLAUSE_PARALLEL || node->kind == BRM_CLAUSE_RACE ||
+           node->kind == BRM_CLAUSE_PAIR;
+}
+
+static inline bool brm_is_handler(const brm_plan_node *node)
+{
+    return node->kind >= BRM_CLAUSE_HANDLE_ENTER && node->kind <= BRM_CLAUSE_HANDLE_FAILURE;
+}
+
+static inline bool brm_is_listener(const brm_plan_node *node)
+{
+    return node->kind == BRM_CLAUSE_ON || node->kind == BRM_CLAUSE_WAIT_FOR ||
+           (node->kind == BRM_CLAUSE_HANDLE_EVENT && node->event != NULL);
+}
+
+static inline bool brm_lies_within(const brm_plan *plan, brm_node id, brm_node top)
+{
+    return id >= top && id < plan->nodes[top].end;
+}
+
+static inline uint8_t brm_handler_bit(brm_clause_kind kind)
+{
+    return (uint8_t)(1U << (kind - BRM_CLAUSE_HANDLE_ENTER));
+}
+
+// What lies under its leading `not`s, and whether their number is odd.
+const brm_expr *brm_without_nots(const brm_expr *expr, bool *is_negated);
+
+// Whether evaluating it can call the game or draw a number. NULL cannot.
+bool brm_expr_polls(const brm_expr *expr);
+
+// The variables that it reads, as a wake set. NULL reads none.
+uint64_t brm_expr_reads(const brm_expr *expr);
+
+#endif

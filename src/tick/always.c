@@ -1,0 +1,73 @@
+#include "tick/always.h"
+
+#include "tick/expr.h"
+#include "tick/running.h"
+
+static brm_pc pc_of(const brm_thread *thread, brm_node id)
+{
+    return brm_load_u32(thread->record, brm_node_of(thread, id)->strand);
+}
+
+// Whether the node is not running, and is the first thing that its strand's next pass enters.
+static bool is_next(const brm_thread *thread, brm_node id)
+{
+    const brm_plan_node *node = brm_node_of(thread, id);
+    if (node->parent == BRM_NO_NODE && pc_of(thread, id) == brm_before(id)) {
+        return true;
+    }
+    if (node->parent == BRM_NO_NODE || brm_is_running(thread->plan, thread->record, node->parent)) {
+        brm_pc pc = pc_of(thread, id);
+        bool is_root = node->kind == BRM_CLAUSE_ROOT;
+        bool is_body = node->parent != BRM_NO_NODE &&
+                       brm_node_of(thread, node->parent)->kind == BRM_CLAUSE_ROOT;
+        if (is_root && pc == brm_before(id + 1)) {
+            return id != thread->plan->root || !thread->plan->symbol->is_once;
+        }
+        return is_body ? pc == brm_before(id) && is_next(thread, node->parent)
+                       : pc == brm_before(id) || (is_root && pc == BRM_PC_FRESH);
+    }
+    uint8_t above = brm_node_of(thread, node->parent)->kind;
+    bool is_entered_with_parent =
+        above == BRM_CLAUSE_PAIR ||
+        ((above == BRM_CLAUSE_CALL || above == BRM_CLAUSE_ROOT) && node->ordinal == 0);
+    return is_entered_with_parent && is_next(thread, node->parent);
+}
+
+// A tree that is yet to be entered has no parameters or locals, so its block is given fresh ones.
+static void bind_from_above(brm_thread *thread, brm_node id)
+{
+    const brm_plan_node *node = brm_node_of(thread, id);
+    if (node->kind == BRM_CLAUSE_CALL && is_next(thread, node->parent)) {
+        bind_from_above(thread, node->parent);
+    }
+    brm_bind_locals(thread, id);
+}
+
+static bool can_hear(brm_thread *thread, brm_node call)
+{
+    if (is_next(thread, call)) {
+        bind_from_above(thread, call);
+        return true;
+    }
+    bool has_ended = brm_node_of(thread, call)->kind == BRM_CLAUSE_ROOT &&
+                     pc_of(thread, call) == brm_before(call + 1);
+    return brm_is_running(thread->plan, thread->record, call) && !has_ended;
+}
+
+void brm_run_always(brm_thread *thread, brm_node first)
+{
+    brm_node call = BRM_NO_NODE;
+    bool hears = false;
+    for (brm_node id = first; id != 0 && !thread->is_halted;
+         id = brm_node_of(thread, id)->next_always) {
+        const brm_plan_node *always = brm_node_of(thread, id);
+        hears = always->parent == call ? hears : can_hear(thread, always->parent);
+        call = always->parent;
+        if (hears && brm_admits(thread, id)) {
+            brm_run_block(thread, id);
+        }
+    }
+    if (thread->record->pc == brm_before(0)) { // locals lie where the time of the first step does
+        brm_store_time(thread->record, thread->plan->layout->size, 0);
+    }
+}

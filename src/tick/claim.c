@@ -1,0 +1,189 @@
+#include "tick/claim.h"
+
+#include "tick/expr.h"
+#include "tick/stop.h"
+#include "tick/suspend.h"
+#include "world/sweep.h"
+#include "world/variables.h"
+
+static brm_name *slot_of(const brm_thread *thread, brm_node claim)
+{
+    return thread->core->registry.names[brm_node_of(thread, claim)->places->offset];
+}
+
+static uint32_t group_of(const brm_thread *thread, const brm_name *slot)
+{
+    return slot->scope == BRM_SCOPE_GROUP
+               ? brm_extra_at(thread->core, thread->call.agent.index)->group
+               : 0;
+}
+
+static bool has_place(const brm_thread *thread, brm_node id)
+{
+    const brm_plan_node *node = brm_node_of(thread, id);
+    return node->kind == BRM_CLAUSE_CLAIM && brm_load_u8(thread->record, node->state) != 0;
+}
+
+// How many places earlier agents have gained in this step. NULL when out of memory.
+static uint32_t *gains_of(brm_thread *thread, const brm_name *slot)
+{
+    brm_core *core = thread->core;
+    return brm_tally_at(&core->tally, &core->allocator,
+                        (uint64_t)group_of(thread, slot) << 32 | slot->id);
+}
+
+// `change` is 1 or -1.
+static void change_places(brm_thread *thread, brm_node id, int32_t change)
+{
+    const brm_plan_node *claim = brm_node_of(thread, id);
+    brm_store_u8(thread->record, claim->state, change > 0);
+    thread->call.node = id;
+    brm_write(thread, claim->places, brm_whole_cell((uint32_t)change), true);
+    brm_overlay *overlay = brm_overlay_of(thread, claim->places->offset);
+    if (overlay != NULL) {
+        overlay->places += change;
+    }
+}
+
+typedef struct own_places {
+    const brm_thread *thread;
+    const brm_name *slot;
+    int64_t change;
+} own_places;
+
+static void count_as_free(void *context, brm_node id, brm_node child)
+{
+    (void)child;
+    own_places *own = context;
+    own->change -= has_place(own->thread, id) && slot_of(own->thread, id) == own->slot;
+}
+
+// How the agent's own share of the slot has changed in this step, once its incumbent is stopped.
+static int64_t own_change(brm_thread *thread, const brm_name *slot)
+{
+    const brm_overlay *overlay = brm_overlay_of(thread, slot->id);
+    own_places own = {thread, slot, overlay != NULL ? overlay->places : 0};
+    if (thread->pending != NULL) {
+        brm_each_pending(thread, count_as_free, &own);
+    }
+    return own.change;
+}
+
+static const brm_op *try_again_next_step(brm_thread *thread, const brm_op *op)
+{
+    brm_starve(thread);
+    return brm_pause_at(thread, thread->code->resumes[brm_before(op->node)]);
+}
+
+static const brm_op *decide(brm_thread *thread, const brm_op *op, int32_t max)
+{
+    brm_name *slot = slot_of(thread, op->node);
+    int64_t change = own_change(thread, slot);
+    int64_t taken = brm_shared_value(thread->core, group_of(thread, slot), slot)->as_int + change;
+    if (taken < max && change >= 0) { // else it is full, or the agent is taking back its own place
+        thread->effects++;
+        if (!thread->core->is_granting) {
+            return brm_suspend(thread, op, max) ? brm_end_of_visit()
+                                                : try_again_next_step(thread, op);
+        }
+        const uint32_t *gains = gains_of(thread, slot);
+        if (gains == NULL) {
+            return try_again_next_step(thread, op);
+        }
+        taken += *gains;
+    }
+    brm_notify_value(thread, BRM_NOTICE_READ, op->node, slot->text, brm_int((int32_t)taken));
+    brm_notify_value(thread, BRM_NOTICE_GUARD, op->node, NULL, brm_bool(taken < max));
+    if (taken >= max) {
+        return op->no;
+    }
+    brm_shelve(thread);
+    change_places(thread, op->node, 1);
+    return op->yes;
+}
+
+const brm_op *brm_ask_claim(brm_thread *thread, const brm_op *op)
+{
+    const brm_expr *max = brm_node_of(thread, op->node)->value;
+    return decide(thread, op, brm_cell_int(brm_evaluate_for(thread, op->node, max)));
+}
+
+void brm_release_claim(brm_thread *thread, brm_node id)
+{
+    if (has_place(thread, id)) {
+        change_places(thread, id, -1);
+    }
+}
+
+static void grant(brm_thread *thread, const brm_op *op, int32_t max)
+{
+    brm_continue_visit(thread, decide(thread, op, max));
+    for (uint32_t id = thread->last_overlay; id != 0; id = thread->overlays[id].next) {
+        int32_t places = thread->overlays[id].places;
+        uint32_t *gains = places > 0 ? gains_of(thread, thread->core->registry.names[id]) : NULL;
+        if (gains != NULL) {
+            *gains += (uint32_t)places;
+        }
+    }
+}
+
+void brm_grant_claims(brm_world *world)
+{
+    brm_core *core = world->core;
+    core->is_granting = true;
+    brm_tally_clear(&core->tally);
+    brm_resume_suspended(world, grant);
+    for (uint32_t i = 0; core->has_uncollected && i < core->worker_count; i++) {
+        brm_resume_suspended(core->workers[i], grant);
+        brm_collect_queue(world, core->workers[i]);
+    }
+    core->is_granting = false;
+}
+
+typedef struct leaving {
+    brm_thread *thread;
+    bool has_claims;
+} leaving;
+
+static void leave_place(void *context, brm_node id, brm_node child)
+{
+    (void)child;
+    leaving *agent = context;
+    if (brm_node_of(agent->thread, id)->kind == BRM_CLAUSE_CLAIM &&
+        slot_of(agent->thread, id)->scope == BRM_SCOPE_GROUP) {
+        agent->has_claims = true;
+        brm_release_claim(agent->thread, id);
+    }
+}
+
+bool brm_leave_places(brm_thread *thread)
+{
+    leaving agent = {thread, false};
+    brm_each_running(thread->plan, thread->record, 0, leave_place, &agent);
+    return agent.has_claims;
+}
+
+static void take_place_again(brm_thread *thread, brm_node id)
+{
+    const brm_plan_node *claim = brm_node_of(thread, id);
+    brm_name *slot = slot_of(thread, id);
+    uint32_t group = group_of(thread, slot);
+    int32_t max = brm_cell_int(brm_evaluate_for(thread, id, claim->value));
+    if (brm_shared_value(thread->core, group, slot)->as_int < max) {
+        brm_store_u8(thread->record, claim->state, true);
+        brm_change_shared(thread->core, group, slot, brm_whole_cell(1), true);
+    }
+}
+
+// In written order, as on entry: an inner claim must not take the place that its outer one needs.
+void brm_take_places_again(brm_thread *thread)
+{
+    for (brm_node id = 0; id < thread->plan->node_count;) {
+        const brm_plan_node *node = brm_node_of(thread, id);
+        bool is_running = brm_is_running(thread->plan, thread->record, id);
+        if (is_running && node->kind == BRM_CLAUSE_CLAIM && !has_place(thread, id)) {
+            take_place_again(thread, id);
+        }
+        id = is_running ? id + 1 : node->end;
+    }
+}

@@ -1,0 +1,214 @@
+// The game's reads and writes of variables.
+#include "world/groups.h"
+#include "world/log.h"
+#include "world/schedule.h"
+#include "world/variables.h"
+
+brm_var brm_find_var(brm_world *world, const char *text)
+{
+    const brm_registry *registry = world != NULL && text != NULL ? &world->core->registry : NULL;
+    const brm_name *name = registry != NULL ? brm_registry_find_name(registry, text) : NULL;
+    bool is_variable = name != NULL && name->place != NULL;
+    return (brm_var){is_variable ? name->id : 0};
+}
+
+// A variable as one agent or group sees it.
+typedef struct target {
+    brm_name *name;
+    const brm_place *place; // NULL if it is shared
+    brm_record *record;
+    brm_agent agent;
+    brm_group group;
+} target;
+
+BRM_INLINE brm_result find_name(brm_world *world, brm_var var, target *found)
+{
+    const brm_registry *registry = &world->core->registry;
+    if (var.id == 0 || var.id > registry->name_count) {
+        brm_fail(&world->fault, BRM_ERROR_NOT_FOUND,
+                 "no loaded program declares that variable; see brm_find_var()");
+        return BRM_ERROR_NOT_FOUND;
+    }
+    found->name = registry->names[var.id];
+    return BRM_OK;
+}
+
+BRM_INLINE brm_result find_for_agent(brm_world *world, brm_agent agent, brm_var var, target *found)
+{
+    brm_result result = brm_check_caller(world);
+    result = result == BRM_OK ? find_name(world, var, found) : result;
+    if (result != BRM_OK || (found->name->scope == BRM_SCOPE_WORLD && agent.generation == 0)) {
+        return result;
+    }
+    result = brm_check_agent(world, agent, &found->record);
+    if (found->record == NULL) {
+        return result;
+    }
+    found->agent = agent;
+    if (found->name->scope != BRM_SCOPE_AGENT) {
+        found->group = found->record == &world->promised ? world->promised_group
+                                                         : brm_group_of(world->core, agent.index);
+        return BRM_OK;
+    }
+    const brm_layout *layout = brm_plan_of(world->core, found->record)->layout;
+    found->place = brm_meaning_of(layout, var.id)->place;
+    return found->place != NULL
+               ? BRM_OK
+               : brm_fail(&world->fault, BRM_ERROR_NOT_FOUND, "%s declares no variable `%s`",
+                          layout->program->name, found->name->text);
+}
+
+static brm_result find_for_group(brm_world *world, brm_group group, brm_var var, target *found)
+{
+    brm_result result = brm_check_group(world, group);
+    result = result == BRM_OK ? find_name(world, var, found) : result;
+    found->group = group;
+    if (result == BRM_OK && found->name->scope == BRM_SCOPE_AGENT) {
+        return brm_fail(&world->fault, BRM_ERROR_TYPE, "`%s` is not a group or world variable",
+                        found->name->text);
+    }
+    return result;
+}
+
+static brm_result read_target(brm_world *world, const target *found, brm_value *value)
+{
+    if (value == NULL) {
+        return brm_refuse_null(world, "value");
+    }
+    if (found->place == NULL) {
+        bool is_own = world->record != NULL && brm_is_own_share(world, found->group, found->name);
+        *value = is_own ? *brm_read_shared(world, found->name->id)
+                        : *brm_shared_value(world->core, found->group.index, found->name);
+    } else if (world->core->phase != BRM_STEPPING || world->record == found->record) {
+        brm_type type = (brm_type)found->place->type;
+        brm_put_cell(value, type,
+                     brm_load_cell(brm_field(found->record, found->place->offset), type));
+    } else {
+        return brm_fail(
+            &world->fault, BRM_ERROR_BUSY,
+            "a leaf cannot read another agent's `%s`; make it a group or world variable",
+            found->name->text);
+    }
+    return BRM_OK;
+}
+
+// Writes an agent's own variable while it is not being visited.
+BRM_INLINE void write_from_outside(brm_world *world, uint32_t index, brm_record *record,
+                                   const brm_place *place, brm_cell value, bool adds)
+{
+    brm_core *core = world->core;
+    void *content = brm_field(record, place->offset);
+    if (!brm_changes(content, (brm_type)place->type, &value, adds)) {
+        return;
+    }
+    if ((brm_plan_of(core, record)->wake_sets[record->pc] & place->bit) != 0) {
+        brm_wake_in_page(core, index / BRM_PAGE_AGENTS,
+                         brm_mark_dirty_in_bulk(core, index, record, BRM_WOKEN_BY_WRITE),
+                         BRM_WOKEN_BY_WRITE);
+    }
+    if (BRM_RARELY((record->flags & BRM_AGENT_WATCHED) != 0)) {
+        brm_notify_write(world, index, BRM_NO_NODE, place, value);
+    }
+    brm_store_cell(content, (brm_type)place->type, value);
+}
+
+static void write_queued(brm_world *world, const brm_command *command, const brm_value *queued,
+                         bool adds)
+{
+    brm_record *record = brm_record_for(world->core, command->agent);
+    const brm_place *place =
+        record != NULL
+            ? brm_meaning_of(brm_plan_of(world->core, record)->layout, command->id)->place
+            : NULL;
+    brm_cell value; // the agent may have been given another program's tree since
+    if (place != NULL && !place->is_shared &&
+        brm_coerce(queued, (brm_type)place->type,
+                   brm_member_count(place->variable->info.enumeration), &value)) {
+        write_from_outside(world, command->agent.index, record, place, value, adds);
+    } else if (record != NULL) {
+        brm_report_loss(world, NULL, NULL, command->agent,
+                        (brm_loss){world->core->registry.names[command->id]->text, "",
+                                   "a leaf wrote it as the agent changed to a tree without it"});
+    }
+}
+
+static brm_result set_queued(brm_world *world, const brm_command *command, const void *value)
+{
+    write_queued(world, command, value, false);
+    return BRM_OK;
+}
+
+static brm_result add_queued(brm_world *world, const brm_command *command, const void *value)
+{
+    write_queued(world, command, value, true);
+    return BRM_OK;
+}
+
+BRM_INLINE brm_result write_target(brm_world *world, const target *found, const brm_value *given,
+                                   bool adds)
+{
+    const brm_place *place = found->place;
+    brm_name *name = found->name;
+    brm_type type = place != NULL ? (brm_type)place->type : name->value.type;
+    if (adds && type != BRM_INT && type != BRM_FLOAT && type != BRM_VEC3 && type != BRM_DURATION) {
+        return brm_fail(&world->fault, BRM_ERROR_TYPE, "cannot add to `%s`, which is of type %s",
+                        name->text, brm_type_name(type));
+    }
+    uint32_t member_count =
+        place != NULL ? brm_member_count(place->variable->info.enumeration) : name->member_count;
+    brm_cell value;
+    brm_result result = brm_admit(world, given, type, member_count, name->text, &value);
+    if (result != BRM_OK) {
+        return result;
+    }
+    if (place == NULL) {
+        return brm_write_shared_in(world, found->group, name, value, adds);
+    }
+    if (world->record == found->record) {
+        brm_write(world, place, value, adds);
+        return BRM_OK;
+    }
+    if (world->record != NULL) {
+        brm_value queued = brm_value_of(type, value);
+        brm_command command = {
+            adds ? add_queued : set_queued, {found->agent}, name->id, sizeof queued};
+        return brm_submit(world, command, &queued);
+    }
+    write_from_outside(world, found->agent.index, found->record, place, value, adds);
+    return brm_flush_if_idle(world);
+}
+
+brm_result brm_get(brm_world *world, brm_agent agent, brm_var var, brm_value *value)
+{
+    target found = {0};
+    brm_result result = find_for_agent(world, agent, var, &found);
+    return result == BRM_OK ? read_target(world, &found, value) : result;
+}
+
+brm_result brm_set(brm_world *world, brm_agent agent, brm_var var, brm_value value)
+{
+    target found = {0};
+    brm_result result = find_for_agent(world, agent, var, &found);
+    return result == BRM_OK ? write_target(world, &found, &value, false) : result;
+}
+
+brm_result brm_add(brm_world *world, brm_agent agent, brm_var var, brm_value amount)
+{
+    target found = {0};
+    brm_result result = find_for_agent(world, agent, var, &found);
+    return result == BRM_OK ? write_target(world, &found, &amount, true) : result;
+}
+
+brm_result brm_group_get(brm_world *world, brm_group group, brm_var var, brm_value *value)
+{
+    target found = {0};
+    brm_result result = find_for_group(world, group, var, &found);
+    return result == BRM_OK ? read_target(world, &found, value) : result;
+}
+
+brm_result brm_group_set(brm_world *world, brm_group group, brm_var var, brm_value value)
+{
+    target found = {0};
+    brm_result result = find_for_group(world, group, var, &found);
+    return result == BRM_OK ? write_target(world, &found, &value, false) : result;
+}

@@ -1,0 +1,168 @@
+#include "world/log.h"
+
+#include "tick/expr.h"
+#include "tick/visit.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct line {
+    brm_position position;
+    bool is_error;
+    char text[];
+} line;
+
+void brm_report_error(brm_world *world, brm_agent agent, brm_position position, const char *text)
+{
+    brm_core *core = world->core;
+    if (core->def.log != NULL) {
+        core->def.log(core->def.context, &(brm_log_entry){true, agent, position, text});
+    }
+    brm_fault *fault = core->def.log != NULL ? &world->fault : &core->error;
+    if (fault == &core->error && *fault->text != '\0') {
+        return;
+    }
+    if (position.line > 0) {
+        brm_fail(fault, BRM_ERROR_STEP, "%s:%u:%u: %s", position.file, position.line,
+                 position.column, text);
+    } else {
+        brm_fail(fault, BRM_ERROR_STEP, "%s", text);
+    }
+}
+
+void brm_report_loss(brm_world *world, brm_reset_fn reset, void *context, brm_agent agent,
+                     brm_loss loss)
+{
+    brm_core *core = world->core;
+    brm_fault labelled;
+    brm_reset told = {agent, loss.name, loss.why};
+    if (*loss.label != '\0') {
+        brm_fail(&labelled, BRM_OK, "%s \"%s\"", loss.name, loss.label);
+        told.what = labelled.text;
+    }
+    brm_fail(&world->fault, BRM_OK, "`%s` was not kept: %s", told.what, told.why);
+    brm_phase phase = brm_lock_world(core);
+    if (reset != NULL) {
+        reset(context, &told);
+    } else if (core->def.reset != NULL) {
+        core->def.reset(core->def.context, &told);
+    } else if (core->def.log != NULL) {
+        core->def.log(core->def.context,
+                      &(brm_log_entry){false, agent, {"", 0, 0}, world->fault.text});
+    }
+    core->phase = phase;
+}
+
+static brm_result deliver(brm_world *world, const brm_command *command, const void *payload)
+{
+    const line *queued = payload;
+    if (queued->is_error) {
+        brm_report_error(world, command->agent, queued->position, queued->text);
+    } else {
+        brm_log_entry entry = {false, command->agent, queued->position, queued->text};
+        world->core->def.log(world->core->def.context, &entry);
+    }
+    return BRM_OK;
+}
+
+// Returns room for `length` bytes and a NUL, or NULL.
+static char *queue_line(brm_thread *thread, brm_node node, bool is_error, size_t length)
+{
+    if (length > INT32_MAX) {
+        return NULL;
+    }
+    uint32_t size = (uint32_t)(sizeof(line) + length + 1);
+    line *queued = brm_enqueue(thread, (brm_command){deliver, {thread->call.agent}, 0, size});
+    if (queued == NULL) {
+        thread->lost_effect = true;
+        return NULL;
+    }
+    queued->position = brm_node_of(thread, node)->clause->position;
+    queued->is_error = is_error;
+    queued->text[length] = '\0';
+    return queued->text;
+}
+
+void brm_log_error(brm_thread *thread, brm_node node, const char *format, ...)
+{
+    if (thread->has_queued_error && thread->core->def.log == NULL) {
+        return; // a step returns only its first
+    }
+    thread->has_queued_error = true;
+    char text[512];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    brm_trim_cut_character(text, strlen(text));
+    char *room = queue_line(thread, node, true, strlen(text));
+    if (room != NULL) {
+        memcpy(room, text, strlen(text) + 1);
+    }
+}
+
+typedef struct numeral {
+    char text[64];
+} numeral;
+
+static const char *spell(brm_value value, const brm_enum_info *enumeration, numeral *buffer)
+{
+    char *text = buffer->text;
+    size_t size = sizeof buffer->text;
+    switch (value.type) {
+    case BRM_BOOL:
+        return value.as_bool ? "true" : "false";
+    case BRM_STRING:
+        return value.as_string;
+    case BRM_ENUM:
+        return enumeration->members[value.as_int];
+    case BRM_INT:
+        snprintf(text, size, "%" PRId32, value.as_int);
+        return text;
+    case BRM_FLOAT:
+        snprintf(text, size, "%g", value.as_float);
+        return text;
+    case BRM_VEC3:
+        snprintf(text, size, "vec3(%g, %g, %g)", value.as_vec3.x, value.as_vec3.y, value.as_vec3.z);
+        return text;
+    case BRM_DURATION:
+        snprintf(text, size, "%.15gs", (double)value.as_duration / (double)BRM_SECOND);
+        return text;
+    default:
+        snprintf(text, size, "%" PRIu64, value.as_entity);
+        return value.as_entity != 0 ? text : "none";
+    }
+}
+
+// Writes the values with spaces between them, if `text` is not NULL. Returns the length.
+static size_t spell_all(const brm_clause *clause, const brm_value *values, char *text)
+{
+    size_t length = 0;
+    for (uint32_t i = 0; i < clause->arg_count; i++) {
+        numeral buffer;
+        const char *word = spell(values[i], clause->args[i]->enumeration, &buffer);
+        if (text != NULL && i > 0) {
+            text[length] = ' ';
+        }
+        length += i > 0;
+        if (text != NULL) {
+            memcpy(text + length, word, strlen(word) + 1);
+        }
+        length += strlen(word);
+    }
+    return length;
+}
+
+void brm_do_log(brm_thread *thread, brm_node node)
+{
+    const brm_clause *clause = brm_node_of(thread, node)->clause;
+    uint32_t value_count = thread->value_count;
+    const brm_value *values = brm_push_args(thread, node);
+    thread->effects++;
+    if (thread->core->def.log != NULL) {
+        char *room = queue_line(thread, node, false, spell_all(clause, values, NULL));
+        spell_all(clause, values, room);
+    }
+    thread->value_count = value_count;
+}

@@ -1,0 +1,409 @@
+// A world. What all its threads share is the *core*; a brm_world is one thread's *thread* into it,
+// with the agent that is being visited and the effects that are waiting. The game holds the first.
+#ifndef BRM_WORLD_WORLD_H
+#define BRM_WORLD_WORLD_H
+
+#include "base/sparse_set.h"
+#include "base/tally.h"
+#include "bramble/observe.h"
+#include "bramble/world.h"
+#include "emit/code.h"
+
+#define BRM_PAGE_AGENTS 64
+#define BRM_MAX_OBSERVERS 8
+#define BRM_MAX_TREES UINT16_MAX
+#define BRM_MAX_PAGES (UINT32_C(1) << 24)
+
+// What few agents need. All zero is the default.
+typedef struct brm_extra {
+    brm_time epoch; // how far its clock is behind the core's; while paused, what its clock reads
+    brm_time interval;
+    uint32_t group;
+    uint32_t next_member, previous_member; // of that group: an index plus 1, or 0
+} brm_extra;
+
+// Belongs to the observers, and is no part of an agent's state.
+typedef struct brm_watching {
+    uint8_t *results; // by node: the brm_status with which it ended in step number `step`
+    size_t capacity;
+    uint64_t step;
+    uint8_t observers; // a bit for each
+    uint8_t woken_by;
+} brm_watching;
+
+// 64 agents with consecutive indices. Their records follow it, `stride` bytes apart.
+typedef struct brm_page {
+    uint64_t live;
+    uint64_t awake;
+    uint64_t quick; // awake, but only to have one task updated
+    uint64_t with_posts;
+    struct brm_inbox *inbox; // NULL until it is needed
+    brm_extra *extras;       // NULL, or one for each
+    brm_watching *watches;   // likewise
+    uint32_t stride;
+    uint16_t kind;                   // the tree that it is kept for; 0 while it is vacant
+    bool is_mixed;                   // some of its agents have since been given other trees
+    int32_t timers[BRM_PAGE_AGENTS]; // in the ticks of schedule.h
+} brm_page;
+
+typedef struct brm_page_entry {
+    brm_page *page;
+    int32_t earliest; // no timer of the page is earlier
+    bool has_awake;   // as its latest sweep left it
+} brm_page_entry;
+
+typedef struct brm_loaded {
+    brm_plan *plan;
+    brm_sparse_set open_pages; // those of its kind that have room
+    uint32_t older_namesake;   // a tree's id, or 0
+    // While workers promise handles in round `promise_round`: the page, and its slots that are
+    // left.
+    uint64_t promise_round, promised_slots;
+    uint32_t promise_page, next_open_page;
+} brm_loaded;
+
+typedef struct brm_group_slot {
+    uint32_t generation;   // 0 while it is free
+    uint32_t first_member; // an index plus 1, or 0
+    uint64_t changed;      // as a wake set, since the latest step began
+    brm_value *values;     // by each name's `group_slot`
+    size_t value_capacity;
+} brm_group_slot;
+
+// Agents from `from` up to `to`, which a step last reached at the time `previous`.
+typedef struct brm_index_range {
+    uint32_t from, to;
+    brm_time previous;
+} brm_index_range;
+
+// After a step that ran out of budget: every index, in the order in which the next will take them.
+typedef struct brm_backlog {
+    brm_index_range *ranges;
+    size_t first, end, capacity; // empty when nothing is left over
+    size_t unreached;            // how many of them the latest step did not get to
+} brm_backlog;
+
+typedef struct brm_observer_slot {
+    brm_notice_fn notice;
+    void *context;
+    uint32_t id; // 0 while it is free
+} brm_observer_slot;
+
+typedef enum brm_phase {
+    BRM_IDLE,
+    BRM_STEPPING,
+    BRM_FLUSHING, // applying effects, on the game's thread
+} brm_phase;
+
+typedef struct brm_queue {
+    char *bytes;
+    size_t size, capacity;
+} brm_queue;
+
+// A handle that a worker has given out, for an agent that gets its slot when the workers have done.
+typedef struct brm_promise {
+    brm_agent agent;
+    brm_agent_def def;
+} brm_promise;
+
+typedef struct brm_promises {
+    brm_promise *items; // in the order of their generations
+    size_t count, capacity;
+    brm_lock lock;
+    uint64_t round;
+    uint32_t next_vacant_page, new_pages;
+} brm_promises;
+
+typedef struct brm_core {
+    brm_phase phase;
+    bool is_closing;
+    brm_time now, previous; // of the latest step, and of the one before
+    brm_time epoch;         // how far every agent's clock is behind the game's
+    uint64_t step_count;
+    bool has_stepped;  // this world itself, whatever it has loaded
+    bool awaits_clock; // the next step decides where a load's moment of saving falls
+    brm_time saved_at; // that moment, on the clock of the game that saved
+
+    brm_loaded *trees; // by id; 0 is unused
+    size_t tree_capacity;
+    uint32_t tree_count;
+    brm_name_table trees_by_name; // to the id of the newest
+    brm_registry registry;
+
+    brm_page_entry *pages;
+    size_t page_capacity;
+    uint32_t page_count;
+    brm_bitset vacant_pages;
+    uint32_t agent_count;
+    uint64_t spawn_count;
+    // Unlike `spawn_count`, a load never turns these back: they keep old handles and tickets stale.
+    uint32_t generation, generation_before_step;
+    uint32_t highest_ticket; // of the agents that are gone
+
+    // The schedule. Each level holds a bound on the timers below it, bar those of active pages.
+    brm_bitset active_pages;
+    int32_t *region_earliest; // for each 64 pages
+    size_t region_capacity;
+    int32_t earliest;
+    int32_t tick; // of `now`
+    brm_time tick_origin;
+    brm_backlog backlog;
+
+    brm_group_slot *groups; // 0 is unused: the common group's values are in the names
+    size_t group_capacity;
+    uint32_t group_end, groups_made;
+    uint32_t fitted_slots; // every group has room for that many values
+    brm_bitset free_groups, changed_groups;
+    uint64_t world_changed, common_changed; // as a group's `changed`
+
+    brm_observer_slot observers[BRM_MAX_OBSERVERS];
+    uint32_t observers_made;
+
+    brm_world **workers;
+    uint32_t worker_count;
+    bool is_parallel;        // workers may be running
+    atomic_uint next_worker; // whose share has not been begun
+    atomic_uint was_misused; // during a step, by a call that did not come through a leaf's thread
+    brm_promises promises;
+
+    brm_queue draining;
+    size_t drained;        // of its bytes
+    bool is_draining;      // one of its commands is being applied
+    bool is_behind;        // memory ran out before all commands were applied
+    bool has_uncollected;  // commands are left in workers' queues
+    size_t effect_reserve; // room that every queue keeps for what one visit's own nodes ask
+    // While claims are decided, the places that agents have gained; after that, posts to many.
+    brm_tally tally;
+    bool is_granting, has_counted_posts;
+    bool reads_posts_between_steps; // some tree may, so even a first post may need room
+    uint32_t audience_changes;      // spawns, removals, joins and changes of tree
+    uint64_t fan_out_count, posts_lost;
+    brm_fault error;             // that the next step is to return; empty if there is none
+    struct brm_kept_bytes *kept; // copies of the world, which may hold its strings
+
+    uint32_t visited, acted;
+    uint64_t woken_by[BRM_WOKEN_BY_GAME + 1];
+    size_t bytes, peak_bytes;
+    brm_lock bytes_lock;
+    uint64_t reload_count;
+    brm_allocator allocator; // the def's, counting `bytes`
+    brm_world_def def;
+} brm_core;
+
+typedef enum brm_evaluation {
+    BRM_SEEKING,   // trying the rivals before the incumbent
+    BRM_RESUMED,   // in the incumbent, perhaps with no evaluation
+    BRM_EVALUATED, // a utility that has its order, and no incumbent still to come
+    BRM_SKIPPING,  // trying the others, after the incumbent failed between evaluations
+} brm_evaluation;
+
+// Who has taken a post in this pass, or BRM_NO_NODE: the latest, and the outermost `on` or graph.
+typedef struct brm_takers {
+    brm_node latest, outer;
+} brm_takers;
+
+// The post of one event that is present.
+typedef struct brm_offer {
+    struct brm_waiting_post *post; // NULL for one that is kept in the record alone
+    brm_takers takers;
+    bool is_present, is_taken;
+    bool is_turned_down; // by a handler's `if`
+    bool is_handled;     // by the graph whose turn it is
+} brm_offer;
+
+// What a visit knows of the running node at one depth.
+typedef struct brm_level {
+    const brm_op *inner;  // where to go when its guard lets the visit through
+    const brm_op *branch; // the guard of its incumbent
+    const brm_op *mark;   // the TRY at which `evaluation` calls for something special
+    uint32_t effects;     // when the evaluation began
+    uint32_t rank_count;
+    brm_evaluation evaluation;
+    brm_takers takers; // of an `on`: as they were before it took its post
+} brm_level;
+
+// A write to a shared variable, which only its writer sees until the step ends.
+typedef struct brm_overlay {
+    uint64_t overlay_stamp;
+    uint32_t writer;
+    uint32_t next;  // the id of the one that this visit made before, or 0
+    int32_t places; // that its claims have taken in this visit, less those that they have freed
+    brm_value value;
+} brm_overlay;
+
+typedef struct brm_world brm_thread;
+
+struct brm_world {
+    brm_call call;
+    brm_core *core;
+
+    // The agent whose callbacks are being made, or NULL. From here to the working space is all that
+    // a suspended visit must keep.
+    brm_record *record;
+    const brm_plan *plan;
+    const brm_code *code;
+    bool is_open;        // the fields below are set; a quick update does without them
+    bool is_quick;       // it has come to rest at a task that does not sleep
+    bool is_halted;      // by its own leaf
+    bool is_shelved;     // `shelf` holds the state of `pending`
+    bool awaits_beat;    // a guard of its would evaluate sooner for an event
+    bool entered_root;   // in this visit
+    uint8_t halt_reason; // a brm_stop_reason
+    uint8_t transitions;
+    uint8_t block_depth;
+    bool is_watched;
+    bool is_delivering;   // the agent's posts
+    bool is_further_pass; // for a post, after the step's ordinary one
+    bool is_stopping;     // a `stop` callback is being made
+    // Counts what makes work impossible to skip: calls to the game, draws and writes.
+    uint32_t effects;
+    uint64_t written;      // as a wake set
+    brm_time wake;         // when it must next be visited; up to `call.now` means the next step
+    brm_time asleep_until; // as the update that is being made has asked
+    brm_time beat_now, beat_gap; // a beat is on if it fell within the gap before that time
+    brm_time known_now, known_period, remainder; // the latest division, which agents mostly share
+    const brm_op *pending; // the guard of the incumbent that rivals are challenging
+    const brm_op *pass;    // where the visit began a loop's or the root's pass
+    uint32_t pass_effects;
+    brm_node rival; // for a watcher: the one of `pending`'s siblings that was last entered
+    uint32_t value_count;
+    uint32_t next_post; // the first in the inbox that has not arrived, or 0
+    uint32_t offer_count;
+    uint32_t last_overlay; // the id of the latest that this visit made, or 0
+    struct brm_graph_turn *graph_turn;
+
+    // Working space, as much as any loaded tree needs.
+    brm_level *levels;
+    brm_rank *ranks;
+    brm_value *values;
+    char *shelf, *block;
+    brm_overlay *overlays; // by name
+    brm_offer *offers;     // by event
+    uint32_t *offered;     // the events of which a post is present
+    size_t offer_capacity, offered_capacity;
+    size_t level_capacity, rank_capacity, value_capacity;
+    size_t shelf_capacity, block_capacity, overlay_capacity;
+    uint64_t overlay_stamp; // changes whenever the overlays are out of date
+
+    brm_index_range range; // that it is sweeping
+    bool counts_actors;    // for a budget
+    uint32_t visited, woken, idle;
+    brm_queue queue;
+    size_t suspended_reserve; // room that the queue keeps for its suspended visits
+    bool is_worker;
+    uint32_t number;     // among the workers
+    atomic_uint is_done; // with its share
+    bool is_starved;     // its queue cannot grow, so it is to begin no other visit
+    bool lost_effect;    // for want of memory
+    bool has_queued_error;
+    brm_record promised; // stands in for an agent that has only been promised
+    brm_group promised_group;
+    brm_fault fault;
+};
+
+static inline brm_page *brm_page_of(const brm_core *core, uint32_t index)
+{
+    return core->pages[index / BRM_PAGE_AGENTS].page;
+}
+
+static inline brm_record *brm_record_in(const brm_page *page, uint32_t index)
+{
+    return (brm_record *)((char *)(page + 1) + (size_t)(index % BRM_PAGE_AGENTS) * page->stride);
+}
+
+static inline brm_record *brm_record_at(const brm_core *core, uint32_t index)
+{
+    return brm_record_in(brm_page_of(core, index), index);
+}
+
+static inline brm_plan *brm_plan_of(const brm_core *core, const brm_record *record)
+{
+    return core->trees[record->tree].plan;
+}
+
+// For reading; brm_need_extra() gives one to write.
+static inline const brm_extra *brm_extra_at(const brm_core *core, uint32_t index)
+{
+    static const brm_extra none;
+    const brm_extra *extras = brm_page_of(core, index)->extras;
+    return extras != NULL ? &extras[index % BRM_PAGE_AGENTS] : &none;
+}
+
+// The agent's own clock, as of the latest step.
+static inline brm_time brm_clock_of(const brm_core *core, uint32_t index)
+{
+    brm_time epoch = brm_extra_at(core, index)->epoch;
+    bool is_paused = (brm_record_at(core, index)->flags & BRM_AGENT_PAUSED) != 0;
+    return is_paused ? epoch : core->now - core->epoch - epoch;
+}
+
+// NULL for a stale handle.
+static inline brm_record *brm_record_for(const brm_core *core, brm_agent agent)
+{
+    if (agent.index / BRM_PAGE_AGENTS >= core->page_count) {
+        return NULL;
+    }
+    const brm_page *page = brm_page_of(core, agent.index);
+    brm_record *record = brm_record_in(page, agent.index);
+    bool is_live = (page->live & brm_bit(agent.index)) != 0;
+    return is_live && record->generation == agent.generation ? record : NULL;
+}
+
+static inline void brm_set_flags(brm_record *record, unsigned mask, unsigned flags)
+{
+    record->flags = (uint16_t)((record->flags & ~mask) | flags);
+}
+
+// What public functions start with. Each explains a refusal through brm_last_error().
+brm_result brm_refuse_caller(brm_world *world);
+brm_result brm_refuse_agent(brm_world *world, brm_agent agent);
+brm_result brm_check_between_steps(brm_world *world);
+// That, and applies the commands that were left for want of memory.
+brm_result brm_check_idle(brm_world *world);
+brm_result brm_check_tree(brm_world *world, brm_tree tree);
+brm_result brm_take_def(brm_world *world, void *ours, size_t our_size, const void *theirs);
+brm_result brm_refuse_null(brm_world *world, const char *name);
+
+// For a leaf on a worker: a record for an agent that has been promised, or NULL.
+brm_record *brm_stand_in(brm_world *world, brm_agent agent);
+
+// During a step, only a leaf may call, and only through its own thread.
+static inline brm_result brm_check_caller(brm_world *world)
+{
+    bool may_call = world != NULL && (world->record != NULL || world->core->phase != BRM_STEPPING);
+    return may_call ? BRM_OK : brm_refuse_caller(world);
+}
+
+// The record may be the thread's `promised`, of which only the header is set.
+static inline brm_result brm_check_agent(brm_world *world, brm_agent agent, brm_record **record)
+{
+    *record = world != NULL && brm_check_caller(world) == BRM_OK
+                  ? brm_record_for(world->core, agent)
+                  : NULL;
+    if (BRM_USUALLY(*record != NULL)) {
+        return BRM_OK;
+    }
+    *record = world != NULL ? brm_stand_in(world, agent) : NULL;
+    return *record != NULL ? BRM_OK : brm_refuse_agent(world, agent);
+}
+
+// Grows every thread's working space to what the plan needs. False when out of memory.
+bool brm_fit_threads(brm_world *world, const brm_plan *plan);
+
+// The tree or graph that brm_load() would take for `name`.
+brm_result brm_pick_tree(brm_world *world, const brm_program *program, const char *name,
+                         const brm_symbol **tree);
+
+// The newest loaded tree of that name, or 0.
+uint32_t brm_newest_namesake(const brm_core *core, const char *name, size_t length);
+
+// While the world is locked, it refuses every call, as it does during a step from outside a leaf.
+static inline brm_phase brm_lock_world(brm_core *core)
+{
+    brm_phase was = core->phase;
+    core->phase = BRM_STEPPING;
+    core->generation_before_step = core->generation;
+    return was;
+}
+
+#endif
