@@ -1,8 +1,6 @@
 #include "brain.h"
 
 #include <errno.h>
-#include <jansson.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,29 +9,42 @@
 #include "files.h"
 #include "report.h"
 
+// The compiler tells files apart by name, and one file can have many.
+typedef struct known_file {
+    dev_t device;
+    ino_t inode;
+    char *first_name;
+} known_file;
+
 struct cli_importer {
-    // From a file's device and inode to the first path that reached it. The compiler tells files
-    // apart by name, and one file can have many.
-    json_t *names;
+    known_file *files;
+    size_t file_count;
     brm_buffer text;
     char *problem;
 };
 
 static const char *first_name(cli_importer *importer, const struct stat *file, const char *path)
 {
-    char *identity = cli_format("%ju:%ju", (uintmax_t)file->st_dev, (uintmax_t)file->st_ino);
-    if (!json_object_get(importer->names, identity)) {
-        json_object_set_new(importer->names, identity, json_string_nocheck(path));
+    for (size_t i = 0; i < importer->file_count; i++) {
+        const known_file *known = &importer->files[i];
+        if (known->device == file->st_dev && known->inode == file->st_ino) {
+            return known->first_name;
+        }
     }
-    const json_t *name = cli_must(json_object_get(importer->names, identity));
-    free(identity);
-    return json_string_value(name);
+    char *name = cli_format("%s", path);
+    importer->files = cli_grow(importer->files, importer->file_count, sizeof(known_file));
+    importer->files[importer->file_count++] = (known_file){file->st_dev, file->st_ino, name};
+    return name;
+}
+
+const char *cli_importer_file(const cli_importer *importer, size_t index)
+{
+    return index < importer->file_count ? importer->files[index].first_name : NULL;
 }
 
 cli_importer *cli_importer_create(const char *root)
 {
     cli_importer *importer = cli_must(calloc(1, sizeof *importer));
-    importer->names = cli_must(json_object());
     struct stat file;
     if (stat(root, &file) == 0) {
         first_name(importer, &file, root);
@@ -43,7 +54,10 @@ cli_importer *cli_importer_create(const char *root)
 
 void cli_importer_destroy(cli_importer *importer)
 {
-    json_decref(importer->names);
+    for (size_t i = 0; i < importer->file_count; i++) {
+        free(importer->files[i].first_name);
+    }
+    free(importer->files);
     free(importer->text.bytes);
     free(importer->problem);
     free(importer);
@@ -97,9 +111,8 @@ bool cli_is_compiled(const char *name, brm_result result)
     return result == BRM_OK;
 }
 
-brm_program *cli_compile_source(brm_source source, bool lint)
+brm_program *cli_compile_with(cli_importer *importer, brm_source source, bool lint)
 {
-    cli_importer *importer = cli_importer_create(source.name);
     brm_compile_def def = {
         .size = sizeof def,
         .source = source,
@@ -110,6 +123,13 @@ brm_program *cli_compile_source(brm_source source, bool lint)
     };
     brm_program *program = NULL;
     cli_is_compiled(source.name, brm_compile(&def, &program));
+    return program;
+}
+
+brm_program *cli_compile_source(brm_source source, bool lint)
+{
+    cli_importer *importer = cli_importer_create(source.name);
+    brm_program *program = cli_compile_with(importer, source, lint);
     cli_importer_destroy(importer);
     return program;
 }
@@ -124,4 +144,15 @@ brm_program *cli_compile_file(const char *path, bool lint)
     brm_program *program = cli_compile_source(source, lint);
     free(file.bytes);
     return program;
+}
+
+bool cli_can_be_an_agents_own(const brm_decl *decl)
+{
+    const brm_param_info *param;
+    for (uint32_t i = 0; (param = brm_decl_param(decl, i)); i++) {
+        if (!param->has_default && !param->is_out) {
+            return false;
+        }
+    }
+    return decl->kind == BRM_DECL_TREE || decl->kind == BRM_DECL_GRAPH;
 }

@@ -10,17 +10,6 @@ enum {
     OPTION_COST
 };
 
-static bool can_be_an_agents_own(const brm_decl *decl)
-{
-    const brm_param_info *param;
-    for (uint32_t i = 0; (param = brm_decl_param(decl, i)); i++) {
-        if (!param->has_default && !param->is_out) {
-            return false;
-        }
-    }
-    return decl->kind == BRM_DECL_TREE || decl->kind == BRM_DECL_GRAPH;
-}
-
 static bool is_guard(const brm_node_info *node)
 {
     return strcmp(node->kind, "task") != 0 && strcmp(node->kind, "action") != 0;
@@ -75,7 +64,7 @@ static bool print_costs(const brm_program *program)
     bool is_fine = cli_open_stage(&stage, program, NULL, NULL);
     const brm_decl *decl;
     for (uint32_t i = 0; is_fine && (decl = brm_program_decl(program, i)); i++) {
-        if (!decl->is_imported && can_be_an_agents_own(decl)) {
+        if (!decl->is_imported && cli_can_be_an_agents_own(decl)) {
             is_fine = print_tree_cost(stage.world, program, decl);
         }
     }
