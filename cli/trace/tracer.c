@@ -112,11 +112,19 @@ static brm_result play_cue(const tracer *self, const cli_cue *cue)
     }
 }
 
+static void tell_caller(const tracer *self)
+{
+    if (self->def->between_steps) {
+        self->def->between_steps(self->def->context, self->stage.world, self->tree);
+    }
+}
+
 static bool play(tracer *self)
 {
     const cli_script *script = &self->script;
     brm_world *world = self->stage.world;
     size_t cue = 0;
+    tell_caller(self);
     for (; self->step < script->steps && !ferror(self->def->out); self->step++) {
         for (; cue < script->cue_count && script->cues[cue].step == self->step; cue++) {
             if (!went_well(self, play_cue(self, &script->cues[cue]))) {
@@ -130,6 +138,7 @@ static bool play(tracer *self)
             return false;
         }
         cli_trace_line_end(&self->line, status);
+        tell_caller(self);
     }
     // A run that was cut short must not be saved over a whole one.
     return fflush(self->def->out) == 0 && !ferror(self->def->out);
@@ -138,7 +147,7 @@ static bool play(tracer *self)
 // A watched agent takes a slower path through the engine, so a trace watches only if it must.
 static bool play_watching_if_needed(tracer *self)
 {
-    if (!self->line.has_states && !self->def->always_watch) {
+    if (self->def->never_watch || (!self->line.has_states && !self->def->always_watch)) {
         return play(self);
     }
     brm_world *world = self->stage.world;

@@ -13,6 +13,11 @@ typedef struct cli_trace_def {
     // Watches the agent even if nothing needs it. The trace must be the same either way.
     bool always_watch;
     const char *record_path; // optional
+    // Leaves the agent unwatched, and so the transitions of its graphs out of the trace.
+    bool never_watch;
+    // Optional. Called before the first step, and after each.
+    void (*between_steps)(void *context, brm_world *world, brm_tree tree);
+    void *context;
 } cli_trace_def;
 
 // Returns false after printing why.
