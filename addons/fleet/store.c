@@ -277,7 +277,7 @@ void brm_store_greet(store *nats, uint64_t worker, bool is_staying)
     char subject[SUBJECT_SIZE];
     uint8_t greeting[9] = {is_staying};
     snprintf(subject, sizeof subject, "%s.workers", nats->name);
-    store_fixed(greeting + 1, worker, 8);
+    brm_store_fixed(greeting + 1, worker, 8);
     if (can_ask(nats)) {
         natsConnection_Publish(nats->connection, subject, greeting, sizeof greeting);
     }

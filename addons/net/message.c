@@ -81,11 +81,19 @@ spot brm_spot_take(byte_reader *in, spot base)
     return place;
 }
 
+static void *allocate_nothing(void *context, size_t size)
+{
+    (void)context;
+    (void)size;
+    return NULL;
+}
+
 void brm_message_put(brm_buffer *out, const message *note)
 {
-    // Large enough that writing the fields never allocates.
+    // The fields always fit. The allocator tells the compiler that `room` is never freed.
+    static const brm_allocator no_heap = {.allocate = allocate_nothing};
     char room[64];
-    brm_buffer head = {.bytes = room, .capacity = sizeof room};
+    brm_buffer head = {.allocator = &no_heap, .bytes = room, .capacity = sizeof room};
     unsigned fields = shapes[note->kind].fields;
     put_number(&head, note->kind);
     if (fields & HAS_CREATURE) {

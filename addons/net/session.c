@@ -53,8 +53,8 @@ bool brm_net_deliver(brm_net *session, brm_buffer *bytes, brm_peer sender)
 static uint64_t mix(uint64_t hash, uint64_t more)
 {
     uint8_t bytes[16];
-    store_fixed(bytes, hash, 8);
-    store_fixed(bytes + 8, more, 8);
+    brm_store_fixed(bytes, hash, 8);
+    brm_store_fixed(bytes + 8, more, 8);
     return brm_hash_bytes(BRM_HASH_START, bytes, sizeof bytes);
 }
 

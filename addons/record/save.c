@@ -115,8 +115,8 @@ static void put_file(saver *save, const rec_tape *tapes, size_t count, brm_buffe
     put_section(out, save->trees.count, &save->trees.bytes);
     put_section(out, count, &save->tracks);
     if (!out->failed) {
-        store_fixed((uint8_t *)out->bytes + REC_HEADER_SIZE - 8, out->length + REC_CHECKSUM_SIZE,
-                    8);
+        brm_store_fixed((uint8_t *)out->bytes + REC_HEADER_SIZE - 8,
+                        out->length + REC_CHECKSUM_SIZE, 8);
         put_fixed(out, brm_hash_bytes(BRM_HASH_START, out->bytes, out->length), REC_CHECKSUM_SIZE);
     }
 }

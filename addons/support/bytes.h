@@ -1,43 +1,29 @@
-// Numbers as bytes that are the same on every platform. A buffer or reader remembers a failure, so
-// that a whole message can be written or read before one check.
+// Numbers and values in a message or a file. A buffer or reader remembers a failure, so that a
+// whole message can be written or read before one check.
 #ifndef ADDONS_SUPPORT_BYTES_H
 #define ADDONS_SUPPORT_BYTES_H
 
 #include "../../src/util/buffer.h"
 #include "../../src/util/hash.h"
+#include "../../src/util/number_bytes.h"
 #include "memory.h"
-
-// The low byte comes first.
-static inline void store_fixed(uint8_t *bytes, uint64_t number, unsigned size)
-{
-    for (unsigned i = 0; i < size; i++) {
-        bytes[i] = (uint8_t)(number >> (8 * i));
-    }
-}
 
 static inline void put_fixed(brm_buffer *out, uint64_t number, unsigned size)
 {
     uint8_t bytes[8];
-    store_fixed(bytes, number, size);
+    brm_store_fixed(bytes, number, size);
     brm_buffer_add(out, bytes, size);
 }
 
-// LEB128: seven bits a byte, the low ones first.
 static inline void put_number(brm_buffer *out, uint64_t number)
 {
-    uint8_t bytes[10];
-    size_t size = 0;
-    for (; number >= 0x80; number >>= 7) {
-        bytes[size++] = (uint8_t)(number | 0x80);
-    }
-    bytes[size++] = (uint8_t)number;
-    brm_buffer_add(out, bytes, size);
+    uint8_t bytes[BRM_LONGEST_VARINT];
+    brm_buffer_add(out, bytes, (size_t)(brm_store_varint(bytes, number) - bytes));
 }
 
-// Zigzag: 0, -1, 1, -2 become 0, 1, 2, 3.
 static inline void put_signed(brm_buffer *out, int64_t number)
 {
-    put_number(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
+    put_number(out, brm_zigzag(number));
 }
 
 static inline void put_float(brm_buffer *out, float number)
@@ -118,25 +104,15 @@ static inline const uint8_t *take_bytes(byte_reader *in, size_t size)
 static inline uint64_t take_fixed(byte_reader *in, unsigned size)
 {
     const uint8_t *bytes = take_bytes(in, size);
-    uint64_t number = 0;
-    for (unsigned i = 0; bytes != NULL && i < size; i++) {
-        number |= (uint64_t)bytes[i] << (8 * i);
-    }
-    return number;
+    return bytes != NULL ? brm_load_fixed(bytes, size) : 0;
 }
 
 static inline uint64_t take_number(byte_reader *in, uint64_t max)
 {
     uint64_t number = 0;
-    uint64_t byte = 0x80;
-    for (unsigned shift = 0; byte & 0x80; shift += 7) {
-        byte = take_fixed(in, 1);
-        if (!reader_require(in, shift < 63 || byte <= 1)) {
-            return 0;
-        }
-        number |= (byte & 0x7f) << shift;
-    }
-    return reader_require(in, number <= max) ? number : 0;
+    size_t size = in->next != NULL ? brm_load_varint(in->next, in->left, &number) : 0;
+    bool fits = size > 0 && (size < BRM_LONGEST_VARINT || in->next[size - 1] <= 1);
+    return reader_require(in, fits && number <= max) && take_bytes(in, size) != NULL ? number : 0;
 }
 
 static inline uint32_t take_u32(byte_reader *in)
@@ -147,8 +123,7 @@ static inline uint32_t take_u32(byte_reader *in)
 // From -max - 1 to max.
 static inline int64_t take_signed(byte_reader *in, int64_t max)
 {
-    uint64_t number = take_number(in, 2 * (uint64_t)max + 1);
-    return number & 1 ? -(int64_t)(number >> 1) - 1 : (int64_t)(number >> 1);
+    return brm_unzigzag(take_number(in, 2 * (uint64_t)max + 1));
 }
 
 static inline float take_float(byte_reader *in)

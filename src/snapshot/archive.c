@@ -104,7 +104,7 @@ bool brm_is_remapping(const brm_archive *archive)
 bool brm_transfer_out(const brm_binding *binding, void *state, brm_writer *writer)
 {
     brm_archive archive = {.writer = writer};
-    writer->size = 0;
+    writer->out.length = 0;
     return binding->state.transfer(binding->context, state, &archive, binding->state.version);
 }
 

@@ -15,18 +15,10 @@ enum {
 
 static const char mark[] = "BRMS";
 
-static uint64_t little_endian(const uint8_t *bytes, size_t size)
-{
-    uint64_t number = 0;
-    for (size_t i = 0; i < size; i++) {
-        number |= (uint64_t)bytes[i] << (8 * i);
-    }
-    return number;
-}
-
 // Each round is one to one, so damage within one word never goes unseen.
-static uint64_t add_to_checksum(uint64_t checksum, const uint8_t *bytes, size_t size)
+static uint64_t add_to_checksum(uint64_t checksum, const void *start, size_t size)
 {
+    const uint8_t *bytes = start;
     for (size_t at = 0; at < size; at += 8) {
         uint8_t word[8] = {0};
         if (size - at >= sizeof word) {
@@ -48,11 +40,11 @@ static void hand_on(brm_writer *writer, size_t size)
     if (writer->failed) {
         return;
     }
-    writer->failed = writer->write != NULL && !writer->write(writer->context, writer->bytes, size);
+    writer->failed =
+        writer->write != NULL && !writer->write(writer->context, writer->out.bytes, size);
     writer->was_refused = writer->failed;
     writer->flushed += size;
-    writer->size -= size;
-    memmove(writer->bytes, writer->bytes + size, writer->size);
+    brm_buffer_cut(&writer->out, 0, size);
 }
 
 void brm_begin_snapshot(brm_writer *writer, brm_snapshot_kind kind)
@@ -64,30 +56,30 @@ void brm_begin_snapshot(brm_writer *writer, brm_snapshot_kind kind)
 
 void brm_flush_if_full(brm_writer *writer)
 {
-    if (writer->size >= FLUSH_SIZE && !writer->failed) {
-        size_t whole_words = writer->size / 8 * 8;
-        writer->checksum = add_to_checksum(writer->checksum, writer->bytes, whole_words);
+    if (writer->out.length >= FLUSH_SIZE && !writer->failed) {
+        size_t whole_words = writer->out.length / 8 * 8;
+        writer->checksum = add_to_checksum(writer->checksum, writer->out.bytes, whole_words);
         hand_on(writer, whole_words);
     }
 }
 
 uint64_t brm_end_snapshot(brm_writer *writer)
 {
-    brm_put_fixed(writer, writer->flushed + writer->size + TRAILER_SIZE, LENGTH_SIZE);
-    writer->checksum = add_to_checksum(writer->checksum, writer->bytes, writer->size);
+    brm_put_fixed(writer, writer->flushed + writer->out.length + TRAILER_SIZE, LENGTH_SIZE);
+    writer->checksum = add_to_checksum(writer->checksum, writer->out.bytes, writer->out.length);
     brm_put_fixed(writer, writer->checksum, CHECKSUM_SIZE);
-    hand_on(writer, writer->size);
+    hand_on(writer, writer->out.length);
     return writer->checksum;
 }
 
 static const char *find_damage(const uint8_t *bytes, size_t length)
 {
     if (length < HEADER_SIZE + TRAILER_SIZE ||
-        little_endian(bytes + length - TRAILER_SIZE, LENGTH_SIZE) != (uint32_t)length) {
+        brm_load_fixed(bytes + length - TRAILER_SIZE, LENGTH_SIZE) != (uint32_t)length) {
         return "truncated, or has bytes added: it does not end with its own length";
     }
     size_t summed = length - CHECKSUM_SIZE;
-    bool is_intact = add_to_checksum(0, bytes, summed) == little_endian(bytes + summed, 8);
+    bool is_intact = add_to_checksum(0, bytes, summed) == brm_load_fixed(bytes + summed, 8);
     return is_intact ? NULL : "corrupt: its checksum does not match";
 }
 

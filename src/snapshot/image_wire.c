@@ -47,7 +47,7 @@ static void put_block(brm_writer *writer, const block_writer *blocks, const brm_
     }
     brm_put_number(writer, (uint64_t)binding->state.version * 4 + form);
     if (form == BRM_BLOCK_TRANSFERRED) {
-        brm_put_span(writer, spare->bytes, spare->size);
+        brm_put_span(writer, spare->out.bytes, spare->out.length);
     } else if (form == BRM_BLOCK_BYTES) {
         size_t size = part->block_size;
         while (size > 0 && part->block[size - 1] == 0) {

@@ -196,9 +196,9 @@ static bool keep_bytes(brm_tree_outline *outline, brm_arena *arena)
 {
     brm_writer writer = {.arena.allocator = arena->allocator};
     brm_put_outline(&writer, outline);
-    void *bytes = writer.failed ? NULL : brm_arena_allocate(arena, writer.size, 1);
-    outline->bytes = bytes != NULL ? memcpy(bytes, writer.bytes, writer.size) : NULL;
-    outline->size = writer.size;
+    void *bytes = writer.failed ? NULL : brm_arena_allocate(arena, writer.out.length, 1);
+    outline->bytes = bytes != NULL ? memcpy(bytes, writer.out.bytes, writer.out.length) : NULL;
+    outline->size = writer.out.length;
     brm_writer_free(&writer);
     return bytes != NULL;
 }

@@ -15,24 +15,23 @@ typedef struct written_enum {
 
 void brm_writer_free(brm_writer *writer)
 {
-    brm_release(&writer->arena.allocator, writer->bytes, writer->capacity);
+    brm_buffer_free(&writer->out);
     brm_arena_free(&writer->arena);
 }
 
 BRM_NO_INLINE static void grow(brm_writer *writer, size_t size)
 {
-    writer->failed =
-        writer->failed || !brm_reserve(&writer->arena.allocator, &writer->bytes, &writer->capacity,
-                                       writer->size + size + 512, 1);
+    writer->out.allocator = &writer->arena.allocator;
+    writer->failed = writer->failed || !brm_buffer_reserve(&writer->out, size + 512);
 }
 
 // Where the next `size` bytes go, or NULL.
 BRM_INLINE uint8_t *room_for(brm_writer *writer, size_t size)
 {
-    if (BRM_RARELY(size > writer->capacity - writer->size)) {
+    if (BRM_RARELY(size >= writer->out.capacity - writer->out.length)) {
         grow(writer, size);
     }
-    return writer->failed ? NULL : writer->bytes + writer->size;
+    return writer->failed ? NULL : (uint8_t *)writer->out.bytes + writer->out.length;
 }
 
 void brm_put_bytes(brm_writer *writer, const void *bytes, size_t size)
@@ -40,7 +39,7 @@ void brm_put_bytes(brm_writer *writer, const void *bytes, size_t size)
     uint8_t *room = size > 0 ? room_for(writer, size) : NULL;
     if (room != NULL) {
         memcpy(room, bytes, size);
-        writer->size += size;
+        writer->out.length += size;
     }
 }
 
@@ -48,10 +47,8 @@ BRM_INLINE void put_fixed(brm_writer *writer, uint64_t number, uint32_t size)
 {
     uint8_t *room = room_for(writer, size);
     if (room != NULL) {
-        writer->size += size;
-        for (uint32_t i = 0; i < size; i++) {
-            room[i] = (uint8_t)(number >> (8 * i));
-        }
+        writer->out.length += size;
+        brm_store_fixed(room, number, size);
     }
 }
 
@@ -62,20 +59,16 @@ void brm_put_fixed(brm_writer *writer, uint64_t number, uint32_t size)
 
 void brm_put_number(brm_writer *writer, uint64_t number)
 {
-    uint8_t *room = room_for(writer, 10);
-    if (room == NULL) {
-        return;
+    uint8_t *room = room_for(writer, BRM_LONGEST_VARINT);
+    if (room != NULL) {
+        const uint8_t *end = brm_store_varint(room, number);
+        writer->out.length = (size_t)(end - (uint8_t *)writer->out.bytes);
     }
-    for (; number >= 0x80; number >>= 7) {
-        *room++ = (uint8_t)(number | 0x80);
-    }
-    *room++ = (uint8_t)number;
-    writer->size = (size_t)(room - writer->bytes);
 }
 
 void brm_put_signed(brm_writer *writer, int64_t number)
 {
-    brm_put_number(writer, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
+    brm_put_number(writer, brm_zigzag(number));
 }
 
 void brm_put_span(brm_writer *writer, const void *bytes, size_t size)
@@ -167,6 +160,17 @@ static bool is_zero(const brm_value *value)
     }
 }
 
+static void put_vector(brm_writer *writer, brm_vec3 vector)
+{
+    uint8_t *room = room_for(writer, 12);
+    if (room != NULL) {
+        writer->out.length += 12;
+        brm_store_fixed(room, float_bits(vector.x), 4);
+        brm_store_fixed(room + 4, float_bits(vector.y), 4);
+        brm_store_fixed(room + 8, float_bits(vector.z), 4);
+    }
+}
+
 static void put_value(brm_writer *writer, const brm_value *value)
 {
     switch (value->type) {
@@ -181,9 +185,7 @@ static void put_value(brm_writer *writer, const brm_value *value)
         brm_put_string(writer, value->as_string);
         break;
     case BRM_VEC3:
-        put_fixed(writer, float_bits(value->as_vec3.x), 4);
-        put_fixed(writer, float_bits(value->as_vec3.y), 4);
-        put_fixed(writer, float_bits(value->as_vec3.z), 4);
+        put_vector(writer, value->as_vec3);
         break;
     case BRM_ENTITY:
         brm_put_number(writer, value->as_entity);
@@ -251,21 +253,19 @@ static size_t bytes_left(const brm_reader *reader)
 uint64_t brm_get_number(brm_reader *reader, uint64_t max)
 {
     uint64_t number = 0;
-    for (uint32_t shift = 0; shift < 64; shift += 7) {
-        uint64_t byte = brm_get_fixed(reader, 1);
-        number |= (byte & 0x7f) << shift;
-        if (byte < 0x80) {
-            return brm_expect(reader, number <= max, "a number is out of range") ? number : 0;
-        }
+    size_t size = brm_load_varint(reader->at, bytes_left(reader), &number);
+    if (size == 0) {
+        bool is_cut = bytes_left(reader) < BRM_LONGEST_VARINT;
+        brm_expect(reader, false, is_cut ? "it ends too soon" : "a number is too long");
+        return 0;
     }
-    brm_expect(reader, false, "a number is too long");
-    return 0;
+    reader->at += size;
+    return brm_expect(reader, number <= max, "a number is out of range") ? number : 0;
 }
 
 int64_t brm_get_signed(brm_reader *reader, int64_t min, int64_t max)
 {
-    uint64_t folded = brm_get_number(reader, UINT64_MAX);
-    int64_t number = (folded & 1) != 0 ? -(int64_t)(folded >> 1) - 1 : (int64_t)(folded >> 1);
+    int64_t number = brm_unzigzag(brm_get_number(reader, UINT64_MAX));
     bool is_within = number >= min && number <= max;
     return brm_expect(reader, is_within, "a number is out of range") ? number : 0;
 }

@@ -6,6 +6,8 @@
 #include "base/fault.h"
 #include "base/name_table.h"
 #include "bramble/program.h"
+#include "util/buffer.h"
+#include "util/number_bytes.h"
 
 #define BRM_SNAPSHOT_FORMAT 2
 
@@ -19,8 +21,7 @@ typedef struct brm_writer {
     brm_arena arena;
     brm_write_fn write;
     void *context;
-    uint8_t *bytes;
-    size_t size, capacity;
+    brm_buffer out; // not yet handed on
     uint64_t checksum, flushed;
     brm_name_table strings, enums;
     uint32_t enum_count;
@@ -88,9 +89,7 @@ static inline uint64_t brm_get_fixed(brm_reader *reader, uint32_t size)
     const uint8_t *at = reader->at;
     uint64_t number = 0;
     if (brm_expect(reader, size <= (size_t)(reader->end - at), "it ends too soon")) {
-        for (uint32_t i = 0; i < size; i++) {
-            number |= (uint64_t)at[i] << (8 * i);
-        }
+        number = brm_load_fixed(at, size);
         reader->at = at + size;
     }
     return number;

@@ -55,14 +55,24 @@ static inline bool brm_buffer_grow(brm_buffer *buffer, size_t needed)
     return true;
 }
 
-// Adds `count` bytes for the caller to fill, and returns the first, or NULL.
-static inline char *brm_buffer_extend(brm_buffer *buffer, size_t count)
+// Makes room for `count` more bytes and a NUL, and adds none.
+static inline bool brm_buffer_reserve(brm_buffer *buffer, size_t count)
 {
     size_t start = buffer->length;
     if (buffer->failed || count >= SIZE_MAX / 4 - start ||
         ((buffer->bytes == NULL || start + count >= buffer->capacity) &&
          !brm_buffer_grow(buffer, start + count + 1))) {
         buffer->failed = true;
+        return false;
+    }
+    return true;
+}
+
+// Adds `count` bytes for the caller to fill, and returns the first, or NULL.
+static inline char *brm_buffer_extend(brm_buffer *buffer, size_t count)
+{
+    size_t start = buffer->length;
+    if (!brm_buffer_reserve(buffer, count)) {
         return NULL;
     }
     buffer->length += count;

@@ -76,8 +76,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     size_t body = size - REC_CHECKSUM_SIZE;
     memcpy(copy, data, size);
-    store_fixed(copy + REC_HEADER_SIZE - 8, size, 8);
-    store_fixed(copy + body, brm_hash_bytes(BRM_HASH_START, copy, body), REC_CHECKSUM_SIZE);
+    brm_store_fixed(copy + REC_HEADER_SIZE - 8, size, 8);
+    brm_store_fixed(copy + body, brm_hash_bytes(BRM_HASH_START, copy, body), REC_CHECKSUM_SIZE);
     question(copy, size);
     free(copy);
     return 0;

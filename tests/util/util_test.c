@@ -2,6 +2,7 @@
 
 #include "util/buffer.h"
 #include "util/edit_distance.h"
+#include "util/number_bytes.h"
 #include "util/utf8.h"
 #include "util/value_text.h"
 
@@ -50,6 +51,35 @@ TEST(a_buffer_that_cannot_grow_keeps_its_bytes_and_fails_until_cleared)
     assert_null(brm_buffer_extend(&buffer, SIZE_MAX));
     brm_buffer_free(&buffer);
     assert_int_equal(left, 16);
+}
+
+TEST(numbers_are_stored_with_their_low_bits_first)
+{
+    uint8_t bytes[BRM_LONGEST_VARINT];
+    brm_store_fixed(bytes, 0x0a0b0c0d, 3);
+    assert_memory_equal(bytes, "\x0d\x0c\x0b", 3);
+    assert_int_equal(brm_load_fixed(bytes, 3), 0x0b0c0d);
+    assert_int_equal(brm_store_varint(bytes, 300) - bytes, 2);
+    assert_memory_equal(bytes, "\xac\x02", 2);
+    assert_int_equal(brm_zigzag(-2), 3);
+    assert_int_equal(brm_zigzag(INT64_MIN), UINT64_MAX);
+    assert_int_equal(brm_unzigzag(UINT64_MAX), INT64_MIN);
+    assert_int_equal(brm_unzigzag(UINT64_MAX - 1), INT64_MAX);
+}
+
+TEST(a_varint_is_read_only_if_it_ends_in_time)
+{
+    uint8_t bytes[BRM_LONGEST_VARINT + 1] = {0};
+    uint64_t number;
+    for (size_t bits = 1; bits <= 64; bits++) {
+        size_t size = (size_t)(brm_store_varint(bytes, UINT64_MAX >> (64 - bits)) - bytes);
+        assert_int_equal(size, (bits + 6) / 7);
+        assert_int_equal(brm_load_varint(bytes, size - 1, &number), 0);
+        assert_int_equal(brm_load_varint(bytes, size, &number), size);
+        assert_int_equal(number, UINT64_MAX >> (64 - bits));
+    }
+    bytes[BRM_LONGEST_VARINT - 1] |= 0x80;
+    assert_int_equal(brm_load_varint(bytes, sizeof bytes, &number), 0);
 }
 
 TEST(every_scalar_value_survives_utf8)
