@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../support/memory.h"
+#include "../../src/util/sized_struct.h"
 
 #define MAX_REQUESTS 16
 #define REHEARSAL_STEP (BRM_SECOND / 30)
@@ -49,7 +49,7 @@ brm_result brm_debug_session_create(const brm_debug_def *def, brm_debug_session 
     }
     *session = NULL;
     brm_debug_def whole;
-    if (!addon_read_def(&whole, sizeof whole, def) || !is_sound(&whole)) {
+    if (!brm_read_def(&whole, sizeof whole, def) || !is_sound(&whole)) {
         return BRM_ERROR_ARGUMENT;
     }
     def = &whole;

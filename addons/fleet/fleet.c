@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "../../src/util/sized_struct.h"
+
 #define BUDGET (20 * BRM_MILLISECOND)
 #define MAIL_INTERVAL (50 * BRM_MILLISECOND)
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
@@ -26,8 +28,8 @@ bool brm_fleet_check_memory(brm_fleet *fleet, bool succeeded)
 // NULL, or what is wrong.
 static const char *read_settings(brm_fleet_def *def, const brm_fleet_def *given)
 {
-    if (!addon_read_def(def, sizeof *def, given) || def->world == NULL || def->url == NULL ||
-        *def->url == '\0' || !addon_allocator_is_whole(&def->allocator)) {
+    if (!brm_read_def(def, sizeof *def, given) || def->world == NULL || def->url == NULL ||
+        *def->url == '\0' || !brm_allocator_is_whole(&def->allocator)) {
         return "the def needs a size, a world and a URL";
     }
     def->name = def->name != NULL ? def->name : "bramble";
@@ -59,8 +61,8 @@ static brm_result set_up(brm_fleet *fleet)
     if (!courier_open(&fleet->carrier, def->world, def->handover, allocator)) {
         return BRM_ERROR_ARGUMENT;
     }
-    fleet->zones = addon_allocate(allocator, def->zone_count, sizeof *fleet->zones);
-    fleet->sorting = addon_allocate(allocator, def->zone_count, sizeof *fleet->sorting);
+    fleet->zones = brm_allocate_array(allocator, def->zone_count, sizeof *fleet->zones);
+    fleet->sorting = brm_allocate_array(allocator, def->zone_count, sizeof *fleet->sorting);
     if (fleet->zones == NULL || fleet->sorting == NULL) {
         return BRM_ERROR_MEMORY;
     }
@@ -93,9 +95,9 @@ static void free_fleet(brm_fleet *fleet)
     brm_buffer_free(&fleet->previous);
     roster_free(&fleet->colleagues);
     map_free(&fleet->homes, &allocator);
-    addon_release(&allocator, fleet->zones, count, sizeof *fleet->zones);
-    addon_release(&allocator, fleet->sorting, count, sizeof *fleet->sorting);
-    addon_release(&allocator, fleet, 1, sizeof *fleet);
+    brm_release_array(&allocator, fleet->zones, count, sizeof *fleet->zones);
+    brm_release_array(&allocator, fleet->sorting, count, sizeof *fleet->sorting);
+    brm_release_array(&allocator, fleet, 1, sizeof *fleet);
 }
 
 brm_result brm_fleet_create(const brm_fleet_def *def, brm_fleet **fleet, char *cause,
@@ -104,7 +106,8 @@ brm_result brm_fleet_create(const brm_fleet_def *def, brm_fleet **fleet, char *c
     brm_fleet_def settings;
     const char *fault = fleet != NULL ? read_settings(&settings, def) : "`fleet` is NULL";
     brm_result result = fault != NULL ? BRM_ERROR_ARGUMENT : BRM_ERROR_MEMORY;
-    brm_fleet *made = fault == NULL ? addon_allocate(&settings.allocator, 1, sizeof *made) : NULL;
+    brm_fleet *made =
+        fault == NULL ? brm_allocate_array(&settings.allocator, 1, sizeof *made) : NULL;
     if (made != NULL) {
         made->def = settings;
         result = set_up(made);
@@ -193,11 +196,10 @@ brm_result brm_fleet_update(brm_fleet *fleet)
 
 brm_result brm_describe_fleet(const brm_fleet *fleet, brm_fleet_info *info)
 {
-    if (fleet == NULL || info == NULL || info->size < sizeof info->size) {
+    if (fleet == NULL) {
         return BRM_ERROR_ARGUMENT;
     }
     brm_fleet_info filled = fleet->info;
-    filled.size = info->size;
     filled.workers = (uint32_t)fleet->colleagues.count + 1;
     filled.creatures = (uint32_t)fleet->homes.count;
     filled.minds_lost = fleet->carrier.minds_lost;
@@ -206,6 +208,5 @@ brm_result brm_describe_fleet(const brm_fleet *fleet, brm_fleet_info *info)
         const outbox *out = i < fleet->def.zone_count ? &fleet->zones[i].out : &fleet->events;
         filled.is_sending |= out->items.length + out->letters.length > 0;
     }
-    memcpy(info, &filled, info->size < sizeof filled ? info->size : sizeof filled);
-    return BRM_OK;
+    return brm_write_info(info, &filled, sizeof filled) ? BRM_OK : BRM_ERROR_ARGUMENT;
 }

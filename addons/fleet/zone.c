@@ -43,7 +43,8 @@ void brm_zone_drop(brm_fleet *fleet, fleet_zone *area)
     roster_free(&area->forwardings);
     brm_outbox_free(&area->out);
     brm_buffer_free(&area->checkpoint);
-    addon_release(&fleet->def.allocator, area->delivered, fleet->def.zone_count, sizeof(uint64_t));
+    brm_release_array(&fleet->def.allocator, area->delivered, fleet->def.zone_count,
+                      sizeof(uint64_t));
     uint64_t format = area->format;
     brm_zone_init(fleet, area, area->number);
     area->format = format;
@@ -221,7 +222,7 @@ void brm_zone_occupy(brm_fleet *fleet, fleet_zone *area)
     bool is_new = area->checkpoint.length == 0;
     store_outcome outcome = is_new ? STORE_DONE : fetch_parts(fleet, area, &saved);
     area->delivered =
-        addon_allocate(&fleet->def.allocator, fleet->def.zone_count, sizeof(uint64_t));
+        brm_allocate_array(&fleet->def.allocator, fleet->def.zone_count, sizeof(uint64_t));
     area->is_held = brm_fleet_check_memory(fleet, area->delivered != NULL) && outcome == STORE_DONE;
     fleet->info.zones += area->is_held;
     bool is_sound = area->is_held && (is_new || read_zone(fleet, area, buffer_reader(&saved)));

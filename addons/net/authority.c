@@ -1,6 +1,7 @@
 // The host's part: who owns each creature, and whose word counts.
 #include <math.h>
 
+#include "../../src/util/sized_struct.h"
 #include "session.h"
 
 static void tell(brm_net *session, brm_peer peer, const message *note)
@@ -284,7 +285,7 @@ brm_result brm_net_spawn(brm_net *session, const brm_creature_def *def)
     if (result != BRM_OK) {
         return result;
     }
-    if (!addon_read_def(&asked, sizeof asked, def) || asked.creature == 0 ||
+    if (!brm_read_def(&asked, sizeof asked, def) || asked.creature == 0 ||
         roster_find(&session->titles, asked.creature) != NULL) {
         return BRM_ERROR_ARGUMENT;
     }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../support/memory.h"
+#include "../../src/util/sized_struct.h"
 
 enum {
     // More than a session holds, so that one too many can be told that it is full.
@@ -67,7 +67,7 @@ brm_result brm_enet_create(const brm_enet_def *def, brm_enet **enet, char *cause
 {
     brm_enet_def asked;
     // A missing def has no address, and is refused for that.
-    addon_read_def(&asked, sizeof asked, def);
+    brm_read_def(&asked, sizeof asked, def);
     if (enet == NULL) {
         return BRM_ERROR_ARGUMENT;
     }

@@ -31,8 +31,8 @@ static void queue_move(brm_net *session, net_replica *replica, net_move move)
         title->place = brm_spot_of(replica->public.latest);
     }
     if (session->move_count < MAX_WAITING &&
-        addon_reserve(&session->def.allocator, &session->moves, &session->move_capacity,
-                      session->move_count + 1, sizeof move)) {
+        brm_reserve_array(&session->def.allocator, &session->moves, &session->move_capacity,
+                          session->move_count + 1, sizeof move)) {
         session->moves[session->move_count++] = move;
     }
 }

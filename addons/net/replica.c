@@ -92,10 +92,10 @@ static void appear(brm_net *session, const message *note)
 {
     const brm_allocator *allocator = &session->def.allocator;
     uint32_t slot_count = session->def.variable_count + 1;
-    brm_buffer *slots = addon_allocate(allocator, slot_count, sizeof *slots);
+    brm_buffer *slots = brm_allocate_array(allocator, slot_count, sizeof *slots);
     net_replica *replica = slots != NULL ? roster_add(&session->replicas, note->creature) : NULL;
     if (replica == NULL) {
-        addon_release(allocator, slots, slot_count, sizeof *slots);
+        brm_release_array(allocator, slots, slot_count, sizeof *slots);
         brm_net_check_memory(session, false);
         return;
     }
@@ -122,7 +122,7 @@ static void vanish(brm_net *session, net_replica *replica)
     for (uint32_t i = 0; i < slot_count; i++) {
         brm_buffer_free(&replica->slots[i]);
     }
-    addon_release(&session->def.allocator, replica->slots, slot_count, sizeof *replica->slots);
+    brm_release_array(&session->def.allocator, replica->slots, slot_count, sizeof *replica->slots);
     brm_buffer_free(&replica->doings);
     roster_remove(&session->replicas, replica);
 }

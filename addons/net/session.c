@@ -1,6 +1,7 @@
 // A session's life, and the order of an update.
 #include "session.h"
 
+#include "../../src/util/sized_struct.h"
 #include "bramble/inspect.h"
 
 bool brm_net_is_over(const brm_net *session)
@@ -85,7 +86,7 @@ static uint64_t fingerprint_of(const brm_net *session)
 
 static bool read_settings(brm_net_def *def, const brm_net_def *given)
 {
-    if (!addon_read_def(def, sizeof *def, given)) {
+    if (!brm_read_def(def, sizeof *def, given)) {
         return false;
     }
     brm_time *times[] = {&def->move_interval, &def->checkpoint_interval, &def->timeout};
@@ -100,7 +101,7 @@ static bool read_settings(brm_net_def *def, const brm_net_def *given)
     return def->world != NULL && def->send != NULL && def->snap_distance > 0 &&
            (def->settings != NULL || def->settings_length == 0) &&
            (def->variables != NULL || def->variable_count == 0) &&
-           addon_allocator_is_whole(&def->allocator);
+           brm_allocator_is_whole(&def->allocator);
 }
 
 static brm_result set_up(brm_net *session)
@@ -149,8 +150,8 @@ static void free_session(brm_net *session)
     }
     map_free(&session->by_agent, &allocator);
     courier_close(&session->carrier);
-    addon_release(&allocator, session->moves, session->move_capacity, sizeof *session->moves);
-    addon_release(&allocator, session, 1, sizeof *session);
+    brm_release_array(&allocator, session->moves, session->move_capacity, sizeof *session->moves);
+    brm_release_array(&allocator, session, 1, sizeof *session);
 }
 
 brm_result brm_net_create(const brm_net_def *def, brm_net **session)
@@ -166,7 +167,7 @@ brm_result brm_net_create(const brm_net_def *def, brm_net **session)
         settings.settings_length > BRM_NET_MAX_EFFECT) {
         return BRM_ERROR_LIMIT;
     }
-    brm_net *made = addon_allocate(&settings.allocator, 1, sizeof *made);
+    brm_net *made = brm_allocate_array(&settings.allocator, 1, sizeof *made);
     if (made == NULL) {
         return BRM_ERROR_MEMORY;
     }
@@ -291,19 +292,17 @@ brm_result brm_describe_net(const brm_net *session, brm_net_info *info)
         [BRM_NET_OTHER_BRAIN] = "the host runs another brain",
         [BRM_NET_OUT_OF_MEMORY] = "memory ran out",
     };
-    if (session == NULL || info == NULL || info->size < sizeof info->size) {
+    if (session == NULL) {
         return BRM_ERROR_ARGUMENT;
     }
     brm_net_info filled = session->info;
-    filled.size = info->size;
     filled.summary = summaries[filled.state];
     filled.settings = session->settings.length > 0 ? session->settings.bytes : NULL;
     filled.settings_length = session->settings.length;
     filled.peers = (uint32_t)session->members.count;
     filled.creatures = (uint32_t)session->replicas.count;
     filled.minds_lost = session->carrier.minds_lost;
-    memcpy(info, &filled, info->size < sizeof filled ? info->size : sizeof filled);
-    return BRM_OK;
+    return brm_write_info(info, &filled, sizeof filled) ? BRM_OK : BRM_ERROR_ARGUMENT;
 }
 
 brm_result brm_net_set_living(brm_net *session, bool is_living)

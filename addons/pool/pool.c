@@ -1,8 +1,9 @@
 #include "bramble/pool.h"
 
+#include "../../src/util/allocator.h"
+#include "../../src/util/sized_struct.h"
 #include "system.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -116,8 +117,7 @@ static void run_batch(void *context, void (*job)(void *data, uint32_t index), vo
 static brm_pool *allocate_pool(const brm_allocator *allocator, uint32_t worker_count)
 {
     size_t bytes = sizeof(brm_pool) + worker_count * sizeof(brm_thread);
-    brm_pool *pool = allocator->allocate != NULL ? allocator->allocate(allocator->context, bytes)
-                                                 : malloc(bytes);
+    brm_pool *pool = brm_allocate_block(allocator, bytes);
     if (pool != NULL) {
         memset(pool, 0, bytes);
         pool->allocator = *allocator;
@@ -128,11 +128,8 @@ static brm_pool *allocate_pool(const brm_allocator *allocator, uint32_t worker_c
 
 static void release_pool(brm_pool *pool)
 {
-    if (pool->allocator.allocate == NULL) {
-        free(pool);
-    } else if (pool->allocator.release != NULL) {
-        pool->allocator.release(pool->allocator.context, pool, pool->bytes);
-    }
+    brm_allocator allocator = pool->allocator;
+    brm_release_block(&allocator, pool, pool->bytes);
 }
 
 static bool open_gates(brm_pool *pool)
@@ -163,11 +160,8 @@ static bool start_workers(brm_pool *pool, uint32_t count)
 static bool read_def(const brm_pool_def *given, brm_pool_def *def)
 {
     *def = (brm_pool_def){0};
-    if (given != NULL) {
-        if (given->size < sizeof given->size) {
-            return false;
-        }
-        memcpy(def, given, given->size < sizeof *def ? given->size : sizeof *def);
+    if (given != NULL && !brm_read_def(def, sizeof *def, given)) {
+        return false;
     }
     if (def->thread_count == 0) {
         uint32_t processors = brm_processor_count();

@@ -8,7 +8,8 @@ static void release_trees(brm_recorder *recorder, const rec_entry *entry, const 
     for (; entry < end; entry++) {
         rec_tree_copy *tree = entry->kind == BRM_NOTICE_TREE ? &recorder->trees[entry->name] : NULL;
         if (tree != NULL && --tree->users == 0) {
-            addon_release(&recorder->allocator, tree->nodes, tree->node_count, sizeof *tree->nodes);
+            brm_release_array(&recorder->allocator, tree->nodes, tree->node_count,
+                              sizeof *tree->nodes);
             *tree = (rec_tree_copy){0};
         }
     }
@@ -25,16 +26,16 @@ static void truncate_tape(brm_recorder *recorder, rec_tape *tape, size_t count)
 void brm_rec_tape_free(brm_recorder *recorder, rec_tape *tape)
 {
     truncate_tape(recorder, tape, 0);
-    addon_release(&recorder->allocator, tape->entries, tape->capacity, sizeof *tape->entries);
+    brm_release_array(&recorder->allocator, tape->entries, tape->capacity, sizeof *tape->entries);
 }
 
 static bool reserve_scratch(brm_recorder *recorder, size_t node_count)
 {
     rec_history *scratch = &recorder->scratch;
-    return addon_reserve(&recorder->allocator, &scratch->nodes, &recorder->scratch_nodes,
-                         node_count, sizeof *scratch->nodes) &&
-           addon_reserve(&recorder->allocator, &scratch->names, &recorder->scratch_names,
-                         recorder->strings.count + 1, sizeof *scratch->names);
+    return brm_reserve_array(&recorder->allocator, &scratch->nodes, &recorder->scratch_nodes,
+                             node_count, sizeof *scratch->nodes) &&
+           brm_reserve_array(&recorder->allocator, &scratch->names, &recorder->scratch_names,
+                             recorder->strings.count + 1, sizeof *scratch->names);
 }
 
 // Drops all but the latest `sure_count` entries, and those older ones that still explain something:
@@ -73,8 +74,8 @@ static bool make_room(brm_recorder *recorder, rec_tape *tape)
     }
     summarise(recorder, tape);
     // A third stays free, so that summarising costs a constant for each notice.
-    return addon_reserve(&recorder->allocator, &tape->entries, &tape->capacity,
-                         tape->count + tape->count / 2, sizeof *tape->entries);
+    return brm_reserve_array(&recorder->allocator, &tape->entries, &tape->capacity,
+                             tape->count + tape->count / 2, sizeof *tape->entries);
 }
 
 static bool append(brm_recorder *recorder, rec_tape *tape, const rec_entry *entry)
@@ -130,19 +131,20 @@ static bool adopt_tree(brm_recorder *recorder, brm_tree tree, rec_entry *entry)
 {
     brm_tree_info info = {.size = sizeof info};
     brm_describe_tree(recorder->world, tree, &info);
-    rec_tree_copy copy = {addon_allocate(&recorder->allocator, info.node_count, sizeof *copy.nodes),
-                          info.node_count, 0};
+    rec_tree_copy copy = {
+        brm_allocate_array(&recorder->allocator, info.node_count, sizeof *copy.nodes),
+        info.node_count, 0};
     bool is_copied = copy.nodes != NULL && copy_nodes(recorder, tree, &copy) &&
                      reserve_scratch(recorder, copy.node_count);
     size_t place = is_copied ? place_of(recorder, &copy) : 0;
-    is_copied = is_copied && addon_reserve(&recorder->allocator, &recorder->trees,
-                                           &recorder->tree_capacity, place + 1, sizeof copy);
+    is_copied = is_copied && brm_reserve_array(&recorder->allocator, &recorder->trees,
+                                               &recorder->tree_capacity, place + 1, sizeof copy);
     if (is_copied && recorder->trees[place].nodes == NULL) {
         recorder->trees[place] = copy;
     } else {
-        addon_release(&recorder->allocator, copy.nodes, copy.node_count, sizeof *copy.nodes);
+        brm_release_array(&recorder->allocator, copy.nodes, copy.node_count, sizeof *copy.nodes);
     }
-    if (is_copied) {
+    if (is_copied) { // NOLINT(clang-analyzer-unix.Malloc): it supposes that the allocator changes
         recorder->trees[place].users++;
         entry->name = (uint32_t)place;
     }

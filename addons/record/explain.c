@@ -1,5 +1,5 @@
 // Whole answers: what an agent was doing, and what became of a node.
-#include "../support/memory.h"
+#include "../../src/util/sized_struct.h"
 #include "posts.h"
 #include "reasons.h"
 
@@ -369,7 +369,7 @@ brm_result brm_explain(const brm_track *track, const brm_question_def *question,
 {
     rec_text out = brm_rec_text_on(text, text_size);
     brm_question_def asked;
-    if (out.is_full || !addon_read_def(&asked, sizeof asked, question)) {
+    if (out.is_full || !brm_read_def(&asked, sizeof asked, question)) {
         return BRM_ERROR_ARGUMENT;
     }
     rec_view view;

@@ -1,4 +1,5 @@
 // Reads the format that docs/recording.md describes. Whatever passes is safe to question.
+#include "../../src/util/sized_struct.h"
 #include "../support/bytes.h"
 #include "recording.h"
 #include "text.h"
@@ -18,7 +19,7 @@ typedef struct loader {
 
 static void *allocate(loader *load, size_t count, size_t item_size)
 {
-    void *block = addon_allocate(&load->recording->allocator, count, item_size);
+    void *block = brm_allocate_array(&load->recording->allocator, count, item_size);
     load->is_out_of_memory |= block == NULL;
     reader_require(&load->in, block != NULL);
     return block;
@@ -123,8 +124,8 @@ static void take_trees(loader *load)
             find_namesakes(tree, by_name);
         }
     }
-    addon_release(&recording->allocator, by_name, recording->string_count, sizeof *by_name);
-}
+    brm_release_array(&recording->allocator, by_name, recording->string_count, sizeof *by_name);
+} // NOLINT(clang-analyzer-unix.Malloc): it supposes that the allocator changes
 
 static bool has_sound_detail(const rec_entry *entry)
 {
@@ -270,9 +271,8 @@ brm_result brm_recording_open(const brm_recording_def *def, brm_recording **reco
     if (recording != NULL) {
         *recording = NULL;
     }
-    if (recording == NULL || !addon_read_def(&source, sizeof source, def) ||
-        (source.bytes == NULL && source.length > 0) ||
-        !addon_allocator_is_whole(&source.allocator)) {
+    if (recording == NULL || !brm_read_def(&source, sizeof source, def) ||
+        (source.bytes == NULL && source.length > 0) || !brm_allocator_is_whole(&source.allocator)) {
         brm_rec_say(&cause, "an argument is NULL, or the def is incomplete");
         return BRM_ERROR_ARGUMENT;
     }
@@ -280,7 +280,7 @@ brm_result brm_recording_open(const brm_recording_def *def, brm_recording **reco
         return BRM_ERROR_FORMAT;
     }
     brm_result result = BRM_ERROR_MEMORY;
-    brm_recording *made = addon_allocate(&source.allocator, 1, sizeof *made);
+    brm_recording *made = brm_allocate_array(&source.allocator, 1, sizeof *made);
     if (made != NULL) {
         made->allocator = source.allocator;
         result = load_body(made, source.bytes, source.length, &cause);
@@ -302,17 +302,17 @@ void brm_recording_destroy(brm_recording *recording)
     brm_allocator allocator = recording->allocator;
     for (uint32_t i = 0; i < recording->tree_count; i++) {
         rec_tree *tree = &recording->trees[i];
-        addon_release(&allocator, tree->nodes, tree->node_count, sizeof *tree->nodes);
+        brm_release_array(&allocator, tree->nodes, tree->node_count, sizeof *tree->nodes);
     }
     for (uint32_t i = 0; i < recording->track_count; i++) {
         rec_track *track = &recording->tracks[i];
-        addon_release(&allocator, track->entries, track->count, sizeof *track->entries);
+        brm_release_array(&allocator, track->entries, track->count, sizeof *track->entries);
     }
-    addon_release(&allocator, recording->trees, recording->tree_count, sizeof(rec_tree));
-    addon_release(&allocator, recording->tracks, recording->track_count, sizeof(rec_track));
-    addon_release(&allocator, recording->strings, recording->string_count, sizeof(char *));
-    addon_release(&allocator, recording->text, recording->text_size, 1);
-    addon_release(&allocator, recording, 1, sizeof *recording);
+    brm_release_array(&allocator, recording->trees, recording->tree_count, sizeof(rec_tree));
+    brm_release_array(&allocator, recording->tracks, recording->track_count, sizeof(rec_track));
+    brm_release_array(&allocator, recording->strings, recording->string_count, sizeof(char *));
+    brm_release_array(&allocator, recording->text, recording->text_size, 1);
+    brm_release_array(&allocator, recording, 1, sizeof *recording);
 }
 
 const brm_track *brm_recording_track(const brm_recording *recording, uint32_t index)

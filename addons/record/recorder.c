@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "../../src/util/sized_struct.h"
 #include "bramble/world.h"
 
 enum {
@@ -57,15 +58,15 @@ brm_result brm_recorder_create(brm_world *world, const brm_recorder_def *def,
         return BRM_ERROR_ARGUMENT;
     }
     *recorder = NULL;
-    if (world == NULL || (def != NULL && !addon_read_def(&settings, sizeof settings, def))) {
+    if (world == NULL || (def != NULL && !brm_read_def(&settings, sizeof settings, def))) {
         return BRM_ERROR_ARGUMENT;
     }
     uint32_t capacity = settings.capacity != 0 ? settings.capacity : DEFAULT_CAPACITY;
     if (capacity < MIN_CAPACITY || capacity > MAX_CAPACITY ||
-        !addon_allocator_is_whole(&settings.allocator)) {
+        !brm_allocator_is_whole(&settings.allocator)) {
         return BRM_ERROR_ARGUMENT;
     }
-    brm_recorder *made = addon_allocate(&settings.allocator, 1, sizeof *made);
+    brm_recorder *made = brm_allocate_array(&settings.allocator, 1, sizeof *made);
     if (made == NULL) {
         return BRM_ERROR_MEMORY;
     }
@@ -75,7 +76,7 @@ brm_result brm_recorder_create(brm_world *world, const brm_recorder_def *def,
     made->strings.text.allocator = &made->allocator;
     brm_result result = brm_observer_add(world, take_notice, made, &made->observer);
     if (result != BRM_OK) {
-        addon_release(&settings.allocator, made, 1, sizeof *made);
+        brm_release_array(&settings.allocator, made, 1, sizeof *made);
         return result;
     }
     *recorder = made;
@@ -93,21 +94,23 @@ void brm_recorder_destroy(brm_recorder *recorder)
     for (size_t i = 0; i < recorder->tape_count; i++) {
         brm_rec_tape_free(recorder, &recorder->tapes[i]);
     }
-    addon_release(&allocator, recorder->tapes, recorder->tape_capacity, sizeof *recorder->tapes);
-    addon_release(&allocator, recorder->trees, recorder->tree_capacity, sizeof *recorder->trees);
-    addon_release(&allocator, scratch->nodes, recorder->scratch_nodes, sizeof *scratch->nodes);
-    addon_release(&allocator, scratch->names, recorder->scratch_names, sizeof *scratch->names);
+    brm_release_array(&allocator, recorder->tapes, recorder->tape_capacity,
+                      sizeof *recorder->tapes);
+    brm_release_array(&allocator, recorder->trees, recorder->tree_capacity,
+                      sizeof *recorder->trees);
+    brm_release_array(&allocator, scratch->nodes, recorder->scratch_nodes, sizeof *scratch->nodes);
+    brm_release_array(&allocator, scratch->names, recorder->scratch_names, sizeof *scratch->names);
     brm_rec_strings_free(&recorder->strings);
-    addon_release(&allocator, recorder, 1, sizeof *recorder);
+    brm_release_array(&allocator, recorder, 1, sizeof *recorder);
 }
 
 static brm_result add_tape(brm_recorder *recorder, rec_tape tape)
 {
     brm_result result = BRM_ERROR_MEMORY;
-    if (addon_reserve(&recorder->allocator, &recorder->tapes, &recorder->tape_capacity,
-                      recorder->tape_count + 1, sizeof tape) &&
-        addon_reserve(&recorder->allocator, &tape.entries, &tape.capacity, 2 * recorder->sure_count,
-                      sizeof *tape.entries) &&
+    if (brm_reserve_array(&recorder->allocator, &recorder->tapes, &recorder->tape_capacity,
+                          recorder->tape_count + 1, sizeof tape) &&
+        brm_reserve_array(&recorder->allocator, &tape.entries, &tape.capacity,
+                          2 * recorder->sure_count, sizeof *tape.entries) &&
         brm_rec_tape_start(recorder, &tape)) {
         result = brm_watch(recorder->world, recorder->observer, tape.agent, true);
     }

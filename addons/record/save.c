@@ -124,13 +124,14 @@ static void put_file(saver *save, const rec_tape *tapes, size_t count, brm_buffe
 static table make_table(const brm_allocator *allocator, size_t id_count)
 {
     return (table){.bytes.allocator = allocator,
-                   .places = addon_allocate(allocator, id_count, sizeof(uint32_t)),
+                   .places = brm_allocate_array(allocator, id_count, sizeof(uint32_t)),
                    .id_count = id_count};
 }
 
 static void free_table(table *items)
 {
-    addon_release(items->bytes.allocator, items->places, items->id_count, sizeof *items->places);
+    brm_release_array(items->bytes.allocator, items->places, items->id_count,
+                      sizeof *items->places);
     brm_buffer_free(&items->bytes);
 }
 

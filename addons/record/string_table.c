@@ -20,9 +20,9 @@ static bool make_room(rec_strings *strings)
 {
     const brm_allocator *allocator = strings->text.allocator;
     if (strings->count * 2 >= strings->slot_count) {
-        if (!addon_reserve(allocator, &strings->slots, &strings->slot_count,
-                           strings->slot_count > 0 ? strings->slot_count * 2 : 64,
-                           sizeof *strings->slots)) {
+        if (!brm_reserve_array(allocator, &strings->slots, &strings->slot_count,
+                               strings->slot_count > 0 ? strings->slot_count * 2 : 64,
+                               sizeof *strings->slots)) {
             return false;
         }
         memset(strings->slots, 0, strings->slot_count * sizeof *strings->slots);
@@ -30,8 +30,8 @@ static bool make_room(rec_strings *strings)
             *find_slot(strings, brm_rec_string(strings, id)) = id;
         }
     }
-    return addon_reserve(allocator, &strings->starts, &strings->start_capacity, strings->count + 2,
-                         sizeof *strings->starts);
+    return brm_reserve_array(allocator, &strings->starts, &strings->start_capacity,
+                             strings->count + 2, sizeof *strings->starts);
 }
 
 uint32_t brm_rec_intern(rec_strings *strings, const char *text)
@@ -58,7 +58,7 @@ uint32_t brm_rec_intern(rec_strings *strings, const char *text)
 void brm_rec_strings_free(rec_strings *strings)
 {
     const brm_allocator *allocator = strings->text.allocator;
-    addon_release(allocator, strings->starts, strings->start_capacity, sizeof *strings->starts);
-    addon_release(allocator, strings->slots, strings->slot_count, sizeof *strings->slots);
+    brm_release_array(allocator, strings->starts, strings->start_capacity, sizeof *strings->starts);
+    brm_release_array(allocator, strings->slots, strings->slot_count, sizeof *strings->slots);
     brm_buffer_free(&strings->text);
 }

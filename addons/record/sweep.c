@@ -61,7 +61,8 @@ void brm_rec_sweep_strings(brm_recorder *recorder)
     size_t id_count = strings->count + 1;
     sweep job = {.old = strings,
                  .kept.text.allocator = &recorder->allocator,
-                 .new_ids = addon_allocate(&recorder->allocator, id_count, sizeof *job.new_ids)};
+                 .new_ids =
+                     brm_allocate_array(&recorder->allocator, id_count, sizeof *job.new_ids)};
     // Nothing is renumbered until all is copied, so a lack of memory changes nothing.
     size_t entry_count = job.new_ids != NULL ? keep_all(recorder, &job) : 0;
     if (job.new_ids != NULL && !job.kept.failed) {
@@ -72,7 +73,7 @@ void brm_rec_sweep_strings(brm_recorder *recorder)
     } else {
         brm_rec_strings_free(&job.kept);
     }
-    addon_release(&recorder->allocator, job.new_ids, id_count, sizeof *job.new_ids);
+    brm_release_array(&recorder->allocator, job.new_ids, id_count, sizeof *job.new_ids);
     // So that sweeping costs a constant for each new byte.
     recorder->sweep_at = 2 * strings->text.length + entry_count;
 }

@@ -1,5 +1,5 @@
 // Finds tasks that are interrupted and restarted again and again, and what would steady them.
-#include "../support/memory.h"
+#include "../../src/util/allocator.h"
 #include "causes.h"
 
 #define LEAST_INTERRUPTIONS 4
@@ -88,8 +88,8 @@ static fault blame(const rec_view *view, const rec_entry *stop, brm_node *culpri
 static void close_spell(search *hunt, spell *open)
 {
     if (open->count >= LEAST_INTERRUPTIONS && open->kind != FAULT_NONE) {
-        if (addon_reserve(hunt->allocator, &hunt->found, &hunt->found_capacity,
-                          hunt->found_count + 1, sizeof *open)) {
+        if (brm_reserve_array(hunt->allocator, &hunt->found, &hunt->found_capacity,
+                              hunt->found_count + 1, sizeof *open)) {
             hunt->found[hunt->found_count++] = *open;
         } else {
             hunt->is_out_of_memory = true;
@@ -207,7 +207,7 @@ brm_result brm_report_thrash(const brm_track *track,
     }
     const rec_track *own = (const rec_track *)track;
     search hunt = {.allocator = &own->recording->allocator};
-    hunt.open = addon_allocate(hunt.allocator, own->most_nodes, sizeof *hunt.open);
+    hunt.open = brm_allocate_array(hunt.allocator, own->most_nodes, sizeof *hunt.open);
     hunt.is_out_of_memory = brm_rec_view_open(&hunt.view, track) != BRM_OK || hunt.open == NULL;
     if (!hunt.is_out_of_memory) {
         find_spells(&hunt);
@@ -215,8 +215,8 @@ brm_result brm_report_thrash(const brm_track *track,
     if (!hunt.is_out_of_memory) {
         report_spells(&hunt, report, context);
     }
-    addon_release(hunt.allocator, hunt.found, hunt.found_capacity, sizeof *hunt.found);
-    addon_release(hunt.allocator, hunt.open, own->most_nodes, sizeof *hunt.open);
+    brm_release_array(hunt.allocator, hunt.found, hunt.found_capacity, sizeof *hunt.found);
+    brm_release_array(hunt.allocator, hunt.open, own->most_nodes, sizeof *hunt.open);
     brm_rec_view_close(&hunt.view);
     return hunt.is_out_of_memory ? BRM_ERROR_MEMORY : BRM_OK;
 }

@@ -1,4 +1,4 @@
-#include "../support/memory.h"
+#include "../../src/util/allocator.h"
 #include "recording.h"
 #include "text.h"
 
@@ -74,9 +74,9 @@ brm_result brm_rec_view_open(rec_view *view, const brm_track *track)
     rec_history *history = &view->history;
     view->strings = recording->strings;
     history->nodes =
-        addon_allocate(&recording->allocator, view->track->most_nodes, sizeof *history->nodes);
+        brm_allocate_array(&recording->allocator, view->track->most_nodes, sizeof *history->nodes);
     history->names =
-        addon_allocate(&recording->allocator, recording->string_count, sizeof *history->names);
+        brm_allocate_array(&recording->allocator, recording->string_count, sizeof *history->names);
     return history->nodes != NULL && history->names != NULL ? BRM_OK : BRM_ERROR_MEMORY;
 }
 
@@ -87,10 +87,10 @@ void brm_rec_view_close(rec_view *view)
     }
     const brm_recording *recording = view->track->recording;
     rec_history *history = &view->history;
-    addon_release(&recording->allocator, history->nodes, view->track->most_nodes,
-                  sizeof *history->nodes);
-    addon_release(&recording->allocator, history->names, recording->string_count,
-                  sizeof *history->names);
+    brm_release_array(&recording->allocator, history->nodes, view->track->most_nodes,
+                      sizeof *history->nodes);
+    brm_release_array(&recording->allocator, history->names, recording->string_count,
+                      sizeof *history->names);
 }
 
 void brm_rec_view_add(rec_view *view, const rec_entry *entry)

@@ -6,7 +6,6 @@
 #include "../../src/util/buffer.h"
 #include "../../src/util/hash.h"
 #include "../../src/util/number_bytes.h"
-#include "memory.h"
 
 static inline void put_fixed(brm_buffer *out, uint64_t number, unsigned size)
 {

@@ -4,6 +4,7 @@
 #ifndef ADDONS_SUPPORT_HANDOVER_H
 #define ADDONS_SUPPORT_HANDOVER_H
 
+#include "../../src/util/sized_struct.h"
 #include "bramble/handover.h"
 #include "bramble/snapshot.h"
 #include "bramble/world.h"
@@ -26,7 +27,7 @@ static inline bool courier_open(courier *carrier, brm_world *world, const brm_ha
                                 const brm_allocator *allocator)
 {
     *carrier = (courier){.world = world, .parcel.allocator = allocator};
-    return def == NULL || addon_read_def(&carrier->game, sizeof carrier->game, def);
+    return def == NULL || brm_read_def(&carrier->game, sizeof carrier->game, def);
 }
 
 static inline void courier_close(courier *carrier)

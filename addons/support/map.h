@@ -2,7 +2,7 @@
 #ifndef ADDONS_SUPPORT_MAP_H
 #define ADDONS_SUPPORT_MAP_H
 
-#include "memory.h"
+#include "../../src/util/allocator.h"
 
 typedef struct map_slot {
     uint64_t key;
@@ -37,7 +37,7 @@ static inline void *map_get(const id_map *map, uint64_t key)
 
 static inline void map_free(id_map *map, const brm_allocator *allocator)
 {
-    addon_release(allocator, map->slots, map->capacity, sizeof *map->slots);
+    brm_release_array(allocator, map->slots, map->capacity, sizeof *map->slots);
     *map = (id_map){0};
 }
 
@@ -45,7 +45,7 @@ static inline bool map_put(id_map *map, const brm_allocator *allocator, uint64_t
 {
     if (map->count * 2 >= map->capacity) {
         id_map grown = {NULL, map->count, map->capacity > 0 ? map->capacity * 2 : 16};
-        grown.slots = addon_allocate(allocator, grown.capacity, sizeof *grown.slots);
+        grown.slots = brm_allocate_array(allocator, grown.capacity, sizeof *grown.slots);
         if (grown.slots == NULL) {
             return false;
         }

@@ -27,13 +27,13 @@ static inline void *roster_find(const roster *list, uint64_t id)
 // A zeroed item for an id that is not there yet, or NULL if memory ran out.
 static inline void *roster_add(roster *list, uint64_t id)
 {
-    roster_key *item = addon_allocate(list->allocator, 1, list->item_size);
+    roster_key *item = brm_allocate_array(list->allocator, 1, list->item_size);
     if (item == NULL ||
-        !addon_reserve(list->allocator, &list->items, &list->capacity, list->count + 1,
-                       sizeof *list->items) ||
+        !brm_reserve_array(list->allocator, &list->items, &list->capacity, list->count + 1,
+                           sizeof *list->items) ||
         !map_put(&list->by_id, list->allocator, id, item)) {
-        addon_release(list->allocator, item, 1, list->item_size);
-        return NULL;
+        brm_release_array(list->allocator, item, 1, list->item_size);
+        return NULL; // NOLINT(clang-analyzer-unix.Malloc): it supposes that the allocator changes
     }
     *item = (roster_key){id, list->count};
     list->items[list->count++] = item;
@@ -48,15 +48,15 @@ static inline void roster_remove(roster *list, void *item)
     last->place = key->place;
     list->items[last->place] = last;
     map_remove(&list->by_id, key->id);
-    addon_release(list->allocator, item, 1, list->item_size);
+    brm_release_array(list->allocator, item, 1, list->item_size);
 }
 
 static inline void roster_free(roster *list)
 {
     for (size_t i = 0; i < list->count; i++) {
-        addon_release(list->allocator, list->items[i], 1, list->item_size);
+        brm_release_array(list->allocator, list->items[i], 1, list->item_size);
     }
-    addon_release(list->allocator, list->items, list->capacity, sizeof *list->items);
+    brm_release_array(list->allocator, list->items, list->capacity, sizeof *list->items);
     map_free(&list->by_id, list->allocator);
     *list = (roster){.allocator = list->allocator, .item_size = list->item_size};
 }

@@ -1,13 +1,12 @@
 #include "base/memory.h"
 
-#include <stdlib.h>
+#include "util/allocator.h"
+
 #include <string.h>
 
 void *brm_allocate_uncleared(const brm_allocator *allocator, size_t size)
 {
-    size += size == 0;
-    return allocator->allocate != NULL ? allocator->allocate(allocator->context, size)
-                                       : malloc(size);
+    return brm_allocate_block(allocator, size);
 }
 
 void *brm_allocate(const brm_allocator *allocator, size_t size)
@@ -18,38 +17,13 @@ void *brm_allocate(const brm_allocator *allocator, size_t size)
 
 void brm_release(const brm_allocator *allocator, void *block, size_t size)
 {
-    if (allocator->allocate == NULL) {
-        free(block);
-    } else if (block != NULL && allocator->release != NULL) {
-        allocator->release(allocator->context, block, size + (size == 0));
-    }
+    brm_release_block(allocator, block, size);
 }
 
 bool brm_reserve(const brm_allocator *allocator, void *items, size_t *capacity, size_t needed,
                  size_t item_size)
 {
-    if (needed <= *capacity) {
-        return true;
-    }
-    size_t grown = *capacity * 2 > needed ? *capacity * 2 : needed;
-    if (grown > SIZE_MAX / 2 / item_size) {
-        return false;
-    }
-    char *block = brm_allocate_uncleared(allocator, grown * item_size);
-    if (block == NULL) {
-        return false;
-    }
-    void *old;
-    memcpy(&old, items, sizeof old);
-    size_t old_size = *capacity * item_size;
-    if (old != NULL) {
-        memcpy(block, old, old_size);
-    }
-    memset(block + old_size, 0, grown * item_size - old_size);
-    brm_release(allocator, old, old_size);
-    memcpy(items, &block, sizeof block);
-    *capacity = grown;
-    return true;
+    return brm_reserve_array(allocator, items, capacity, needed, item_size);
 }
 
 void brm_exchange_bytes(void *a, void *b, size_t size)
@@ -59,34 +33,4 @@ void brm_exchange_bytes(void *a, void *b, size_t size)
         *left = *right;
         *right = byte;
     }
-}
-
-static size_t shared_size(const void *theirs, size_t our_size)
-{
-    size_t size = 0;
-    if (theirs != NULL) {
-        memcpy(&size, theirs, sizeof size);
-    }
-    return size < our_size ? size : our_size;
-}
-
-bool brm_read_def(void *ours, size_t our_size, const void *theirs)
-{
-    size_t size = shared_size(theirs, our_size);
-    memset(ours, 0, our_size);
-    if (theirs == NULL || size < sizeof size) {
-        return false;
-    }
-    memcpy(ours, theirs, size);
-    return true;
-}
-
-bool brm_write_info(void *theirs, const void *ours, size_t our_size)
-{
-    size_t size = shared_size(theirs, our_size);
-    if (theirs == NULL || size < sizeof size) {
-        return false;
-    }
-    memcpy((char *)theirs + sizeof size, (const char *)ours + sizeof size, size - sizeof size);
-    return true;
 }

@@ -3,9 +3,8 @@
 #ifndef BRM_UTIL_BUFFER_H
 #define BRM_UTIL_BUFFER_H
 
-#include "bramble/base.h"
+#include "allocator.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Start from all zero but for `allocator`. Each addition, even of nothing, leaves a NUL after the
@@ -17,16 +16,17 @@ typedef struct brm_buffer {
     bool failed; // memory ran out; later additions do nothing
 } brm_buffer;
 
+static inline const brm_allocator *brm_buffer_allocator(const brm_buffer *buffer)
+{
+    static const brm_allocator standard = {0};
+    return buffer->allocator != NULL ? buffer->allocator : &standard;
+}
+
 // Leaves it empty, and ready for use.
 static inline void brm_buffer_free(brm_buffer *buffer)
 {
-    const brm_allocator *allocator = buffer->allocator;
-    if (allocator == NULL || allocator->allocate == NULL) {
-        free(buffer->bytes);
-    } else if (buffer->bytes != NULL && allocator->release != NULL) {
-        allocator->release(allocator->context, buffer->bytes, buffer->capacity);
-    }
-    *buffer = (brm_buffer){.allocator = allocator};
+    brm_release_block(brm_buffer_allocator(buffer), buffer->bytes, buffer->capacity);
+    *buffer = (brm_buffer){.allocator = buffer->allocator};
 } // NOLINT(clang-analyzer-unix.Malloc): it supposes that the allocator changes between calls
 
 // Forgets the bytes and any failure, and keeps the room.
@@ -41,9 +41,7 @@ static inline bool brm_buffer_grow(brm_buffer *buffer, size_t needed)
     const brm_allocator *allocator = buffer->allocator;
     size_t length = buffer->length;
     size_t capacity = needed > 2 * buffer->capacity ? needed : 2 * buffer->capacity;
-    char *bytes = allocator == NULL || allocator->allocate == NULL
-                      ? malloc(capacity)
-                      : allocator->allocate(allocator->context, capacity);
+    char *bytes = brm_allocate_block(brm_buffer_allocator(buffer), capacity);
     if (bytes == NULL) {
         return false;
     }

@@ -3,6 +3,7 @@
 #include "util/buffer.h"
 #include "util/edit_distance.h"
 #include "util/number_bytes.h"
+#include "util/sized_struct.h"
 #include "util/utf8.h"
 #include "util/value_text.h"
 
@@ -51,6 +52,37 @@ TEST(a_buffer_that_cannot_grow_keeps_its_bytes_and_fails_until_cleared)
     assert_null(brm_buffer_extend(&buffer, SIZE_MAX));
     brm_buffer_free(&buffer);
     assert_int_equal(left, 16);
+}
+
+TEST(an_array_grows_with_zeroes_or_stays_as_it_was)
+{
+    size_t left = 64;
+    brm_allocator allocator = {allocate_from_budget, release_to_budget, &left};
+    size_t capacity = 2;
+    uint32_t *items = brm_allocate_array(&allocator, capacity, sizeof *items);
+    items[1] = 7;
+    assert_true(brm_reserve_array(&allocator, &items, &capacity, 3, sizeof *items));
+    assert_false(brm_reserve_array(&allocator, &items, &capacity, 100, sizeof *items));
+    assert_false(brm_reserve_array(&allocator, &items, &capacity, SIZE_MAX, sizeof *items));
+    assert_int_equal(capacity, 4);
+    assert_memory_equal(items, ((uint32_t[]){0, 7, 0, 0}), 4 * sizeof *items);
+    brm_release_array(&allocator, items, capacity, sizeof *items);
+    assert_int_equal(left, 64);
+}
+
+TEST(a_struct_of_an_older_release_is_read_and_written_only_up_to_its_size)
+{
+    typedef struct sample {
+        size_t size, old_field, new_field;
+    } sample;
+    sample theirs = {offsetof(sample, new_field), 1, 2};
+    sample ours;
+    assert_true(brm_read_def(&ours, sizeof ours, &theirs));
+    assert_memory_equal(&ours, (&(sample){theirs.size, 1, 0}), sizeof ours);
+    assert_true(brm_write_info(&theirs, &(sample){sizeof ours, 3, 4}, sizeof ours));
+    assert_memory_equal(&theirs, (&(sample){ours.size, 3, 2}), sizeof ours);
+    assert_false(brm_read_def(&ours, sizeof ours, &(sample){0}));
+    assert_false(brm_write_info(NULL, &ours, sizeof ours));
 }
 
 TEST(numbers_are_stored_with_their_low_bits_first)
