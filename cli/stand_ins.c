@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "../addons/support/leaf_binding.h"
 #include "report.h"
 
 typedef struct cli_stand_in {
@@ -117,31 +118,18 @@ static brm_status choose_in_order(const brm_call *call, brm_choice *choice)
 
 static brm_result bind_stand_in(brm_world *world, stand_in *self)
 {
-    const char *name = self->leaf->name;
-    const brm_task_def task = {.size = sizeof task,
-                               .can_start = can_start_task,
-                               .start = start_task,
-                               .update = update_task,
-                               .stop = stop_task,
-                               .context = self};
-    const brm_decorator_def decorator = {.size = sizeof decorator};
-    const brm_composite_def composite = {.size = sizeof composite, .choose = choose_in_order};
-    switch (self->leaf->kind) {
-    case BRM_DECL_CONDITION:
-        return brm_bind_condition(world, name, ask_condition, self);
-    case BRM_DECL_QUERY:
-        return brm_bind_query(world, name, ask_query, self);
-    case BRM_DECL_ACTION:
-        return brm_bind_action(world, name, do_action, self);
-    case BRM_DECL_TASK:
-        return brm_bind_task(world, name, &task);
-    case BRM_DECL_DECORATOR:
-        return brm_bind_decorator(world, name, &decorator);
-    case BRM_DECL_COMPOSITE:
-        return brm_bind_composite(world, name, &composite);
-    default:
-        return BRM_OK;
-    }
+    const leaf_binding binding = {
+        .condition = ask_condition,
+        .query = ask_query,
+        .action = do_action,
+        .task = {.can_start = can_start_task,
+                 .start = start_task,
+                 .update = update_task,
+                 .stop = stop_task},
+        .composite = {.choose = choose_in_order},
+        .context = self,
+    };
+    return bind_by_kind(world, self->leaf->name, self->leaf->kind, binding);
 }
 
 bool cli_open_stage(cli_stage *stage, const brm_program *program, const brm_world_def *def,

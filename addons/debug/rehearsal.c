@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../support/leaf_binding.h"
 #include "bramble/snapshot.h"
 #include "session.h"
 
@@ -63,27 +64,15 @@ static bool is_leaf(const brm_decl *decl)
 
 static brm_result bind(brm_world *world, brm_stand_in *leaf)
 {
-    switch (leaf->kind) {
-    case BRM_DECL_CONDITION:
-        return brm_bind_condition(world, leaf->name, give_truth, leaf);
-    case BRM_DECL_QUERY:
-        return brm_bind_query(world, leaf->name, give_answer, leaf);
-    case BRM_DECL_ACTION:
-        return brm_bind_action(world, leaf->name, play_action, leaf);
-    case BRM_DECL_TASK:
-        return brm_bind_task(world, leaf->name,
-                             &(brm_task_def){.size = sizeof(brm_task_def),
-                                             .can_start = is_willing,
-                                             .update = play_task,
-                                             .context = leaf});
-    case BRM_DECL_DECORATOR:
-        return brm_bind_decorator(world, leaf->name,
-                                  &(brm_decorator_def){.size = sizeof(brm_decorator_def)});
-    default:
-        return brm_bind_composite(
-            world, leaf->name,
-            &(brm_composite_def){.size = sizeof(brm_composite_def), .choose = take_turns});
-    }
+    const leaf_binding binding = {
+        .condition = give_truth,
+        .query = give_answer,
+        .action = play_action,
+        .task = {.can_start = is_willing, .update = play_task},
+        .composite = {.choose = take_turns},
+        .context = leaf,
+    };
+    return bind_by_kind(world, leaf->name, leaf->kind, binding);
 }
 
 static brm_stand_in *find(brm_stand_in *leaf, const char *name)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../addons/support/leaf_binding.h"
 #include "game_leaves.h"
 
 static void must(const random_game *game, brm_result result)
@@ -115,36 +116,33 @@ static brm_status choose(const brm_call *call, brm_choice *choice)
 static brm_result bind_leaf(brm_world *world, game_binding *binding)
 {
     leaf_id leaf = binding->leaf;
-    const char *name = leaf_shapes[leaf].name;
     const brm_state_block state = {.size = leaf_state_size(leaf)};
     bool is_passive = binding->game->script->is_passive[leaf];
-    const brm_task_def task = {sizeof task, can_start, start, leaf == LEAF_JOB ? NULL : update,
-                               stop,        binding,   state, tell_pause};
-    const brm_decorator_def decorator = {sizeof decorator,
-                                         before,
-                                         leaf == LEAF_WATCH ? update : NULL,
-                                         after,
-                                         stop,
-                                         binding,
-                                         state,
-                                         can_start,
-                                         is_passive};
-    const brm_composite_def composite = {sizeof composite, choose, NULL,      stop,
-                                         binding,          state,  can_start, is_passive};
-    switch (leaf_shapes[leaf].kind) {
-    case BRM_DECL_CONDITION:
-        return brm_bind_condition(world, name, ask, binding);
-    case BRM_DECL_QUERY:
-        return brm_bind_query(world, name, query, binding);
-    case BRM_DECL_ACTION:
-        return brm_bind_action(world, name, act, binding);
-    case BRM_DECL_TASK:
-        return brm_bind_task(world, name, &task);
-    case BRM_DECL_DECORATOR:
-        return brm_bind_decorator(world, name, &decorator);
-    default:
-        return brm_bind_composite(world, name, &composite);
-    }
+    const leaf_binding hooks = {
+        .condition = ask,
+        .query = query,
+        .action = act,
+        .task = {.can_start = can_start,
+                 .start = start,
+                 .update = leaf == LEAF_JOB ? NULL : update,
+                 .stop = stop,
+                 .state = state,
+                 .pause = tell_pause},
+        .decorator = {.before = before,
+                      .update = leaf == LEAF_WATCH ? update : NULL,
+                      .after = after,
+                      .stop = stop,
+                      .state = state,
+                      .can_start = can_start,
+                      .is_passive = is_passive},
+        .composite = {.choose = choose,
+                      .stop = stop,
+                      .state = state,
+                      .can_start = can_start,
+                      .is_passive = is_passive},
+        .context = binding,
+    };
+    return bind_by_kind(world, leaf_shapes[leaf].name, leaf_shapes[leaf].kind, hooks);
 }
 
 static void note_log(void *game, const brm_log_entry *entry)

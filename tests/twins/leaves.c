@@ -1,6 +1,7 @@
 // The leaves of a twin's game. They may be on any thread, so nothing here asserts.
 #include <stdio.h>
 
+#include "../../addons/support/leaf_binding.h"
 #include "clerk.h"
 
 static game *game_of(const brm_call *call)
@@ -210,34 +211,28 @@ static brm_status choose(const brm_call *call, brm_choice *choice)
 
 static brm_result bind_leaf(brm_world *world, leaf_id *leaf)
 {
-    const char *name = leaf_shapes[*leaf].name;
     const brm_state_block state = {.size = 2 * sizeof(brm_time)};
-    const brm_task_def task = {sizeof task, can_start, start, *leaf == LEAF_JOB ? NULL : update,
-                               stop,        leaf,      state, tell_pause};
-    const brm_decorator_def decorator = {sizeof decorator,
-                                         before,
-                                         *leaf == LEAF_WATCH ? update : NULL,
-                                         after,
-                                         stop,
-                                         leaf,
-                                         state,
-                                         can_start,
-                                         *leaf == LEAF_WATCH};
-    const brm_composite_def composite = {sizeof composite, choose, NULL, stop, leaf, state};
-    switch (leaf_shapes[*leaf].kind) {
-    case BRM_DECL_CONDITION:
-        return brm_bind_condition(world, name, ask, leaf);
-    case BRM_DECL_QUERY:
-        return brm_bind_query(world, name, count, leaf);
-    case BRM_DECL_ACTION:
-        return brm_bind_action(world, name, act, leaf);
-    case BRM_DECL_TASK:
-        return brm_bind_task(world, name, &task);
-    case BRM_DECL_DECORATOR:
-        return brm_bind_decorator(world, name, &decorator);
-    default:
-        return brm_bind_composite(world, name, &composite);
-    }
+    const leaf_binding hooks = {
+        .condition = ask,
+        .query = count,
+        .action = act,
+        .task = {.can_start = can_start,
+                 .start = start,
+                 .update = *leaf == LEAF_JOB ? NULL : update,
+                 .stop = stop,
+                 .state = state,
+                 .pause = tell_pause},
+        .decorator = {.before = before,
+                      .update = *leaf == LEAF_WATCH ? update : NULL,
+                      .after = after,
+                      .stop = stop,
+                      .state = state,
+                      .can_start = can_start,
+                      .is_passive = *leaf == LEAF_WATCH},
+        .composite = {.choose = choose, .stop = stop, .state = state},
+        .context = leaf,
+    };
+    return bind_by_kind(world, leaf_shapes[*leaf].name, leaf_shapes[*leaf].kind, hooks);
 }
 
 void bind_leaves(game *self)
