@@ -4,23 +4,17 @@
 
 #include <meadow.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "../src/util/buffer.h"
 
 typedef struct save_file {
-    char *bytes;
-    size_t size, capacity;
+    brm_buffer saved;
     void **users; // by agent's index
 } save_file;
 
 static bool append(void *context, const void *bytes, size_t size)
 {
-    save_file *file = context;
-    if (size > file->capacity - file->size) {
-        return false;
-    }
-    memcpy(file->bytes + file->size, bytes, size);
-    file->size += size;
-    return true;
+    return brm_buffer_add(&((save_file *)context)->saved, bytes, size);
 }
 
 static uint64_t identify(void *context, brm_agent agent, void *user)
@@ -38,16 +32,17 @@ static void *attach(void *context, brm_agent agent, uint64_t id)
 static size_t save_world(brm_world *world, save_file *file)
 {
     brm_save_def def = {sizeof def, append, identify, file};
-    file->size = 0;
+    brm_buffer_clear(&file->saved);
     bench_check(world, brm_save_world(world, &def));
-    return file->size;
+    return file->saved.length;
 }
 
 static size_t restore_world(brm_world *world, save_file *file)
 {
-    brm_restore_def def = {sizeof def, file->bytes, file->size, .attach = attach, .context = file};
+    brm_restore_def def = {sizeof def, file->saved.bytes, file->saved.length, .attach = attach,
+                           .context = file};
     bench_check(world, brm_restore_world(world, &def));
-    return file->size;
+    return file->saved.length;
 }
 
 static size_t save_each_agent(brm_world *world, save_file *file)
@@ -55,9 +50,9 @@ static size_t save_each_agent(brm_world *world, save_file *file)
     brm_save_def def = {sizeof def, append, identify, file};
     size_t total = 0;
     for (brm_agent agent = {0}; (agent = brm_next_agent(world, agent)).generation != 0;) {
-        file->size = 0;
+        brm_buffer_clear(&file->saved);
         bench_check(world, brm_save_agent(world, agent, &def));
-        total += file->size;
+        total += file->saved.length;
     }
     return total;
 }
@@ -77,12 +72,10 @@ static void run_saving(bench_run *run, size_t (*once)(brm_world *world, save_fil
     for (brm_agent agent = {0}; (agent = brm_next_agent(world, agent)).generation != 0;) {
         index_end = (size_t)agent.index + 1;
     }
-    save_file file = {.capacity = 65536 + index_end * 512};
-    file.bytes = bench_allocate(file.capacity, 1);
-    file.users = bench_allocate(index_end + 1, sizeof *file.users);
+    save_file file = {.users = bench_allocate(index_end + 1, sizeof *file.users)};
     uint64_t hash = 0;
     bench_check(world, brm_hash(world, &hash));
-    save_world(world, &file);
+    save_world(world, &file); // also grows the buffer, outside the timing
 
     bench_start(run);
     for (uint32_t left = run->frames; left > 0; left--) {
@@ -92,7 +85,7 @@ static void run_saving(bench_run *run, size_t (*once)(brm_world *world, save_fil
 
     run->checksum = (uint32_t)hash;
     meadow_destroy(m);
-    free(file.bytes);
+    brm_buffer_free(&file.saved);
     free(file.users);
 }
 

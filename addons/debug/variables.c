@@ -54,13 +54,9 @@ bool brm_parse_value(brm_request *request, const char *text, brm_type type,
         return true;
     }
     if (type == BRM_ENUM) {
-        for (uint32_t i = 0; i < enumeration->member_count; i++) {
-            if (strcmp(text, enumeration->members[i]) == 0) {
-                *value = brm_enum((int32_t)i);
-                return true;
-            }
-        }
-        return brm_refuse(request, "`%s` is not a member of %s", text, enumeration->name);
+        *value = brm_enum(brm_member_named(enumeration, text));
+        return value->as_int >= 0 ||
+               brm_refuse(request, "`%s` is not a member of %s", text, enumeration->name);
     }
     brm_request digits = {.args = text};
     *value = brm_entity_value(0);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../src/util/value_text.h"
 #include "../report.h"
 #include "../suggest.h"
 #include "trial.h"
@@ -80,12 +81,11 @@ static void print_why(const cli_trial *trial, brm_question_def about)
     }
 }
 
+// Unlike brm_value_to_text(), it gives times in seconds, as the rest of a report does, and entities
+// as a test writes them.
 static void print_value(FILE *out, brm_value value, const brm_enum_info *enumeration)
 {
     switch (value.type) {
-    case BRM_BOOL:
-        fputs(value.as_bool ? "true" : "false", out);
-        break;
     case BRM_FLOAT:
         fprintf(out, "%.8g", (double)value.as_float);
         break;
@@ -106,7 +106,7 @@ static void print_value(FILE *out, brm_value value, const brm_enum_info *enumera
         fputs(enumeration->members[value.as_int], out);
         break;
     default:
-        fprintf(out, "%" PRId32, value.as_int);
+        fputs(brm_value_to_text(value).text, out);
     }
 }
 

@@ -80,11 +80,11 @@ static bool read_member(const cli_json *json, cli_json_place place,
 {
     const char *name = json_string_value(cli_json_at(json, place));
     cli_suggestion suggestion = {.typed = name ? name : ""};
+    *member = brm_member_named(enumeration, suggestion.typed);
+    if (*member >= 0) {
+        return true;
+    }
     for (uint32_t i = 0; i < enumeration->member_count; i++) {
-        if (strcmp(suggestion.typed, enumeration->members[i]) == 0) {
-            *member = (int32_t)i;
-            return true;
-        }
         cli_offer(&suggestion, enumeration->members[i]);
     }
     char *wanted =

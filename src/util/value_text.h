@@ -1,8 +1,8 @@
-// Values as text that is the same in every locale, and the units of a duration.
+// Values as text that is the same in every locale, the units of a duration, and enums by name.
 #ifndef BRM_UTIL_VALUE_TEXT_H
 #define BRM_UTIL_VALUE_TEXT_H
 
-#include "bramble/base.h"
+#include "bramble/program.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -29,6 +29,17 @@ static inline brm_time brm_time_unit(const char *name, size_t length)
         }
     }
     return 0;
+}
+
+// The number of the member of that name, or -1.
+static inline int32_t brm_member_named(const brm_enum_info *enumeration, const char *name)
+{
+    for (uint32_t i = 0; i < enumeration->member_count; i++) {
+        if (strcmp(enumeration->members[i], name) == 0) {
+            return (int32_t)i;
+        }
+    }
+    return -1;
 }
 
 typedef struct brm_float_text {

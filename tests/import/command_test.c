@@ -32,7 +32,7 @@ static text contents_of(const char *path)
     brm_buffer file;
     assert_true(cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
     after_test(free, file.bytes);
-    return (text){file.bytes, file.length, file.capacity};
+    return file;
 }
 
 static cli_exit run(const char *line, text *printed)

@@ -18,16 +18,10 @@ static void forget(void *unused)
     latest = (imported){0};
 }
 
-static bool add_bytes(void *to, const void *bytes, size_t size)
-{
-    text_add(to, "%.*s", (int)size, (const char *)bytes);
-    return true;
-}
-
 static bool keep_brain(void *context, const void *bytes, size_t size)
 {
     (void)context;
-    return add_bytes(&latest.brain, bytes, size);
+    return brm_buffer_add(&latest.brain, bytes, size);
 }
 
 static void keep_finding(void *context, const brm_diagnostic *diagnostic)
@@ -88,7 +82,7 @@ void import(const char *source)
     }
     text tidy = {0};
     brm_compile_def def = {.size = sizeof def, .source = {"brain", text_of(&latest.brain), 0}};
-    assert_int_equal(brm_format(&def, add_bytes, &tidy), BRM_OK);
+    assert_int_equal(brm_format(&def, brm_buffer_add, &tidy), BRM_OK);
     after_test(free, tidy.bytes);
     assert_string_equal(text_of(&tidy), text_of(&latest.brain));
 }

@@ -2,17 +2,11 @@
 
 #include <string.h>
 
-static bool append(void *context, const void *bytes, size_t size)
-{
-    text_add(context, "%.*s", (int)size, (const char *)bytes);
-    return true;
-}
-
 brm_result format_into(text *formatted, brm_source source)
 {
     brm_compile_def def = {.size = sizeof def, .source = source};
     text_clear(formatted);
-    return brm_format(&def, append, formatted);
+    return brm_format(&def, brm_buffer_add, formatted);
 }
 
 // Its printable ASCII, without what the formatter may add or drop.

@@ -4,6 +4,7 @@ add_library(test_main STATIC test_main.c)
 target_link_libraries(test_main PUBLIC PkgConfig::cmocka)
 
 add_library(test_text STATIC text.c)
+target_link_libraries(test_text PUBLIC bramble)
 
 # Random brains, and a game that plays them.
 add_library(random_brains STATIC brain_print.c brain_shape.c game_leaves.c game_script.c

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "../../src/util/hash.h"
+
 typedef struct dice {
     uint64_t state;
 } dice;
@@ -13,10 +15,8 @@ typedef struct dice {
 // From 0 to `sides - 1`, by SplitMix64.
 static inline int roll(dice *self, int sides)
 {
-    uint64_t bits = self->state += 0x9e3779b97f4a7c15u;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9u;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebu;
-    return sides > 1 ? (int)((bits ^ (bits >> 31)) % (uint64_t)sides) : 0;
+    uint64_t bits = brm_mix(self->state += 0x9e3779b97f4a7c15u);
+    return sides > 1 ? (int)(bits % (uint64_t)sides) : 0;
 }
 
 static inline bool one_in(dice *self, int sides)

@@ -4,23 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void make_room(text *self, size_t extra)
-{
-    if (self->length + extra >= self->capacity) {
-        self->capacity = 2 * (self->length + extra) + 256;
-        char *bytes = realloc(self->bytes, self->capacity);
-        if (!bytes) {
-            abort();
-        }
-        self->bytes = bytes;
-    }
-}
-
 void text_add(text *self, const char *format, ...)
 {
     size_t length = 0;
     do {
-        make_room(self, length);
+        if (!brm_buffer_reserve(self, length)) {
+            abort();
+        }
         va_list values;
         va_start(values, format);
         length = (size_t)vsnprintf(self->bytes + self->length, self->capacity - self->length,
@@ -37,11 +27,10 @@ const char *text_of(const text *self)
 
 void text_clear(text *self)
 {
-    self->length = 0;
+    brm_buffer_clear(self);
 }
 
 void text_free(text *self)
 {
-    free(self->bytes);
-    *self = (text){0};
+    brm_buffer_free(self);
 }

@@ -2,12 +2,9 @@
 #ifndef TESTS_SUPPORT_TEXT_H
 #define TESTS_SUPPORT_TEXT_H
 
-#include <stddef.h>
+#include "../../src/util/buffer.h"
 
-typedef struct text {
-    char *bytes;
-    size_t length, capacity;
-} text;
+typedef brm_buffer text;
 
 void text_add(text *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 const char *text_of(const text *self);

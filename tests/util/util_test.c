@@ -138,6 +138,14 @@ TEST(values_are_written_in_their_shortest_form)
     assert_string_equal(brm_value_to_text(brm_duration(1001)).text, "1001us");
 }
 
+TEST(a_member_is_found_by_its_whole_name)
+{
+    const brm_enum_info mood = {"mood", (const char *[]){"calm", "calmer"}, 2};
+    assert_int_equal(brm_member_named(&mood, "calm"), 0);
+    assert_int_equal(brm_member_named(&mood, "calmer"), 1);
+    assert_int_equal(brm_member_named(&mood, "cal"), -1);
+}
+
 TEST(a_swap_is_one_edit_and_a_change_of_case_none)
 {
     assert_int_equal(brm_edit_distance("flee", 4, "lfee", 4), 1);

@@ -1,5 +1,6 @@
 #include "values.h"
 
+#include "../../../src/util/value_text.h"
 #include "errors.h"
 
 #include <errno.h>
@@ -157,12 +158,11 @@ static int32_t to_member(lua_State *L, int at, brl_expected expected)
 {
     const char *text = brl_to_text(L, at, expected.name);
     const brm_enum_info *enumeration = expected.enumeration;
-    for (uint32_t i = 0; i < enumeration->member_count; i++) {
-        if (strcmp(enumeration->members[i], text) == 0) {
-            return (int32_t)i;
-        }
+    int32_t member = brm_member_named(enumeration, text);
+    if (member < 0) {
+        brl_raise(L, "%s: the enum %s has no member '%s'", expected.name, enumeration->name, text);
     }
-    brl_raise(L, "%s: the enum %s has no member '%s'", expected.name, enumeration->name, text);
+    return member;
 }
 
 brm_value brl_to_value(lua_State *L, brm_lua *link, int at, brl_expected expected)
