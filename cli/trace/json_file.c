@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../addons/support/json_scan.h"
 #include "../../src/util/utf8.h"
 #include "../report.h"
 
@@ -45,7 +46,7 @@ json_t *cli_json_at(const cli_json *json, cli_json_place place)
                      : json_array_get(place.parent, place.index);
 }
 
-// jansson keeps no positions, but it keeps order: so count the keys and values before `place`.
+// Counts the keys and values before `place`, and returns whether that is within `value`.
 static bool count_tokens_before(json_t *value, cli_json_place place, size_t *count)
 {
     ++*count;
@@ -70,43 +71,15 @@ static bool count_tokens_before(json_t *value, cli_json_place place, size_t *cou
     return false;
 }
 
-static bool is_between_tokens(char letter)
-{
-    return strchr(" \t\r\n,:]}", letter);
-}
-
-// The text is known to be valid.
-static const char *skip_token(const char *at, const char *end)
-{
-    if (*at == '{' || *at == '[') {
-        return at + 1;
-    }
-    if (*at == '"') {
-        for (at++; *at != '"'; at++) {
-            at += *at == '\\';
-        }
-    }
-    while (at < end && !is_between_tokens(*at)) {
-        at++;
-    }
-    return at;
-}
-
 static brm_position locate(const cli_json *json, cli_json_place place)
 {
     size_t tokens = 0;
     if (!place.parent || !count_tokens_before(json->root, place, &tokens)) {
         tokens = 0;
     }
-    const char *at = json->source.text;
-    const char *end = at + json->source.length;
-    while (at < end && (tokens || is_between_tokens(*at))) {
-        if (is_between_tokens(*at)) {
-            at++;
-        } else {
-            at = skip_token(at, end);
-            tokens--;
-        }
+    const char *at = scan_json_first(json->source.text);
+    for (; tokens > 0; tokens--) {
+        at = scan_json_next(at);
     }
     brm_position position = {json->source.name, 1, 1};
     for (const char *letter = json->source.text; letter < at; letter++) {

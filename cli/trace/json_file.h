@@ -19,7 +19,8 @@ typedef struct cli_json_place {
     size_t index;
 } cli_json_place;
 
-// `source` must outlast the document, and give its length. Returns false after printing why.
+// `source` must outlast the document, give its length, and have a NUL after that. Returns false
+// after printing why.
 bool cli_json_open(cli_json *json, brm_source source);
 void cli_json_close(cli_json *json);
 

@@ -1,10 +1,11 @@
-// jansson keeps no positions, but it keeps the order of members. So the nth object that it gives
-// begins at the nth brace outside a string, and counting braces finds that in the file.
+// The nth object that jansson gives begins at the nth brace outside a string. Counting braces then
+// finds that in the file, where the JSON may itself be a quoted string.
 #include "json.h"
 
 #include <jansson.h>
 #include <string.h>
 
+#include "../../support/json_scan.h"
 #include "draft/print.h"
 
 enum {
@@ -16,15 +17,6 @@ typedef struct reader {
     const char *text, *written;
     brm_position position; // of `written`
 } reader;
-
-static const char *skip_string(const char *quote)
-{
-    const char *c = quote + 1;
-    while (*c && *c != '"') {
-        c += c[0] == '\\' && c[1] ? 2 : 1;
-    }
-    return *c ? c + 1 : c;
-}
 
 // Moves to `end` in the text, and to the last brace before it in the file.
 static void advance(reader *r, const char *end)
@@ -44,7 +36,7 @@ static brm_position next_object_position(reader *r)
 {
     const char *c = r->text;
     while (*c && *c != '{') {
-        c = *c == '"' ? skip_string(c) : c + 1;
+        c = scan_json_step(c);
     }
     advance(r, *c ? c + 1 : c);
     return (brm_position){r->position.file, r->position.line, r->position.column - 1};
@@ -86,7 +78,7 @@ static imp_json *convert(reader *r, json_t *source, brm_position around)
 static void limit_values(imp_job *job, const char *text)
 {
     size_t values = 0;
-    for (const char *c = text; *c; c = *c == '"' ? skip_string(c) : c + 1) {
+    for (const char *c = text; *c; c = scan_json_step(c)) {
         values += *c == ',' || *c == '{' || *c == '[';
     }
     if (values > MAX_VALUES) {
@@ -99,7 +91,7 @@ static char *replace_infinities(imp_job *job, const char *text)
 {
     static const char largest_float[] = {'3', '.', '4', '0', '0', 'e', '3', '8'};
     char *copy = imp_copy(job, text, strlen(text));
-    for (const char *c = text; *c; c = *c == '"' ? skip_string(c) : c + 1) {
+    for (const char *c = text; *c; c = scan_json_step(c)) {
         if (*c == 'I' && imp_starts_with(c, "Infinity")) {
             memcpy(copy + (c - text), largest_float, sizeof largest_float);
         }
