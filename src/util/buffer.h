@@ -38,18 +38,18 @@ static inline void brm_buffer_clear(brm_buffer *buffer)
 
 static inline bool brm_buffer_grow(brm_buffer *buffer, size_t needed)
 {
-    const brm_allocator *allocator = buffer->allocator;
-    size_t length = buffer->length;
+    const brm_allocator *allocator = brm_buffer_allocator(buffer);
     size_t capacity = needed > 2 * buffer->capacity ? needed : 2 * buffer->capacity;
-    char *bytes = brm_allocate_block(brm_buffer_allocator(buffer), capacity);
+    char *bytes = brm_allocate_block(allocator, capacity);
     if (bytes == NULL) {
         return false;
     }
     if (buffer->bytes != NULL) {
-        memcpy(bytes, buffer->bytes, length);
+        memcpy(bytes, buffer->bytes, buffer->length);
     }
-    brm_buffer_free(buffer);
-    *buffer = (brm_buffer){allocator, bytes, length, capacity, false};
+    brm_release_block(allocator, buffer->bytes, buffer->capacity);
+    buffer->bytes = bytes;
+    buffer->capacity = capacity;
     return true;
 }
 
