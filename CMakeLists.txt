@@ -17,6 +17,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED BRAMBLE_PARTS)
        cli/CMakeLists.txt examples/*/CMakeLists.txt bench/CMakeLists.txt tests/*/CMakeLists.txt)
   list(TRANSFORM BRAMBLE_PARTS REPLACE "/CMakeLists.txt$" "")
 endif()
+# Studio's session needs this one, and a game's list need not say so.
+if("addons/debug" IN_LIST BRAMBLE_PARTS AND NOT "addons/editor" IN_LIST BRAMBLE_PARTS)
+  list(PREPEND BRAMBLE_PARTS addons/editor)
+endif()
 
 include(cmake/targets.cmake)
 if(PROJECT_IS_TOP_LEVEL)

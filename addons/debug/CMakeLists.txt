@@ -1,8 +1,8 @@
-add_library(bramble_session agents.c assist.c builtins.c control.c cursor.c disk.c editing.c history.c json.c
+add_library(bramble_session agents.c assist.c control.c disk.c editing.c history.c json.c
             outline.c rehearsal.c request.c session.c sources.c variables.c)
 add_library(bramble::session ALIAS bramble_session)
 target_compile_definitions(bramble_session PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bramble_session PUBLIC bramble PRIVATE bramble::record)
+target_link_libraries(bramble_session PUBLIC bramble PRIVATE bramble::editor bramble::record)
 bramble_source_flags(bramble_session)
 
 # CivetWeb's own CMake package wants its server program as well.

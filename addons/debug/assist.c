@@ -1,366 +1,96 @@
-// Completion, hover and definitions, for the app and for `bramble lsp`. Both walk what can be
-// written at the cursor: completion lists it, and the others pick the one with the word's name.
-#include <stdlib.h>
+// The editor add-on's answers, as replies to Studio.
 #include <string.h>
 
-#include "bramble/tools.h"
-#include "cursor.h"
+#include "bramble/editor.h"
 #include "session.h"
 
-#define MAX_UNITS 256
-
-// The file in hand, or one that it imports.
-typedef struct unit {
-    char *name, *text;
-    size_t length;
-    brm_outline *outline;
-} unit;
-
-typedef struct candidate {
-    const char *name, *kind, *detail, *doc;
-    bool is_argument_name;
-    const unit *home; // with `item`, for what a file declares
-    const brm_item *item;
-} candidate;
-
-typedef struct search {
-    brm_request *request;
-    unit units[MAX_UNITS];
-    uint32_t unit_count;
-    brm_cursor cursor;
-    void (*take)(struct search *search, const candidate *candidate);
-    const char *imported; // the file whose `import` the cursor is in
-    bool is_answered;
-} search;
-
-static const char *add_unit(search *job, brm_source source)
+static const char *import(void *request, const char *path, const char *importer, brm_source *source)
 {
-    for (uint32_t i = 0; i < job->unit_count; i++) {
-        if (strcmp(job->units[i].name, source.name) == 0) {
-            return job->units[i].name;
-        }
-    }
-    if (job->unit_count == MAX_UNITS) {
-        return NULL;
-    }
-    size_t length = source.length ? source.length : strlen(source.text);
-    unit made = {brm_copy_text(source.name, strlen(source.name)),
-                 brm_copy_text(source.text, length), length, NULL};
-    const brm_compile_def def = {.size = sizeof def, .source = source};
-    brm_outline_create(&def, &made.outline);
-    if (made.name == NULL || made.text == NULL || made.outline == NULL) {
-        free(made.name);
-        free(made.text);
-        brm_outline_destroy(made.outline);
-        return NULL;
-    }
-    job->units[job->unit_count++] = made;
-    return made.name;
+    return brm_session_import(((brm_request *)request)->session, path, importer, source);
 }
 
-static const brm_item *item_at(const unit *file, uint32_t index)
+static bool take_cursor(brm_request *request, brm_editor_word_fn report, brm_editor_def *def)
 {
-    return brm_outline_item(file->outline, index);
-}
-
-static void add_imports(search *job)
-{
-    for (const unit *file = job->units; file < job->units + job->unit_count; file++) {
-        const brm_item *item;
-        for (uint32_t i = 0; (item = item_at(file, i)) != NULL; i = item->end) {
-            brm_source source;
-            if (strcmp(item->keyword, "import") != 0 ||
-                brm_session_import(job->request->session, item->name, file->name, &source)) {
-                continue;
-            }
-            const char *name = add_unit(job, source);
-            if (file == job->units && item->whole.start <= job->cursor.offset &&
-                job->cursor.offset <= item->whole.end) {
-                job->imported = name;
-            }
-        }
-    }
-}
-
-static bool is_among(const char *word, const char *words)
-{
-    size_t length = strlen(word);
-    for (const char *at = words; length > 0 && (at = strstr(at, word)) != NULL; at += length) {
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void offer_item(search *job, const unit *file, const brm_item *item, bool is_argument_name)
-{
-    static const char *const kinds[] = {NULL, "parameter", "var", "member", "state"};
-    const char *kind = item->kind == BRM_ITEM_DECLARATION ? item->keyword : kinds[item->kind];
-    if (*item->name != '\0') {
-        job->take(job,
-                  &(candidate){item->name, kind, item->text, "", is_argument_name, file, item});
-    }
-}
-
-static void offer_parts(search *job, const unit *file, uint32_t owner, bool are_argument_names)
-{
-    const brm_item *part;
-    for (uint32_t i = owner + 1; i < item_at(file, owner)->end; i = part->end) {
-        part = item_at(file, i);
-        if (part->kind != BRM_ITEM_NODE && (!are_argument_names || part->kind != BRM_ITEM_LOCAL)) {
-            offer_item(job, file, part, are_argument_names);
-        }
-    }
-}
-
-// Offers the declarations of those keywords, and the parameters, fields or members of `owner`.
-static void offer_declared(search *job, const char *keywords, brm_slice owner, bool as_arguments)
-{
-    for (const unit *file = job->units; file < job->units + job->unit_count; file++) {
-        const brm_item *item;
-        for (uint32_t i = 0; (item = item_at(file, i)) != NULL; i = item->end) {
-            if (is_among(item->keyword, keywords)) {
-                offer_item(job, file, item, false);
-            }
-            bool is_enum = strcmp(item->keyword, "enum") == 0;
-            if (brm_slice_is(owner, item->name) || (is_enum && is_among("member", keywords))) {
-                offer_parts(job, file, i, as_arguments && !is_enum);
-            }
-        }
-    }
-}
-
-static void offer_words(search *job, const char *kinds, brm_slice owner)
-{
-    brm_word_info word;
-    for (uint32_t i = 0; brm_word_at(i, &word); i++) {
-        if (is_among(word.kind, kinds)) {
-            job->take(job, &(candidate){word.name, word.kind, word.example, word.doc, false, 0, 0});
-        }
-        for (const char *const *param = word.params; brm_slice_is(owner, word.name) && *param;
-             param++) {
-            job->take(job, &(candidate){*param, "parameter", word.example, word.doc, true, 0, 0});
-        }
-    }
-}
-
-// The declaration that the cursor is in: the last to start before it.
-static uint32_t enclosing(const search *job)
-{
-    uint32_t found = BRM_NO_ITEM;
-    const brm_item *item;
-    for (uint32_t i = 0;
-         (item = item_at(job->units, i)) != NULL && item->whole.start <= job->cursor.offset;
-         i = item->end) {
-        found = i;
-    }
-    return found;
-}
-
-static void offer_states(search *job, uint32_t graph)
-{
-    for (uint32_t i = graph; graph != BRM_NO_ITEM && i < item_at(job->units, graph)->end; i++) {
-        if (strcmp(item_at(job->units, i)->keyword, "state") == 0) {
-            offer_item(job, job->units, item_at(job->units, i), false);
-        }
-    }
-}
-
-static void offer_trigger(search *job)
-{
-    job->take(job, &(candidate){"on", "handler", "always on(hit) { ... }",
-                                "Names the event whose posts the block runs for.", false, 0, 0});
-}
-
-static bool ends_an_event(const search *job, uint32_t owner)
-{
-    const brm_cursor *at = &job->cursor;
-    return owner != BRM_NO_ITEM && strcmp(item_at(job->units, owner)->keyword, "event") == 0 &&
-           !at->is_in_parentheses &&
-           (at->before == ')' || (at->before == 'a' && !brm_slice_is(at->previous, "keep")));
-}
-
-// Inner names come first, since they hide outer ones. With `is_choosy`, only what fits is offered.
-static void offer_all(search *job, bool is_choosy)
-{
-    const brm_cursor *at = &job->cursor;
-    const brm_slice no_one = {0};
-    uint32_t owner = enclosing(job);
-    bool starts_node = at->is_in_block && (at->before == ';' || at->before == '{');
-    bool starts_argument = at->is_in_parentheses && (at->before == '(' || at->before == ',');
-    bool follows_word = at->before == 'a';
-    if (at->before == '.') {
-        offer_declared(job, "", at->previous, false);
-    } else if (at->before == '-' || (follows_word && (brm_slice_is(at->previous, "goto") ||
-                                                      brm_slice_is(at->previous, "state")))) {
-        offer_states(job, owner);
-    } else if (follows_word && at->is_in_block && brm_slice_is(at->previous, "always")) {
-        offer_trigger(job);
-    } else if (ends_an_event(job, owner)) {
-        offer_words(job, "modifier", no_one);
-    } else if (starts_node) {
-        offer_declared(job, "task action condition tree graph request decorator composite", no_one,
-                       false);
-        offer_words(job, "leaf composite decorator handler", no_one);
-    } else if (!at->is_in_block && at->before == ':') {
-        offer_declared(job, "enum", no_one, false);
-        offer_words(job, "type", no_one);
-    } else if (!at->is_in_block && at->before == ';') {
-        offer_words(job, "keyword", no_one);
-    } else {
-        if (starts_argument && at->is_in_block && (is_choosy || at->is_before_colon)) {
-            offer_declared(job, "", at->callee, true);
-            offer_words(job, "", at->callee);
-        }
-        if (owner != BRM_NO_ITEM) {
-            offer_parts(job, job->units, owner, false);
-        }
-        offer_declared(job, "var const condition query event request enum member", no_one, false);
-        offer_words(job, "function value operator", no_one);
-    }
-    if (!is_choosy) {
-        offer_declared(job,
-                       "var const condition query event request enum task action tree graph "
-                       "decorator composite",
-                       no_one, false);
-        offer_words(job, "keyword type leaf composite decorator handler", no_one);
-    }
-}
-
-static size_t line_start(const char *text, size_t offset)
-{
-    while (offset > 0 && text[offset - 1] != '\n') {
-        offset--;
-    }
-    return offset;
-}
-
-// The comment lines directly above a declaration or a state are its documentation.
-static void write_doc(brm_buffer *out, const candidate *found)
-{
-    if (found->item == NULL) {
-        brm_json_string(out, "doc", found->doc);
-        return;
-    }
-    const char *text = found->home->text;
-    size_t end = line_start(text, found->item->whole.start);
-    size_t start = end;
-    bool starts_line = end + strspn(text + end, " \t") == found->item->whole.start;
-    while (starts_line && start > 0) {
-        size_t above = line_start(text, start - 1);
-        if (text[above + strspn(text + above, " \t\xEF\xBB\xBF")] != '#') {
-            break;
-        }
-        start = above;
-    }
-    brm_buffer doc = {0};
-    for (size_t at = start; at < end; at = (size_t)(strchr(text + at, '\n') - text) + 1) {
-        at += strcspn(text + at, "#");
-        at += strspn(text + at, "# ");
-        brm_buffer_add_string(&doc, doc.length > 0 ? " " : "");
-        brm_buffer_add(&doc, text + at, strcspn(text + at, "\r\n"));
-        if (strchr(text + at, '\n') == NULL) {
-            break;
-        }
-    }
-    brm_json_string(out, "doc", doc.bytes);
-    brm_buffer_free(&doc);
-}
-
-static void list(search *job, const candidate *found)
-{
-    brm_buffer *out = job->request->out;
-    brm_buffer label = {0};
-    brm_buffer_add_string(&label, found->name);
-    brm_buffer_add_string(&label, found->is_argument_name ? ": " : "");
-    brm_json_open(out, NULL, '{');
-    brm_json_string(out, "label", label.bytes);
-    brm_json_string(out, "kind", found->kind);
-    brm_json_string(out, "detail", found->detail);
-    write_doc(out, found);
-    brm_json_close(out, '}');
-    brm_buffer_free(&label);
-}
-
-static void write_place(brm_buffer *out, const char *file, uint32_t line, uint32_t column)
-{
-    brm_json_string(out, "file", file);
-    brm_json_number(out, "line", line);
-    brm_json_number(out, "column", column);
-}
-
-static void describe(search *job, const candidate *found)
-{
-    brm_buffer *out = job->request->out;
-    if (job->is_answered || !brm_slice_is(job->cursor.word, found->name)) {
-        return;
-    }
-    job->is_answered = true;
-    brm_json_string(out, "detail", found->detail);
-    write_doc(out, found);
-    const brm_item *item = found->item;
-    if (item != NULL) {
-        // A state's position is that of its keyword.
-        uint32_t lead =
-            item->kind == BRM_ITEM_NODE ? item->name_range.start - item->whole.start : 0;
-        write_place(out, found->home->name, item->position.line, item->position.column + lead);
-    }
-}
-
-static bool open_search(search *job)
-{
-    brm_request *request = job->request;
     uint32_t index = 0;
     uint64_t offset = 0;
     if (!brm_take_file(request, &index) || !brm_take_number(request, UINT32_MAX, &offset) ||
         !brm_take_drafts(request)) {
         return false;
     }
-    if (add_unit(job, brm_source_of(&request->session->files[index])) == NULL) {
-        return brm_refuse(request, "cannot read the text");
-    }
-    job->cursor = brm_cursor_at(job->units->text, job->units->length, (size_t)offset);
-    add_imports(job);
+    *def = (brm_editor_def){.size = sizeof *def,
+                            .source = brm_source_of(&request->session->files[index]),
+                            .offset = (size_t)offset,
+                            .import = import,
+                            .report = report,
+                            .context = request};
     return true;
 }
 
-static void close_search(search *job)
+static void refuse_unless_read(brm_request *request, brm_result result)
 {
-    for (unit *file = job->units; file < job->units + job->unit_count; file++) {
-        free(file->name);
-        free(file->text);
-        brm_outline_destroy(file->outline);
+    if (result != BRM_OK) {
+        brm_refuse(request, "cannot read the text");
     }
 }
 
-static bool is_in_code(const search *job)
+static void write_option(void *request, const brm_editor_word *word)
 {
-    return !job->cursor.is_in_comment && !job->cursor.is_in_string;
+    brm_buffer *out = ((brm_request *)request)->out;
+    brm_json_open(out, NULL, '{');
+    brm_json_string(out, "label", word->label);
+    brm_json_string(out, "kind", word->kind);
+    brm_json_string(out, "detail", word->detail);
+    brm_json_string(out, "doc", word->doc);
+    brm_json_close(out, '}');
 }
 
 void brm_answer_complete(brm_request *request)
 {
-    search job = {.request = request, .take = list};
-    if (open_search(&job)) {
-        brm_json_number(request->out, "start", job.cursor.word.text - job.units->text);
+    brm_editor_def def;
+    if (take_cursor(request, write_option, &def)) {
+        brm_json_number(request->out, "start",
+                        (int64_t)brm_editor_word_start(def.source, def.offset));
         brm_json_open(request->out, "options", '[');
-        if (is_in_code(&job)) {
-            offer_all(&job, true);
-        }
+        refuse_unless_read(request, brm_editor_complete(&def));
         brm_json_close(request->out, ']');
     }
-    close_search(&job);
+}
+
+static void write_description(void *request, const brm_editor_word *word)
+{
+    brm_buffer *out = ((brm_request *)request)->out;
+    brm_json_string(out, "detail", word->detail);
+    if (strcmp(word->kind, "file") != 0) {
+        brm_json_string(out, "doc", word->doc);
+    }
+    if (word->position.file != NULL) {
+        brm_json_string(out, "file", word->position.file);
+        brm_json_number(out, "line", word->position.line);
+        brm_json_number(out, "column", word->position.column);
+    }
 }
 
 void brm_answer_describe(brm_request *request)
 {
-    search job = {.request = request, .take = describe};
-    if (open_search(&job) && job.imported != NULL) {
-        brm_json_string(request->out, "detail", job.imported);
-        write_place(request->out, job.imported, 1, 1);
-    } else if (job.unit_count > 0 && is_in_code(&job)) {
-        offer_all(&job, false);
+    brm_editor_def def;
+    if (take_cursor(request, write_description, &def)) {
+        refuse_unless_read(request, brm_editor_describe(&def));
     }
-    close_search(&job);
+}
+
+static void write_builtin(void *out, const brm_editor_word *word)
+{
+    brm_json_open(out, NULL, '{');
+    brm_json_string(out, "name", word->label);
+    brm_json_string(out, "kind", word->kind);
+    brm_json_string(out, "example", word->detail);
+    brm_json_string(out, "doc", word->doc);
+    brm_json_close(out, '}');
+}
+
+void brm_answer_builtins(brm_request *request)
+{
+    brm_json_open(request->out, "builtins", '[');
+    brm_editor_list_builtins(write_builtin, request->out);
+    brm_json_close(request->out, ']');
 }

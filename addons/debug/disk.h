@@ -2,7 +2,7 @@
 #ifndef BRAMBLE_DEBUG_DISK_H
 #define BRAMBLE_DEBUG_DISK_H
 
-#include "json.h"
+#include "../../src/util/buffer.h"
 
 const char *brm_disk_read(const char *path, brm_buffer *text);
 

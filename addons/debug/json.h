@@ -1,12 +1,9 @@
-// JSON written into a buffer. jansson would do, but does not build to WebAssembly
-// from a system's packages.
+// JSON written into a buffer. The playground needs it in WebAssembly, for which Debian has no
+// library that writes JSON.
 #ifndef BRAMBLE_DEBUG_JSON_H
 #define BRAMBLE_DEBUG_JSON_H
 
 #include "../../src/util/buffer.h"
-
-// NULL if memory ran out.
-char *brm_copy_text(const char *text, size_t length);
 
 // Each writes one value, with the comma that it needs. `key` is NULL within an array.
 void brm_json_key(brm_buffer *out, const char *key);

@@ -2,6 +2,7 @@
 #ifndef BRAMBLE_DEBUG_SESSION_H
 #define BRAMBLE_DEBUG_SESSION_H
 
+#include "../support/copy_text.h"
 #include "bramble/bramble.h"
 #include "bramble/debug.h"
 #include "bramble/record.h"
@@ -171,16 +172,8 @@ void brm_answer_save(brm_request *request);
 void brm_answer_outline(brm_request *request);
 void brm_answer_format(brm_request *request);
 
-// builtins.c
-// A word of the language: a node, a handler, a function, a keyword, a modifier, a type or a value.
-typedef struct brm_word_info {
-    const char *name, *kind, *example, *doc;
-    const char *const *params; // ends with NULL
-} brm_word_info;
-bool brm_word_at(uint32_t index, brm_word_info *word);
-void brm_answer_builtins(brm_request *request);
-
 // assist.c
+void brm_answer_builtins(brm_request *request);
 void brm_answer_complete(brm_request *request);
 void brm_answer_describe(brm_request *request);
 

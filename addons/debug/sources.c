@@ -1,6 +1,7 @@
 // The text that a request is about: the given files, under the drafts that it brought.
 #include <string.h>
 
+#include "../support/import_path.h"
 #include "disk.h"
 #include "session.h"
 
@@ -52,50 +53,15 @@ brm_source brm_source_of(const brm_session_file *file)
                             : (brm_source){file->path, file->text.bytes, file->text.length};
 }
 
-// Adds each step of the path and a slash after it, with "." and ".." worked out.
-static void add_path(brm_buffer *out, const char *path, size_t length)
-{
-    if (length > 0 && path[0] == '/') {
-        out->length = 0;
-        brm_buffer_add_string(out, "/");
-    }
-    for (size_t at = 0, size; at < length && !out->failed; at += size + 1) {
-        size = strcspn(path + at, "/");
-        size_t last = out->length > 0 ? out->length - 1 : 0;
-        while (last > 0 && out->bytes[last - 1] != '/') {
-            last--;
-        }
-        bool can_climb = out->length > last + 1 && strcmp(out->bytes + last, "../") != 0;
-        if (size == 2 && memcmp(path + at, "..", 2) == 0 && can_climb) {
-            out->length = last;
-            out->bytes[last] = '\0';
-        } else if (size > 1 || (size == 1 && path[at] != '.')) {
-            brm_buffer_add(out, path + at, size);
-            brm_buffer_add_string(out, "/");
-        }
-    }
-}
-
 static const brm_session_file *find_beside(const brm_debug_session *session, const char *importer,
                                            const char *path)
 {
-    const char *slash = strrchr(importer, '/');
-    const brm_session_file *found = NULL;
-    brm_buffer wanted = {0};
-    brm_buffer given = {0};
-    add_path(&wanted, importer, slash ? (size_t)(slash - importer) + 1 : 0);
-    add_path(&wanted, path, strlen(path));
-    for (uint32_t i = 0; i < session->file_count && found == NULL && wanted.length > 0; i++) {
-        given.length = 0;
-        add_path(&given, session->files[i].path, strlen(session->files[i].path));
-        if (given.length == wanted.length && !given.failed && !wanted.failed &&
-            memcmp(given.bytes, wanted.bytes, given.length) == 0) {
-            found = &session->files[i];
+    for (uint32_t i = 0; i < session->file_count; i++) {
+        if (import_leads_to(path, importer, session->files[i].path)) {
+            return &session->files[i];
         }
     }
-    brm_buffer_free(&wanted);
-    brm_buffer_free(&given);
-    return found;
+    return NULL;
 }
 
 const char *brm_session_import(void *session, const char *path, const char *importer,

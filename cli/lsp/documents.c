@@ -6,10 +6,8 @@
 #include <sys/stat.h>
 
 #include "../../src/util/utf8.h"
-#include "../brain.h"
 #include "../files.h"
 #include "../report.h"
-#include "bramble/debug.h"
 
 #define FILE_SCHEME "file://"
 
@@ -112,50 +110,4 @@ json_t *cli_lsp_range(const char *text, json_int_t line, json_int_t column, json
     }
     return json_pack("{s{sIsI}s{sIsI}}", "start", "line", line, "character", start, "end", "line",
                      line, "character", end);
-}
-
-typedef struct workspace {
-    json_t *documents;
-    cli_importer *importer;
-} workspace;
-
-// What the editor holds counts, saved or not.
-static const char *import(void *context, const char *path, const char *from, brm_source *source)
-{
-    const workspace *open = context;
-    const char *problem = cli_import(open->importer, path, from, source);
-    const char *uri = problem ? NULL : cli_lsp_find(open->documents, source->name);
-    if (uri != NULL) {
-        source->text = json_string_value(json_object_get(open->documents, uri));
-        source->length = 0;
-    }
-    return problem;
-}
-
-json_t *cli_lsp_ask(json_t *documents, const char *uri, const char *request, bool has_body)
-{
-    const char *text = json_string_value(json_object_get(documents, uri));
-    const char *body = has_body ? text : "";
-    char *path = cli_lsp_path(uri);
-    char *message = cli_format("%zu %s\n%s", strlen(body), request, body);
-    workspace open = {documents, cli_importer_create(path)};
-    const brm_debug_def def = {.size = sizeof def,
-                               .files = &(brm_debug_file){.path = path, .text = text},
-                               .file_count = 1,
-                               .import = import,
-                               .context = &open};
-    brm_debug_session *session = NULL;
-    brm_buffer answer = {0};
-    if (brm_debug_session_create(&def, &session) == BRM_OK) {
-        brm_debug_session_answer(session, message, strlen(message), cli_append, &answer);
-    }
-    json_t *replies = json_loadb(cli_must(answer.bytes), answer.length, 0, NULL);
-    json_t *reply = json_incref(json_array_get(replies, 0));
-    json_decref(replies);
-    free(answer.bytes);
-    brm_debug_session_destroy(session);
-    cli_importer_destroy(open.importer);
-    free(message);
-    free(path);
-    return reply ? reply : json_pack("{ss}", "error", "an imported file is not UTF-8");
 }

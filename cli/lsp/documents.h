@@ -19,8 +19,4 @@ size_t cli_lsp_offset(const char *text, const json_t *position);
 // From a line and column as Bramble counts them: from 1, in code points, after any BOM.
 json_t *cli_lsp_range(const char *text, json_int_t line, json_int_t column, json_int_t length);
 
-// Asks a debug session about one open document, with its text as the body if `has_body`. Returns
-// the reply, which has an "error" if it was refused.
-json_t *cli_lsp_ask(json_t *documents, const char *uri, const char *request, bool has_body);
-
 #endif

@@ -1,5 +1,4 @@
-// The Language Server Protocol on the standard streams. The answers are a debug session's, so an
-// editor and Studio agree.
+// The Language Server Protocol on the standard streams: its messages, and which answer each gets.
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -7,7 +6,7 @@
 #include "../command.h"
 #include "../files.h"
 #include "../report.h"
-#include "documents.h"
+#include "answers.h"
 
 #define MAX_MESSAGE_BYTES (4 * CLI_MAX_TEXT_BYTES)
 
@@ -20,20 +19,15 @@ enum {
 typedef struct server {
     json_t *documents;
     bool is_shut_down;
-    // Of the message in hand. `text` is NULL unless the document is open.
+    // Of the message in hand.
     const json_t *params;
-    const char *uri, *text;
+    const char *uri;
 } server;
 
 static const char *string_at(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
-}
-
-static json_int_t number_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
 }
 
 static void send(json_t *message)
@@ -57,45 +51,13 @@ static void send_diagnostics(const char *uri, json_t *diagnostics)
                    "diagnostics", diagnostics));
 }
 
-// An error in an imported file is shown on the first line, with its own place. Its warnings wait
-// until that file is opened.
-static void add_diagnostic(json_t *list, const json_t *found, const char *path, const char *text)
-{
-    bool is_error = strcmp(string_at(found, "severity"), "error") == 0;
-    bool is_here = strcmp(string_at(found, "file"), path) == 0;
-    if (!is_here && !is_error) {
-        return;
-    }
-    const char *hint = string_at(found, "hint");
-    char *place = cli_format("%s:%lld:%lld: ", string_at(found, "file"), number_at(found, "line"),
-                             number_at(found, "column"));
-    json_t *message = json_sprintf("%s%s%s%s", is_here ? "" : place, string_at(found, "message"),
-                                   *hint ? "\nhelp: " : "", hint);
-    json_t *range = is_here ? cli_lsp_range(text, number_at(found, "line"),
-                                            number_at(found, "column"), number_at(found, "length"))
-                            : cli_lsp_range(text, 1, 1, 1);
-    json_array_append_new(list, json_pack("{sosissssso}", "range", range, "severity",
-                                          is_error ? 1 : 2, "code", string_at(found, "code"),
-                                          "source", "bramble", "message", message));
-    free(place);
-}
-
 // Any open document may import the one that changed.
 static json_t *check_all(server *self)
 {
     json_t *documents = self->documents;
     for (void *at = json_object_iter(documents); at; at = json_object_iter_next(documents, at)) {
         const char *uri = json_object_iter_key(at);
-        char *path = cli_lsp_path(uri);
-        json_t *reply = cli_lsp_ask(documents, uri, "check 0 -", false);
-        const json_t *found = json_object_get(reply, "diagnostics");
-        json_t *list = json_array();
-        for (size_t i = 0; i < json_array_size(found); i++) {
-            add_diagnostic(list, json_array_get(found, i), path, string_at(documents, uri));
-        }
-        send_diagnostics(uri, list);
-        json_decref(reply);
-        free(path);
+        send_diagnostics(uri, cli_lsp_diagnostics(documents, uri));
     }
     return NULL;
 }
@@ -119,104 +81,26 @@ static json_t *close_document(server *self)
     return check_all(self);
 }
 
-static json_t *ask_at_cursor(server *self, const char *verb)
-{
-    size_t offset = cli_lsp_offset(self->text, json_object_get(self->params, "position"));
-    char *request = cli_format("%s 0 %zu", verb, offset);
-    json_t *reply = cli_lsp_ask(self->documents, self->uri, request, false);
-    free(request);
-    return reply;
-}
-
-// The protocol's CompletionItemKind.
-static int completion_kind(const char *kind)
-{
-    static const struct {
-        const char *name;
-        int number;
-    } kinds[] = {{"parameter", 5}, {"var", 6},    {"tree", 7},   {"graph", 7},     {"enum", 13},
-                 {"keyword", 14},  {"type", 14},  {"value", 14}, {"operator", 14}, {"member", 20},
-                 {"state", 20},    {"const", 21}, {"event", 23}, {"request", 23}};
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        if (strcmp(kind, kinds[i].name) == 0) {
-            return kinds[i].number;
-        }
-    }
-    return 3;
-}
-
 static json_t *complete(server *self)
 {
-    json_t *reply = ask_at_cursor(self, "complete");
-    const json_t *options = json_object_get(reply, "options");
-    json_t *items = json_array();
-    for (size_t i = 0; i < json_array_size(options); i++) {
-        const json_t *option = json_array_get(options, i);
-        json_array_append_new(items, json_pack("{sssissss}", "label", string_at(option, "label"),
-                                               "kind", completion_kind(string_at(option, "kind")),
-                                               "detail", string_at(option, "detail"),
-                                               "documentation", string_at(option, "doc")));
-    }
-    json_decref(reply);
-    return items;
+    return cli_lsp_completion(self->documents, self->uri,
+                              json_object_get(self->params, "position"));
 }
 
-// Plain text, so that a comment in a brain is never taken for markup.
 static json_t *hover(server *self)
 {
-    json_t *reply = ask_at_cursor(self, "describe");
-    const char *doc = string_at(reply, "doc");
-    json_t *result = NULL;
-    if (json_object_get(reply, "detail")) {
-        json_t *text = json_sprintf("%s%s%s", string_at(reply, "detail"), *doc ? "\n\n" : "", doc);
-        result = json_pack("{s{ssso}}", "contents", "kind", "plaintext", "value", text);
-    }
-    json_decref(reply);
-    return result;
+    return cli_lsp_hover(self->documents, self->uri, json_object_get(self->params, "position"));
 }
 
 static json_t *find_definition(server *self)
 {
-    json_t *reply = ask_at_cursor(self, "describe");
-    const char *path = string_at(reply, "file");
-    const char *open = cli_lsp_find(self->documents, path);
-    // What is built in has a name, but no file to go to.
-    char *real = !open && path[0] == '/' ? realpath(path, NULL) : NULL;
-    brm_buffer stored = {0};
-    json_t *result = NULL;
-    if (open || (real && !cli_try_read_file(real, CLI_MAX_TEXT_BYTES, &stored))) {
-        char *uri = open ? cli_format("%s", open) : cli_lsp_uri(real);
-        json_t *range = cli_lsp_range(open ? string_at(self->documents, open) : stored.bytes,
-                                      number_at(reply, "line"), number_at(reply, "column"), 0);
-        result = json_pack("{ssso}", "uri", uri, "range", range);
-        free(uri);
-    }
-    free(stored.bytes);
-    free(real);
-    json_decref(reply);
-    return result;
+    return cli_lsp_definition(self->documents, self->uri,
+                              json_object_get(self->params, "position"));
 }
 
 static json_t *format(server *self)
 {
-    json_t *reply = cli_lsp_ask(self->documents, self->uri, "format", true);
-    json_t *text = json_object_get(reply, "text");
-    json_t *edits = text ? json_array() : NULL;
-    if (text && strcmp(json_string_value(text), self->text) != 0) {
-        json_int_t lines = 1;
-        const char *last = self->text;
-        for (const char *at = self->text; *at != '\0'; at++) {
-            if (at[0] == '\n' || (at[0] == '\r' && at[1] != '\n')) {
-                lines++;
-                last = at + 1;
-            }
-        }
-        json_t *range = cli_lsp_range(self->text, lines, 1, (json_int_t)strlen(last));
-        json_object_set_new(range, "start", json_pack("{sisi}", "line", 0, "character", 0));
-        json_array_append_new(edits, json_pack("{sosO}", "range", range, "newText", text));
-    }
-    json_decref(reply);
-    return edits;
+    return cli_lsp_formatting(self->documents, self->uri);
 }
 
 static json_t *initialize(server *self)
@@ -259,11 +143,10 @@ static void handle(server *self, const json_t *message)
     const char *name = string_at(message, "method");
     self->params = json_object_get(message, "params");
     self->uri = string_at(json_object_get(self->params, "textDocument"), "uri");
-    self->text = json_string_value(json_object_get(self->documents, self->uri));
+    bool is_open = json_object_get(self->documents, self->uri) != NULL;
     for (size_t i = 0; i < sizeof methods / sizeof *methods && !self->is_shut_down; i++) {
         if (strcmp(name, methods[i].name) == 0) {
-            json_t *result =
-                self->text || !methods[i].needs_document ? methods[i].answer(self) : NULL;
+            json_t *result = is_open || !methods[i].needs_document ? methods[i].answer(self) : NULL;
             if (id != NULL) {
                 send(json_pack("{sOsO?}", "id", id, "result", result));
             }
@@ -310,7 +193,6 @@ static cli_exit run(const cli_args *args)
     server self = {.documents = cli_must(json_object())};
     brm_buffer text = {0};
     for (bool is_over = false; !is_over && read_message(&text);) {
-
         json_t *message = json_loadb(text.bytes, text.length, 0, NULL);
         is_over = strcmp(string_at(message, "method"), "exit") == 0;
         if (message == NULL) {

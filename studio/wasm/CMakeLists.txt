@@ -11,7 +11,8 @@ set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 cmake_path(NORMAL_PATH root)
 set(PROJECT_SOURCE_DIR ${root})
 include(${root}/cmake/targets.cmake)
-foreach(part src addons/creatures addons/record addons/debug examples/meadow/sim examples/studio)
+foreach(part src addons/creatures addons/record addons/editor addons/debug examples/meadow/sim
+             examples/studio)
   add_subdirectory(${root}/${part} ${part} EXCLUDE_FROM_ALL)
 endforeach()
 

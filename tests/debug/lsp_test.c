@@ -103,6 +103,15 @@ TEST(an_import_that_is_open_counts_as_it_stands_in_the_editor)
     assert_holds(at(sent, "1.params.diagnostics.0.message"), "nap");
 }
 
+TEST(a_cycle_is_found_through_a_document_that_was_never_saved)
+{
+    const char *folder = scratch_folder();
+    write_file(folder, "lib.brain", "import \"./main.brain\"\n");
+    const json_t *sent = converse(opening(uri_of(formatted("%s/main.brain", folder)),
+                                          "import \"lib.brain\"\ntree t { idle }"));
+    assert_holds(at(sent, "0.params.diagnostics.0.code"), "cycle");
+}
+
 TEST(formatting_replaces_the_text_unless_it_is_broken)
 {
     const json_t *sent = converse(formatted(
@@ -111,6 +120,13 @@ TEST(formatting_replaces_the_text_unless_it_is_broken)
     assert_holds(at(sent, "1.result.0.newText"), "task go\n");
     assert_string_equal(at(sent, "1.result.0.range.end"), "{\"line\":1,\"character\":11}");
     assert_string_equal(at(sent, "3.result"), "null");
+}
+
+TEST(a_message_with_a_nul_or_a_lone_surrogate_is_refused_and_the_server_goes_on)
+{
+    const json_t *sent = converse(formatted("%s%s", framed("{\"method\":\"a\\u0000\"}"),
+                                            framed("{\"method\":\"a\\ud800\"}")));
+    assert_string_equal(each(sent, "error.code"), "-32700 -32700  ");
 }
 
 TEST(nonsense_is_answered_with_errors_and_the_server_goes_on)

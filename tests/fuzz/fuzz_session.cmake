@@ -1,4 +1,5 @@
 target_link_libraries(fuzz_session PRIVATE bramble::session PkgConfig::jansson)
 if(BRAMBLE_FUZZ)
   target_compile_options(bramble_session PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(bramble_editor PRIVATE -fsanitize=fuzzer-no-link)
 endif()

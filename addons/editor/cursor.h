@@ -1,7 +1,7 @@
 // What the text just before a cursor says of the word there. Text that is being typed seldom
 // parses, so this looks only at punctuation.
-#ifndef BRAMBLE_DEBUG_CURSOR_H
-#define BRAMBLE_DEBUG_CURSOR_H
+#ifndef BRAMBLE_EDITOR_CURSOR_H
+#define BRAMBLE_EDITOR_CURSOR_H
 
 #include <stdbool.h>
 #include <stddef.h>

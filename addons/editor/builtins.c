@@ -1,9 +1,10 @@
-// The language's own words, with a line of help for each. The compiler lists its nodes and
-// functions; keywords and types are listed here.
+// The compiler lists its nodes and functions; keywords and types are listed here.
+#include "builtins.h"
+
 #include <string.h>
 
+#include "bramble/editor.h"
 #include "bramble/tools.h"
-#include "session.h"
 
 static const char *const node_docs[][2] = {
     {"check", "Succeeds if the expression is true, else fails."},
@@ -129,18 +130,10 @@ bool brm_word_at(uint32_t index, brm_word_info *word)
     return true;
 }
 
-void brm_answer_builtins(brm_request *request)
+void brm_editor_list_builtins(brm_editor_word_fn report, void *context)
 {
-    brm_buffer *out = request->out;
     brm_word_info word;
-    brm_json_open(out, "builtins", '[');
-    for (uint32_t i = 0; brm_word_at(i, &word); i++) {
-        brm_json_open(out, NULL, '{');
-        brm_json_string(out, "name", word.name);
-        brm_json_string(out, "kind", word.kind);
-        brm_json_string(out, "example", word.example);
-        brm_json_string(out, "doc", word.doc);
-        brm_json_close(out, '}');
+    for (uint32_t i = 0; report != NULL && brm_word_at(i, &word); i++) {
+        report(context, &(brm_editor_word){word.name, word.kind, word.example, word.doc, {0}});
     }
-    brm_json_close(out, ']');
 }
