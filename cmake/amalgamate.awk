@@ -7,6 +7,9 @@
 function locate(name, includer,    folder, line, i, places) {
     folder = includer
     sub(/[^\/]*$/, "", folder)
+    if (sub(/^\.\.\//, "", name)) {
+        sub(/[^\/]*\/$/, "", folder)
+    }
     split(folder " src/ include/", places, " ")
     for (i = 1; i <= 3; i++) {
         if ((places[i] name) in line_count || (getline line < (places[i] name)) > 0) {
@@ -92,7 +95,7 @@ function emit(path, target,    i, line, words, macros) {
     }
     is_emitted[path] = 1
     load(path)
-    target = path ~ /^include\// ? header : target
+    target = path ~ /^include\/bramble\/[^\/]*$/ ? header : target
     for (i = 1; i <= line_count[path]; i++) {
         line = text[path, i]
         if (split(line, words, "\"") == 3 && words[1] == "#include ") {

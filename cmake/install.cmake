@@ -91,7 +91,7 @@ foreach(module IN LISTS modules)
   install(TARGETS ${module} DESTINATION ${CMAKE_INSTALL_LIBDIR}/lua/${version})
 endforeach()
 
-install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bramble)
+install(DIRECTORY include/bramble DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
@@ -103,7 +103,8 @@ install(FILES cmake/bramble-config.cmake ${generated}/bramble-config-version.cma
         DESTINATION ${config_folder})
 
 if(CMAKE_HOST_UNIX)
-  file(GLOB_RECURSE core_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c src/*.h)
+  file(GLOB_RECURSE core_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c src/*.h
+       include/bramble/internal/*.h)
   set(pair_folder ${PROJECT_BINARY_DIR}/pair/bramble)
   set(pair ${pair_folder}/bramble.c ${pair_folder}/bramble.h)
   file(MAKE_DIRECTORY ${pair_folder})

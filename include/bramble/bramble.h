@@ -7,6 +7,7 @@
 
 #include "base.h"
 #include "builder.h"
+#include "compiled.h"
 #include "inspect.h"
 #include "leaf.h"
 #include "observe.h"

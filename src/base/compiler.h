@@ -2,18 +2,15 @@
 #ifndef BRM_BASE_COMPILER_H
 #define BRM_BASE_COMPILER_H
 
+// It has those that generated C needs too.
+#include "bramble/internal/vm.h"
+
 #ifdef __GNUC__
-#define BRM_RARELY(condition) __builtin_expect((condition), 0)
-#define BRM_USUALLY(condition) __builtin_expect((condition), 1)
-#define BRM_INLINE static inline __attribute__((always_inline))
 #define BRM_NO_INLINE __attribute__((noinline))
 #define BRM_PREFETCH(address) __builtin_prefetch(address)
 #define BRM_UNREACHABLE() __builtin_unreachable()
 #define BRM_PRINTF(at, first) __attribute__((format(printf, at, first)))
 #else
-#define BRM_RARELY(condition) (condition)
-#define BRM_USUALLY(condition) (condition)
-#define BRM_INLINE static inline
 #define BRM_NO_INLINE
 #define BRM_PREFETCH(address) ((void)(address))
 #define BRM_UNREACHABLE() ((void)0)

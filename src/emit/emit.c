@@ -1,541 +1,238 @@
-// Turns a plan's nodes into instructions. It works backwards: a node is emitted once the
-// instructions that follow its success and its failure exist.
-#include "emit/code.h"
-#include "emit/expr_code.h"
+// Turns a plan's nodes into instructions.
+#include "emit/emit.h"
 
-typedef struct emitter {
-    brm_plan *plan;
-    brm_code code;
-    bool watched;
-    brm_op discard; // written to when memory has run out
-} emitter;
+#include "emit/shape.h"
+#include "tick/notices.h"
+#include "world/log.h"
+#include "world/posts.h"
 
-// What surrounds a node.
-typedef struct exits {
-    const brm_op *yes, *no;
-    const brm_op *guard; // the innermost in its strand
-    const brm_op *yield;
-} exits;
-
-static const brm_op *emit(emitter *e, brm_node id, exits to);
-
-static const brm_plan_node *node_at(const emitter *e, brm_node id)
+uint32_t brm_take_registers(brm_emitter *e, brm_context *at, uint32_t count)
 {
-    return &e->plan->nodes[id];
+    at->registers += count;
+    e->register_count = at->registers > e->register_count ? at->registers : e->register_count;
+    return at->registers - count;
 }
 
-static exits leading(exits to, const brm_op *yes, const brm_op *no)
+uint32_t brm_take_ranks(brm_emitter *e, brm_context *at, uint32_t count)
 {
-    return (exits){yes, no, to.guard, to.yield};
+    uint32_t with_sorting = at->ranks + 2 * count;
+    e->rank_count = with_sorting > e->rank_count ? with_sorting : e->rank_count;
+    at->ranks += count;
+    return at->ranks - count;
 }
 
-static brm_op *make(emitter *e, brm_opcode code, brm_node id, const brm_op *yes, const brm_op *no)
+void brm_emit_switch(brm_emitter *e, brm_label first, uint32_t count)
 {
-    const brm_plan_node *node = node_at(e, id);
-    brm_op *op = brm_arena_allocate(&e->plan->arena, 1, sizeof *op);
-    op = op != NULL ? op : &e->discard;
-    *op = (brm_op){.code = (uint8_t)code,
-                   .test = BRM_TEST_NONE,
-                   .level = (uint16_t)node->depth,
-                   .clean_bit = node->clean_bit,
-                   .node = id,
-                   .state = node->state,
-                   .yes = yes,
-                   .no = no,
-                   .strand = node->strand};
-    return op;
-}
-
-static brm_op *with_status(brm_op *op, brm_status status)
-{
-    op->status = (uint8_t)status;
-    return op;
-}
-
-static brm_op *make_rest(emitter *e, brm_opcode code, brm_pc pc, exits to)
-{
-    brm_op *op = make(e, code, brm_pc_node(pc), to.yes, to.no);
-    op->outer = to.guard;
-    op->yield = to.yield;
-    op->pc = pc;
-    op->wake = op->state;
-    e->code.resumes[pc] = op;
-    return op;
-}
-
-// A rest before the node, which must have been emitted.
-static const brm_op *rest_before(const emitter *e, brm_node id)
-{
-    return e->code.resumes[brm_before(id)];
-}
-
-static brm_op *make_guard(emitter *e, brm_opcode code, brm_node id, exits *to)
-{
-    brm_op *guard = make(e, code, id, to->yes, to->no);
-    guard->outer = to->guard;
-    guard->period = node_at(e, id)->clause->period;
-    to->guard = guard;
-    return guard;
-}
-
-// A bare flag or condition is tested by the instruction itself, unless it is watched.
-static brm_op *with_test(const emitter *e, brm_op *op, const brm_expr *expr)
-{
-    bool is_negated;
-    const brm_expr *bare = brm_without_nots(expr, &is_negated);
-    if (!e->watched && bare->kind == BRM_TERM_VARIABLE) {
-        op->test = bare->place.is_shared ? BRM_TEST_SHARED_FLAG : BRM_TEST_FLAG;
-        op->negated = is_negated;
-        op->state = bare->place.offset;
-    } else if (!e->watched && bare->kind == BRM_TERM_CALL && bare->call.constants != NULL &&
-               bare->call.binding->kind == BRM_DECL_CONDITION) {
-        op->test = BRM_TEST_CALL;
-        op->negated = is_negated;
-        op->ask = bare->call.binding->test;
-        op->context = bare->call.binding->context;
-        op->args = bare->call.constants;
-    } else {
-        op->test = BRM_TEST_EXPR;
-        op->expr = expr;
-        brm_emit_expr(e->plan, expr, e->watched);
+    EMIT(e, SWITCH, brm_number(count));
+    for (uint32_t i = 0; i < count; i++) {
+        brm_goto(e, first + i);
     }
-    return op;
 }
 
-// Goes to `next` by way of clearing the forgetful cooldowns among the nodes from `first` to `end`.
-static const brm_op *forgetting(emitter *e, brm_node first, brm_node end, const brm_op *next)
+void brm_emit_status(brm_emitter *e, brm_status status)
 {
-    if (node_at(e, first)->forgetful_before == node_at(e, end)->forgetful_before) {
-        return next;
+    if (e->is_watched) {
+        EMIT(e, HELPER, brm_number(status), .helper = brm_tell_status);
     }
-    brm_op *op = make(e, BRM_DO_FORGET, first, next, NULL);
-    op->state = node_at(e, first)->forgetful_before;
-    op->strand = node_at(e, end)->forgetful_before;
-    return op;
 }
 
-// Asking can_start is made a test where it can be, so that a priority's TRY fuses with it.
-static const brm_op *emit_start(emitter *e, brm_node id, const brm_op *resume, const brm_op *no)
+static void emit_with_args(brm_emitter *e, brm_helper *helper, brm_context at)
 {
-    const brm_plan_node *node = node_at(e, id);
-    brm_op *start = make(e, BRM_DO_START_TASK, id, resume, no);
-    start->args = node->constants;
-    if (node->binding->test == NULL || node->constants == NULL || e->watched) {
-        return start;
-    }
-    brm_op *test = make(e, BRM_DO_TEST, id, start, no);
-    start->negated = true;
-    test->test = BRM_TEST_CAN_START;
-    test->ask = node->binding->test;
-    test->context = node->binding->context;
-    test->args = node->constants;
-    test->state = node->binding->state.size;
-    return test;
+    const brm_plan_node *node = brm_node_at(e, e->as.node);
+    brm_operand args =
+        brm_emit_args(e, node->args, node->arg_count, node->constants != NULL, at.registers);
+    EMIT(e, HELPER, args, .helper = helper);
+    brm_goto(e, at.yes);
 }
 
-static const brm_op *emit_on(emitter *e, brm_node id, exits to)
-{
-    brm_op *guard = make_guard(e, BRM_GUARD_ON, id, &to);
-    guard->yes = emit(e, id + 1, leading(to, to.yes, make(e, BRM_DO_FAIL_ON, id, to.no, NULL)));
-    brm_op *test = make(e, BRM_DO_TEST, id, make(e, BRM_DO_ENTER_ON, id, guard->yes, to.no), to.no);
-    test->test = BRM_TEST_POSTS;
-    test->state = node_at(e, id)->event->count;
-    return test;
-}
+static brm_emit_fn *const meanings[BRM_CLAUSE_PAIR + 1] = {
+    [BRM_CLAUSE_TASK] = brm_emit_task,
+    [BRM_CLAUSE_ACTION] = brm_emit_action,
+    [BRM_CLAUSE_CALL] = brm_emit_call,
+    [BRM_CLAUSE_REQUEST] = brm_emit_request,
+    [BRM_CLAUSE_WAIT] = brm_emit_wait,
+    [BRM_CLAUSE_WAIT_UNTIL] = brm_emit_wait_until,
+    [BRM_CLAUSE_WAIT_FOR] = brm_emit_wait_for,
+    [BRM_CLAUSE_IDLE] = brm_emit_idle,
+    [BRM_CLAUSE_SEQUENCE] = brm_emit_series,
+    [BRM_CLAUSE_SELECTOR] = brm_emit_series,
+    [BRM_CLAUSE_RANDOM_SEQUENCE] = brm_emit_ordered,
+    [BRM_CLAUSE_RANDOM_SELECTOR] = brm_emit_ordered,
+    [BRM_CLAUSE_RANKED_SELECTOR] = brm_emit_ordered,
+    [BRM_CLAUSE_PARALLEL] = brm_emit_parallel,
+    [BRM_CLAUSE_RACE] = brm_emit_parallel,
+    [BRM_CLAUSE_PAIR] = brm_emit_parallel,
+    [BRM_CLAUSE_PRIORITY] = brm_emit_priority,
+    [BRM_CLAUSE_REACTIVE_SEQUENCE] = brm_emit_priority,
+    [BRM_CLAUSE_UTILITY] = brm_emit_utility,
+    [BRM_CLAUSE_COMPOSITE] = brm_emit_control,
+    [BRM_CLAUSE_DECORATOR] = brm_emit_control,
+    [BRM_CLAUSE_IF] = brm_emit_if,
+    [BRM_CLAUSE_WHILE] = brm_emit_while,
+    [BRM_CLAUSE_ON] = brm_emit_on,
+    [BRM_CLAUSE_LOOP] = brm_emit_loop,
+    [BRM_CLAUSE_REPEAT] = brm_emit_loop,
+    [BRM_CLAUSE_UNTIL_SUCCESS] = brm_emit_loop,
+    [BRM_CLAUSE_UNTIL_FAILURE] = brm_emit_loop,
+    [BRM_CLAUSE_TIMEOUT] = brm_emit_timeout,
+    [BRM_CLAUSE_COOLDOWN] = brm_emit_cooldown,
+    [BRM_CLAUSE_CLAIM] = brm_emit_claim,
+    [BRM_CLAUSE_GRAPH] = brm_emit_graph,
+    [BRM_CLAUSE_GOTO] = brm_emit_goto,
+    [BRM_CLAUSE_FINISH] = brm_emit_finish,
+    [BRM_CLAUSE_ROOT] = brm_emit_root,
+};
 
-static const brm_op *emit_leaf(emitter *e, brm_node id, exits to)
+static void emit_simple(brm_emitter *e, brm_node id, brm_context at)
 {
-    const brm_plan_node *node = node_at(e, id);
-    bool is_task = node->kind == BRM_CLAUSE_TASK;
-    brm_op *op = is_task ? make_rest(e, BRM_RESUME_TASK, brm_at(id), to)
-                         : make(e, BRM_DO_ACTION, id, to.yes, to.no);
-    op->context = node->binding->context;
-    op->args = node->constants;
-    if (is_task) {
-        op->update = node->binding->update;
-        op->state = node->block;
-        return emit_start(e, id, op, to.no);
-    }
-    op->ask = node->binding->test;
-    op->negated = node->clause->symbol->is_exclusive;
-    return op;
-}
-
-static const brm_op *emit_series(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    bool is_sequence = node->kind == BRM_CLAUSE_SEQUENCE;
-    const brm_op *next = is_sequence ? to.yes : to.no;
-    for (uint32_t i = node->child_count; i-- > 0;) {
-        brm_node child = node->children[i];
-        next = emit(e, child,
-                    is_sequence
-                        ? leading(to, next, forgetting(e, node_at(e, child)->end, node->end, to.no))
-                        : leading(to, to.yes, next));
-        if (node->clause->paced && i > 0) {
-            next = make(e, BRM_DO_PAUSE, child, rest_before(e, child), NULL);
-        }
-    }
-    return next;
-}
-
-static const brm_op *emit_ordered(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    bool is_sequence = node->kind == BRM_CLAUSE_RANDOM_SEQUENCE;
-    const brm_op *next = make(e, BRM_DO_ORDER_NEXT, id, NULL, is_sequence ? to.yes : to.no);
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        emit(e, node->children[i],
-             is_sequence ? leading(to, next, to.no) : leading(to, to.yes, next));
-    }
-    return make(e, BRM_DO_ORDER_ENTER, id, next, NULL);
-}
-
-static const brm_op *emit_parallel(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    brm_op *resume = make_rest(e, BRM_RESUME_PROCEED, brm_at(id), to);
-    const brm_op *next = make(e, BRM_DO_REST, id, resume, NULL);
-    for (uint32_t i = node->child_count; i-- > 0;) {
-        brm_node child = node->children[i];
-        exits strand = {
-            with_status(make(e, BRM_DO_PARALLEL_ENDED, child, to.yes, next), BRM_SUCCESS),
-            with_status(make(e, BRM_DO_PARALLEL_ENDED, child, to.no, next), BRM_FAILURE), NULL,
-            next};
-        next = make(e, BRM_DO_PARALLEL_VISIT, child, emit(e, child, strand), next);
-    }
-    resume->yes = next;
-    return make(e, BRM_DO_PARALLEL_ENTER, id, next, NULL);
-}
-
-// The guard for one running child of a priority or utility: it has that node's level and period.
-static brm_op *make_branch(emitter *e, brm_opcode code, brm_node id, brm_node child, exits *to)
-{
-    brm_op *branch = make_guard(e, code, id, to);
-    branch->node = child;
-    return branch;
-}
-
-// Where the first child is a bare test that can decide the whole node, as a reactive sequence's
-// often is, the test is made before the node is entered. An outer priority can then fuse with it.
-static const brm_op *enter_priority(emitter *e, brm_node id, const brm_op *first, const brm_op *won)
-{
-    if (first->yes != won || first->refusal == BRM_TEST_NONE) {
-        return make(e, BRM_DO_UNSETTLE, id, first, NULL);
-    }
-    brm_op *enter = make(e, BRM_DO_UNSETTLE, id, first->no, NULL);
-    brm_op *test = make(e, BRM_DO_TEST, id, NULL, NULL);
-    enter->negated = true;
-    *test = *first;
-    test->code = BRM_DO_TEST;
-    test->yes = won->yes;
-    test->no = enter;
-    return test;
-}
-
-static const brm_op *emit_priority(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    bool swapped = node->kind == BRM_CLAUSE_REACTIVE_SEQUENCE;
-    const brm_op *won = make(e, BRM_DO_COMMIT, id, swapped ? to.no : to.yes, NULL);
-    brm_op *first = make(e, BRM_DO_TRY, id, NULL, NULL);
-    brm_op *next = make(e, BRM_DO_TRY, id, swapped ? to.yes : to.no, NULL);
-    next->refusal = BRM_TEST_NONE;
-    for (uint32_t i = node->child_count; i-- > 0;) {
-        brm_node child = node->children[i];
-        exits inner = swapped
-                          ? leading(to, next, forgetting(e, node_at(e, child)->end, node->end, won))
-                          : leading(to, won, next);
-        brm_op *turn = i > 0 ? make(e, BRM_DO_TRY, id, NULL, NULL) : first;
-        brm_op *branch = make_branch(e, BRM_GUARD_BRANCH, id, child, &inner);
-        branch->yes = turn;
-        branch->no = next;
-        branch->first = first;
-        branch->clean_bit = i > 0 ? node->clean_bit : 0; // the first child has no rivals
-        turn->yes = emit(e, child, inner);
-        if (turn->yes->code == BRM_DO_TEST) {
-            *turn = *turn->yes;
-            turn->code = BRM_DO_TRY;
-            turn->level = (uint16_t)node->depth;
-            turn->clean_bit = node->clean_bit;
-        }
-        if (turn->yes == next && turn->test != BRM_TEST_NONE) {
-            turn->yes = turn->no;
-            turn->no = next;
-            turn->negated = !turn->negated;
-        }
-        turn->refusal = turn->no == next ? turn->test : (uint8_t)BRM_TEST_NONE;
-        next = turn;
-    }
-    return enter_priority(e, id, first, won);
-}
-
-static const brm_op *emit_utility(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    const brm_op *won = make(e, BRM_DO_COMMIT, id, to.yes, NULL);
-    const brm_op *next = make(e, BRM_DO_UTILITY_NEXT, id, NULL, to.no);
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        exits inner = leading(to, won, next);
-        make_branch(e, BRM_GUARD_UTILITY, id, node->children[i], &inner);
-        emit(e, node->children[i], inner);
-    }
-    return make(e, BRM_DO_UTILITY_ENTER, id, next, NULL);
-}
-
-static const brm_op *emit_control(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    exits inner = to;
-    if (node->kind == BRM_CLAUSE_COMPOSITE || node->binding->update != NULL) {
-        make_guard(e, BRM_GUARD_CONTROL, id, &inner);
-    }
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        brm_node child = node->children[i];
-        inner.yes = with_status(make(e, BRM_DO_CONTROL_ENDED, child, to.yes, to.no), BRM_SUCCESS);
-        inner.no = with_status(make(e, BRM_DO_CONTROL_ENDED, child, to.yes, to.no), BRM_FAILURE);
-        emit(e, child, inner);
-    }
-    return make(e, BRM_DO_CONTROL_ENTER, id, to.yes, to.no);
-}
-
-static const brm_op *emit_if(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    brm_node otherwise = node_at(e, id + 1)->end;
-    const brm_op *no = node->child_count > 1 ? emit(e, otherwise, to) : to.no;
-    const brm_op *yes = forgetting(e, otherwise, node->end, emit(e, id + 1, to));
-    no = forgetting(e, id + 1, otherwise, no);
-    return with_test(e, make(e, BRM_DO_TEST, id, yes, no), node->value);
-}
-
-static const brm_op *emit_while(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    const brm_op *shut = forgetting(e, id + 1, node->end, node->clause->succeeds ? to.yes : to.no);
-    with_test(e, make_guard(e, BRM_GUARD_WHILE, id, &to), node->value)->no = shut;
-    const brm_op *child = emit(e, id + 1, to);
-    if ((node->clean_bit & ~BRM_NEVER_CLEAN) != 0) {
-        child = make(e, BRM_DO_UNSETTLE, id, child, NULL);
-    }
-    return with_test(e, make(e, BRM_DO_TEST, id, child, shut),
-                     node->second != NULL ? node->second : node->value);
-}
-
-static const brm_op *emit_loop(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    bool succeeds_at_limit = node->kind == BRM_CLAUSE_LOOP || node->kind == BRM_CLAUSE_REPEAT;
-    brm_op *again = make(e, BRM_DO_LOOP_AGAIN, id, NULL, succeeds_at_limit ? to.yes : to.no);
-    exits pass = leading(to, again, again);
-    if (node->kind == BRM_CLAUSE_LOOP) {
-        pass.no = to.no;
-    } else if (node->kind == BRM_CLAUSE_UNTIL_SUCCESS) {
-        pass.yes = to.yes;
-    } else if (node->kind == BRM_CLAUSE_UNTIL_FAILURE) {
-        pass.no = to.yes;
-    }
-    const brm_op *child = emit(e, id + 1, pass);
-    again->yes = rest_before(e, id + 1);
-    return node->value != NULL ? make(e, BRM_DO_LOOP_ENTER, id, child, again->no) : child;
-}
-
-static const brm_op *emit_cooldown(emitter *e, brm_node id, exits to)
-{
-    brm_cooldown_start from = node_at(e, id)->clause->counts_from;
-    exits inner = to;
-    if (from != BRM_FROM_START) {
-        inner.yes = make(e, BRM_DO_COOLDOWN_BEGIN, id, to.yes, NULL);
-    }
-    if (from == BRM_FROM_END) {
-        inner.no = make(e, BRM_DO_COOLDOWN_BEGIN, id, to.no, NULL);
-    }
-    const brm_op *child = emit(e, id + 1, inner);
-    if (from == BRM_FROM_START) {
-        child = make(e, BRM_DO_COOLDOWN_BEGIN, id, child, NULL);
-    }
-    return make(e, BRM_DO_COOLDOWN_ENTER, id, child, to.no);
-}
-
-static const brm_op *emit_claim(emitter *e, brm_node id, exits to)
-{
-    exits inner = leading(to, make(e, BRM_DO_RELEASE, id, to.yes, NULL),
-                          make(e, BRM_DO_RELEASE, id, to.no, NULL));
-    make_guard(e, BRM_GUARD_CLAIM, id, &inner);
-    return make(e, BRM_DO_CLAIM, id, emit(e, id + 1, inner), to.no);
-}
-
-// A handler or an `always`, which is run by itself.
-static void emit_block(emitter *e, brm_node id)
-{
-    const brm_op *end = make(e, BRM_DO_END, id, NULL, NULL);
-    emit(e, id, (exits){end, end, NULL, end});
-}
-
-// A graph is driven by graph.c, which finds its blocks and trees through the code's tables.
-static void emit_states(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
-    exits inner = to;
-    make_guard(e, BRM_GUARD_STATE, id, &inner)->clean_bit = node_at(e, node->graph)->clean_bit;
-    make_rest(e, BRM_RESUME_IDLE, brm_at(id), inner);
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        brm_node child = node->children[i];
-        if (node_at(e, child)->kind == BRM_CLAUSE_STATE) {
-            emit_states(e, child, to);
-        } else if (node_at(e, child)->kind == BRM_CLAUSE_RUN) {
-            emit(e, child,
-                 leading(inner, with_status(make(e, BRM_DO_RUN_ENDED, id, NULL, NULL), BRM_SUCCESS),
-                         with_status(make(e, BRM_DO_RUN_ENDED, id, NULL, NULL), BRM_FAILURE)));
+    const brm_plan_node *node = brm_node_at(e, id);
+    switch (node->kind) {
+    case BRM_CLAUSE_CHECK:
+        brm_emit_test(e, node->value, at.registers, at.no, false);
+        brm_goto(e, at.yes);
+        break;
+    case BRM_CLAUSE_SET:
+        brm_emit_set(e, node->places, node->value, node->clause->adds, at.registers);
+        brm_goto(e, at.yes);
+        break;
+    case BRM_CLAUSE_POST:
+        emit_with_args(e, brm_do_post, at);
+        break;
+    case BRM_CLAUSE_LOG:
+        emit_with_args(e, brm_do_log, at);
+        break;
+    case BRM_CLAUSE_FAILURE:
+        brm_goto(e, at.no);
+        break;
+    case BRM_CLAUSE_INVERT:
+        brm_emit_node(e, id + 1, brm_leading(at, at.no, at.yes));
+        break;
+    case BRM_CLAUSE_FORCE_SUCCESS:
+        brm_emit_node(e, id + 1, brm_leading(at, at.yes, at.yes));
+        break;
+    case BRM_CLAUSE_FORCE_FAILURE:
+        brm_emit_node(e, id + 1, brm_leading(at, at.no, at.no));
+        break;
+    default: // `success`, and the nodes that only wrap a child
+        if (node->child_count > 0) {
+            brm_emit_node(e, id + 1, at);
         } else {
-            emit_block(e, child);
+            brm_goto(e, at.yes);
         }
     }
 }
 
-static const brm_op *noted(emitter *e, brm_node id, brm_status status, const brm_op *next)
+// Loops and roots have work of their own to do before a pass, and so make that place themselves.
+static bool begins_pass(const brm_emitter *e, const brm_plan_node *node)
 {
-    return e->watched ? with_status(make(e, BRM_DO_NOTE, id, next, NULL), status) : next;
+    uint8_t above =
+        node->parent != BRM_NO_NODE ? brm_node_at(e, node->parent)->kind : BRM_CLAUSE_ROOT;
+    return node->ordinal == 0 && (above == BRM_CLAUSE_ROOT ||
+                                  (above >= BRM_CLAUSE_LOOP && above <= BRM_CLAUSE_UNTIL_FAILURE));
 }
 
-static const brm_op *emit_call(emitter *e, brm_node id, exits to)
+void brm_emit_node(brm_emitter *e, brm_node id, brm_context at)
 {
-    for (uint32_t i = 1; i < node_at(e, id)->child_count; i++) {
-        emit_block(e, node_at(e, id)->children[i]);
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_node outer = e->as.node;
+    brm_context inner = e->is_watched ? brm_leading(at, brm_new_label(e), brm_new_label(e)) : at;
+    e->as.node = id;
+    if (!begins_pass(e, node)) {
+        brm_here(e, brm_label_of(e, id, BRM_BEFORE));
     }
-    const brm_op *child = emit(e, id + 1, to);
-    return node_at(e, id)->arg_count > 0 ? make(e, BRM_DO_BIND, id, child, NULL) : child;
+    brm_add_place(e, brm_before(id), brm_label_of(e, id, BRM_BEFORE), at);
+    brm_add_place(e, brm_after(id, BRM_SUCCESS), inner.yes, at);
+    brm_add_place(e, brm_after(id, BRM_FAILURE), inner.no, at);
+    brm_here(e, brm_label_of(e, id, BRM_ENTRY));
+    brm_emit_status(e, BRM_READY);
+    (meanings[node->kind] != NULL ? meanings[node->kind] : emit_simple)(e, id, inner);
+    for (brm_status result = BRM_SUCCESS; e->is_watched && result <= BRM_FAILURE; result++) {
+        brm_here(e, result == BRM_SUCCESS ? inner.yes : inner.no);
+        brm_emit_status(e, result);
+        brm_goto(e, result == BRM_SUCCESS ? at.yes : at.no);
+    }
+    e->as.node = outer;
 }
 
-static const brm_op *emit_root(emitter *e, brm_node id, exits to)
+// Whether a load may have to work its arguments, its limit or its time out again.
+static bool keeps_values(const brm_plan_node *node)
 {
-    brm_op *resume = make_rest(e, BRM_RESUME_ROOT, brm_before(id + 1), to);
-    const brm_op *yes = with_status(make(e, BRM_DO_ROOT_END, id, resume, NULL), BRM_SUCCESS);
-    const brm_op *no = with_status(make(e, BRM_DO_ROOT_END, id, resume, NULL), BRM_FAILURE);
-    exits inner = leading(to, noted(e, id, BRM_SUCCESS, yes), noted(e, id, BRM_FAILURE, no));
-    const brm_op *begin = make(e, BRM_DO_ROOT_BEGIN, id, emit_call(e, id, inner), NULL);
-    resume->yes = noted(e, id, BRM_READY, begin);
-    e->code.resumes[brm_before(id + 1)] = resume;
-    return begin;
-}
-
-static const brm_op *emit_kind(emitter *e, brm_node id, exits to)
-{
-    const brm_plan_node *node = node_at(e, id);
     switch (node->kind) {
     case BRM_CLAUSE_TASK:
-    case BRM_CLAUSE_ACTION:
-        return emit_leaf(e, id, to);
     case BRM_CLAUSE_CALL:
-        return emit_call(e, id, to);
     case BRM_CLAUSE_REQUEST:
-        return make(e, BRM_DO_REQUEST, id, make_rest(e, BRM_RESUME_REQUEST, brm_at(id), to), to.no);
-    case BRM_CLAUSE_POST:
-        return make(e, BRM_DO_POST, id, to.yes, NULL);
-    case BRM_CLAUSE_CHECK:
-        return with_test(e, make(e, BRM_DO_TEST, id, to.yes, to.no), node->value);
     case BRM_CLAUSE_WAIT:
-        return make(e, BRM_DO_SET_TIMER, id, make_rest(e, BRM_RESUME_WAIT, brm_at(id), to), NULL);
-    case BRM_CLAUSE_WAIT_UNTIL:
-        return with_test(e, make_rest(e, BRM_RESUME_WAIT_UNTIL, brm_at(id), to), node->value);
-    case BRM_CLAUSE_WAIT_FOR:
-        return make(e, BRM_DO_ENTER_WAIT_FOR, id, to.yes,
-                    make_rest(e, BRM_RESUME_WAIT_FOR, brm_at(id), to));
-    case BRM_CLAUSE_IDLE:
-        return make_rest(e, BRM_RESUME_IDLE, brm_at(id), to);
-    case BRM_CLAUSE_FAILURE:
-        return to.no;
-    case BRM_CLAUSE_SET:
-        return make(e, BRM_DO_SET, id, to.yes, NULL);
-    case BRM_CLAUSE_LOG:
-        return make(e, BRM_DO_LOG, id, to.yes, NULL);
-    case BRM_CLAUSE_SEQUENCE:
-    case BRM_CLAUSE_SELECTOR:
-        return emit_series(e, id, to);
-    case BRM_CLAUSE_RANDOM_SEQUENCE:
-    case BRM_CLAUSE_RANDOM_SELECTOR:
-    case BRM_CLAUSE_RANKED_SELECTOR:
-        return emit_ordered(e, id, to);
-    case BRM_CLAUSE_PARALLEL:
-    case BRM_CLAUSE_RACE:
-    case BRM_CLAUSE_PAIR:
-        return emit_parallel(e, id, to);
-    case BRM_CLAUSE_PRIORITY:
-    case BRM_CLAUSE_REACTIVE_SEQUENCE:
-        return emit_priority(e, id, to);
-    case BRM_CLAUSE_UTILITY:
-        return emit_utility(e, id, to);
     case BRM_CLAUSE_COMPOSITE:
     case BRM_CLAUSE_DECORATOR:
-        return emit_control(e, id, to);
-    case BRM_CLAUSE_IF:
-        return emit_if(e, id, to);
-    case BRM_CLAUSE_WHILE:
-        return emit_while(e, id, to);
-    case BRM_CLAUSE_ON:
-        return emit_on(e, id, to);
-    case BRM_CLAUSE_INVERT:
-        return emit(e, id + 1, leading(to, to.no, to.yes));
-    case BRM_CLAUSE_FORCE_SUCCESS:
-        return emit(e, id + 1, leading(to, to.yes, to.yes));
-    case BRM_CLAUSE_FORCE_FAILURE:
-        return emit(e, id + 1, leading(to, to.no, to.no));
-    case BRM_CLAUSE_LOOP:
-    case BRM_CLAUSE_REPEAT:
-    case BRM_CLAUSE_UNTIL_SUCCESS:
-    case BRM_CLAUSE_UNTIL_FAILURE:
-        return emit_loop(e, id, to);
-    case BRM_CLAUSE_TIMEOUT:
-        make_guard(e, BRM_GUARD_TIMEOUT, id, &to);
-        return make(e, BRM_DO_SET_TIMER, id, emit(e, id + 1, to), NULL);
-    case BRM_CLAUSE_COOLDOWN:
-        return emit_cooldown(e, id, to);
     case BRM_CLAUSE_CLAIM:
-        return emit_claim(e, id, to);
-    case BRM_CLAUSE_GRAPH:
-        emit_states(e, id, to);
-        return make(e, BRM_DO_GRAPH_ENTER, id, NULL, NULL);
-    case BRM_CLAUSE_GOTO:
-        return make(e, BRM_DO_GOTO, id, to.yes, NULL);
-    case BRM_CLAUSE_FINISH:
-        return make(e, BRM_DO_FINISH, id, to.yes, NULL);
+    case BRM_CLAUSE_HANDLE_TIMER:
     case BRM_CLAUSE_ROOT:
-        return emit_root(e, id, to);
-    default: // `success`, and the nodes that only wrap a child
-        return node->child_count > 0 ? emit(e, id + 1, to) : to.yes;
+        return true;
+    default:
+        return node->kind >= BRM_CLAUSE_LOOP && node->kind <= BRM_CLAUSE_TIMEOUT;
     }
 }
 
-static const brm_op *emit(emitter *e, brm_node id, exits to)
+static void emit_routines(brm_emitter *e)
 {
-    to.yes = noted(e, id, BRM_SUCCESS, to.yes);
-    to.no = noted(e, id, BRM_FAILURE, to.no);
-    e->code.entries[id] = noted(e, id, BRM_READY, emit_kind(e, id, to));
-    brm_op *outside =
-        make_rest(e, BRM_RESUME_PROCEED, brm_before(id), leading(to, e->code.entries[id], to.no));
-    outside->first = to.yes;
-    e->code.resumes[brm_after(id, BRM_SUCCESS)] = outside;
-    e->code.resumes[brm_after(id, BRM_FAILURE)] = outside;
-    return e->code.entries[id];
+    for (brm_node id = 0; id < e->plan->node_count; id++) {
+        const brm_plan_node *node = brm_node_at(e, id);
+        if (keeps_values(node)) {
+            e->as.node = id;
+            for (uint32_t i = 0; i < node->arg_count; i++) {
+                brm_emit_routine(e, &node->args[i]);
+            }
+            brm_emit_routine(e, node->value);
+            brm_emit_routine(e, node->second);
+        }
+    }
+}
+
+static void emit_tree(brm_emitter *e)
+{
+    e->first_label = brm_new_labels(&e->as, (size_t)e->plan->node_count * BRM_PARTS_OF_NODE);
+    e->end = brm_new_label(e);
+    e->returns = brm_new_label(e);
+    e->preempt = brm_new_label(e);
+    e->abandon = brm_new_label(e);
+    e->go_to_place = brm_new_label(e);
+    brm_context top = {.yes = e->end, e->end, e->end, e->end};
+    brm_here(e, e->end);
+    EMIT(e, END);
+    brm_here(e, e->go_to_place);
+    EMIT(e, GO_TO_PLACE, BRM_IN_HEADER(pc));
+    brm_here(e, brm_label_of(e, 0, BRM_BEFORE));
+    JUMP_UNLESS(e, e->end, AWAIT, brm_in_record(e->plan->layout->size)); // its first step
+    brm_emit_node(e, 0, top);
+    brm_emit_stop_routines(e);
+    emit_routines(e);
 }
 
 bool brm_plan_emit(brm_plan *plan, bool watched)
 {
-    emitter e = {.plan = plan, .watched = watched};
-    plan->arena.failed = false;
-    e.code.entries = brm_arena_allocate(&plan->arena, plan->node_count, sizeof(brm_op *));
-    e.code.resumes = brm_arena_allocate(&plan->arena, (size_t)plan->node_count * BRM_PCS_PER_NODE,
-                                        sizeof(brm_op *));
-    brm_emit_exprs(plan, watched);
-    if (plan->arena.failed) {
-        return false;
+    brm_arena *arena = &plan->arena;
+    size_t pc_count = (size_t)plan->node_count * BRM_PCS_PER_NODE;
+    size_t ways_size = brm_size_of_ways(plan);
+    brm_emitter e = {.as.arena = arena, .plan = plan, .is_watched = watched, .register_count = 1};
+    arena->failed = false;
+    e.code.wake_sets = plan->wake_sets;
+    e.code.visits = brm_arena_allocate(arena, pc_count, sizeof(brm_op *));
+    e.code.places = brm_arena_allocate(arena, pc_count, sizeof(brm_op *));
+    e.code.stops = brm_arena_allocate(arena, pc_count, sizeof(brm_op *));
+    e.ways = brm_allocate(&arena->allocator, ways_size);
+    arena->failed |= e.ways == NULL;
+    if (!arena->failed) {
+        emit_tree(&e);
     }
-    const brm_op *end = make(&e, BRM_DO_END, 0, NULL, NULL);
-    exits top = {end, end, NULL, end};
-    make_rest(&e, BRM_RESUME_START, brm_before(0), leading(top, emit(&e, 0, top), NULL));
-    if (plan->arena.failed) {
+    brm_release(&arena->allocator, e.ways, ways_size);
+    if (!brm_assemble(&e.as, &e.code)) {
         return false;
     }
     *(watched ? &plan->watched_code : &plan->code) = e.code;
+    if (!watched) { // the other needs no more
+        plan->max_registers = e.register_count;
+        plan->max_ranks = e.rank_count;
+        brm_find_compiled(plan);
+    }
     return true;
 }

@@ -165,7 +165,7 @@ brm_result brm_describe_agent(brm_world *world, brm_agent agent, brm_agent_info 
         return result;
     }
     const brm_core *core = world->core;
-    if (core->phase == BRM_STEPPING && record != world->record) {
+    if (core->phase == BRM_STEPPING && record != world->vm.record) {
         return brm_fail(&world->fault, BRM_ERROR_BUSY, "a leaf may describe only its own agent");
     }
     brm_agent_info ours = {.tree = {record->tree},
@@ -188,7 +188,7 @@ brm_result brm_get_status(brm_world *world, brm_agent agent, brm_node node, brm_
     }
     const brm_core *core = world->core;
     const brm_plan *plan = brm_plan_of(core, record);
-    result = world->record != NULL ? brm_check_idle(world) : check_node(world, plan, node);
+    result = world->vm.record != NULL ? brm_check_idle(world) : check_node(world, plan, node);
     if (result != BRM_OK) {
         return result;
     }

@@ -81,14 +81,14 @@ void brm_notify_value(brm_thread *thread, brm_notice_kind kind, brm_node node, c
                       brm_value value)
 {
     if (thread->is_watched) {
-        brm_notify_named(thread, thread->call.agent.index, kind, node, name, NULL, value);
+        brm_notify_named(thread, thread->vm.call.agent.index, kind, node, name, NULL, value);
     }
 }
 
 void brm_notify_pair(brm_thread *thread, brm_notice_kind kind, brm_node node, brm_node other)
 {
     brm_notice *notice =
-        thread->is_watched ? brm_notify(thread, thread->call.agent.index, kind, node) : NULL;
+        thread->is_watched ? brm_notify(thread, thread->vm.call.agent.index, kind, node) : NULL;
     if (notice != NULL) {
         notice->other = other;
     }

@@ -5,7 +5,7 @@
 
 // The next free part of each thing that a running node holds.
 typedef struct space {
-    uint32_t state, ranks, clean_bits;
+    uint32_t state, clean_bits;
 } space;
 
 static uint32_t larger(uint32_t a, uint32_t b)
@@ -107,7 +107,6 @@ static void place_leaf(brm_expansion *expansion, brm_plan_node *node, space *roo
     room->state += BRM_LEAF_ARGS + captured_size(node);
     node->block = block_size > 0 ? aligned(room->state) : room->state;
     room->state = node->block + block_size;
-    room->ranks += node->kind == BRM_CLAUSE_COMPOSITE ? node->child_count : 0;
     expansion->plan->max_block = larger(expansion->plan->max_block, block_size);
 }
 
@@ -118,15 +117,61 @@ static void take_clean_bit(brm_plan_node *node, space *room)
 }
 
 // A guard that reads only variables is asked on every full visit, and a write causes one: it needs
-// no bit. One that is a bare call to the game is never clean.
+// no bit.
 static void place_while(brm_plan_node *node, space *room)
 {
-    bool is_negated;
-    const brm_expr *test = brm_without_nots(node->value, &is_negated);
-    if (test->kind == BRM_TERM_CALL) {
+    if (brm_expr_always_polls(node->value)) {
         node->clean_bit = BRM_NEVER_CLEAN;
-    } else if (brm_expr_polls(test) || node->second != NULL || node->clause->period > 0) {
+    } else if (brm_expr_polls(node->value) || node->second != NULL || node->clause->period > 0) {
         take_clean_bit(node, room);
+    }
+}
+
+static void place_order(brm_plan_node *node, space *room)
+{
+    node->order = room->state;
+    room->state += (node->child_count + 1) * brm_order_width(node);
+}
+
+bool brm_entry_has_effect(const brm_plan *plan, brm_node id)
+{
+    const brm_plan_node *node = &plan->nodes[id];
+    switch (node->kind) {
+    case BRM_CLAUSE_TASK:
+    case BRM_CLAUSE_ACTION:
+        return true;
+    case BRM_CLAUSE_WHILE:
+        return brm_expr_always_polls(node->second != NULL ? node->second : node->value);
+    case BRM_CLAUSE_IF:
+    case BRM_CLAUSE_CHECK:
+        return brm_expr_always_polls(node->value);
+    case BRM_CLAUSE_CALL:
+    case BRM_CLAUSE_SEQUENCE:
+    case BRM_CLAUSE_SELECTOR:
+    case BRM_CLAUSE_PRIORITY:
+    case BRM_CLAUSE_REACTIVE_SEQUENCE:
+    case BRM_CLAUSE_INVERT:
+    case BRM_CLAUSE_TIMEOUT:
+        return brm_entry_has_effect(plan, id + 1);
+    default:
+        return false;
+    }
+}
+
+// What a priority or utility needs depends on its children. A utility that is clean skips its
+// evaluation, so it keeps the order that it would have found.
+static void place_choice(const brm_plan *plan, brm_node id, space *room)
+{
+    brm_plan_node *node = &plan->nodes[id];
+    bool is_utility = node->kind == BRM_CLAUSE_UTILITY;
+    bool has_effect = !is_utility && brm_entry_has_effect(plan, id + 1);
+    for (uint32_t i = 0; is_utility && i < node->child_count; i++) {
+        has_effect |= brm_expr_always_polls(plan->nodes[node->children[i]].value);
+    }
+    if (has_effect) {
+        node->clean_bit = BRM_NEVER_CLEAN;
+    } else if (is_utility && node->clean_bit != BRM_NEVER_CLEAN) {
+        place_order(node, room);
     }
 }
 
@@ -171,9 +216,12 @@ static void place_state(brm_expansion *expansion, brm_node id, space *room)
         resolve_event(expansion, node);
         expansion->listener_count += brm_is_listener(node);
         break;
+    case BRM_CLAUSE_HANDLE_TIMER:
+        node->timer = expansion->plan->nodes[node->graph].timer_count++;
+        room->state += (uint32_t)sizeof(brm_time);
+        break;
     case BRM_CLAUSE_WAIT:
     case BRM_CLAUSE_TIMEOUT:
-    case BRM_CLAUSE_HANDLE_TIMER:
         room->state += (uint32_t)sizeof(brm_time);
         break;
     case BRM_CLAUSE_SET:
@@ -184,8 +232,7 @@ static void place_state(brm_expansion *expansion, brm_node id, space *room)
     case BRM_CLAUSE_RANDOM_SEQUENCE:
     case BRM_CLAUSE_RANDOM_SELECTOR:
     case BRM_CLAUSE_RANKED_SELECTOR:
-        room->state += (node->child_count + 1) * brm_order_width(node);
-        room->ranks += node->child_count;
+        place_order(node, room);
         break;
     case BRM_CLAUSE_WEIGHT:
         expansion->plan->nodes[node->parent].has_weights = true;
@@ -198,7 +245,6 @@ static void place_state(brm_expansion *expansion, brm_node id, space *room)
     case BRM_CLAUSE_UTILITY:
     case BRM_CLAUSE_PRIORITY:
     case BRM_CLAUSE_REACTIVE_SEQUENCE:
-        room->ranks += node->kind == BRM_CLAUSE_UTILITY ? node->child_count : 0;
         take_clean_bit(node, room);
         break;
     case BRM_CLAUSE_WHILE:
@@ -228,25 +274,6 @@ static void place_state(brm_expansion *expansion, brm_node id, space *room)
         break;
     default:
         break;
-    }
-}
-
-static bool has_stop_work(const brm_plan_node *node)
-{
-    switch (node->kind) {
-    case BRM_CLAUSE_TASK:
-    case BRM_CLAUSE_DECORATOR:
-    case BRM_CLAUSE_COMPOSITE:
-        return node->binding != NULL && node->binding->stop != NULL;
-    case BRM_CLAUSE_COOLDOWN:
-        return node->clause->counts_from == BRM_FROM_END;
-    case BRM_CLAUSE_CLAIM:
-    case BRM_CLAUSE_REQUEST:
-    case BRM_CLAUSE_GRAPH:
-    case BRM_CLAUSE_STATE:
-        return true;
-    default:
-        return brm_has_strands(node);
     }
 }
 
@@ -289,7 +316,6 @@ static space expand(brm_expansion *expansion, const brm_clause *clause, brm_node
                                 calls ? 1 + clause->symbol->always_count : clause->child_count,
                             .state = room.state,
                             .strand = offsetof(brm_record, pc),
-                            .scratch = room.ranks,
                             .graph = expansion->graph,
                             .listeners_before = expansion->listener_count,
                             .forgetful_before = expansion->forgetful_count};
@@ -319,15 +345,13 @@ static space expand(brm_expansion *expansion, const brm_clause *clause, brm_node
                      "%s:%u:%u: an agent would need more than 32 MiB from here on",
                      clause->position.file, clause->position.line, clause->position.column);
     }
-    node->stopper = has_stop_work(node) ? id : id > 0 ? plan->nodes[parent].stopper : BRM_NO_NODE;
-    if (brm_is_handler(node)) {
-        plan->nodes[parent].handlers |= brm_handler_bit(clause->kind);
-    } else if (clause->kind == BRM_CLAUSE_STATE) {
-        node->handlers = plan->nodes[parent].handlers;
-    }
     plan->max_depth = larger(plan->max_depth, node->depth);
-    plan->max_ranks = larger(plan->max_ranks, room.ranks);
+    plan->max_args = larger(plan->max_args, calls ? 0 : node->arg_count);
     room = expand_children(expansion, id, calls, room);
+    if (expansion->result == BRM_OK && node->kind >= BRM_CLAUSE_PRIORITY &&
+        node->kind <= BRM_CLAUSE_UTILITY) {
+        place_choice(plan, id, &room);
+    }
     node->end = plan->node_count;
     node->state_end = room.state;
     expansion->locals = callers;
@@ -365,16 +389,6 @@ static const brm_clause *make_top(brm_expansion *expansion, const brm_symbol *tr
     return &clauses[2];
 }
 
-// How many values must be held at once to work these out side by side.
-static uint32_t values_needed(const brm_expr *exprs, uint32_t count)
-{
-    uint32_t deepest = 1;
-    for (uint32_t i = 0; exprs != NULL && i < count; i++) {
-        deepest = larger(deepest, values_needed(exprs[i].operands, exprs[i].operand_count));
-    }
-    return exprs != NULL ? count + deepest : 0;
-}
-
 // In written order, which has a tree's own blocks before those of the trees that it calls.
 static void link_always(brm_plan *plan, const brm_plan_node *call)
 {
@@ -410,11 +424,6 @@ static void list_nodes(brm_expansion *expansion)
         } else if (node->kind == BRM_CLAUSE_CALL || node->kind == BRM_CLAUSE_ROOT) {
             link_always(plan, node);
         }
-        uint32_t needed = values_needed(node->args, node->arg_count) +
-                          values_needed(node->value, 1) + values_needed(node->second, 1) +
-                          values_needed(node->third, 1);
-        // Twice: a node holds its arguments while its rival is stopped.
-        plan->max_values = larger(plan->max_values, 2 * needed);
     }
 }
 
@@ -430,7 +439,7 @@ static void expand_tree(brm_expansion *expansion)
     if (top == NULL || expansion->result != BRM_OK) {
         return;
     }
-    space used = expand(expansion, top, BRM_NO_NODE, 0, (space){plan->layout->size, 0, 0});
+    space used = expand(expansion, top, BRM_NO_NODE, 0, (space){plan->layout->size, 0});
     // Until it has run, an agent keeps the time of its first step where its root's state will be.
     uint32_t state_end = larger(used.state, plan->layout->size + (uint32_t)sizeof(brm_time));
     plan->memory = expansion->memory_size > 0 ? state_end : 0;
@@ -450,6 +459,7 @@ brm_result brm_plan_create(brm_registry *registry, const brm_layout *layout, con
     made->arena.allocator = registry->arena.allocator;
     made->layout = layout;
     made->symbol = tree;
+    made->registry = registry;
     brm_expansion expansion = {made, registry, fault, .graph = BRM_NO_NODE};
     registry->arena.failed = false;
     expand_tree(&expansion);
@@ -457,7 +467,7 @@ brm_result brm_plan_create(brm_registry *registry, const brm_layout *layout, con
                 expansion.hold_capacity * sizeof(brm_expr *));
     if (expansion.result == BRM_OK &&
         (registry->arena.failed || !brm_plan_find_wake_sets(made) || !brm_plan_assign_keys(made) ||
-         !brm_plan_emit(made, false) || !brm_plan_find_routes(made))) {
+         !brm_plan_emit(made, false))) {
         expansion.result = brm_out_of_memory(fault);
     }
     if (expansion.result != BRM_OK) {

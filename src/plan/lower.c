@@ -168,15 +168,6 @@ void brm_lower_args(brm_expansion *expansion, brm_plan_node *node)
     node->constants = constants_of(expansion, args, clause->arg_count);
 }
 
-const brm_expr *brm_without_nots(const brm_expr *expr, bool *is_negated)
-{
-    *is_negated = false;
-    for (; expr->kind == BRM_TERM_OPERATOR && expr->op == BRM_OP_NOT; expr = expr->operands) {
-        *is_negated = !*is_negated;
-    }
-    return expr;
-}
-
 bool brm_expr_polls(const brm_expr *expr)
 {
     if (expr == NULL) {
@@ -185,6 +176,17 @@ bool brm_expr_polls(const brm_expr *expr)
     bool polls = expr->kind == BRM_TERM_CALL || expr->kind == BRM_TERM_CHANCE;
     for (uint32_t i = 0; !polls && i < expr->operand_count; i++) {
         polls = brm_expr_polls(&expr->operands[i]);
+    }
+    return polls;
+}
+
+bool brm_expr_always_polls(const brm_expr *expr)
+{
+    bool stops_early =
+        expr->kind == BRM_TERM_AND || expr->kind == BRM_TERM_OR || expr->kind == BRM_TERM_HOLD;
+    bool polls = expr->kind == BRM_TERM_CALL || expr->kind == BRM_TERM_CHANCE;
+    for (uint32_t i = 0; !polls && i < (stops_early ? 1 : expr->operand_count); i++) {
+        polls = brm_expr_always_polls(&expr->operands[i]);
     }
     return polls;
 }

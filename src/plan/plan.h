@@ -8,8 +8,6 @@
 
 #include "plan/layout.h"
 
-typedef struct brm_instruction brm_instruction;
-
 // A condition or query, as one expression asks it.
 typedef struct brm_callee {
     const brm_binding *binding;
@@ -30,17 +28,13 @@ typedef struct brm_expr {
         const brm_enum_info *enumeration; // of a hold
         brm_callee call;
     };
-    // Of a node's whole expression, unless that is a constant: plain, and for a watched agent.
-    const brm_instruction *code[2];
+    // What brm_evaluate() runs, if it needs to: plain, and for a watched agent.
+    const brm_op *routines[2];
 } brm_expr;
 
 // Offsets within the state of each kind of node.
 enum {
-    // Tasks and custom nodes. The arguments that are not constants follow, packed.
-    BRM_LEAF_WAKE = 0, // when its next update is due, or a ticket's outcome
-    BRM_LEAF_TICKET = 8,
-    BRM_LEAF_ARGS = 12,
-    // A request, likewise.
+    // A request. The arguments that are not constants follow, packed, as a task's do.
     BRM_REQUEST_SENT = 0,
     BRM_REQUEST_ARGS = 1,
     // Parallels. Each child's strand keeps its brm_pc here.
@@ -53,38 +47,35 @@ enum {
     BRM_HOLD_VALUE = 9,
     // The rest: a claim keeps in a byte whether it has its place; a wait, a timeout and a graph's
     // timer keep a time; a counted loop the passes left, as an int; a call its parameters and
-    // locals; and a random or ranked composite how many children it has tried, then their order, in
-    // numbers of brm_order_width() bytes.
+    // locals; and a composite that puts its children in order, that order (tick/order.h).
 };
 
-#define BRM_NEVER INT64_MAX
-#define BRM_FINISHED_SUCCESS ((brm_time)-1) // as BRM_LEAF_WAKE
-#define BRM_FINISHED_FAILURE ((brm_time)-2)
-
-// Of a record's `clean`. Guards that read only variables share one bit, which each full visit
-// sets. Others have their own, or past the first 14 that are live at once one that is never set.
-#define BRM_OWN_CLEAN_BITS 14
-#define BRM_PLAIN_CLEAN 0x4000
+// Of a record's `clean`. A guard has a bit of its own or, if it is sure to have an effect or is
+// past the first 15 that are live at once, one that is never set. One that is asked on every visit
+// and reads only variables needs none.
+#define BRM_OWN_CLEAN_BITS 15
 #define BRM_NEVER_CLEAN 0x8000
 
 typedef struct brm_plan_node {
     const brm_clause *clause;
     uint8_t kind;     // a brm_clause_kind
     bool has_weights; // among its children
-    uint8_t handlers; // of a STATE or GRAPH: a brm_handler_bit() for each kind that applies in it
     uint16_t clean_bit;
     uint32_t depth;
     brm_node parent, end;
-    brm_node stopper; // itself or the nearest ancestor with something to do when stopped
     uint32_t ordinal; // among its parent's children
     uint32_t child_count;
     brm_node *children;
 
     uint32_t state, state_end; // its own state starts the range, and its descendants' fills it
     uint32_t strand;           // where the brm_pc of the strand that runs it is kept
-    uint32_t scratch;          // of its working space within one visit, in brm_ranks
+    union {
+        uint32_t timer;       // its number in its graph
+        uint32_t timer_count; // a GRAPH's
+    };
     union {
         uint32_t block;       // a task's or custom node's own state
+        uint32_t order;       // where a composite keeps the order of its children
         uint32_t memory;      // when a cooldown opens, from the plan's `memory`
         brm_node graph;       // of a STATE, a handler or a GOTO
         brm_node next_always; // for the same event, or 0
@@ -106,25 +97,11 @@ typedef struct brm_plan_node {
     uint32_t listeners_before, forgetful_before; // how many of each precede it in the plan's lists
 } brm_plan_node;
 
-// A child and its score, while a composite puts them in order.
-typedef struct brm_rank {
-    float score;
-    uint32_t tie; // the lower goes first
-} brm_rank;
-
 // What a tree does with the posts of one event.
 typedef struct brm_hearing {
     brm_node first_always; // 0 if it has none; the others follow through `next_always`
     bool has_listener;
 } brm_hearing;
-
-typedef struct brm_op brm_op;
-
-// The instructions of code.h.
-typedef struct brm_code {
-    const brm_op **entries; // by node
-    const brm_op **resumes; // by brm_pc
-} brm_code;
 
 typedef struct brm_plan {
     brm_code code;
@@ -133,6 +110,7 @@ typedef struct brm_plan {
     brm_plan_node *nodes;  // with one more after the last, for `..._before`
     uint32_t node_count;
     brm_node root; // the ROOT whose status is the agent's
+    const brm_registry *registry;
     const brm_layout *layout;
     const brm_symbol *symbol;
 
@@ -150,7 +128,7 @@ typedef struct brm_plan {
     bool *is_handled; // by symbol: whether a graph here has a handler for that request
 
     // What a thread needs in order to visit one of its agents.
-    uint32_t max_depth, max_ranks, max_values, max_block;
+    uint32_t max_depth, max_ranks, max_registers, max_args, max_block;
 
     struct brm_tree_outline *outline; // for snapshots; made in the arena when first needed
     brm_arena arena;
@@ -164,11 +142,16 @@ void brm_plan_destroy(brm_plan *plan);
 bool brm_plan_find_wake_sets(brm_plan *plan);
 bool brm_plan_assign_keys(brm_plan *plan);
 bool brm_plan_emit(brm_plan *plan, bool watched);
-bool brm_plan_find_routes(brm_plan *plan);
 
 static inline uint32_t brm_order_width(const brm_plan_node *node)
 {
     return node->child_count < 256 ? 1 : 4;
+}
+
+// Where a task, custom node or request keeps its arguments.
+static inline uint32_t brm_args_offset(const brm_plan_node *node)
+{
+    return node->state + (node->kind == BRM_CLAUSE_REQUEST ? BRM_REQUEST_ARGS : BRM_LEAF_ARGS);
 }
 
 static inline bool brm_has_strands(const brm_plan_node *node)
@@ -193,16 +176,48 @@ static inline bool brm_lies_within(const brm_plan *plan, brm_node id, brm_node t
     return id >= top && id < plan->nodes[top].end;
 }
 
-static inline uint8_t brm_handler_bit(brm_clause_kind kind)
+// The child of `top` that is `id`, or lies above it.
+static inline brm_node brm_child_toward(const brm_plan *plan, brm_node top, brm_node id)
 {
-    return (uint8_t)(1U << (kind - BRM_CLAUSE_HANDLE_ENTER));
+    while (plan->nodes[id].parent != top) {
+        id = plan->nodes[id].parent;
+    }
+    return id;
 }
 
-// What lies under its leading `not`s, and whether their number is odd.
-const brm_expr *brm_without_nots(const brm_expr *expr, bool *is_negated);
+static inline bool brm_has_listeners(const brm_plan *plan, brm_node id)
+{
+    return plan->nodes[id].listeners_before < plan->nodes[plan->nodes[id].end].listeners_before;
+}
+
+// Whether it has work to do on each visit for as long as it runs, before its child's.
+static inline bool brm_is_guard(const brm_plan_node *node)
+{
+    switch (node->kind) {
+    case BRM_CLAUSE_PRIORITY:
+    case BRM_CLAUSE_REACTIVE_SEQUENCE:
+    case BRM_CLAUSE_UTILITY:
+    case BRM_CLAUSE_COMPOSITE:
+    case BRM_CLAUSE_DECORATOR:
+    case BRM_CLAUSE_WHILE:
+    case BRM_CLAUSE_ON:
+    case BRM_CLAUSE_TIMEOUT:
+    case BRM_CLAUSE_CLAIM:
+    case BRM_CLAUSE_GRAPH:
+        return true;
+    default:
+        return false;
+    }
+}
 
 // Whether evaluating it can call the game or draw a number. NULL cannot.
 bool brm_expr_polls(const brm_expr *expr);
+
+// Whether evaluating it is sure to.
+bool brm_expr_always_polls(const brm_expr *expr);
+
+// Whether entering the node is sure to have an effect.
+bool brm_entry_has_effect(const brm_plan *plan, brm_node id);
 
 // The variables that it reads, as a wake set. NULL reads none.
 uint64_t brm_expr_reads(const brm_expr *expr);

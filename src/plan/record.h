@@ -1,17 +1,15 @@
-// An agent's memory: this header, its program's variables and events (layout.h), the state of its
+// An agent's memory: a brm_record, its program's variables and events (layout.h), the state of its
 // tree's running nodes, and last what its cooldowns and holds remember (plan.h).
 #ifndef BRM_PLAN_RECORD_H
 #define BRM_PLAN_RECORD_H
 
+#include "bramble/internal/vm.h"
 #include "program/cell.h"
 
-// A strand's place in its tree. It rests at a node that is running, or before one that it will
-// enter on its next step; an edit may also leave it after one, as if that had just ended.
+// A brm_pc is a strand's place in its tree. It rests at a node that is running, or before one that
+// it will enter on its next step; an edit may also leave it after one, as if that had just ended.
 // Everything above that node is running, so nothing else is stored.
-typedef uint32_t brm_pc;
 #define BRM_PCS_PER_NODE 4
-#define BRM_PC_FRESH UINT32_MAX      // a parallel's child that has not been entered
-#define BRM_PC_DONE (UINT32_MAX - 1) // one that has ended
 
 static inline brm_pc brm_at(brm_node node)
 {
@@ -59,19 +57,6 @@ enum {
     BRM_AGENT_DELAYED = 1 << 10, // spawned with a `first_step` before a load's clock was placed
 };
 
-typedef struct brm_record {
-    void *user;
-    uint64_t random;
-    uint32_t generation;
-    brm_pc pc;
-    uint16_t tree; // its id
-    uint16_t phase;
-    uint16_t flags;
-    // A bit for each live guard that would do nothing if it were asked again. Clearing them is
-    // always safe, so they are neither saved nor hashed.
-    uint16_t clean;
-} brm_record;
-
 #define BRM_TICKET_COUNTER ((uint32_t)sizeof(brm_record)) // a uint32_t
 #define BRM_RECORD_VARIABLES (BRM_TICKET_COUNTER + 4)
 
@@ -84,13 +69,11 @@ static inline void *brm_field(const brm_record *record, uint32_t offset)
 #define BRM_DEFINE_ACCESS(name, c_type)                                                      \
     static inline c_type brm_load_##name(const brm_record *record, uint32_t offset)          \
     {                                                                                        \
-        c_type content;                                                                      \
-        memcpy(&content, brm_field(record, offset), sizeof content);                         \
-        return content;                                                                      \
+        return brm_##name##_at(brm_field(record, offset));                                   \
     }                                                                                        \
     static inline void brm_store_##name(brm_record *record, uint32_t offset, c_type content) \
     {                                                                                        \
-        memcpy(brm_field(record, offset), &content, sizeof content);                         \
+        brm_put_##name##_at(brm_field(record, offset), content);                             \
     }
 BRM_DEFINE_ACCESS(u8, uint8_t)
 BRM_DEFINE_ACCESS(u16, uint16_t)

@@ -3,6 +3,7 @@
 #ifndef BRM_PROGRAM_OPERATOR_H
 #define BRM_PROGRAM_OPERATOR_H
 
+#include "bramble/internal/vm.h"
 #include "program/cell.h"
 
 #include <math.h>
@@ -38,12 +39,6 @@ typedef struct brm_operation {
     uint8_t op;
     uint8_t left, right; // the operands' types
 } brm_operation;
-
-// NaN's sign and payload differ between processors, so none is ever stored.
-static inline float brm_tame_float(float number)
-{
-    return isnan(number) ? 0.0F : number;
-}
 
 static inline float brm_float_arithmetic(unsigned op, float a, float b)
 {

@@ -232,14 +232,13 @@ brm_result brm_finish_reading(brm_loader *loader)
 static void resume_runs(brm_thread *thread)
 {
     const brm_image *image =
-        brm_capture(thread->core, thread->call.agent.index, thread->plan, thread->record);
+        brm_capture(thread->core, thread->vm.call.agent.index, thread->plan, thread->vm.record);
     for (uint32_t i = 0; i < image->part_count; i++) {
         brm_node id = image->parts[i].node;
         if (image->parts[i].block_form == BRM_BLOCK_LIVE &&
             brm_node_of(thread, id)->binding->state.resume != NULL) {
             brm_aim_call(thread, id);
-            brm_node_of(thread, id)->binding->state.resume(&thread->call);
-            thread->value_count = 0;
+            brm_node_of(thread, id)->binding->state.resume(&thread->vm.call);
         }
     }
 }
@@ -268,9 +267,9 @@ void brm_welcome(brm_loader *loader, void (*prepare)(brm_thread *thread))
         brm_mark_dirty(thread->core, arrival->agent.index, BRM_WOKEN_NOT);
         if (loader->def.attach != NULL) {
             brm_begin_agent(thread, arrival->agent.index);
-            thread->call.node = BRM_NO_NODE;
+            thread->vm.call.node = BRM_NO_NODE;
             void *user = loader->def.attach(loader->def.context, arrival->agent, arrival->id);
-            thread->record->user = user;
+            thread->vm.record->user = user;
             brm_end_agent(thread);
         }
     }

@@ -1,7 +1,7 @@
 // All of a migration but the running nodes, which are place.c's.
 #include "snapshot/migrate.h"
 
-#include "tick/expr.h"
+#include "tick/routines.h"
 #include "tick/running.h"
 #include "tick/visit.h"
 
@@ -218,14 +218,12 @@ void brm_arm(brm_thread *thread, brm_arming arming)
     const brm_outline_node *drawn = &thread->plan->outline->nodes[arming.node];
     if (arming.field != BRM_NO_FIELD) {
         const brm_expr *source = drawn->held.sources[arming.field];
-        brm_value value =
-            brm_value_of((brm_type)source->type, brm_evaluate_for(thread, arming.node, source));
-        brm_store_value(thread->record, drawn->held.offsets[arming.field], &value);
+        brm_value value = brm_value_of((brm_type)source->type, brm_evaluate(thread, source));
+        brm_store_value(thread->vm.record, drawn->held.offsets[arming.field], &value);
     } else if (drawn->role == BRM_ROLE_LOOP) {
-        int32_t passes = brm_cell_int(brm_evaluate_for(thread, arming.node, node->value));
-        brm_store_int(thread->record, node->state, passes > 1 ? passes : 1);
+        int32_t passes = brm_cell_int(brm_evaluate(thread, node->value));
+        brm_store_int(thread->vm.record, node->state, passes > 1 ? passes : 1);
     } else {
-        brm_time duration = brm_draw_duration(thread, arming.node);
-        brm_store_time(thread->record, node->state, brm_deadline(thread, duration));
+        brm_store_time(thread->vm.record, node->state, brm_draw_deadline(thread, arming.node));
     }
 }

@@ -91,7 +91,7 @@ static void list_held(brm_fields *fields, const brm_plan_node *node, brm_outline
 {
     bool has_locals = role == BRM_ROLE_CALL || role == BRM_ROLE_ROOT;
     bool captures = role == BRM_ROLE_TASK || role == BRM_ROLE_CONTROL || role == BRM_ROLE_REQUEST;
-    uint32_t offset = node->state + (role == BRM_ROLE_REQUEST ? BRM_REQUEST_ARGS : BRM_LEAF_ARGS);
+    uint32_t offset = brm_args_offset(node);
     for (uint32_t i = 0; i < node->arg_count; i++) {
         const brm_expr *arg = &node->args[i];
         if (has_locals) {

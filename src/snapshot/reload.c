@@ -3,7 +3,7 @@
 // its observers to ask about. The third moves every agent to the new ones.
 #include "snapshot/migrate.h"
 #include "tick/claim.h"
-#include "tick/stop.h"
+#include "tick/routines.h"
 #include "tick/visit.h"
 #include "world/agents.h"
 #include "world/groups.h"
@@ -145,13 +145,13 @@ static brm_result prepare(reload *r, const brm_program *program)
 static void stop_part(brm_thread *thread, const brm_part *part)
 {
     const brm_plan_node *node = brm_node_of(thread, part->node);
-    brm_stop_nodes(thread, part->node, BRM_STOP_RELOADED, BRM_NO_NODE);
+    brm_stop_nodes(thread, part->node, BRM_STOP_RELOADED);
     brm_pc outside = part->ends_as != BRM_READY ? brm_after(part->node, (brm_status)part->ends_as)
                                                 : brm_before(part->node);
-    brm_store_u32(thread->record, node->strand,
+    brm_store_u32(thread->vm.record, node->strand,
                   node->kind == BRM_CLAUSE_STATE ? brm_at(node->parent) : outside);
     if (part->node == 0) {
-        brm_store_time(thread->record, thread->plan->layout->size, 0);
+        brm_store_time(thread->vm.record, thread->plan->layout->size, 0);
     }
 }
 

@@ -12,13 +12,13 @@ static void forget_place(void *context, brm_node id, brm_node child)
     (void)child;
     brm_thread *thread = context;
     if (thread->plan->nodes[id].kind == BRM_CLAUSE_CLAIM) {
-        brm_store_u8(thread->record, thread->plan->nodes[id].state, false);
+        brm_store_u8(thread->vm.record, thread->plan->nodes[id].state, false);
     }
 }
 
 static void claim_again(brm_thread *thread)
 {
-    brm_each_running(thread->plan, thread->record, 0, forget_place, thread);
+    brm_each_running(thread->plan, thread->vm.record, 0, forget_place, thread);
     brm_take_places_again(thread);
 }
 
@@ -54,7 +54,8 @@ brm_result brm_restore_agent(brm_world *world, const brm_restore_def *def, brm_a
     if (result != BRM_OK) {
         return result;
     }
-    brm_record *record = (brm_record *)world->shelf; // idle between steps, and fits any tree
+    brm_record *record =
+        (brm_record *)world->spare_records; // idle between steps, and fits any tree
     brm_time saved_at =
         loader.reader.format > 1 ? (brm_time)brm_get_number(&loader.reader, BRM_TIME_MAX) : -1;
     brm_saved_tree *tree = brm_get_tree(&loader);
@@ -67,9 +68,9 @@ brm_result brm_restore_agent(brm_world *world, const brm_restore_def *def, brm_a
             world->core->awaits_clock = true;
             world->core->saved_at = saved_at >= 0 ? saved_at : tree->image->clock;
         }
-        world->call.is_new_agent = true;
+        world->vm.call.is_new_agent = true;
         brm_welcome(&loader, claim_again);
-        world->call.is_new_agent = false;
+        world->vm.call.is_new_agent = false;
     }
     brm_close_loader(&loader);
     return result;

@@ -366,7 +366,7 @@ static void remove_crowd(stage *s)
     brm_world *world = s->loader.world;
     brm_core *live = world->core;
     live->is_closing = true;
-    world->call.is_discarded = true;
+    world->vm.call.is_discarded = true;
     for (uint32_t index = 0; (index = brm_next_live(live, index)) != BRM_NO_BIT; index++) {
         live->phase = BRM_FLUSHING;
         if (watched_successor(s, index) != NULL) {
@@ -378,7 +378,7 @@ static void remove_crowd(stage *s)
     }
     brm_discard_commands(world);
     live->is_closing = false;
-    world->call.is_discarded = false;
+    world->vm.call.is_discarded = false;
 }
 
 static void hand_over_watches(stage *s)
@@ -400,7 +400,7 @@ static void hand_over_watches(stage *s)
 static void announce_tree(brm_thread *thread)
 {
     if (thread->is_watched) {
-        brm_notify(thread, thread->call.agent.index, BRM_NOTICE_TREE, BRM_NO_NODE);
+        brm_notify(thread, thread->vm.call.agent.index, BRM_NOTICE_TREE, BRM_NO_NODE);
     }
 }
 

@@ -1,11 +1,12 @@
 #include "tick/always.h"
 
-#include "tick/expr.h"
+#include "tick/interpret.h"
+#include "tick/routines.h"
 #include "tick/running.h"
 
 static brm_pc pc_of(const brm_thread *thread, brm_node id)
 {
-    return brm_load_u32(thread->record, brm_node_of(thread, id)->strand);
+    return brm_load_u32(thread->vm.record, brm_node_of(thread, id)->strand);
 }
 
 // Whether the node is not running, and is the first thing that its strand's next pass enters.
@@ -15,7 +16,8 @@ static bool is_next(const brm_thread *thread, brm_node id)
     if (node->parent == BRM_NO_NODE && pc_of(thread, id) == brm_before(id)) {
         return true;
     }
-    if (node->parent == BRM_NO_NODE || brm_is_running(thread->plan, thread->record, node->parent)) {
+    if (node->parent == BRM_NO_NODE ||
+        brm_is_running(thread->plan, thread->vm.record, node->parent)) {
         brm_pc pc = pc_of(thread, id);
         bool is_root = node->kind == BRM_CLAUSE_ROOT;
         bool is_body = node->parent != BRM_NO_NODE &&
@@ -51,23 +53,24 @@ static bool can_hear(brm_thread *thread, brm_node call)
     }
     bool has_ended = brm_node_of(thread, call)->kind == BRM_CLAUSE_ROOT &&
                      pc_of(thread, call) == brm_before(call + 1);
-    return brm_is_running(thread->plan, thread->record, call) && !has_ended;
+    return brm_is_running(thread->plan, thread->vm.record, call) && !has_ended;
 }
 
 void brm_run_always(brm_thread *thread, brm_node first)
 {
     brm_node call = BRM_NO_NODE;
     bool hears = false;
-    for (brm_node id = first; id != 0 && !thread->is_halted;
+    for (brm_node id = first; id != 0 && !thread->vm.is_halted;
          id = brm_node_of(thread, id)->next_always) {
         const brm_plan_node *always = brm_node_of(thread, id);
         hears = always->parent == call ? hears : can_hear(thread, always->parent);
         call = always->parent;
-        if (hears && brm_admits(thread, id)) {
-            brm_run_block(thread, id);
+        if (hears) {
+            brm_run(&thread->vm, thread->vm.code->places[brm_at(id)]);
         }
     }
-    if (thread->record->pc == brm_before(0)) { // locals lie where the time of the first step does
-        brm_store_time(thread->record, thread->plan->layout->size, 0);
+    if (thread->vm.record->pc ==
+        brm_before(0)) { // locals lie where the time of the first step does
+        brm_store_time(thread->vm.record, thread->plan->layout->size, 0);
     }
 }

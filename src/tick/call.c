@@ -6,14 +6,14 @@
 // NULL if the call has returned.
 static brm_thread *thread_of(const brm_call *call)
 {
-    return call != NULL && call->world->record != NULL ? call->world : NULL;
+    return call != NULL && call->world->vm.record != NULL ? call->world : NULL;
 }
 
 brm_status brm_sleep(const brm_call *call, brm_time duration)
 {
     brm_thread *thread = thread_of(call);
     if (thread != NULL) {
-        thread->asleep_until = brm_deadline(thread, duration);
+        thread->vm.asleep_until = brm_deadline(&thread->vm, duration);
     }
     return BRM_RUNNING;
 }
@@ -46,7 +46,7 @@ brm_result brm_output(const brm_call *call, uint32_t param, brm_value value)
 uint32_t brm_random(const brm_call *call)
 {
     brm_thread *thread = thread_of(call);
-    return thread != NULL ? (uint32_t)(brm_mix(thread->record->random += BRM_GOLDEN_GAMMA) >> 32)
+    return thread != NULL ? (uint32_t)(brm_mix(thread->vm.record->random += BRM_GOLDEN_GAMMA) >> 32)
                           : 0;
 }
 
@@ -61,14 +61,14 @@ brm_ticket brm_get_ticket(const brm_call *call)
     brm_thread *thread = thread_of(call);
     const brm_plan_node *node = thread != NULL ? brm_node_of(thread, call->node) : NULL;
     if (node == NULL || node->kind != BRM_CLAUSE_TASK || thread->is_stopping ||
-        call->state != brm_field(thread->record, node->block)) {
+        call->state != brm_field(thread->vm.record, node->block)) {
         return (brm_ticket){{0, 0}, 0};
     }
-    uint32_t serial = brm_load_u32(thread->record, node->state + BRM_LEAF_TICKET);
+    uint32_t serial = brm_load_u32(thread->vm.record, node->state + BRM_LEAF_TICKET);
     if (serial == 0) {
-        serial = brm_load_u32(thread->record, BRM_TICKET_COUNTER) % UINT32_MAX + 1;
-        brm_store_u32(thread->record, BRM_TICKET_COUNTER, serial);
-        brm_store_u32(thread->record, node->state + BRM_LEAF_TICKET, serial);
+        serial = brm_load_u32(thread->vm.record, BRM_TICKET_COUNTER) % UINT32_MAX + 1;
+        brm_store_u32(thread->vm.record, BRM_TICKET_COUNTER, serial);
+        brm_store_u32(thread->vm.record, node->state + BRM_LEAF_TICKET, serial);
     }
     return (brm_ticket){call->agent, serial};
 }

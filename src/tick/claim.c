@@ -1,6 +1,6 @@
 #include "tick/claim.h"
 
-#include "tick/expr.h"
+#include "tick/routines.h"
 #include "tick/stop.h"
 #include "tick/suspend.h"
 #include "world/sweep.h"
@@ -14,14 +14,14 @@ static brm_name *slot_of(const brm_thread *thread, brm_node claim)
 static uint32_t group_of(const brm_thread *thread, const brm_name *slot)
 {
     return slot->scope == BRM_SCOPE_GROUP
-               ? brm_extra_at(thread->core, thread->call.agent.index)->group
+               ? brm_extra_at(thread->core, thread->vm.call.agent.index)->group
                : 0;
 }
 
 static bool has_place(const brm_thread *thread, brm_node id)
 {
     const brm_plan_node *node = brm_node_of(thread, id);
-    return node->kind == BRM_CLAUSE_CLAIM && brm_load_u8(thread->record, node->state) != 0;
+    return node->kind == BRM_CLAUSE_CLAIM && brm_load_u8(thread->vm.record, node->state) != 0;
 }
 
 // How many places earlier agents have gained in this step. NULL when out of memory.
@@ -36,8 +36,8 @@ static uint32_t *gains_of(brm_thread *thread, const brm_name *slot)
 static void change_places(brm_thread *thread, brm_node id, int32_t change)
 {
     const brm_plan_node *claim = brm_node_of(thread, id);
-    brm_store_u8(thread->record, claim->state, change > 0);
-    thread->call.node = id;
+    brm_store_u8(thread->vm.record, claim->state, change > 0);
+    thread->vm.call.node = id;
     brm_write(thread, claim->places, brm_whole_cell((uint32_t)change), true);
     brm_overlay *overlay = brm_overlay_of(thread, claim->places->offset);
     if (overlay != NULL) {
@@ -63,49 +63,46 @@ static int64_t own_change(brm_thread *thread, const brm_name *slot)
 {
     const brm_overlay *overlay = brm_overlay_of(thread, slot->id);
     own_places own = {thread, slot, overlay != NULL ? overlay->places : 0};
-    if (thread->pending != NULL) {
-        brm_each_pending(thread, count_as_free, &own);
+    if (thread->vm.challenge != NULL) {
+        brm_each_challenged(thread, count_as_free, &own);
     }
     return own.change;
 }
 
-static const brm_op *try_again_next_step(brm_thread *thread, const brm_op *op)
+static uint32_t decide(brm_thread *thread, const brm_op *op)
 {
-    brm_starve(thread);
-    return brm_pause_at(thread, thread->code->resumes[brm_before(op->node)]);
-}
-
-static const brm_op *decide(brm_thread *thread, const brm_op *op, int32_t max)
-{
+    int32_t max = brm_int_at(brm_operand_at(thread, op, 0));
     brm_name *slot = slot_of(thread, op->node);
     int64_t change = own_change(thread, slot);
     int64_t taken = brm_shared_value(thread->core, group_of(thread, slot), slot)->as_int + change;
     if (taken < max && change >= 0) { // else it is full, or the agent is taking back its own place
-        thread->effects++;
+        thread->vm.effects++;
         if (!thread->core->is_granting) {
-            return brm_suspend(thread, op, max) ? brm_end_of_visit()
-                                                : try_again_next_step(thread, op);
+            return brm_suspend(thread, op) ? BRM_CLAIM_SUSPENDED : BRM_CLAIM_STARVED;
         }
         const uint32_t *gains = gains_of(thread, slot);
         if (gains == NULL) {
-            return try_again_next_step(thread, op);
+            return BRM_CLAIM_STARVED;
         }
         taken += *gains;
     }
     brm_notify_value(thread, BRM_NOTICE_READ, op->node, slot->text, brm_int((int32_t)taken));
     brm_notify_value(thread, BRM_NOTICE_GUARD, op->node, NULL, brm_bool(taken < max));
-    if (taken >= max) {
-        return op->no;
-    }
-    brm_shelve(thread);
-    change_places(thread, op->node, 1);
-    return op->yes;
+    return taken < max ? BRM_CLAIM_GRANTED : BRM_CLAIM_REFUSED;
 }
 
-const brm_op *brm_ask_claim(brm_thread *thread, const brm_op *op)
+void brm_ask_claim(brm_thread *thread, const brm_op *op)
 {
-    const brm_expr *max = brm_node_of(thread, op->node)->value;
-    return decide(thread, op, brm_cell_int(brm_evaluate_for(thread, op->node, max)));
+    brm_vm *vm = &thread->vm;
+    vm->choice = decide(thread, op);
+    if (vm->choice == BRM_CLAIM_STARVED) {
+        brm_starve(thread);
+    } else if (vm->choice == BRM_CLAIM_GRANTED) {
+        if (vm->challenge != NULL && !vm->is_branch_saved) {
+            brm_save_branch(thread, op);
+        }
+        change_places(thread, op->node, 1);
+    }
 }
 
 void brm_release_claim(brm_thread *thread, brm_node id)
@@ -115,9 +112,14 @@ void brm_release_claim(brm_thread *thread, brm_node id)
     }
 }
 
-static void grant(brm_thread *thread, const brm_op *op, int32_t max)
+void brm_do_release(brm_thread *thread, const brm_op *op)
 {
-    brm_continue_visit(thread, decide(thread, op, max));
+    brm_release_claim(thread, op->node);
+}
+
+static void grant(brm_thread *thread, const brm_op *op)
+{
+    brm_continue_visit(thread, op);
     for (uint32_t id = thread->last_overlay; id != 0; id = thread->overlays[id].next) {
         int32_t places = thread->overlays[id].places;
         uint32_t *gains = places > 0 ? gains_of(thread, thread->core->registry.names[id]) : NULL;
@@ -159,7 +161,7 @@ static void leave_place(void *context, brm_node id, brm_node child)
 bool brm_leave_places(brm_thread *thread)
 {
     leaving agent = {thread, false};
-    brm_each_running(thread->plan, thread->record, 0, leave_place, &agent);
+    brm_each_running(thread->plan, thread->vm.record, 0, leave_place, &agent);
     return agent.has_claims;
 }
 
@@ -168,9 +170,9 @@ static void take_place_again(brm_thread *thread, brm_node id)
     const brm_plan_node *claim = brm_node_of(thread, id);
     brm_name *slot = slot_of(thread, id);
     uint32_t group = group_of(thread, slot);
-    int32_t max = brm_cell_int(brm_evaluate_for(thread, id, claim->value));
+    int32_t max = brm_cell_int(brm_evaluate(thread, claim->value));
     if (brm_shared_value(thread->core, group, slot)->as_int < max) {
-        brm_store_u8(thread->record, claim->state, true);
+        brm_store_u8(thread->vm.record, claim->state, true);
         brm_change_shared(thread->core, group, slot, brm_whole_cell(1), true);
     }
 }
@@ -180,7 +182,7 @@ void brm_take_places_again(brm_thread *thread)
 {
     for (brm_node id = 0; id < thread->plan->node_count;) {
         const brm_plan_node *node = brm_node_of(thread, id);
-        bool is_running = brm_is_running(thread->plan, thread->record, id);
+        bool is_running = brm_is_running(thread->plan, thread->vm.record, id);
         if (is_running && node->kind == BRM_CLAUSE_CLAIM && !has_place(thread, id)) {
             take_place_again(thread, id);
         }

@@ -3,19 +3,28 @@
 #ifndef BRM_TICK_CLAIM_H
 #define BRM_TICK_CLAIM_H
 
-#include "world/world.h"
+#include "tick/visit.h"
 
-const brm_op *brm_ask_claim(brm_thread *thread, const brm_op *op);
+// What brm_ask_claim() leaves for a SWITCH.
+enum {
+    BRM_CLAIM_GRANTED,
+    BRM_CLAIM_REFUSED,
+    BRM_CLAIM_SUSPENDED, // it is asked again when the visit goes on
+    BRM_CLAIM_STARVED,
+};
+
+brm_helper brm_ask_claim; // the `max`; and how many registers and ranks are in use
+brm_helper brm_do_release;
 void brm_release_claim(brm_thread *thread, brm_node id);
 
 // After the sweep: decides the claims of the suspended visits, and takes those to their ends.
 void brm_grant_claims(brm_world *world);
 
-// For an attended agent that is about to leave its group: frees its places there. Returns whether
+// For a current agent that is about to leave its group: frees its places there. Returns whether
 // it has any running claim on a group's slot.
 bool brm_leave_places(brm_thread *thread);
 
-// For an attended agent, with no command queued: each running claim that has no place takes one, if
+// For a current agent, with no command queued: each running claim that has no place takes one, if
 // there is room. The others fail on its next step.
 void brm_take_places_again(brm_thread *thread);
 

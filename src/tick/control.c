@@ -1,22 +1,17 @@
 #include "tick/control.h"
 
-#include "tick/expr.h"
 #include "tick/leaves.h"
-#include "tick/stop.h"
-#include "tick/visit.h"
 #include "world/log.h"
 
-// Whether a composite's child has had a turn in this step.
-static uint32_t *turn_of(brm_thread *thread, const brm_plan_node *node, uint32_t child)
+static uint32_t *turn_of(brm_thread *thread, const brm_op *op, uint32_t child)
 {
-    return &thread->ranks[node->scratch + child].tie;
+    return &thread->ranks[op->operands[0] + child].number;
 }
 
-void brm_clear_turns(brm_thread *thread, brm_node id)
+void brm_clear_turns(brm_thread *thread, const brm_op *op)
 {
-    const brm_plan_node *node = brm_node_of(thread, id);
-    for (uint32_t i = 0; node->kind == BRM_CLAUSE_COMPOSITE && i < node->child_count; i++) {
-        *turn_of(thread, node, i) = false;
+    for (uint32_t i = 0; i < brm_node_of(thread, op->node)->child_count; i++) {
+        *turn_of(thread, op, i) = false;
     }
 }
 
@@ -25,7 +20,7 @@ static brm_status choose(brm_thread *thread, brm_node id, uint32_t *child, brm_s
 {
     const brm_plan_node *node = brm_node_of(thread, id);
     brm_choice choice = {node->child_count, *child, result};
-    brm_status status = node->binding->choose(&thread->call, &choice);
+    brm_status status = node->binding->choose(&thread->vm.call, &choice);
     if (status == BRM_RUNNING && choice.child >= node->child_count) {
         brm_log_error(thread, id, "`%s` chose child %u, but has %u, counted from 0",
                       node->clause->name, choice.child, node->child_count);
@@ -35,95 +30,77 @@ static brm_status choose(brm_thread *thread, brm_node id, uint32_t *child, brm_s
     return status;
 }
 
-static const brm_op *go_to_child(brm_thread *thread, brm_node child, bool had_turn)
+static void go_on(brm_thread *thread, brm_node id, brm_status status, uint32_t child, bool had_turn)
 {
-    if (thread->is_halted) {
-        return brm_abandon(thread, brm_before(child));
+    brm_vm *vm = &thread->vm;
+    if (status == BRM_RUNNING) {
+        vm->choice = BRM_CONTROL_CHILDREN + 2 * child + had_turn;
+        vm->halt_pc = brm_before(brm_node_of(thread, id)->children[child]);
+    } else {
+        vm->choice = brm_end_run(thread, id, status) ? BRM_CONTROL_SUCCEEDED : BRM_CONTROL_FAILED;
+        vm->halt_pc = brm_before(id);
     }
-    return had_turn ? brm_pause_at(thread, thread->code->resumes[brm_before(child)])
-                    : thread->code->entries[child];
+    vm->choice = vm->is_halted ? BRM_CONTROL_HALTED : vm->choice;
 }
 
-const brm_op *brm_enter_control(brm_thread *thread, const brm_op *op)
+void brm_enter_control(brm_thread *thread, const brm_op *op)
 {
     const brm_plan_node *node = brm_node_of(thread, op->node);
-    uint32_t value_count = thread->value_count;
+    char *state = brm_field(thread->vm.record, node->state);
     uint32_t child = 0;
     brm_status status = BRM_RUNNING;
-    const brm_value *args = brm_push_args(thread, op->node);
-    bool can_start = brm_can_start(thread, op->node, args);
-    if (can_start && node->binding->stops_rivals) {
-        brm_commit(thread);
-    }
-    if (!can_start || thread->is_halted) {
-        thread->value_count = value_count;
-        return brm_unless_halted(thread, brm_before(op->node), op->no);
-    }
-    brm_shelve(thread);
-    brm_begin_run(thread, op->node, args);
+    brm_begin_run(&thread->vm, brm_pointer_at(thread, op, 1), state);
+    brm_aim_call(thread, op->node);
     if (node->binding->update == NULL) {
-        brm_store_time(thread->record, node->state + BRM_LEAF_WAKE, BRM_NEVER);
+        brm_put_time_at(state + BRM_LEAF_WAKE, BRM_NEVER);
     }
     if (node->kind == BRM_CLAUSE_COMPOSITE) {
-        brm_clear_turns(thread, op->node);
+        brm_clear_turns(thread, op);
         status = choose(thread, op->node, &child, BRM_READY);
     } else if (node->binding->before != NULL) {
-        status = node->binding->before(&thread->call);
+        status = node->binding->before(&thread->vm.call);
     }
-    thread->value_count = value_count;
-    return status == BRM_RUNNING ? go_to_child(thread, node->children[child], false)
-                                 : brm_end_run(thread, op->node, op, status);
+    go_on(thread, op->node, status, child, false);
 }
 
-// The child of a node that its strand rests at or beneath.
-static brm_node resting_child(const brm_thread *thread, brm_node id)
+void brm_end_child(brm_thread *thread, const brm_op *op)
 {
-    brm_node child = brm_pc_node(brm_load_u32(thread->record, brm_node_of(thread, id)->strand));
-    while (brm_node_of(thread, child)->parent != id) {
-        child = brm_node_of(thread, child)->parent;
-    }
-    return child;
-}
-
-const brm_op *brm_guard_control(brm_thread *thread, const brm_op *op)
-{
-    const brm_binding *binding = brm_node_of(thread, op->node)->binding;
-    const brm_op *inner = thread->levels[op->level].inner;
-    brm_clear_turns(thread, op->node);
-    if (binding->update == NULL || thread->is_further_pass ||
-        brm_load_time(thread->record, op->state + BRM_LEAF_WAKE) > thread->call.now) {
-        return inner;
-    }
-    uint32_t value_count = thread->value_count;
-    brm_aim_call(thread, op->node);
-    thread->asleep_until = 0;
-    brm_status status = binding->update(&thread->call);
-    thread->value_count = value_count;
-    if (status == BRM_RUNNING) {
-        brm_store_time(thread->record, op->state + BRM_LEAF_WAKE, thread->asleep_until);
-        return brm_unless_halted(thread, brm_load_u32(thread->record, op->strand), inner);
-    }
-    brm_stop_nodes(thread, resting_child(thread, op->node), BRM_STOP_GUARD, op->node);
-    return brm_end_run(thread, op->node, op, status);
-}
-
-const brm_op *brm_control_child_ended(brm_thread *thread, const brm_op *op)
-{
-    brm_node id = brm_node_of(thread, op->node)->parent;
-    const brm_plan_node *node = brm_node_of(thread, id);
-    uint32_t value_count = thread->value_count;
-    uint32_t child = brm_node_of(thread, op->node)->ordinal;
-    brm_status status = (brm_status)op->status;
+    const brm_plan_node *node = brm_node_of(thread, op->node);
+    uint32_t child = op->operands[1];
+    brm_status status = (brm_status)op->operands[2];
     bool had_turn = true;
-    brm_aim_call(thread, id);
+    brm_aim_call(thread, op->node);
     if (node->kind == BRM_CLAUSE_COMPOSITE) {
-        *turn_of(thread, node, child) = true;
-        status = choose(thread, id, &child, status);
-        had_turn = status == BRM_RUNNING && *turn_of(thread, node, child);
+        *turn_of(thread, op, child) = true;
+        status = choose(thread, op->node, &child, status);
+        had_turn = status == BRM_RUNNING && *turn_of(thread, op, child);
     } else if (node->binding->after != NULL) {
-        status = node->binding->after(&thread->call, status);
+        status = node->binding->after(&thread->vm.call, status);
     }
-    thread->value_count = value_count;
-    return status == BRM_RUNNING ? go_to_child(thread, node->children[child], had_turn)
-                                 : brm_end_run(thread, id, op, status);
+    go_on(thread, op->node, status, child, had_turn);
+}
+
+void brm_end_control(brm_thread *thread, const brm_op *op)
+{
+    go_on(thread, op->node, thread->vm.status, 0, false);
+}
+
+bool brm_stops_rivals(brm_thread *thread, const brm_op *op)
+{
+    return brm_node_of(thread, op->node)->binding->stops_rivals;
+}
+
+bool brm_update_ends_control(brm_thread *thread, const brm_op *op)
+{
+    brm_vm *vm = &thread->vm;
+    const brm_plan_node *node = brm_node_of(thread, op->node);
+    if (node->binding->update == NULL || thread->is_further_pass ||
+        brm_load_time(vm->record, node->state + BRM_LEAF_WAKE) > vm->call.now) {
+        return false;
+    }
+    brm_aim_call(thread, op->node);
+    vm->asleep_until = 0;
+    vm->status = node->binding->update(&vm->call);
+    brm_store_time(vm->record, node->state + BRM_LEAF_WAKE, vm->asleep_until);
+    return vm->status != BRM_RUNNING;
 }

@@ -1,12 +1,25 @@
-// The game's own decorators and composites.
+// Helpers for the game's own decorators and composites.
 #ifndef BRM_TICK_CONTROL_H
 #define BRM_TICK_CONTROL_H
 
-#include "world/world.h"
+#include "tick/visit.h"
 
-const brm_op *brm_enter_control(brm_thread *thread, const brm_op *op);
-const brm_op *brm_guard_control(brm_thread *thread, const brm_op *op);
-const brm_op *brm_control_child_ended(brm_thread *thread, const brm_op *op);
-void brm_clear_turns(brm_thread *thread, brm_node id);
+// What these leave for a SWITCH. Two ways follow for each child: now, and on the next step.
+enum {
+    BRM_CONTROL_FAILED,
+    BRM_CONTROL_SUCCEEDED,
+    BRM_CONTROL_HALTED,
+    BRM_CONTROL_CHILDREN,
+};
+
+// The first operand of each is where in the ranks a composite notes which children have had a turn.
+brm_helper brm_enter_control; // and a pointer to its call site
+brm_helper brm_end_child;     // and the child's ordinal, and its result
+brm_helper brm_clear_turns;
+brm_helper brm_end_control; // with `vm.status`
+
+brm_helper_test brm_stops_rivals;
+// Whether its update has ended it, with `vm.status`.
+brm_helper_test brm_update_ends_control;
 
 #endif

@@ -6,7 +6,7 @@
 
 static brm_page *page_of(const brm_thread *thread)
 {
-    return brm_page_of(thread->core, thread->call.agent.index);
+    return brm_page_of(thread->core, thread->vm.call.agent.index);
 }
 
 static brm_waiting_post *post_after(const brm_thread *thread, const brm_waiting_post *post)
@@ -33,7 +33,7 @@ BRM_INLINE void finish(brm_thread *thread, const brm_event_slot *event, brm_wait
     if (post != NULL) {
         post->is_gone = true;
     }
-    brm_count_post(thread->record, event, -1);
+    brm_count_post(thread->vm.record, event, -1);
     if (!is_taken && thread->plan->hearings[event->index].first_always == 0) {
         notify(thread, BRM_NOTICE_DROP, event);
     }
@@ -48,37 +48,31 @@ static void offer(brm_thread *thread, uint32_t event, brm_waiting_post *post)
     }
 }
 
-void brm_swap_post_data(brm_thread *thread, const brm_event_slot *event, brm_waiting_post *post)
-{
-    brm_exchange_bytes(brm_field(thread->record, event->fields), brm_post_data(post),
-                       event->fields_size);
-}
-
 // Returns whether it has a listener.
 BRM_INLINE bool arrive(brm_thread *thread, const brm_event_slot *event, brm_waiting_post *post)
 {
     const brm_hearing *hearing = &thread->plan->hearings[event->index];
     bool is_hidden = post != NULL && brm_shows_when_taken(thread, event);
-    thread->effects++;
-    thread->record->clean = 0;
+    thread->vm.effects++;
+    thread->vm.record->clean = 0;
     notify(thread, BRM_NOTICE_EVENT, event);
     if (post != NULL) {
         post->has_arrived = true;
         if (event->symbol->keep > 0) {
-            brm_set_post_deadline(post, event, brm_deadline(thread, event->symbol->keep));
+            brm_set_post_deadline(post, event, brm_deadline(&thread->vm, event->symbol->keep));
         }
         if (!is_hidden) {
-            memcpy(brm_field(thread->record, event->fields), brm_post_data(post),
+            memcpy(brm_field(thread->vm.record, event->fields), brm_post_data(post),
                    event->fields_size);
         }
     }
     if (hearing->first_always != 0) {
         if (is_hidden) {
-            brm_swap_post_data(thread, event, post);
+            brm_swap_post_data(thread->vm.record, event, post);
         }
         brm_run_always(thread, hearing->first_always);
         if (is_hidden) {
-            brm_swap_post_data(thread, event, post);
+            brm_swap_post_data(thread->vm.record, event, post);
         }
     }
     if (hearing->has_listener) {
@@ -92,7 +86,7 @@ BRM_INLINE bool arrive(brm_thread *thread, const brm_event_slot *event, brm_wait
 // Lets posts arrive up to the first that has a listener. Returns whether there was one.
 static bool arrive_until_listener(brm_thread *thread)
 {
-    while (thread->next_post != 0 && !thread->is_halted && !thread->is_starved) {
+    while (thread->next_post != 0 && !thread->vm.is_halted && !thread->is_starved) {
         brm_waiting_post *post = brm_post_at(page_of(thread)->inbox, thread->next_post);
         thread->next_post = post->next;
         if (arrive(thread, event_of(thread, post), post)) {
@@ -105,11 +99,11 @@ static bool arrive_until_listener(brm_thread *thread)
 
 BRM_NO_INLINE static void begin_from_inbox(brm_thread *thread, const brm_inbox *inbox)
 {
-    thread->next_post = inbox->first[thread->call.agent.index % BRM_PAGE_AGENTS];
+    thread->next_post = inbox->first[thread->vm.call.agent.index % BRM_PAGE_AGENTS];
     for (brm_waiting_post *post;
          (post = brm_post_at(inbox, thread->next_post)) != NULL && post->has_arrived;
          thread->next_post = post->next) {
-        if (thread->call.now >= brm_post_deadline(post, event_of(thread, post))) {
+        if (thread->vm.call.now >= brm_post_deadline(post, event_of(thread, post))) {
             finish(thread, event_of(thread, post), post, false);
         } else if (thread->plan->hearings[post->event].has_listener) {
             offer(thread, post->event, post);
@@ -122,13 +116,13 @@ void brm_begin_delivery(brm_thread *thread)
 {
     const brm_page *page = page_of(thread);
     thread->is_delivering = true;
-    if (brm_first_post(page, thread->call.agent.index) != NULL) {
+    if (brm_first_post(page, thread->vm.call.agent.index) != NULL) {
         begin_from_inbox(thread, page->inbox);
     } else {
-        arrive(thread, brm_counted_event(thread->record, thread->plan->layout), NULL);
+        arrive(thread, brm_counted_event(thread->vm.record, thread->plan->layout), NULL);
     }
-    thread->written = 0; // the pass to come sees it all
-    thread->wake = BRM_NEVER;
+    thread->vm.written = 0; // the pass to come sees it all
+    thread->vm.wake = BRM_NEVER;
 }
 
 // The next kept post of the same event that has arrived, or NULL.
@@ -169,7 +163,7 @@ static bool renew_offers(brm_thread *thread)
 static void end_delivery(brm_thread *thread)
 {
     brm_page *page = page_of(thread);
-    uint32_t index = thread->call.agent.index;
+    uint32_t index = thread->vm.call.agent.index;
     for (uint32_t i = 0; i < thread->offer_count; i++) { // left by a visit that was cut short
         brm_offer *left = &thread->offers[thread->offered[i]];
         const brm_event_slot *event = &thread->plan->layout->events[thread->offered[i]];
@@ -179,16 +173,16 @@ static void end_delivery(brm_thread *thread)
         }
     }
     bool has_posts = brm_unlink_gone_posts(page, index);
-    brm_set_has_posts(page, index, thread->record, has_posts);
+    brm_set_has_posts(page, index, thread->vm.record, has_posts);
     for (const brm_waiting_post *post = has_posts ? brm_first_post(page, index) : NULL;
          post != NULL; post = post_after(thread, post)) {
         // A post that is present brings an evaluation forward to every step.
-        brm_wake_by(thread, post->has_arrived && !thread->awaits_beat
-                                ? brm_post_deadline(post, event_of(thread, post))
-                                : 0);
+        brm_wake_by(&thread->vm, post->has_arrived && !thread->vm.awaits_beat
+                                     ? brm_post_deadline(post, event_of(thread, post))
+                                     : 0);
     }
     if (thread->is_further_pass) { // it skipped nodes, whose guards have not seen what it did
-        thread->record->clean = 0;
+        thread->vm.record->clean = 0;
         brm_stay_awake(thread);
     }
     thread->offer_count = 0;
@@ -197,22 +191,22 @@ static void end_delivery(brm_thread *thread)
 
 BRM_NO_INLINE static bool next_pass_from_inbox(brm_thread *thread)
 {
-    if (!(renew_offers(thread) || arrive_until_listener(thread)) || thread->is_halted) {
+    if (!(renew_offers(thread) || arrive_until_listener(thread)) || thread->vm.is_halted) {
         end_delivery(thread);
         return false;
     }
     thread->is_further_pass = true;
-    thread->beat_gap = 0;
-    thread->transitions = 0;
-    thread->pass = NULL;
-    thread->record->clean = 0;
+    thread->vm.beat_gap = 0;
+    thread->vm.transitions = 0;
+    thread->vm.pass = 0;
+    thread->vm.record->clean = 0;
     return true;
 }
 
 bool brm_next_pass(brm_thread *thread)
 {
     brm_page *page = page_of(thread);
-    if (brm_first_post(page, thread->call.agent.index) != NULL) {
+    if (brm_first_post(page, thread->vm.call.agent.index) != NULL) {
         return next_pass_from_inbox(thread);
     }
     if (thread->offer_count > 0) {
@@ -221,7 +215,7 @@ bool brm_next_pass(brm_thread *thread)
         thread->offer_count = 0;
         finish(thread, &thread->plan->layout->events[thread->offered[0]], NULL, lone->is_taken);
     }
-    brm_set_has_posts(page, thread->call.agent.index, thread->record, false);
+    brm_set_has_posts(page, thread->vm.call.agent.index, thread->vm.record, false);
     thread->is_delivering = false;
     return false;
 }

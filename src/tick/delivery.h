@@ -15,7 +15,4 @@ static inline bool brm_shows_when_taken(const brm_thread *thread, const brm_even
     return event->symbol->keep > 0 && thread->plan->hearings[event->index].has_listener;
 }
 
-// Exchanges a post's data with that in its event's fields; a second call undoes it.
-void brm_swap_post_data(brm_thread *thread, const brm_event_slot *event, brm_waiting_post *post);
-
 #endif

@@ -1,35 +1,19 @@
-// Calls the game's actions and tasks.
+// Calls to the game's running tasks and custom nodes, but for the commonest.
 #ifndef BRM_TICK_LEAVES_H
 #define BRM_TICK_LEAVES_H
 
-#include "tick/expr.h"
+#include "tick/visit.h"
 
-const brm_op *brm_start_task(brm_thread *thread, const brm_op *op);
-// Asks a task's or custom node's can_start, if it has one.
-bool brm_can_start(brm_thread *thread, brm_node id, const brm_value *args);
-// Sets up the state of a custom node that can start, and aims at it.
-void brm_begin_run(brm_thread *thread, brm_node id, const brm_value *args);
-// Ends such a node with its own result, and goes to that exit of `op`.
-const brm_op *brm_end_run(brm_thread *thread, brm_node node, const brm_op *op, brm_status status);
-const brm_op *brm_do_action(brm_thread *thread, const brm_op *op);
-void brm_capture_args(brm_thread *thread, brm_node id, uint32_t offset, const brm_value *args);
-const brm_value *brm_push_captured(brm_thread *thread, brm_node id, uint32_t offset);
-// Points the thread's call at a running task or custom node; its arguments last as
-// brm_push_args()'s.
+// The arguments of a running task, custom node or request. They last until this is next called.
+const brm_value *brm_kept_args(brm_thread *thread, brm_node id);
+
+// Points the thread's call at a running task or custom node.
 void brm_aim_call(brm_thread *thread, brm_node id);
-void brm_call_stop(brm_thread *thread, brm_node id, brm_stop_reason reason);
-// What a callback returned; BRM_FAILURE, with an error logged, if that is no result.
-brm_status brm_checked_status(brm_thread *thread, brm_node node, brm_status status);
 
-// The same as brm_aim_call(), from a task's RESUME.
-BRM_INLINE void brm_aim_at_task(brm_thread *thread, brm_record *record, const brm_op *op)
-{
-    thread->call.state = brm_field(record, op->state);
-    brm_aim_op(thread, op);
-    if (BRM_RARELY(op->args == NULL)) {
-        thread->call.args = brm_push_captured(thread, op->node, op->wake + BRM_LEAF_ARGS);
-        thread->value_count = 0; // nothing else is pushed until the update returns
-    }
-}
+// Ends such a node with its own result. True if that is success, and the agent is not halted.
+bool brm_end_run(brm_thread *thread, brm_node id, brm_status status);
+brm_helper_test brm_ends_well; // the same, after an UPDATE
+
+brm_helper brm_do_stop_leaf;
 
 #endif

@@ -1,7 +1,6 @@
 #include "tick/listeners.h"
 
-#include "tick/delivery.h"
-#include "tick/expr.h"
+#include "world/inbox.h"
 #include "world/variables.h"
 
 static brm_offer *offer_for(const brm_thread *thread, brm_node listener)
@@ -40,7 +39,7 @@ BRM_INLINE void take(brm_thread *thread, brm_node listener, brm_node taker)
     const brm_event_slot *event = brm_node_of(thread, listener)->event;
     brm_offer *offer = &thread->offers[event->index];
     if (!offer->is_taken && event->symbol->keep > 0) {
-        memcpy(brm_field(thread->record, event->fields), brm_post_data(offer->post),
+        memcpy(brm_field(thread->vm.record, event->fields), brm_post_data(offer->post),
                event->fields_size);
         brm_note_write(thread, event->field_bits);
     }
@@ -48,99 +47,85 @@ BRM_INLINE void take(brm_thread *thread, brm_node listener, brm_node taker)
     offer->takers.latest = taker;
     offer->takers.outer =
         encloses(thread, offer->takers.outer, taker) ? offer->takers.outer : taker;
-    thread->effects++;
+    thread->vm.effects++;
     if (BRM_RARELY(thread->is_watched)) {
         brm_notify_value(thread, BRM_NOTICE_TAKE, listener, event->symbol->decl.name,
                          brm_zero(BRM_NONE));
     }
 }
 
-BRM_INLINE void take_for_on(brm_thread *thread, const brm_op *op)
+static bool take_if(brm_thread *thread, const brm_op *op, const brm_offer *offer, bool is_there)
 {
-    thread->levels[op->level].takers = offer_for(thread, op->node)->takers;
-    take(thread, op->node, op->node);
+    if (is_there) {
+        memcpy(brm_operand_at(thread, op, 0), &offer->takers, sizeof offer->takers);
+        take(thread, op->node, op->node);
+    }
+    return is_there;
 }
 
-const brm_op *brm_enter_on(brm_thread *thread, const brm_op *op)
+bool brm_takes_on_entry(brm_thread *thread, const brm_op *op)
 {
-    if (!is_there_for(thread, offer_for(thread, op->node), op->node)) {
-        return op->no;
-    }
-    take_for_on(thread, op);
-    return op->yes;
+    const brm_offer *offer = offer_for(thread, op->node);
+    return take_if(thread, op, offer, is_there_for(thread, offer, op->node));
 }
 
-const brm_op *brm_guard_on(brm_thread *thread, const brm_op *op)
+bool brm_takes_while_running(brm_thread *thread, const brm_op *op)
 {
-    if (offer_for(thread, op->node)->is_present) {
-        take_for_on(thread, op);
-        if (!brm_node_of(thread, op->node)->clause->ignores_again) {
-            return brm_interrupt(thread, op, BRM_STOP_EVENT, op->yes);
-        }
-    }
-    return thread->levels[op->level].inner;
+    const brm_offer *offer = offer_for(thread, op->node);
+    return take_if(thread, op, offer, offer->is_present);
 }
 
 // If the post is present, the `on` has taken it in this pass: on entry, or as a guard.
-void brm_fail_on(brm_thread *thread, const brm_op *op)
+void brm_give_post_back(brm_thread *thread, const brm_op *op)
 {
-    offer_for(thread, op->node)->takers = thread->levels[op->level].takers;
-}
-
-const brm_op *brm_enter_wait_for(brm_thread *thread, const brm_op *op)
-{
-    if (!is_there_for(thread, offer_for(thread, op->node), op->node)) {
-        return brm_rest(thread, op->no);
-    }
-    take(thread, op->node, op->node);
-    return op->yes;
-}
-
-const brm_op *brm_resume_wait_for(brm_thread *thread, const brm_op *op)
-{
-    if (!offer_for(thread, op->node)->is_present) {
-        return brm_rest(thread, op);
-    }
-    take(thread, op->node, op->node);
-    return op->yes;
+    memcpy(&offer_for(thread, op->node)->takers, brm_operand_at(thread, op, 0), sizeof(brm_takers));
 }
 
 // What a child took in an earlier run of the parallel is not there for any child in this one.
-void brm_note_parallel_entered(brm_thread *thread, brm_node id)
+void brm_note_parallel_entered(brm_thread *thread, const brm_op *op)
 {
     for (uint32_t i = 0; i < thread->offer_count; i++) {
         brm_node *taker = &thread->offers[thread->offered[i]].takers.latest;
-        *taker = brm_lies_within(thread->plan, *taker, id) ? id : *taker;
+        *taker = brm_lies_within(thread->plan, *taker, op->node) ? op->node : *taker;
     }
 }
 
-void brm_offer_posts_to_graph(brm_thread *thread, brm_node graph, bool is_entering)
+void brm_offer_posts_to_graph(brm_thread *thread, brm_node graph, brm_turn_cause cause)
 {
     for (uint32_t i = 0; i < thread->offer_count; i++) {
         brm_offer *offer = &thread->offers[thread->offered[i]];
-        offer->is_handled = is_entering && !is_there_for(thread, offer, graph);
+        offer->is_handled = cause == BRM_NO_POSTS_OWED ||
+                            (cause == BRM_GRAPH_ENTERED && !is_there_for(thread, offer, graph));
     }
 }
 
-bool brm_handles_post(brm_thread *thread, brm_node handler)
+static void swap_if_hidden(brm_thread *thread, const brm_plan_node *handler, const brm_offer *offer)
 {
-    const brm_plan_node *node = brm_node_of(thread, handler);
-    brm_offer *offer = offer_for(thread, handler);
+    if (handler->value != NULL && handler->event->symbol->keep > 0 && !offer->is_taken) {
+        brm_swap_post_data(thread->vm.record, handler->event, offer->post);
+    }
+}
+
+bool brm_shows_post(brm_thread *thread, const brm_op *op)
+{
+    const brm_offer *offer = offer_for(thread, op->node);
     if (!offer->is_present || offer->is_handled) {
         return false;
     }
-    bool is_hidden = node->value != NULL && node->event->symbol->keep > 0 && !offer->is_taken;
-    if (is_hidden) {
-        brm_swap_post_data(thread, node->event, offer->post);
-    }
-    bool admits = brm_admits(thread, handler);
-    if (is_hidden) {
-        brm_swap_post_data(thread, node->event, offer->post);
-    }
+    swap_if_hidden(thread, brm_node_of(thread, op->node), offer);
+    return true;
+}
+
+bool brm_handles_post(brm_thread *thread, const brm_op *op)
+{
+    const brm_plan_node *handler = brm_node_of(thread, op->node);
+    brm_offer *offer = offer_for(thread, op->node);
+    bool admits = *brm_operand_at(thread, op, 0) != 0;
+    swap_if_hidden(thread, handler, offer);
     offer->is_turned_down |= !admits;
     offer->is_handled = admits;
     if (admits) {
-        take(thread, handler, node->graph);
+        take(thread, op->node, handler->graph);
     }
     return admits;
 }
@@ -159,35 +144,23 @@ static bool holds(const brm_thread *thread, brm_node id, bool only_on)
     return false;
 }
 
-bool brm_holds_listener(const brm_thread *thread, brm_node id)
+bool brm_holds_on(brm_thread *thread, const brm_op *op)
 {
-    return holds(thread, id, false);
+    return holds(thread, op->node, true);
 }
 
-bool brm_holds_on(const brm_thread *thread, brm_node id)
+bool brm_holds_no_listener(const brm_thread *thread, brm_pc pc, brm_node above)
 {
-    return holds(thread, id, true);
-}
-
-// The node whose work a guard does.
-static brm_node owner_of(const brm_thread *thread, const brm_op *guard)
-{
-    const brm_plan_node *node = brm_node_of(thread, guard->node);
-    if (guard->code == BRM_GUARD_BRANCH || guard->code == BRM_GUARD_UTILITY) {
-        return node->parent;
+    const brm_plan_node *nodes = thread->plan->nodes;
+    brm_node next = brm_pc_node(pc);
+    for (brm_node id = nodes[next].parent; next != above && id != above; id = nodes[id].parent) {
+        next = brm_is_guard(&nodes[id]) ? id : next;
     }
-    return guard->code == BRM_GUARD_STATE ? node->graph : guard->node;
+    return !holds(thread, next, false);
 }
 
-const brm_op *brm_reopen_strand(brm_thread *thread, brm_pc pc)
+bool brm_is_passed_by(brm_thread *thread, const brm_op *op)
 {
-    const brm_op *place = thread->code->resumes[pc];
-    const brm_op *op = brm_holds_listener(thread, place->node) ? place : place->yield;
-    for (const brm_op *guard = place->outer; guard != NULL; guard = guard->outer) {
-        if (op != place->yield || brm_holds_listener(thread, owner_of(thread, guard))) {
-            thread->levels[guard->level].inner = op;
-            op = guard;
-        }
-    }
-    return op;
+    brm_pc pc = brm_u32_at(brm_operand_at(thread, op, 0));
+    return pc < BRM_PC_DONE && brm_holds_no_listener(thread, pc, op->node);
 }

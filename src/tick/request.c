@@ -1,9 +1,6 @@
 #include "tick/request.h"
 
-#include "tick/expr.h"
 #include "tick/leaves.h"
-#include "tick/stop.h"
-#include "tick/visit.h"
 #include "world/variables.h"
 
 static uint32_t mail(const brm_thread *thread, uint32_t offset)
@@ -15,87 +12,129 @@ brm_mail_phase brm_mail_phase_of(const brm_thread *thread)
 {
     return thread->plan->layout->mailbox == 0
                ? BRM_MAIL_EMPTY
-               : (brm_mail_phase)brm_load_u8(thread->record, mail(thread, BRM_MAIL_PHASE));
+               : (brm_mail_phase)brm_load_u8(thread->vm.record, mail(thread, BRM_MAIL_PHASE));
 }
 
 void brm_set_mail_phase(brm_thread *thread, brm_mail_phase phase)
 {
-    brm_store_u8(thread->record, mail(thread, BRM_MAIL_PHASE), (uint8_t)phase);
+    brm_store_u8(thread->vm.record, mail(thread, BRM_MAIL_PHASE), (uint8_t)phase);
     brm_note_write(thread, BRM_MAILBOX_BIT);
 }
 
-const brm_op *brm_enter_request(brm_thread *thread, const brm_op *op)
+bool brm_request_has_ended(brm_thread *thread, const brm_op *op)
 {
-    if (!thread->plan->is_handled[brm_node_of(thread, op->node)->clause->symbol->index]) {
-        return op->no;
-    }
-    uint32_t value_count = thread->value_count;
-    const brm_value *args = brm_push_args(thread, op->node);
-    brm_commit(thread);
-    brm_store_u8(thread->record, op->state + BRM_REQUEST_SENT, false);
-    brm_capture_args(thread, op->node, op->state + BRM_REQUEST_ARGS, args);
-    thread->value_count = value_count;
-    thread->effects++;
-    return brm_unless_halted(thread, brm_before(op->node), op->yes);
-}
-
-const brm_op *brm_resume_request(brm_thread *thread, const brm_op *op)
-{
+    brm_record *record = thread->vm.record;
+    uint32_t sent = brm_node_of(thread, op->node)->state + BRM_REQUEST_SENT;
     brm_mail_phase phase = brm_mail_phase_of(thread);
-    if (brm_load_u8(thread->record, op->state + BRM_REQUEST_SENT) == 0) {
+    if (brm_load_u8(record, sent) == 0) {
         if (phase == BRM_MAIL_EMPTY) {
-            brm_store_u8(thread->record, op->state + BRM_REQUEST_SENT, true);
-            brm_store_u32(thread->record, mail(thread, BRM_MAIL_ASKER), op->node);
+            brm_store_u8(record, sent, true);
+            brm_store_u32(record, mail(thread, BRM_MAIL_ASKER), op->node);
             brm_set_mail_phase(thread, BRM_MAIL_ASKED);
         }
     } else if (phase != BRM_MAIL_ASKED && phase != BRM_MAIL_PLAYING) {
         brm_set_mail_phase(thread, BRM_MAIL_EMPTY);
-        return phase == BRM_MAIL_SUCCEEDED ? op->yes : op->no;
+        thread->vm.status = phase == BRM_MAIL_SUCCEEDED ? BRM_SUCCESS : BRM_FAILURE;
+        return true;
     }
-    return brm_rest(thread, op);
+    return false;
 }
 
-void brm_withdraw_request(brm_thread *thread, brm_node node)
+void brm_withdraw_request(brm_thread *thread, const brm_op *op)
 {
-    if (brm_load_u8(thread->record, brm_node_of(thread, node)->state + BRM_REQUEST_SENT) != 0) {
+    uint32_t sent = brm_node_of(thread, op->node)->state + BRM_REQUEST_SENT;
+    if (brm_load_u8(thread->vm.record, sent) != 0) {
         brm_set_mail_phase(thread, BRM_MAIL_EMPTY);
     }
 }
 
-const brm_symbol *brm_offer_request(brm_thread *thread)
+void brm_offer_request(brm_thread *thread, const brm_op *op)
 {
+    (void)op;
     const brm_layout *layout = thread->plan->layout;
     brm_mail_phase phase = brm_mail_phase_of(thread);
     if ((phase != BRM_MAIL_ASKED && phase != BRM_MAIL_REFUSED) ||
-        (layout->busy != NULL && brm_load_int(thread->record, layout->busy->offset) > 0)) {
-        return NULL;
+        (layout->busy != NULL && brm_load_int(thread->vm.record, layout->busy->offset) > 0)) {
+        return;
     }
-    brm_node asker = brm_load_u32(thread->record, mail(thread, BRM_MAIL_ASKER));
-    const brm_plan_node *node = brm_node_of(thread, asker);
-    const brm_symbol *request = node->clause->symbol;
-    uint32_t value_count = thread->value_count;
-    const brm_value *args = brm_push_captured(thread, asker, node->state + BRM_REQUEST_ARGS);
-    thread->call.node = asker;
-    for (uint32_t i = 0; i < node->arg_count; i++) {
+    brm_node asker = brm_load_u32(thread->vm.record, mail(thread, BRM_MAIL_ASKER));
+    const brm_symbol *request = brm_node_of(thread, asker)->clause->symbol;
+    const brm_value *args = brm_kept_args(thread, asker);
+    thread->vm.call.node = asker;
+    for (uint32_t i = 0; i < request->decl.param_count; i++) {
         brm_write(thread, &layout->places[request->params[i]->index], brm_cell_of(&args[i]), false);
     }
-    thread->value_count = value_count;
-    return request;
+    thread->turn.request = request;
 }
 
-void brm_play_request(brm_thread *thread, brm_node state)
+bool brm_handles_request(brm_thread *thread, const brm_op *op)
 {
-    brm_store_u32(thread->record, mail(thread, BRM_MAIL_STATE), state);
+    return thread->turn.request == brm_node_of(thread, op->node)->clause->symbol;
+}
+
+// From now on the request stands or falls with that state or graph.
+static void play(brm_thread *thread, brm_node state)
+{
+    brm_store_u32(thread->vm.record, mail(thread, BRM_MAIL_STATE), state);
     brm_set_mail_phase(thread, BRM_MAIL_PLAYING);
 }
 
-void brm_finish_request(brm_thread *thread, brm_node first, brm_node end, bool succeeds)
+static void finish(brm_thread *thread, brm_node first, brm_node end, bool succeeds)
 {
     if (brm_mail_phase_of(thread) != BRM_MAIL_PLAYING) {
         return;
     }
-    brm_node player = brm_load_u32(thread->record, mail(thread, BRM_MAIL_STATE));
+    brm_node player = brm_load_u32(thread->vm.record, mail(thread, BRM_MAIL_STATE));
     if (player >= first && player < end) {
         brm_set_mail_phase(thread, succeeds ? BRM_MAIL_SUCCEEDED : BRM_MAIL_FAILED);
+    }
+}
+
+void brm_take_request(brm_thread *thread, const brm_op *op)
+{
+    brm_notify_value(thread, BRM_NOTICE_TAKE, op->node, thread->turn.request->decl.name,
+                     brm_zero(BRM_NONE));
+    thread->turn.request = NULL;
+    play(thread, thread->turn.graph);
+}
+
+void brm_await_transitions(brm_thread *thread, const brm_op *op)
+{
+    (void)op;
+    brm_turn *turn = &thread->turn;
+    if (turn->taken == turn->asked) {
+        finish(thread, turn->graph, turn->graph + 1, true);
+    } else if (brm_mail_phase_of(thread) == BRM_MAIL_PLAYING) {
+        brm_set_mail_phase(thread, BRM_MAIL_TAKEN);
+        turn->for_request = turn->asked;
+    }
+}
+
+void brm_play_request(brm_thread *thread, const brm_op *op)
+{
+    if (brm_mail_phase_of(thread) == BRM_MAIL_TAKEN &&
+        thread->turn.taken == thread->turn.for_request) {
+        play(thread, op->node);
+    }
+}
+
+void brm_refuse_request(brm_thread *thread, const brm_op *op)
+{
+    (void)op;
+    if (thread->turn.request != NULL) {
+        brm_set_mail_phase(thread, BRM_MAIL_REFUSED);
+    }
+}
+
+void brm_finish_request(brm_thread *thread, const brm_op *op)
+{
+    finish(thread, op->operands[1], op->operands[2], op->operands[0] != 0);
+}
+
+void brm_end_with_graph(brm_thread *thread, const brm_op *op)
+{
+    if (brm_mail_phase_of(thread) == BRM_MAIL_TAKEN) {
+        play(thread, op->node);
+        finish(thread, op->node, op->node + 1, op->operands[0] != 0);
     }
 }

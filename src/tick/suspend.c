@@ -7,7 +7,6 @@
 // A command's payload. The thread's state follows.
 typedef struct suspended {
     const brm_op *op;
-    int32_t number;
     size_t from, to; // where in the queue its later effects lie
 } suspended;
 
@@ -36,15 +35,19 @@ static void copy(copier *c, void *live, size_t size)
 // Each part's size is known from those before it, so one function serves in both directions.
 static void copy_visit(copier *c, brm_thread *thread, const brm_op *op)
 {
-    copy(c, &thread->call, sizeof thread->call);
-    thread->call.world = thread;
-    copy(c, (char *)thread + offsetof(brm_thread, record),
-         offsetof(brm_thread, levels) - offsetof(brm_thread, record));
-    copy(c, thread->levels, (thread->plan->max_depth + 1) * sizeof *thread->levels);
-    copy(c, thread->ranks, brm_node_of(thread, op->node)->scratch * sizeof *thread->ranks);
-    if (thread->is_shelved) {
-        const brm_plan_node *incumbent = brm_node_of(thread, thread->pending->node);
-        copy(c, thread->shelf, incumbent->state_end - incumbent->state);
+    brm_vm *vm = &thread->vm;
+    brm_vm own = *vm;
+    copy(c, vm, sizeof *vm);
+    vm->call.world = vm->thread = thread;
+    vm->registers = own.registers;
+    vm->top = own.top;
+    vm->block = own.block;
+    copy(c, (char *)thread + offsetof(brm_thread, plan),
+         offsetof(brm_thread, turn) - offsetof(brm_thread, plan));
+    copy(c, vm->registers, op->operands[1] * sizeof *vm->registers);
+    copy(c, thread->ranks, op->operands[2] * sizeof *thread->ranks);
+    if (vm->is_branch_saved) {
+        copy(c, thread->spare_records, vm->challenge->operands[1]);
     }
     for (uint32_t i = 0; i < thread->offer_count; i++) {
         copy(c, &thread->offered[i], sizeof *thread->offered);
@@ -52,7 +55,7 @@ static void copy_visit(copier *c, brm_thread *thread, const brm_op *op)
     }
     for (uint32_t id = thread->last_overlay; id != 0; id = thread->overlays[id].next) {
         copy(c, &thread->overlays[id], sizeof *thread->overlays);
-        thread->overlays[id].overlay_stamp = thread->overlay_stamp;
+        thread->overlays[id].stamp = thread->overlay_stamp;
     }
 }
 
@@ -81,33 +84,33 @@ static size_t room_for_effects(const brm_core *core)
     return core->effect_reserve < MAX_ROOM_EACH ? core->effect_reserve : MAX_ROOM_EACH;
 }
 
-bool brm_suspend(brm_thread *thread, const brm_op *op, int32_t number)
+bool brm_suspend(brm_thread *thread, const brm_op *op)
 {
     copier c = {MEASURING, NULL, 0};
     copy_visit(&c, thread, op);
     thread->suspended_reserve += room_for_effects(thread->core);
     suspended *visit = brm_enqueue(thread, (brm_command){apply_later_effects,
-                                                         {thread->call.agent},
+                                                         {thread->vm.call.agent},
                                                          0,
                                                          (uint32_t)(sizeof *visit + c.size)});
     if (visit == NULL) {
         thread->suspended_reserve -= room_for_effects(thread->core);
         return false;
     }
-    *visit = (suspended){op, number, 0, 0};
+    *visit = (suspended){op, 0, 0};
     copy_visit(&(copier){SAVING, (char *)(visit + 1), 0}, thread, op);
     for (; thread->offer_count > 0; thread->offer_count--) {
         thread->offers[thread->offered[thread->offer_count - 1]].is_present = false;
     }
-    thread->pending = NULL;
-    thread->is_shelved = thread->is_delivering = thread->is_further_pass = thread->is_quick = false;
-    thread->written = 0;
+    thread->vm.challenge = NULL;
+    thread->vm.is_branch_saved = thread->is_delivering = thread->is_further_pass =
+        thread->vm.is_quick = false;
+    thread->vm.written = 0;
     brm_stay_awake(thread);
     return true;
 }
 
-void brm_resume_suspended(brm_thread *thread,
-                          void (*go_on)(brm_thread *thread, const brm_op *op, int32_t number))
+void brm_resume_suspended(brm_thread *thread, void (*go_on)(brm_thread *thread, const brm_op *op))
 {
     for (size_t at = 0; thread->suspended_reserve > 0;) {
         brm_command *command = (brm_command *)(thread->queue.bytes + at);
@@ -118,12 +121,12 @@ void brm_resume_suspended(brm_thread *thread,
             thread->overlay_stamp++;
             visit->from = thread->queue.size;
             copy_visit(&(copier){RESTORING, (char *)(visit + 1), 0}, thread, visit->op);
-            go_on(thread, visit->op, visit->number);
+            go_on(thread, visit->op);
             visit =
                 brm_payload((brm_command *)(thread->queue.bytes + at)); // the queue may have moved
             visit->to = thread->queue.size;
         }
         at += size;
     }
-    thread->record = NULL;
+    thread->vm.record = NULL;
 }

@@ -5,12 +5,13 @@
 
 #include "world/commands.h"
 
-// The thread is left as if the visit had ended, with the agent awake. False when out of memory.
-bool brm_suspend(brm_thread *thread, const brm_op *op, int32_t number);
+// `op` is where it is to go on: its second and third operands are how many registers and ranks it
+// needs. The thread is left as if the visit had ended, with the agent awake. False when out of
+// memory.
+bool brm_suspend(brm_thread *thread, const brm_op *op);
 
 // Brings back each visit in the thread's queue, in order, and has `go_on` take it to its end.
-void brm_resume_suspended(brm_thread *thread,
-                          void (*go_on)(brm_thread *thread, const brm_op *op, int32_t number));
+void brm_resume_suspended(brm_thread *thread, void (*go_on)(brm_thread *thread, const brm_op *op));
 
 // Whether the command stands for a suspended visit's later effects. If so, gives where in its queue
 // they lie: after all the commands that were queued before any visit was resumed.

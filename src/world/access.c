@@ -76,10 +76,11 @@ static brm_result read_target(brm_world *world, const target *found, brm_value *
         return brm_refuse_null(world, "value");
     }
     if (found->place == NULL) {
-        bool is_own = world->record != NULL && brm_is_own_share(world, found->group, found->name);
+        bool is_own =
+            world->vm.record != NULL && brm_is_own_share(world, found->group, found->name);
         *value = is_own ? *brm_read_shared(world, found->name->id)
                         : *brm_shared_value(world->core, found->group.index, found->name);
-    } else if (world->core->phase != BRM_STEPPING || world->record == found->record) {
+    } else if (world->core->phase != BRM_STEPPING || world->vm.record == found->record) {
         brm_type type = (brm_type)found->place->type;
         brm_put_cell(value, type,
                      brm_load_cell(brm_field(found->record, found->place->offset), type));
@@ -164,11 +165,11 @@ BRM_INLINE brm_result write_target(brm_world *world, const target *found, const 
     if (place == NULL) {
         return brm_write_shared_in(world, found->group, name, value, adds);
     }
-    if (world->record == found->record) {
+    if (world->vm.record == found->record) {
         brm_write(world, place, value, adds);
         return BRM_OK;
     }
-    if (world->record != NULL) {
+    if (world->vm.record != NULL) {
         brm_value queued = brm_value_of(type, value);
         brm_command command = {
             adds ? add_queued : set_queued, {found->agent}, name->id, sizeof queued};

@@ -2,8 +2,8 @@
 #include "world/agents.h"
 
 #include "tick/leaves.h"
+#include "tick/routines.h"
 #include "tick/running.h"
-#include "tick/stop.h"
 #include "tick/visit.h"
 #include "world/carry.h"
 #include "world/pages.h"
@@ -15,10 +15,10 @@
 void brm_halt(brm_world *world, uint32_t index, brm_stop_reason reason)
 {
     brm_begin_agent(world, index);
-    brm_stop_nodes(world, 0, reason, BRM_NO_NODE);
-    world->record->pc = brm_before(0);
-    brm_set_flags(world->record, PASS_FLAGS, BRM_READY);
-    brm_store_time(world->record, world->plan->layout->size, 0);
+    brm_stop_nodes(world, 0, reason);
+    world->vm.record->pc = brm_before(0);
+    brm_set_flags(world->vm.record, PASS_FLAGS, BRM_READY);
+    brm_store_time(world->vm.record, world->plan->layout->size, 0);
     brm_end_agent(world);
 }
 
@@ -97,12 +97,12 @@ static brm_result give_halting(brm_world *world, brm_agent agent, order_fn *carr
                                int64_t number)
 {
     brm_result result = give(world, agent, carry_out, number);
-    if (result == BRM_OK && world->record != NULL && world->call.agent.index == agent.index) {
+    if (result == BRM_OK && world->vm.record != NULL && world->vm.call.agent.index == agent.index) {
         brm_engage(world);
-        if (!world->is_halted) {
+        if (!world->vm.is_halted) {
             world->halt_reason = carry_out == remove_now ? BRM_STOP_REMOVED : BRM_STOP_HALTED;
         }
-        world->is_halted = true;
+        world->vm.is_halted = true;
     }
     return result;
 }
@@ -164,7 +164,7 @@ static brm_result set_tree_now(brm_world *world, uint32_t index, brm_record *rec
                      {index, record->generation},
                      old->layout,
                      plan->layout,
-                     .old = (const brm_record *)world->shelf};
+                     .old = (const brm_record *)world->spare_records};
     size_t room = move.to != move.from ? brm_room_to_carry_posts(record, move.from, move.to) : 0;
     bool is_watched = (record->flags & BRM_AGENT_WATCHED) != 0;
     if ((is_watched && !brm_ready_for_watching(plan)) ||
@@ -177,7 +177,7 @@ static brm_result set_tree_now(brm_world *world, uint32_t index, brm_record *rec
     report_cooldowns(world, move.agent, old);
     record = brm_record_at(core, index);
     if (move.to != move.from) {
-        memcpy(world->shelf, record, move.from->size);
+        memcpy(world->spare_records, record, move.from->size);
         brm_carry_variables(&move);
         brm_carry_posts(&move);
     }
@@ -206,8 +206,7 @@ static void tell_of_pause(void *context, brm_node id, brm_node child)
     const brm_plan_node *node = brm_node_of(thread, id);
     if (node->kind == BRM_CLAUSE_TASK && node->binding->pause != NULL) {
         brm_aim_call(thread, id);
-        node->binding->pause(&thread->call, (thread->record->flags & BRM_AGENT_PAUSED) != 0);
-        thread->value_count = 0;
+        node->binding->pause(&thread->vm.call, (thread->vm.record->flags & BRM_AGENT_PAUSED) != 0);
     }
 }
 
@@ -231,7 +230,7 @@ static brm_result set_paused(brm_world *world, uint32_t index, brm_record *recor
     }
     brm_begin_agent(world, index);
     brm_each_running(world->plan, record, 0, tell_of_pause, world);
-    if (world->written != 0) {
+    if (world->vm.written != 0) {
         brm_mark_dirty(core, index, BRM_WOKEN_BY_WRITE);
     }
     brm_end_agent(world);

@@ -39,7 +39,7 @@ static inline void brm_retire_tickets(brm_core *core, const brm_record *record)
 // Makes sure that the plan has code for watched agents. False when out of memory.
 static inline bool brm_ready_for_watching(brm_plan *plan)
 {
-    return plan->watched_code.entries != NULL || brm_plan_emit(plan, true);
+    return plan->watched_code.ops != NULL || brm_plan_emit(plan, true);
 }
 
 #endif

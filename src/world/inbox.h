@@ -49,6 +49,13 @@ static inline char *brm_post_data(const brm_waiting_post *post)
     return (char *)(post + 1);
 }
 
+// Shows the post's data in the event's fields, or takes it back.
+static inline void brm_swap_post_data(brm_record *record, const brm_event_slot *event,
+                                      brm_waiting_post *post)
+{
+    brm_exchange_bytes(brm_field(record, event->fields), brm_post_data(post), event->fields_size);
+}
+
 static inline brm_time brm_post_deadline(const brm_waiting_post *post, const brm_event_slot *event)
 {
     brm_time deadline;

@@ -1,6 +1,5 @@
 #include "world/log.h"
 
-#include "tick/expr.h"
 #include "tick/visit.h"
 
 #include <inttypes.h>
@@ -73,7 +72,7 @@ static char *queue_line(brm_thread *thread, brm_node node, bool is_error, size_t
         return NULL;
     }
     uint32_t size = (uint32_t)(sizeof(line) + length + 1);
-    line *queued = brm_enqueue(thread, (brm_command){deliver, {thread->call.agent}, 0, size});
+    line *queued = brm_enqueue(thread, (brm_command){deliver, {thread->vm.call.agent}, 0, size});
     if (queued == NULL) {
         thread->lost_effect = true;
         return NULL;
@@ -154,15 +153,13 @@ static size_t spell_all(const brm_clause *clause, const brm_value *values, char 
     return length;
 }
 
-void brm_do_log(brm_thread *thread, brm_node node)
+void brm_do_log(brm_thread *thread, const brm_op *op)
 {
-    const brm_clause *clause = brm_node_of(thread, node)->clause;
-    uint32_t value_count = thread->value_count;
-    const brm_value *values = brm_push_args(thread, node);
-    thread->effects++;
+    const brm_clause *clause = brm_node_of(thread, op->node)->clause;
+    const brm_value *values = brm_args_of(thread, op);
+    thread->vm.effects++;
     if (thread->core->def.log != NULL) {
-        char *room = queue_line(thread, node, false, spell_all(clause, values, NULL));
+        char *room = queue_line(thread, op->node, false, spell_all(clause, values, NULL));
         spell_all(clause, values, room);
     }
-    thread->value_count = value_count;
 }

@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-void brm_do_log(brm_thread *thread, brm_node node);
+void brm_do_log(brm_thread *thread, const brm_op *op);
 
 // Queues an error at a node of the agent that is being visited.
 void brm_log_error(brm_thread *thread, brm_node node, const char *format, ...) BRM_PRINTF(3, 4);

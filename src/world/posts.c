@@ -1,7 +1,7 @@
 #include "world/posts.h"
 
-#include "tick/expr.h"
 #include "tick/suspend.h"
+#include "tick/visit.h"
 #include "world/carry.h"
 #include "world/groups.h"
 #include "world/schedule.h"
@@ -318,26 +318,23 @@ static uint32_t message_size(uint32_t value_count)
     return (uint32_t)(sizeof(message) + value_count * sizeof(brm_value));
 }
 
-void brm_do_post(brm_thread *thread, brm_node id)
+void brm_do_post(brm_thread *thread, const brm_op *op)
 {
-    const brm_plan_node *node = brm_node_of(thread, id);
+    const brm_plan_node *node = brm_node_of(thread, op->node);
     brm_command post = {
-        apply_post, {thread->call.agent}, node->clause->audience, message_size(node->arg_count)};
+        apply_post, {thread->vm.call.agent}, node->clause->audience, message_size(node->arg_count)};
     if (post.id != BRM_SCOPE_AGENT) {
         post.group = post.id == BRM_SCOPE_GROUP
-                         ? brm_group_of(thread->core, thread->call.agent.index)
+                         ? brm_group_of(thread->core, thread->vm.call.agent.index)
                          : (brm_group){0, 0};
     }
-    uint32_t value_count = thread->value_count;
-    const brm_value *values = brm_push_args(thread, id);
     message *sent = brm_enqueue_effect(thread, post);
     if (sent != NULL) {
         sent->event = node->event;
         sent->is_followed = false;
-        memcpy(sent->values, values, node->arg_count * sizeof *values);
+        memcpy(sent->values, brm_args_of(thread, op), node->arg_count * sizeof(brm_value));
     }
-    thread->effects++;
-    thread->value_count = value_count;
+    thread->vm.effects++;
 }
 
 // Checks the data against the event as `layout` declares it, or else as the oldest program does.

@@ -4,6 +4,6 @@
 
 #include "world/world.h"
 
-void brm_do_post(brm_thread *thread, brm_node id);
+void brm_do_post(brm_thread *thread, const brm_op *op);
 
 #endif

@@ -144,7 +144,7 @@ static bool find_promise(brm_core *core, brm_agent agent, brm_agent_def *def)
 brm_record *brm_stand_in(brm_world *world, brm_agent agent)
 {
     brm_agent_def def;
-    if (world->record == NULL || !find_promise(world->core, agent, &def)) {
+    if (world->vm.record == NULL || !find_promise(world->core, agent, &def)) {
         return NULL;
     }
     world->promised = (brm_record){

@@ -1,8 +1,8 @@
 #include "world/sweep.h"
 
 #include "tick/delivery.h"
+#include "tick/interpret.h"
 #include "tick/listeners.h"
-#include "tick/shortcut.h"
 #include "world/schedule.h"
 
 #define CACHE_LINE 64
@@ -12,72 +12,80 @@
 
 BRM_INLINE void meet(brm_thread *thread, brm_record *record, uint32_t index)
 {
-    thread->call.agent.index = index;
-    thread->call.user = record->user;
-    thread->call.agent.generation = record->generation;
-    thread->record = record;
+    thread->vm.call.agent.index = index;
+    thread->vm.call.user = record->user;
+    thread->vm.call.agent.generation = record->generation;
+    thread->vm.record = record;
+}
+
+BRM_INLINE void adopt_code(brm_thread *thread, const brm_code *code)
+{
+    thread->vm.code = code;
+    thread->vm.constants = code->constants;
 }
 
 BRM_INLINE void adopt_plan(brm_thread *thread, const brm_record *record)
 {
     thread->plan = brm_plan_of(thread->core, record);
-    thread->code = &thread->plan->code;
+    adopt_code(thread, &thread->plan->code);
 }
 
 static void begin_watching(brm_thread *thread)
 {
-    thread->is_watched = (thread->record->flags & BRM_AGENT_WATCHED) != 0;
-    thread->code = thread->is_watched ? &thread->plan->watched_code : &thread->plan->code;
+    if ((thread->vm.record->flags & BRM_AGENT_WATCHED) != 0) {
+        thread->is_watched = true;
+        adopt_code(thread, &thread->plan->watched_code);
+    }
 }
 
 void brm_begin_agent(brm_thread *thread, uint32_t index)
 {
     meet(thread, brm_record_at(thread->core, index), index);
-    adopt_plan(thread, thread->record);
-    thread->call.now = brm_clock_of(thread->core, index);
+    adopt_plan(thread, thread->vm.record);
+    thread->vm.call.now = brm_clock_of(thread->core, index);
     thread->overlay_stamp++;
     brm_open_visit(thread);
+    thread->is_watched = false;
     begin_watching(thread);
 }
 
 void brm_end_agent(brm_thread *thread)
 {
-    thread->record = NULL;
-    thread->is_open = false;
+    thread->vm.record = NULL;
+    thread->vm.is_open = false;
     thread->is_watched = false;
 }
 
 BRM_INLINE brm_time with_alarm(const brm_thread *thread, brm_time wake)
 {
     brm_time alarm =
-        thread->plan->memory != 0 ? brm_load_time(thread->record, thread->plan->memory) : 0;
+        thread->plan->memory != 0 ? brm_load_time(thread->vm.record, thread->plan->memory) : 0;
     return alarm != 0 && alarm < wake ? alarm : wake;
 }
 
-BRM_INLINE bool rings_alarm(brm_thread *thread)
+BRM_INLINE void ring_alarm(brm_thread *thread)
 {
-    bool rings = with_alarm(thread, BRM_NEVER) <= thread->call.now;
-    if (rings) {
-        brm_store_time(thread->record, thread->plan->memory, 0);
-        thread->record->clean = 0;
+    if (with_alarm(thread, BRM_NEVER) <= thread->vm.call.now) {
+        brm_store_time(thread->vm.record, thread->plan->memory, 0);
+        thread->vm.record->clean = 0;
     }
-    return rings;
 }
 
 // A slowed agent lives on the beats of its interval, and a period's beat falls on the next of them.
 // Returns whether this step has one.
 static bool keep_slow_time(brm_thread *thread, brm_time interval)
 {
-    uint16_t phase = thread->record->phase;
-    brm_time previous = thread->call.now - thread->beat_gap;
-    thread->beat_now -= brm_since_beat(thread->call.now, interval, phase);
-    thread->beat_gap = thread->beat_now - (previous - brm_since_beat(previous, interval, phase));
-    return thread->beat_gap > 0;
+    uint16_t phase = thread->vm.record->phase;
+    brm_time previous = thread->vm.call.now - thread->vm.beat_gap;
+    thread->vm.beat_now -= brm_since_beat(thread->vm.call.now, interval, phase);
+    thread->vm.beat_gap =
+        thread->vm.beat_now - (previous - brm_since_beat(previous, interval, phase));
+    return thread->vm.beat_gap > 0;
 }
 
 static void announce_visit(brm_thread *thread)
 {
-    uint32_t index = thread->call.agent.index;
+    uint32_t index = thread->vm.call.agent.index;
     brm_watching *watching = &brm_page_of(thread->core, index)->watches[index % BRM_PAGE_AGENTS];
     brm_notice *notice = brm_notify(thread, index, BRM_NOTICE_VISIT, BRM_NO_NODE);
     if (notice != NULL) {
@@ -86,59 +94,61 @@ static void announce_visit(brm_thread *thread)
     watching->woken_by = BRM_WOKEN_NOT;
 }
 
-BRM_INLINE void visit(brm_thread *thread)
+BRM_INLINE void make_pass(brm_thread *thread)
 {
-    brm_run(thread, brm_open_strand(thread, thread->record->pc));
-    thread->record->clean |= BRM_PLAIN_CLEAN;
+    brm_run(&thread->vm, thread->vm.code->visits[thread->vm.record->pc]);
 }
 
 BRM_INLINE void close_visit(brm_thread *thread)
 {
     // Whatever it has just written, the guards that it came to rest beneath have not seen.
-    if (BRM_RARELY(thread->written != 0) &&
-        (thread->written & thread->plan->wake_sets[thread->record->pc]) != 0) {
-        thread->record->clean = 0;
+    if (BRM_RARELY(thread->vm.written != 0) &&
+        (thread->vm.written & thread->plan->wake_sets[thread->vm.record->pc]) != 0) {
+        thread->vm.record->clean = 0;
         brm_stay_awake(thread);
     }
-    thread->is_open = false;
+    thread->vm.is_open = false;
 }
 
 // From the end of the ordinary pass, if there was one.
 BRM_INLINE void finish_unusual(brm_thread *thread)
 {
-    brm_record *record = thread->record;
+    brm_record *record = thread->vm.record;
     while (thread->is_delivering && brm_next_pass(thread)) {
-        brm_run(thread, brm_reopen_strand(thread, record->pc));
+        if (!brm_holds_no_listener(thread, record->pc, BRM_NO_NODE)) {
+            make_pass(thread);
+        }
     }
-    if (thread->is_quick && (record->flags & UNUSUAL_FLAGS) != 0) {
-        thread->is_quick = false;
+    if (thread->vm.is_quick && (record->flags & UNUSUAL_FLAGS) != 0) {
+        thread->vm.is_quick = false;
         brm_stay_awake(thread);
     }
     close_visit(thread);
-    thread->wake = with_alarm(thread, thread->wake);
+    thread->vm.wake = with_alarm(thread, thread->vm.wake);
     if ((record->flags & BRM_AGENT_SLOWED) != 0) {
-        brm_time interval = brm_extra_at(thread->core, thread->call.agent.index)->interval;
-        brm_time beat = brm_next_beat(thread->call.now, interval, record->phase);
-        thread->wake = thread->wake > beat ? thread->wake : beat;
+        brm_time interval = brm_extra_at(thread->core, thread->vm.call.agent.index)->interval;
+        brm_time beat = brm_next_beat(thread->vm.call.now, interval, record->phase);
+        thread->vm.wake = thread->vm.wake > beat ? thread->vm.wake : beat;
     }
-    thread->is_watched = false;
-    thread->code = &thread->plan->code;
+    thread->is_watched = thread->is_rethinking = false;
+    adopt_code(thread, &thread->plan->code);
 }
 
 BRM_INLINE void make_passes(brm_thread *thread)
 {
-    brm_record *record = thread->record;
-    brm_time gap = thread->beat_gap;
+    brm_record *record = thread->vm.record;
+    brm_time gap = thread->vm.beat_gap;
     bool is_due =
         (record->flags & BRM_AGENT_SLOWED) == 0 ||
-        keep_slow_time(thread, brm_extra_at(thread->core, thread->call.agent.index)->interval);
+        keep_slow_time(thread, brm_extra_at(thread->core, thread->vm.call.agent.index)->interval);
     if ((record->flags & BRM_AGENT_RETHINK) != 0) {
         brm_set_flags(record, BRM_AGENT_RETHINK, 0);
-        thread->beat_gap = BRM_NEVER;
+        thread->vm.beat_gap = BRM_NEVER;
+        thread->is_rethinking = true;
         is_due = true;
     }
-    if (record->pc == brm_before(0) && thread->call.now < brm_first_step(thread)) {
-        brm_wake_by(thread, brm_first_step(thread)); // its posts wait with it
+    if (record->pc == brm_before(0) && thread->vm.call.now < brm_first_step(thread)) {
+        brm_wake_by(&thread->vm, brm_first_step(thread)); // its posts wait with it
     } else if (is_due) {
         begin_watching(thread);
         if (thread->is_watched) {
@@ -147,14 +157,14 @@ BRM_INLINE void make_passes(brm_thread *thread)
         if ((record->flags & BRM_AGENT_HAS_POSTS) != 0) {
             brm_begin_delivery(thread);
         }
-        if (!thread->is_halted) {
-            visit(thread);
+        if (!thread->vm.is_halted) {
+            make_pass(thread);
         }
     } else {
         brm_stay_awake(thread);
     }
     finish_unusual(thread);
-    thread->beat_gap = gap;
+    thread->vm.beat_gap = gap;
 }
 
 // Where a sweep has got to. A *plain* page has one tree and one clock, and no alarms or budget.
@@ -170,7 +180,7 @@ BRM_INLINE void schedule(const brm_thread *thread, cursor *at, uint32_t slot, br
                          bool is_quick)
 {
     brm_page *page = at->page;
-    if (wake <= thread->call.now) {
+    if (wake <= thread->vm.call.now) {
         page->timers[slot] = BRM_NO_TICK;
         return;
     }
@@ -179,54 +189,43 @@ BRM_INLINE void schedule(const brm_thread *thread, cursor *at, uint32_t slot, br
     } else {
         page->awake &= ~brm_bit(slot);
     }
-    int32_t timer = brm_tick_after(thread->core, wake - thread->call.now);
+    int32_t timer = brm_tick_after(thread->core, wake - thread->vm.call.now);
     page->timers[slot] = timer;
     at->earliest = timer < at->earliest ? timer : at->earliest;
 }
 
-BRM_NO_INLINE static void conclude(brm_thread *thread, cursor *at)
+BRM_INLINE void conclude(brm_thread *thread, cursor *at, uint32_t slot, bool is_plain)
 {
     close_visit(thread);
-    schedule(thread, at, thread->call.agent.index - at->first, with_alarm(thread, thread->wake),
-             thread->is_quick);
-}
-
-BRM_NO_INLINE static void visit_usual(brm_thread *thread, cursor *at)
-{
-    brm_open_visit(thread);
-    visit(thread);
-    conclude(thread, at);
+    schedule(thread, at, slot, is_plain ? thread->vm.wake : with_alarm(thread, thread->vm.wake),
+             thread->vm.is_quick);
 }
 
 BRM_NO_INLINE static void visit_unusual(brm_thread *thread, cursor *at)
 {
     brm_open_visit(thread);
     make_passes(thread);
-    schedule(thread, at, thread->call.agent.index - at->first, thread->wake, thread->is_quick);
+    schedule(thread, at, thread->vm.call.agent.index - at->first, thread->vm.wake,
+             thread->vm.is_quick);
 }
 
-BRM_INLINE void visit_in_full(brm_thread *thread, cursor *at)
-{
-    ((thread->record->flags & UNUSUAL_FLAGS) == 0 ? visit_usual : visit_unusual)(thread, at);
-}
-
-// For an agent on a page that is not plain. Returns its places to rest.
-BRM_INLINE const brm_op **adopt_agent(brm_thread *thread, const cursor *at, uint32_t slot)
+// For an agent on a page that is not plain.
+BRM_INLINE const brm_code *adopt_agent(brm_thread *thread, const cursor *at, uint32_t slot)
 {
     const brm_extra *extras = at->page->extras;
-    adopt_plan(thread, thread->record);
-    thread->call.now =
+    adopt_plan(thread, thread->vm.record);
+    thread->vm.call.now =
         thread->core->now - thread->core->epoch - (extras != NULL ? extras[slot].epoch : 0);
-    return thread->code->resumes;
+    return thread->vm.code;
 }
 
 // The timer that it has is its guards'.
-static void fall_asleep(const brm_thread *thread, cursor *at, const brm_op *place)
+static void fall_asleep(const brm_thread *thread, cursor *at, const brm_op *update)
 {
-    uint32_t slot = thread->call.agent.index - at->first;
+    uint32_t slot = thread->vm.call.agent.index - at->first;
     int32_t *timer = &at->page->timers[slot];
-    int32_t own = brm_tick_after(thread->core, thread->asleep_until - thread->call.now);
-    brm_store_time(thread->record, place->wake, thread->asleep_until);
+    int32_t own = brm_tick_after(thread->core, thread->vm.asleep_until - thread->vm.call.now);
+    brm_put_time_at(brm_operand_at(thread, update, 0), thread->vm.asleep_until);
     *timer = own < *timer ? own : *timer;
     at->earliest = *timer < at->earliest ? *timer : at->earliest;
     at->page->quick &= ~brm_bit(slot);
@@ -242,77 +241,71 @@ static void postpone(const cursor *at, uint64_t agents)
     }
 }
 
-// Updates the task of each agent, and looks at no guard.
+// Goes on from a quick update that has ended its task, or done what the guards might mind.
+BRM_NO_INLINE static void finish_update(brm_thread *thread, cursor *at, const brm_op *update,
+                                        brm_status status)
+{
+    brm_vm *vm = &thread->vm;
+    uint32_t slot = vm->call.agent.index - at->first;
+    brm_engage(thread);
+    vm->skipped_guards = true;
+    vm->status = status;
+    if (status == BRM_RUNNING) {
+        brm_schedule_update(vm, brm_operand_at(thread, update, 0), true);
+    }
+    brm_run(vm, status == BRM_RUNNING ? update + 1 : brm_jump(update));
+    at->page->quick &= ~brm_bit(slot);
+    conclude(thread, at, slot, false);
+}
+
+// Does just the UPDATE at which each agent rests, and looks at no guard.
 BRM_INLINE void update_each(brm_thread *thread, cursor *at, uint64_t agents, bool is_plain)
 {
+    brm_vm *vm = &thread->vm;
     char *records = (char *)brm_record_in(at->page, 0);
     size_t stride = at->page->stride;
-    const brm_op **places = thread->code->resumes;
+    const brm_op **places = vm->code->places;
     for (; agents != 0; agents &= agents - 1) {
         uint32_t slot = brm_lowest_bit(agents);
         brm_record *record = (brm_record *)(records + slot * stride);
         meet(thread, record, at->first + slot);
-        const brm_op *place = (is_plain ? places : adopt_agent(thread, at, slot))[record->pc];
-        if (!brm_update_in_shortcut(thread, record, place)) {
-            at->page->quick &= ~brm_bit(slot);
-            conclude(thread, at);
+        const brm_op *update =
+            (is_plain ? places : adopt_agent(thread, at, slot)->places)[record->pc];
+        brm_aim_at_task(vm, record, update->site);
+        vm->asleep_until = 0;
+        brm_status status = update->site->update(&vm->call);
+        if (BRM_RARELY(status != BRM_RUNNING || vm->is_open)) {
+            finish_update(thread, at, update, status);
             if (BRM_RARELY(thread->is_starved)) {
                 postpone(at, agents & (agents - 1));
                 return;
             }
-        } else if (BRM_RARELY(thread->asleep_until != 0) &&
-                   thread->asleep_until > thread->call.now) {
-            fall_asleep(thread, at, place);
+        } else if (BRM_RARELY(vm->asleep_until != 0) && vm->asleep_until > vm->call.now) {
+            fall_asleep(thread, at, update);
         }
     }
 }
 
-// An agent that is about to be visited. `route` is NULL if the visit must be a full one.
-typedef struct arrival {
-    brm_record *record;
-    const brm_op *place;
-    const brm_leg *route;
-    uint32_t slot;
-} arrival;
-
-// The agents' places are looked up first, all at once: that is a chain of loads, which would else
-// start only after each mispredicted branch of the agent before.
 BRM_INLINE void visit_each(brm_thread *thread, cursor *at, uint64_t agents, bool is_plain)
 {
-    arrival arrivals[BRM_PAGE_AGENTS];
-    arrival *end = arrivals;
-    const brm_op **places = thread->code->resumes;
-    for (; agents != 0; agents &= agents - 1, end++) {
+    for (; agents != 0; agents &= agents - 1) {
         uint32_t slot = brm_lowest_bit(agents);
         brm_record *record = brm_record_in(at->page, slot);
-        const brm_op *place =
-            (is_plain ? places : brm_plan_of(thread->core, record)->code.resumes)[record->pc];
-        bool is_usual =
-            (record->flags & UNUSUAL_FLAGS) == 0 && (record->clean & BRM_PLAIN_CLEAN) != 0;
-        *end = (arrival){record, place, is_usual ? place->route : NULL, slot};
+        meet(thread, record, at->first + slot);
         BRM_PREFETCH(record->user);
-    }
-    for (const arrival *next = arrivals; next != end; next++) {
-        brm_time wake;
-        bool is_quick;
-        meet(thread, next->record, at->first + next->slot);
         if (!is_plain) {
-            adopt_agent(thread, at, next->slot);
+            adopt_agent(thread, at, slot);
+            ring_alarm(thread);
         }
-        if ((!is_plain && rings_alarm(thread)) || BRM_RARELY(next->route == NULL)) {
-            visit_in_full(thread, at);
-        } else if (brm_follow_route(thread, next->route, !is_plain, &wake) &&
-                   brm_follow_place(thread, next->record, next->place, !is_plain, &wake,
-                                    &is_quick)) {
-            schedule(thread, at, next->slot, is_plain ? wake : with_alarm(thread, wake), is_quick);
-            continue;
+        if (BRM_RARELY((record->flags & UNUSUAL_FLAGS) != 0)) {
+            visit_unusual(thread, at);
         } else {
-            conclude(thread, at);
+            brm_open_visit(thread);
+            make_pass(thread);
+            conclude(thread, at, slot, is_plain);
         }
         if (BRM_RARELY(thread->is_starved)) {
-            while (++next != end) {
-                postpone(at, brm_bit(next->slot));
-            }
+            postpone(at, agents & (agents - 1));
             return;
         }
     }
@@ -342,10 +335,10 @@ static void visit_counting(brm_thread *thread, cursor *at, uint64_t agents)
 {
     for (; agents != 0 && !thread->is_starved; agents &= agents - 1) {
         const brm_record *record = brm_record_in(at->page, brm_lowest_bit(agents));
-        uint32_t effects = thread->effects;
+        uint32_t effects = thread->vm.effects;
         brm_pc pc = record->pc;
         visit_run(thread, at, agents & (0 - agents));
-        thread->idle += thread->effects == effects && record->pc == pc;
+        thread->idle += thread->vm.effects == effects && record->pc == pc;
     }
     postpone(at, agents);
 }
@@ -366,7 +359,7 @@ static int32_t sweep_agents(brm_thread *thread, brm_page *page, uint32_t first, 
          rest &= rest - 1) {
         BRM_PREFETCH(brm_record_in(page, brm_lowest_bit(rest))->user);
     }
-    thread->call.now = thread->core->now - thread->core->epoch;
+    thread->vm.call.now = thread->core->now - thread->core->epoch;
     adopt_plan(thread, brm_record_in(page, brm_lowest_bit(due)));
     cursor at = {page, first, BRM_NO_TICK,
                  !page->is_mixed && page->extras == NULL && thread->plan->memory == 0 &&
@@ -424,12 +417,12 @@ static void file_timers(brm_thread *thread, uint32_t number, int32_t earliest)
 
 void brm_continue_visit(brm_thread *thread, const brm_op *op)
 {
-    uint32_t number = thread->call.agent.index / BRM_PAGE_AGENTS;
+    uint32_t number = thread->vm.call.agent.index / BRM_PAGE_AGENTS;
     cursor at = {thread->core->pages[number].page, number * BRM_PAGE_AGENTS, BRM_NO_TICK, false};
-    brm_run(thread, op);
-    thread->record->clean |= BRM_PLAIN_CLEAN;
+    brm_run(&thread->vm, op);
     finish_unusual(thread);
-    schedule(thread, &at, thread->call.agent.index - at.first, thread->wake, thread->is_quick);
+    schedule(thread, &at, thread->vm.call.agent.index - at.first, thread->vm.wake,
+             thread->vm.is_quick);
     file_timers(thread, number, at.earliest);
 }
 
@@ -451,7 +444,7 @@ void brm_sweep(brm_thread *thread)
 {
     brm_core *core = thread->core;
     uint32_t number = BRM_NO_BIT;
-    thread->beat_gap = core->now - thread->range.previous;
+    thread->vm.beat_gap = core->now - thread->range.previous;
     thread->overlay_stamp++;
     do {
         uint32_t from = number != BRM_NO_BIT ? number + 1 : thread->range.from / BRM_PAGE_AGENTS;
@@ -464,5 +457,5 @@ void brm_sweep(brm_thread *thread)
         }
         number = next;
     } while (number != BRM_NO_BIT);
-    thread->record = NULL;
+    thread->vm.record = NULL;
 }

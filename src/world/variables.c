@@ -99,20 +99,19 @@ void brm_notify_write(brm_thread *thread, uint32_t index, brm_node node, const b
 
 void brm_note_write(brm_thread *thread, uint64_t bit)
 {
-    thread->effects++;
-    thread->written |= bit;
-    if ((bit & thread->plan->wake_sets[thread->record->pc]) != 0) {
-        thread->record->clean = 0;
+    if ((bit & thread->plan->wake_sets[thread->vm.record->pc]) != 0) {
+        brm_engage(thread);
     }
+    brm_count_write(&thread->vm, bit);
 }
 
 static brm_result write_shared(brm_thread *thread, const brm_name *name, brm_cell value, bool adds,
                                enqueue_fn *enqueue)
 {
-    uint32_t index = thread->call.agent.index;
+    uint32_t index = thread->vm.call.agent.index;
     brm_result result =
         queue_shared(thread, brm_group_of(thread->core, index), name, value, adds, enqueue);
-    thread->effects++; // even the same value may undo another agent's write
+    thread->vm.effects++; // even the same value may undo another agent's write
     if (result == BRM_OK &&
         brm_changes(&brm_read_shared(thread, name->id)->as_vec3, name->value.type, &value, adds)) {
         brm_engage(thread);
@@ -125,7 +124,7 @@ static brm_result write_shared(brm_thread *thread, const brm_name *name, brm_cel
         brm_note_write(thread, brm_name_bit(name->id));
         const brm_place *place = brm_meaning_of(thread->plan->layout, name->id)->place;
         if (thread->is_watched && place != NULL) {
-            brm_notify_write(thread, index, thread->call.node, place, value);
+            brm_notify_write(thread, index, thread->vm.call.node, place, value);
         }
     }
     return result;
@@ -136,15 +135,13 @@ void brm_write(brm_thread *thread, const brm_place *place, brm_cell value, bool 
     if (place->is_shared) {
         write_shared(thread, thread->core->registry.names[place->offset], value, adds,
                      brm_enqueue_effect);
-    } else if (brm_changes(brm_field(thread->record, place->offset), (brm_type)place->type, &value,
-                           adds)) {
-        if (!thread->is_open && (place->bit & thread->plan->wake_sets[thread->record->pc]) != 0) {
-            brm_engage(thread);
-        }
-        brm_store_cell(brm_field(thread->record, place->offset), (brm_type)place->type, value);
+    } else if (brm_changes(brm_field(thread->vm.record, place->offset), (brm_type)place->type,
+                           &value, adds)) {
+        brm_store_cell(brm_field(thread->vm.record, place->offset), (brm_type)place->type, value);
         brm_note_write(thread, place->bit);
         if (BRM_RARELY(thread->is_watched)) {
-            brm_notify_write(thread, thread->call.agent.index, thread->call.node, place, value);
+            brm_notify_write(thread, thread->vm.call.agent.index, thread->vm.call.node, place,
+                             value);
         }
     }
 }
@@ -228,7 +225,7 @@ brm_result brm_write_shared_in(brm_world *world, brm_group group, brm_name *name
                                bool adds)
 {
     brm_core *core = world->core;
-    if (world->record == NULL) {
+    if (world->vm.record == NULL) {
         brm_change_shared(core, group.index, name, value, adds);
         return BRM_OK;
     }

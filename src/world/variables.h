@@ -18,8 +18,8 @@ static inline brm_value *brm_shared_value(const brm_core *core, uint32_t group, 
 static inline brm_overlay *brm_overlay_of(const brm_thread *thread, uint32_t id)
 {
     brm_overlay *overlay = &thread->overlays[id];
-    return BRM_RARELY(overlay->overlay_stamp == thread->overlay_stamp) &&
-                   overlay->writer == thread->call.agent.index
+    return BRM_RARELY(overlay->stamp == thread->overlay_stamp) &&
+                   overlay->writer == thread->vm.call.agent.index
                ? overlay
                : NULL;
 }
@@ -28,7 +28,7 @@ static inline brm_overlay *brm_overlay_of(const brm_thread *thread, uint32_t id)
 static inline const brm_value *brm_read_shared(const brm_thread *thread, uint32_t id)
 {
     const brm_overlay *overlay = brm_overlay_of(thread, id);
-    uint32_t index = thread->call.agent.index;
+    uint32_t index = thread->vm.call.agent.index;
     if (overlay != NULL) {
         return &overlay->value;
     }
@@ -48,7 +48,7 @@ void brm_note_write(brm_thread *thread, uint64_t bit);
 static inline bool brm_is_own_share(const brm_thread *thread, brm_group group, const brm_name *name)
 {
     return name->scope == BRM_SCOPE_WORLD ||
-           group.index == brm_extra_at(thread->core, thread->call.agent.index)->group;
+           group.index == brm_extra_at(thread->core, thread->vm.call.agent.index)->group;
 }
 
 // Writes a group's value of a shared variable: at once or, from inside a leaf, when the step ends.

@@ -8,6 +8,7 @@
 
 #define MAX_THREADS 256
 #define DEFAULT_MAX_POSTS 256
+#define SPARE_FRAMES 4    // calls nest once for each node, and a few times within a stop
 #define JOBS_PER_THREAD 8 // so that one slow share holds the step up less
 
 static void *allocate_counted(void *context, size_t size)
@@ -36,7 +37,7 @@ static brm_thread *make_thread(brm_core *core, bool is_worker, size_t queue_rese
     if (thread == NULL) {
         return NULL;
     }
-    thread->call.world = thread;
+    thread->vm.call.world = thread->vm.thread = thread;
     thread->core = core;
     thread->is_worker = is_worker;
     thread->overlay_stamp = 1;
@@ -52,11 +53,13 @@ static brm_thread *make_thread(brm_core *core, bool is_worker, size_t queue_rese
 static void free_thread(brm_thread *thread)
 {
     const brm_allocator *allocator = &thread->core->allocator;
-    brm_release(allocator, thread->levels, thread->level_capacity * sizeof *thread->levels);
+    brm_release(allocator, thread->frames, thread->frame_capacity * sizeof *thread->frames);
     brm_release(allocator, thread->ranks, thread->rank_capacity * sizeof *thread->ranks);
-    brm_release(allocator, thread->values, thread->value_capacity * sizeof *thread->values);
-    brm_release(allocator, thread->shelf, thread->shelf_capacity);
-    brm_release(allocator, thread->block, thread->block_capacity);
+    brm_release(allocator, thread->vm.registers,
+                thread->register_capacity * sizeof *thread->vm.registers);
+    brm_release(allocator, thread->args, thread->arg_capacity * sizeof *thread->args);
+    brm_release(allocator, thread->spare_records, thread->spare_capacity);
+    brm_release(allocator, thread->vm.block, thread->block_capacity);
     brm_release(allocator, thread->overlays, thread->overlay_capacity * sizeof *thread->overlays);
     brm_release(allocator, thread->offers, thread->offer_capacity * sizeof *thread->offers);
     brm_release(allocator, thread->offered, thread->offered_capacity * sizeof *thread->offered);
@@ -69,22 +72,26 @@ static bool fit_thread(brm_thread *thread, const brm_plan *plan)
     const brm_allocator *allocator = &thread->core->allocator;
     // Threads would slow each other down by writing to one cache line, so each array ends in spare.
     size_t spare = thread->is_worker ? 16 : 1;
-    return brm_reserve(allocator, &thread->levels, &thread->level_capacity, plan->max_depth + spare,
-                       sizeof *thread->levels) &&
-           brm_reserve(allocator, &thread->ranks, &thread->rank_capacity, plan->max_ranks + spare,
-                       sizeof *thread->ranks) &&
-           brm_reserve(allocator, &thread->values, &thread->value_capacity,
-                       plan->max_values + spare, sizeof *thread->values) &&
-           brm_reserve(allocator, &thread->shelf, &thread->shelf_capacity, 2 * (size_t)plan->size,
-                       1) &&
-           brm_reserve(allocator, &thread->block, &thread->block_capacity,
-                       plan->max_block + 8 * spare, 1) &&
-           brm_reserve(allocator, &thread->overlays, &thread->overlay_capacity,
-                       thread->core->registry.name_count + spare, sizeof *thread->overlays) &&
-           brm_reserve(allocator, &thread->offers, &thread->offer_capacity,
-                       plan->layout->event_count + spare, sizeof *thread->offers) &&
-           brm_reserve(allocator, &thread->offered, &thread->offered_capacity,
-                       plan->layout->event_count + spare, sizeof *thread->offered);
+    bool fits = brm_reserve(allocator, &thread->args, &thread->arg_capacity, plan->max_args + spare,
+                            sizeof *thread->args) &&
+                brm_reserve(allocator, &thread->frames, &thread->frame_capacity,
+                            plan->max_depth + SPARE_FRAMES + spare, sizeof *thread->frames) &&
+                brm_reserve(allocator, &thread->ranks, &thread->rank_capacity,
+                            plan->max_ranks + spare, sizeof *thread->ranks) &&
+                brm_reserve(allocator, &thread->vm.registers, &thread->register_capacity,
+                            plan->max_registers + spare, sizeof *thread->vm.registers) &&
+                brm_reserve(allocator, &thread->spare_records, &thread->spare_capacity,
+                            2 * (size_t)plan->size, 1) &&
+                brm_reserve(allocator, &thread->vm.block, &thread->block_capacity,
+                            plan->max_block + 8 * spare, 1) &&
+                brm_reserve(allocator, &thread->overlays, &thread->overlay_capacity,
+                            thread->core->registry.name_count + spare, sizeof *thread->overlays) &&
+                brm_reserve(allocator, &thread->offers, &thread->offer_capacity,
+                            plan->layout->event_count + spare, sizeof *thread->offers) &&
+                brm_reserve(allocator, &thread->offered, &thread->offered_capacity,
+                            plan->layout->event_count + spare, sizeof *thread->offered);
+    thread->vm.top = thread->frames;
+    return fits;
 }
 
 bool brm_fit_threads(brm_world *world, const brm_plan *plan)
@@ -211,7 +218,7 @@ void brm_world_destroy(brm_world *world)
 // Workers may be making the same mistake at once, so this one is not written down.
 static bool is_misused_by_workers(const brm_world *world)
 {
-    return world->core->phase == BRM_STEPPING && world->record == NULL;
+    return world->core->phase == BRM_STEPPING && world->vm.record == NULL;
 }
 
 const char *brm_last_error(const brm_world *world)

@@ -7,7 +7,7 @@
 #include "base/tally.h"
 #include "bramble/observe.h"
 #include "bramble/world.h"
-#include "emit/code.h"
+#include "plan/plan.h"
 
 #define BRM_PAGE_AGENTS 64
 #define BRM_MAX_OBSERVERS 8
@@ -190,13 +190,6 @@ typedef struct brm_core {
     brm_world_def def;
 } brm_core;
 
-typedef enum brm_evaluation {
-    BRM_SEEKING,   // trying the rivals before the incumbent
-    BRM_RESUMED,   // in the incumbent, perhaps with no evaluation
-    BRM_EVALUATED, // a utility that has its order, and no incumbent still to come
-    BRM_SKIPPING,  // trying the others, after the incumbent failed between evaluations
-} brm_evaluation;
-
 // Who has taken a post in this pass, or BRM_NO_NODE: the latest, and the outermost `on` or graph.
 typedef struct brm_takers {
     brm_node latest, outer;
@@ -211,20 +204,44 @@ typedef struct brm_offer {
     bool is_handled;     // by the graph whose turn it is
 } brm_offer;
 
-// What a visit knows of the running node at one depth.
-typedef struct brm_level {
-    const brm_op *inner;  // where to go when its guard lets the visit through
-    const brm_op *branch; // the guard of its incumbent
-    const brm_op *mark;   // the TRY at which `evaluation` calls for something special
-    uint32_t effects;     // when the evaluation began
-    uint32_t rank_count;
-    brm_evaluation evaluation;
-    brm_takers takers; // of an `on`: as they were before it took its post
-} brm_level;
+// Working space of the nodes that put things in order.
+typedef struct brm_rank {
+    union {
+        uint64_t key; // the lower goes first
+        double weight;
+    };
+    uint32_t number;
+} brm_rank;
+
+// The stop that is being made.
+typedef struct brm_stopping {
+    brm_pc pc;
+    brm_node keep;
+    uint32_t reason; // a brm_stop_reason
+    brm_node by;
+    const brm_op *challenge; // if it is of an incumbent
+    bool was_saved;
+} brm_stopping;
+
+#define BRM_MAX_TRANSITIONS 64 // of one agent, in one pass
+
+// What one graph is in the middle of. Its turn is over before anything beneath it is visited.
+typedef struct brm_turn {
+    brm_node graph;
+    brm_pc pc;        // at its innermost live state, or beneath that
+    uint32_t entered; // the depth of the outermost state that transitions have entered
+    uint32_t taken, asked;
+    uint32_t for_request; // how many had been asked for when a request's handler ended
+    uint32_t timers_due, timers_fired;
+    bool is_for_posts;         // other handlers are passed over
+    bool owes_pauses;          // the `while`s of its timers are yet to be asked
+    const brm_symbol *request; // that is on offer
+    uint32_t targets[BRM_MAX_TRANSITIONS + 1];
+} brm_turn;
 
 // A write to a shared variable, which only its writer sees until the step ends.
 typedef struct brm_overlay {
-    uint64_t overlay_stamp;
+    uint64_t stamp;
     uint32_t writer;
     uint32_t next;  // the id of the one that this visit made before, or 0
     int32_t places; // that its claims have taken in this visit, less those that they have freed
@@ -234,55 +251,35 @@ typedef struct brm_overlay {
 typedef struct brm_world brm_thread;
 
 struct brm_world {
-    brm_call call;
+    brm_vm vm;
     brm_core *core;
 
-    // The agent whose callbacks are being made, or NULL. From here to the working space is all that
-    // a suspended visit must keep.
-    brm_record *record;
+    // With `vm`, from here to `turn` is all that a suspended visit must keep.
     const brm_plan *plan;
-    const brm_code *code;
-    bool is_open;        // the fields below are set; a quick update does without them
-    bool is_quick;       // it has come to rest at a task that does not sleep
-    bool is_halted;      // by its own leaf
-    bool is_shelved;     // `shelf` holds the state of `pending`
-    bool awaits_beat;    // a guard of its would evaluate sooner for an event
-    bool entered_root;   // in this visit
     uint8_t halt_reason; // a brm_stop_reason
-    uint8_t transitions;
-    uint8_t block_depth;
     bool is_watched;
     bool is_delivering;   // the agent's posts
     bool is_further_pass; // for a post, after the step's ordinary one
+    bool is_rethinking;   // every period is on the beat
     bool is_stopping;     // a `stop` callback is being made
-    // Counts what makes work impossible to skip: calls to the game, draws and writes.
-    uint32_t effects;
-    uint64_t written;      // as a wake set
-    brm_time wake;         // when it must next be visited; up to `call.now` means the next step
-    brm_time asleep_until; // as the update that is being made has asked
-    brm_time beat_now, beat_gap; // a beat is on if it fell within the gap before that time
-    brm_time known_now, known_period, remainder; // the latest division, which agents mostly share
-    const brm_op *pending; // the guard of the incumbent that rivals are challenging
-    const brm_op *pass;    // where the visit began a loop's or the root's pass
-    uint32_t pass_effects;
-    brm_node rival; // for a watcher: the one of `pending`'s siblings that was last entered
-    uint32_t value_count;
-    uint32_t next_post; // the first in the inbox that has not arrived, or 0
+    brm_node rival;       // for a watcher: the challenger that was last entered
+    uint32_t next_post;   // the first in the inbox that has not arrived, or 0
     uint32_t offer_count;
     uint32_t last_overlay; // the id of the latest that this visit made, or 0
-    struct brm_graph_turn *graph_turn;
+    brm_turn turn;
+    brm_stopping stopping;
 
     // Working space, as much as any loaded tree needs.
-    brm_level *levels;
+    brm_frame *frames;
     brm_rank *ranks;
-    brm_value *values;
-    char *shelf, *block;
+    brm_value *args;       // of the running leaf that is being called
+    char *spare_records;   // room for two
     brm_overlay *overlays; // by name
     brm_offer *offers;     // by event
     uint32_t *offered;     // the events of which a post is present
     size_t offer_capacity, offered_capacity;
-    size_t level_capacity, rank_capacity, value_capacity;
-    size_t shelf_capacity, block_capacity, overlay_capacity;
+    size_t frame_capacity, rank_capacity, register_capacity, arg_capacity;
+    size_t spare_capacity, block_capacity, overlay_capacity;
     uint64_t overlay_stamp; // changes whenever the overlays are out of date
 
     brm_index_range range; // that it is sweeping
@@ -370,7 +367,8 @@ brm_record *brm_stand_in(brm_world *world, brm_agent agent);
 // During a step, only a leaf may call, and only through its own thread.
 static inline brm_result brm_check_caller(brm_world *world)
 {
-    bool may_call = world != NULL && (world->record != NULL || world->core->phase != BRM_STEPPING);
+    bool may_call =
+        world != NULL && (world->vm.record != NULL || world->core->phase != BRM_STEPPING);
     return may_call ? BRM_OK : brm_refuse_caller(world);
 }
 

@@ -1,0 +1,193 @@
+// The decorators that decide whether their child may run.
+#include "emit/emit.h"
+
+#include "tick/claim.h"
+#include "tick/listeners.h"
+#include "tick/notices.h"
+
+// From a guard: stops the child, and goes on.
+static void emit_interrupt(brm_emitter *e, brm_node id, brm_stop_reason reason, brm_context at)
+{
+    brm_emit_stop(e, brm_strand(e), id, reason, id);
+    brm_emit_halt_check(e, brm_before(id + 1), at);
+}
+
+void brm_emit_if(brm_emitter *e, brm_node id, brm_context at)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_node otherwise = brm_node_at(e, id + 1)->end;
+    brm_label no = brm_new_label(e);
+    brm_emit_test(e, node->value, at.registers, no, false);
+    brm_emit_forget(e, otherwise, node->end);
+    brm_emit_node(e, id + 1, at);
+    brm_here(e, no);
+    brm_emit_forget(e, id + 1, otherwise);
+    if (node->child_count > 1) {
+        brm_emit_node(e, otherwise, at);
+    } else {
+        brm_goto(e, at.no);
+    }
+}
+
+void brm_emit_while(brm_emitter *e, brm_node id, brm_context at)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_operand bit = brm_number(node->clean_bit);
+    bool can_be_clean = (node->clean_bit & ~BRM_NEVER_CLEAN) != 0;
+    brm_label inward = brm_new_label(e);
+    brm_label broken = brm_new_label(e);
+    brm_label shut = brm_new_label(e);
+    brm_emit_test(e, node->second != NULL ? node->second : node->value, at.registers, shut, false);
+    if (can_be_clean) {
+        EMIT(e, MARK_DIRTY, bit);
+    }
+    brm_context inner = brm_guarded(e, at);
+    brm_add_beat_wake(e, &inner, node->clean_bit, node->clause->period);
+    brm_emit_node(e, id + 1, inner);
+
+    brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    brm_operand effects = brm_in_register(brm_take_registers(e, &at, 1));
+    if (can_be_clean) {
+        JUMP_IF(e, inward, IS_CLEAN, bit);
+        EMIT(e, NOTE_EFFECTS, effects);
+    }
+    if (node->clause->period > 0) {
+        JUMP_UNLESS(e, inward, ON_BEAT, .period = node->clause->period);
+    }
+    brm_emit_test(e, node->value, at.registers, broken, false);
+    if (can_be_clean) {
+        EMIT(e, MARK_CLEAN, bit, effects, brm_number(id));
+    }
+    brm_here(e, inward);
+    brm_emit_inward(e, id + 1, node->end, at);
+
+    brm_here(e, broken);
+    emit_interrupt(e, id, BRM_STOP_GUARD, at);
+    brm_here(e, shut);
+    brm_emit_forget(e, id + 1, node->end);
+    brm_goto(e, node->clause->succeeds ? at.yes : at.no);
+}
+
+void brm_emit_on(brm_emitter *e, brm_node id, brm_context at)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_operand count = brm_in_record(node->event->count);
+    brm_context inner = brm_leading(brm_guarded(e, at), at.yes, brm_new_label(e));
+    brm_operand takers = brm_in_register(brm_take_registers(e, &inner, 1));
+    brm_label inward = brm_new_label(e);
+    JUMP_UNLESS(e, at.no, HAS_BITS, count, brm_number(UINT16_MAX));
+    JUMP_UNLESS(e, at.no, HELPER_AGREES, takers, .test = brm_takes_on_entry);
+    brm_emit_node(e, id + 1, inner);
+    brm_here(e, inner.no);
+    EMIT(e, HELPER, takers, .helper = brm_give_post_back);
+    brm_goto(e, at.no);
+
+    brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    JUMP_UNLESS(e, inward, HAS_BITS, count, brm_number(UINT16_MAX));
+    JUMP_UNLESS(e, inward, HELPER_AGREES, takers, .test = brm_takes_while_running);
+    if (!node->clause->ignores_again) {
+        emit_interrupt(e, id, BRM_STOP_EVENT, at);
+        brm_emit_leave(e, id + 1);
+        brm_goto(e, brm_label_of(e, id + 1, BRM_ENTRY));
+    }
+    brm_here(e, inward);
+    brm_emit_inward(e, id + 1, node->end, at);
+}
+
+void brm_emit_timeout(brm_emitter *e, brm_node id, brm_context at)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_operand deadline = brm_in_record(node->state);
+    brm_label inward = brm_new_label(e);
+    brm_label due = brm_new_label(e);
+    brm_emit_save_branch(e, at);
+    brm_operand time = brm_emit_duration(e, at.registers);
+    EMIT(e, SET_DEADLINE, deadline, time);
+    brm_context inner = brm_guarded(e, at);
+    brm_add_timer_wake(e, &inner, node->state);
+    brm_emit_node(e, id + 1, inner);
+
+    brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    JUMP_IF(e, due, IS_DUE, deadline);
+    brm_here(e, inward);
+    brm_emit_inward(e, id + 1, node->end, at);
+    brm_here(e, due);
+    if (brm_has_listeners(e->plan, id)) {
+        JUMP_IF(e, inward, IS_TRUE, BRM_THREAD_FIELD(is_further_pass));
+    }
+    emit_interrupt(e, id, BRM_STOP_TIMEOUT, at);
+    brm_goto(e, at.no);
+}
+
+static brm_operand when_open(const brm_emitter *e)
+{
+    return brm_in_record(e->plan->memory + brm_node_at(e, e->as.node)->memory);
+}
+
+void brm_emit_cooldown_start(brm_emitter *e, brm_context at)
+{
+    brm_operand time = brm_emit_operand(e, brm_node_at(e, e->as.node)->value, at.registers);
+    EMIT(e, SET_DEADLINE, when_open(e), time);
+    EMIT(e, COUNT_EFFECT);
+}
+
+void brm_emit_cooldown(brm_emitter *e, brm_node id, brm_context at)
+{
+    brm_cooldown_start from = brm_node_at(e, id)->clause->counts_from;
+    brm_context inner = brm_leading(at, brm_new_label(e), brm_new_label(e));
+    brm_label shut = brm_new_label(e);
+    JUMP_UNLESS(e, shut, IS_DUE, when_open(e));
+    if (from == BRM_FROM_START) {
+        brm_emit_cooldown_start(e, at);
+    }
+    brm_emit_node(e, id + 1, inner);
+    brm_here(e, inner.yes);
+    if (from != BRM_FROM_START) {
+        brm_emit_cooldown_start(e, at);
+    }
+    brm_goto(e, at.yes);
+    brm_here(e, inner.no);
+    if (from == BRM_FROM_END) {
+        brm_emit_cooldown_start(e, at);
+    }
+    brm_goto(e, at.no);
+
+    brm_here(e, shut);
+    EMIT(e, SET_ALARM, brm_in_record(e->plan->memory), when_open(e));
+    if (e->is_watched) {
+        EMIT(e, HELPER, when_open(e), .helper = brm_tell_cooldown);
+    }
+    brm_goto(e, at.no);
+}
+
+void brm_emit_claim(brm_emitter *e, brm_node id, brm_context at)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_context inner = brm_leading(brm_guarded(e, at), brm_new_label(e), brm_new_label(e));
+    brm_label answers = brm_new_labels(&e->as, BRM_CLAIM_STARVED + 1);
+    brm_label lost = brm_new_label(e);
+    brm_emit_value(e, node->value, at.registers);
+    EMIT(e, HELPER, brm_in_register(at.registers), brm_number(at.registers + 1),
+         brm_number(at.ranks), .helper = brm_ask_claim);
+    brm_emit_switch(e, answers, BRM_CLAIM_STARVED + 1);
+    brm_here(e, answers + BRM_CLAIM_SUSPENDED);
+    EMIT(e, END);
+    brm_here(e, answers + BRM_CLAIM_STARVED);
+    brm_emit_pause(e, brm_before(id), at);
+    brm_here(e, answers + BRM_CLAIM_GRANTED);
+    brm_emit_node(e, id + 1, inner);
+    brm_here(e, inner.yes);
+    EMIT(e, HELPER, .helper = brm_do_release);
+    brm_goto(e, at.yes);
+    brm_here(e, inner.no);
+    EMIT(e, HELPER, .helper = brm_do_release);
+    brm_goto(e, at.no);
+
+    brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    JUMP_UNLESS(e, lost, IS_TRUE, brm_in_record(node->state));
+    brm_emit_inward(e, id + 1, node->end, at);
+    brm_here(e, lost);
+    emit_interrupt(e, id, BRM_STOP_GUARD, at);
+    brm_here(e, answers + BRM_CLAIM_REFUSED);
+    brm_goto(e, at.no);
+}

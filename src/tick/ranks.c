@@ -1,0 +1,108 @@
+#include "tick/ranks.h"
+
+#include "tick/order.h"
+
+#define FEW_RANKS 32
+
+static void sort_few(brm_rank *ranks, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        brm_rank rank = ranks[i];
+        uint32_t at = i;
+        for (; at > 0 && ranks[at - 1].key > rank.key; at--) {
+            ranks[at] = ranks[at - 1];
+        }
+        ranks[at] = rank;
+    }
+}
+
+static void sort_by_byte(brm_rank *ranks, uint32_t count, uint32_t shift)
+{
+    brm_rank *sorted = ranks + count;
+    uint32_t starts[UINT8_MAX + 2] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        starts[(uint8_t)(ranks[i].key >> shift) + 1]++;
+    }
+    for (uint32_t byte = 1; byte <= UINT8_MAX; byte++) {
+        starts[byte] += starts[byte - 1];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sorted[starts[(uint8_t)(ranks[i].key >> shift)]++] = ranks[i];
+    }
+    memcpy(ranks, sorted, count * sizeof *ranks);
+}
+
+void brm_sort_ranks(brm_rank *ranks, uint32_t count)
+{
+    if (count <= FEW_RANKS) {
+        sort_few(ranks, count);
+        return;
+    }
+    uint64_t varied = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        varied |= ranks[i].key ^ ranks[0].key;
+    }
+    for (uint32_t shift = 0; shift < 64; shift += 8) {
+        if ((uint8_t)(varied >> shift) != 0) {
+            sort_by_byte(ranks, count, shift);
+        }
+    }
+}
+
+// The first of a node's ranks holds how many follow as its `key`, and how many have been picked.
+static brm_rank *ranks_of(const brm_thread *thread, const brm_op *op)
+{
+    return &thread->ranks[op->operands[1]];
+}
+
+void brm_sort_scores(brm_thread *thread, const brm_op *op)
+{
+    const brm_value *scores = brm_register_at(thread, op, 0);
+    uint32_t child_count = brm_node_of(thread, op->node)->child_count;
+    brm_rank *ranks = ranks_of(thread, op);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < child_count; i++) {
+        uint64_t from_top = (uint64_t)((int64_t)INT32_MAX - brm_rank_of(&scores[i]));
+        if ((uint32_t)scores[i].as_int != BRM_TRIED) {
+            ranks[++count] = (brm_rank){{from_top << 1 | (i != (uint32_t)scores[-1].as_int)}, i};
+        }
+    }
+    ranks[0] = (brm_rank){{count}, 0};
+    brm_sort_ranks(ranks + 1, count);
+}
+
+bool brm_picks_sorted(brm_thread *thread, const brm_op *op)
+{
+    brm_rank *ranks = ranks_of(thread, op);
+    if (ranks->number == ranks->key) {
+        return false;
+    }
+    thread->vm.choice = ranks[++ranks->number].number;
+    BRM_SET_INT(&brm_register_at(thread, op, 0)[thread->vm.choice], BRM_TRIED);
+    return true;
+}
+
+void brm_keep_order(brm_thread *thread, const brm_op *op)
+{
+    const brm_plan_node *node = brm_node_of(thread, op->node);
+    const brm_rank *ranks = ranks_of(thread, op);
+    brm_sort_scores(thread, op);
+    uint32_t tried = node->child_count - (uint32_t)ranks->key;
+    brm_store_order(thread->vm.record, node, 0, tried);
+    for (uint32_t i = 1; i <= ranks->key; i++) {
+        brm_store_order(thread->vm.record, node, tried + i, ranks[i].number);
+    }
+}
+
+void brm_recall_order(brm_thread *thread, const brm_op *op)
+{
+    const brm_plan_node *node = brm_node_of(thread, op->node);
+    const brm_record *record = thread->vm.record;
+    brm_value *scores = brm_register_at(thread, op, 0);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        BRM_SET_INT(&scores[i], BRM_TRIED);
+    }
+    for (uint32_t i = brm_load_order(record, node, 0) + 1; i <= node->child_count; i++) {
+        scores[brm_load_order(record, node, i)].as_float = -(float)i;
+    }
+}
