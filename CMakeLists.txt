@@ -14,8 +14,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # means all of them at the top level, and none in a subproject.
 if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED BRAMBLE_PARTS)
   file(GLOB BRAMBLE_PARTS CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} addons/*/CMakeLists.txt
-       cli/CMakeLists.txt examples/*/CMakeLists.txt bench/CMakeLists.txt tests/*/CMakeLists.txt)
+       cli/CMakeLists.txt examples/*/CMakeLists.txt tests/*/CMakeLists.txt)
   list(TRANSFORM BRAMBLE_PARTS REPLACE "/CMakeLists.txt$" "")
+  list(APPEND BRAMBLE_PARTS bench) # after the command, which compiles its brains
 endif()
 # Studio's session needs this one, and a game's list need not say so.
 if("addons/debug" IN_LIST BRAMBLE_PARTS AND NOT "addons/editor" IN_LIST BRAMBLE_PARTS)
@@ -23,6 +24,7 @@ if("addons/debug" IN_LIST BRAMBLE_PARTS AND NOT "addons/editor" IN_LIST BRAMBLE_
 endif()
 
 include(cmake/targets.cmake)
+include(cmake/brains.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   enable_testing()
@@ -33,6 +35,14 @@ endif()
 foreach(part IN ITEMS src ${BRAMBLE_PARTS})
   add_subdirectory(${part})
 endforeach()
+
+# Built only if the game calls bramble_add_brains().
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT TARGET bramble::command AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+  if(NOT TARGET bramble::creatures)
+    add_subdirectory(addons/creatures EXCLUDE_FROM_ALL)
+  endif()
+  add_subdirectory(cli/build EXCLUDE_FROM_ALL)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT BRAMBLE_SANITIZE)
   include(cmake/install.cmake)

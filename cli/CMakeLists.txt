@@ -19,6 +19,7 @@ bramble_source_flags(bramble_cli)
 target_compile_options(bramble_cli PRIVATE -Wno-missing-field-initializers)
 
 add_executable(bramble-cli main.c)
-set_target_properties(bramble-cli PROPERTIES OUTPUT_NAME bramble)
+add_executable(bramble::command ALIAS bramble-cli)
+set_target_properties(bramble-cli PROPERTIES OUTPUT_NAME bramble EXPORT_NAME command)
 target_link_libraries(bramble-cli PRIVATE bramble_cli)
 bramble_source_flags(bramble-cli)

@@ -7,17 +7,22 @@
 
 // A row for each subcommand, in the order of the help. NAME.c defines `cli_NAME_command`.
 // clang-format off
+#ifdef CLI_ONLY_BUILDS
+#define COMMANDS(ROW) ROW(build)
+#else
 #define COMMANDS(ROW) \
     ROW(check) \
     ROW(fmt) \
     ROW(test) \
+    ROW(build) \
     ROW(graph) \
     ROW(trace) \
     ROW(replay) \
     ROW(why) \
     ROW(import) \
     ROW(studio) \
-    ROW(lsp) \
+    ROW(lsp)
+#endif
 // clang-format on
 
 #define DECLARE(name) extern const cli_command cli_##name##_command;

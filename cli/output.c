@@ -15,6 +15,8 @@ static const struct kind {
     [CLI_OUTPUT_BRAIN] = {"a brain", ".brain", "\ntree "},
     [CLI_OUTPUT_RECORDING] = {"a recording", ".rec", "BRMREC\n"},
     [CLI_OUTPUT_JUNIT] = {"a JUnit report", NULL, "<testsuite"},
+    [CLI_OUTPUT_CODE] = {"from `bramble build`", NULL, "\n" CLI_CODE_MARK},
+    [CLI_OUTPUT_DEPFILE] = {"a depfile", ".d", ".c: \\\n"},
 };
 
 static bool has_mark(const char *path, const char *mark)

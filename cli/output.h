@@ -10,7 +10,12 @@ typedef enum cli_output_kind {
     CLI_OUTPUT_BRAIN,
     CLI_OUTPUT_RECORDING,
     CLI_OUTPUT_JUNIT,
+    CLI_OUTPUT_CODE,
+    CLI_OUTPUT_DEPFILE,
 } cli_output_kind;
+
+// What generated C starts with.
+#define CLI_CODE_MARK "// Written by `bramble build`"
 
 // False, after printing why, if `path` holds something else or has been read by this command. Ask
 // once the inputs are read. A NULL `path` is fine.

@@ -99,8 +99,8 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bramble)
 install(EXPORT bramble NAMESPACE bramble:: FILE bramble-targets.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(${generated}/bramble-config-version.cmake
                                  COMPATIBILITY SameMajorVersion)
-install(FILES cmake/bramble-config.cmake ${generated}/bramble-config-version.cmake
-        DESTINATION ${config_folder})
+install(FILES cmake/bramble-config.cmake cmake/brains.cmake
+              ${generated}/bramble-config-version.cmake DESTINATION ${config_folder})
 
 if(CMAKE_HOST_UNIX)
   file(GLOB_RECURSE core_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c src/*.h
@@ -123,7 +123,7 @@ if(TARGET bramble-cli)
     COMMAND ${PROJECT_SOURCE_DIR}/cli/manual.sh $<TARGET_FILE:bramble-cli> ${generated}/bramble.1
     DEPENDS bramble-cli cli/manual.sh VERBATIM)
   add_custom_target(manual ALL DEPENDS ${generated}/bramble.1)
-  install(TARGETS bramble-cli)
+  install(TARGETS bramble-cli EXPORT bramble)
   install(FILES ${generated}/bramble.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES cli/completion.sh RENAME bramble
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

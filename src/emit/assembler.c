@@ -3,10 +3,16 @@
 #include "emit/shape.h"
 
 #define MAX_OPS (INT32_MAX / sizeof(brm_op))
-#define ASIDE (UINT32_C(1) << 31)
 #define MAX_THREADING 8 // jumps that one is taken past
 
-// Until the end, an op's `jump` is a label, and a label is the number of an op.
+#define GAP UINT8_MAX // as a draft's code
+
+// Until the end, an op's `jump` is a label. A label is a cursor, and then the number of an op.
+typedef struct draft {
+    brm_op op;
+    brm_cursor next;
+} draft;
+
 typedef struct link {
     const brm_op **pointer;
     brm_label label;
@@ -20,11 +26,6 @@ static void *extend(brm_assembler *as, brm_buffer *buffer, size_t size)
     return room != NULL ? memset(room, 0, size) : NULL;
 }
 
-static uint32_t count_ops(const brm_buffer *ops)
-{
-    return (uint32_t)(ops->length / sizeof(brm_op));
-}
-
 brm_label brm_new_labels(brm_assembler *as, size_t count)
 {
     size_t first = as->labels.length / sizeof(uint32_t);
@@ -35,8 +36,7 @@ brm_label brm_new_labels(brm_assembler *as, size_t count)
 void brm_bind_label(brm_assembler *as, brm_label label)
 {
     if (!as->arena->failed) {
-        ((uint32_t *)as->labels.bytes)[label] =
-            as->is_aside ? ASIDE | count_ops(&as->aside) : count_ops(&as->ops);
+        ((uint32_t *)as->labels.bytes)[label] = as->cursor;
     }
 }
 
@@ -48,18 +48,37 @@ void brm_link_label(brm_assembler *as, const brm_op **pointer, brm_label label)
     }
 }
 
+static brm_cursor *next_after(brm_assembler *as, brm_cursor cursor)
+{
+    return cursor != 0 ? &((draft *)as->drafts.bytes)[cursor - 1].next : &as->first;
+}
+
+static void add_draft(brm_assembler *as, brm_op op)
+{
+    as->arena->failed |= as->drafts.length / sizeof(draft) == MAX_OPS;
+    draft *made = extend(as, &as->drafts, sizeof *made);
+    if (made != NULL) {
+        brm_cursor *link = next_after(as, as->cursor);
+        *made = (draft){op, *link};
+        as->cursor = *link = (brm_cursor)(as->drafts.length / sizeof *made);
+    }
+}
+
+brm_cursor brm_leave_gap(brm_assembler *as)
+{
+    brm_cursor gap = as->cursor;
+    add_draft(as, (brm_op){.code = GAP});
+    return gap;
+}
+
 void brm_add_instruction(brm_assembler *as, brm_instruction in, brm_label target, bool jumps_if)
 {
-    as->arena->failed |= count_ops(&as->ops) + count_ops(&as->aside) == MAX_OPS;
-    brm_op *op = extend(as, as->is_aside ? &as->aside : &as->ops, sizeof *op);
-    if (op != NULL) {
-        *op = (brm_op){(uint8_t)(2 * in.code + !jumps_if),
-                       {(uint8_t)in.a.base, (uint8_t)in.b.base, (uint8_t)in.c.base},
-                       (int32_t)target,
-                       {in.a.offset, in.b.offset, in.c.offset},
-                       as->node,
-                       .wake_bit = in.wake_bit};
-    }
+    add_draft(as, (brm_op){(uint8_t)(2 * in.code + !jumps_if),
+                           {(uint8_t)in.a.base, (uint8_t)in.b.base, (uint8_t)in.c.base},
+                           (int32_t)target,
+                           {in.a.offset, in.b.offset, in.c.offset},
+                           as->node,
+                           .wake_bit = in.wake_bit});
 }
 
 // Each takes the same room on every platform.
@@ -134,27 +153,30 @@ static void drop_jumps(brm_op *ops, uint32_t count, const uint32_t *labels, uint
     }
 }
 
-static void append_aside(brm_assembler *as)
+// Returns how many there are.
+static uint32_t put_in_order(brm_assembler *as, brm_op *ops)
 {
-    uint32_t count = count_ops(&as->ops);
-    uint32_t *labels = (uint32_t *)as->labels.bytes;
-    as->arena->failed |= !brm_buffer_add(&as->ops, as->aside.bytes, as->aside.length);
-    for (size_t label = 0; label < as->labels.length / sizeof *labels; label++) {
-        labels[label] += (labels[label] & ASIDE) != 0 ? count - ASIDE : 0;
+    uint32_t count = 0;
+    for (brm_cursor at = 0;;) { // each `next` becomes the number of the op that follows
+        brm_cursor next = *next_after(as, at);
+        *next_after(as, at) = count;
+        if ((at = next) == 0) {
+            break;
+        }
+        ops[count] = ((const draft *)as->drafts.bytes)[at - 1].op;
+        count += ops[count].code != GAP;
     }
+    uint32_t *labels = (uint32_t *)as->labels.bytes;
+    for (size_t label = 0; label < as->labels.length / sizeof *labels; label++) {
+        labels[label] = *next_after(as, labels[label]);
+    }
+    return count;
 }
 
-static void finish(brm_assembler *as, brm_code *code)
+// `drafts` and `numbers` are working space, with room for every draft.
+static void finish(brm_assembler *as, brm_code *code, brm_op *drafts, uint32_t *numbers)
 {
-    uint32_t count = count_ops(&as->ops);
-    uint32_t *numbers = extend(as, &as->constants, 0) != NULL
-                            ? brm_allocate(&as->arena->allocator, count * sizeof *numbers)
-                            : NULL;
-    if (numbers == NULL) {
-        as->arena->failed = true;
-        return;
-    }
-    brm_op *drafts = (brm_op *)as->ops.bytes;
+    uint32_t count = put_in_order(as, drafts);
     uint32_t *labels = (uint32_t *)as->labels.bytes;
     size_t label_count = as->labels.length / sizeof *labels;
     thread_jumps(drafts, labels, label_count);
@@ -180,17 +202,20 @@ static void finish(brm_assembler *as, brm_code *code)
         *links[i].pointer = &ops[numbers[labels[links[i].label]]];
     }
     code->ops = ops;
-    brm_release(&as->arena->allocator, numbers, count * sizeof *numbers);
 }
 
 bool brm_assemble(brm_assembler *as, brm_code *code)
 {
-    if (!as->arena->failed) {
-        append_aside(as);
-        finish(as, code);
+    size_t most = as->drafts.length / sizeof(draft);
+    size_t size = most * (sizeof(brm_op) + sizeof(uint32_t));
+    brm_op *space =
+        extend(as, &as->constants, 0) != NULL ? brm_allocate(&as->arena->allocator, size) : NULL;
+    as->arena->failed |= space == NULL;
+    if (space != NULL) {
+        finish(as, code, space, (uint32_t *)(space + most));
     }
-    brm_buffer_free(&as->aside);
-    brm_buffer_free(&as->ops);
+    brm_release(&as->arena->allocator, space, size);
+    brm_buffer_free(&as->drafts);
     brm_buffer_free(&as->labels);
     brm_buffer_free(&as->constants);
     brm_buffer_free(&as->links);

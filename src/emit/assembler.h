@@ -7,6 +7,10 @@
 
 typedef uint32_t brm_label; // 0 is none
 
+// A position in the order of the instructions: after the one that was added with this number,
+// counting from 1, or before them all.
+typedef uint32_t brm_cursor;
+
 typedef struct brm_operand {
     brm_base base;
     uint32_t offset;
@@ -28,10 +32,14 @@ typedef struct brm_instruction {
 // callers look once, at the end.
 typedef struct brm_assembler {
     brm_arena *arena;
-    brm_node node; // that the instructions belong to
-    bool is_aside; // they go after all the others, out of the way
-    brm_buffer ops, aside, labels, constants, links;
+    brm_node node;     // that the instructions belong to
+    brm_cursor cursor; // where the next one goes
+    brm_cursor first;
+    brm_buffer drafts, labels, constants, links;
 } brm_assembler;
+
+// Returns a cursor for instructions that are written later, and are to go here.
+brm_cursor brm_leave_gap(brm_assembler *as);
 
 // Makes that many labels in a row, and returns the first.
 brm_label brm_new_labels(brm_assembler *as, size_t count);

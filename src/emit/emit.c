@@ -131,10 +131,21 @@ static bool begins_pass(const brm_emitter *e, const brm_plan_node *node)
                                   (above >= BRM_CLAUSE_LOOP && above <= BRM_CLAUSE_UNTIL_FAILURE));
 }
 
+typedef struct waiting_node {
+    brm_node id;
+    brm_cursor gap;
+    brm_context at;
+} waiting_node;
+
 void brm_emit_node(brm_emitter *e, brm_node id, brm_context at)
 {
+    waiting_node node = {id, brm_leave_gap(&e->as), at};
+    e->as.arena->failed |= !brm_buffer_add(&e->waiting, &node, sizeof node);
+}
+
+static void emit_meaning(brm_emitter *e, brm_node id, brm_context at)
+{
     const brm_plan_node *node = brm_node_at(e, id);
-    brm_node outer = e->as.node;
     brm_context inner = e->is_watched ? brm_leading(at, brm_new_label(e), brm_new_label(e)) : at;
     e->as.node = id;
     if (!begins_pass(e, node)) {
@@ -151,7 +162,20 @@ void brm_emit_node(brm_emitter *e, brm_node id, brm_context at)
         brm_emit_status(e, result);
         brm_goto(e, result == BRM_SUCCESS ? at.yes : at.no);
     }
-    e->as.node = outer;
+}
+
+static void emit_waiting_nodes(brm_emitter *e)
+{
+    brm_cursor cursor = e->as.cursor;
+    while (e->waiting.length > 0) {
+        waiting_node node;
+        e->waiting.length -= sizeof node;
+        memcpy(&node, e->waiting.bytes + e->waiting.length, sizeof node);
+        e->as.cursor = node.gap;
+        emit_meaning(e, node.id, node.at);
+    }
+    e->as.cursor = cursor;
+    e->as.node = 0;
 }
 
 // Whether a load may have to work its arguments, its limit or its time out again.
@@ -196,6 +220,9 @@ static void emit_tree(brm_emitter *e)
     e->preempt = brm_new_label(e);
     e->abandon = brm_new_label(e);
     e->go_to_place = brm_new_label(e);
+    brm_cursor start = brm_leave_gap(&e->as);
+    e->aside = e->as.cursor;
+    e->as.cursor = start;
     brm_context top = {.yes = e->end, e->end, e->end, e->end};
     brm_here(e, e->end);
     EMIT(e, END);
@@ -204,7 +231,9 @@ static void emit_tree(brm_emitter *e)
     brm_here(e, brm_label_of(e, 0, BRM_BEFORE));
     JUMP_UNLESS(e, e->end, AWAIT, brm_in_record(e->plan->layout->size)); // its first step
     brm_emit_node(e, 0, top);
+    emit_waiting_nodes(e);
     brm_emit_stop_routines(e);
+    emit_waiting_nodes(e); // the `exit` blocks
     emit_routines(e);
 }
 
@@ -214,6 +243,7 @@ bool brm_plan_emit(brm_plan *plan, bool watched)
     size_t pc_count = (size_t)plan->node_count * BRM_PCS_PER_NODE;
     size_t ways_size = brm_size_of_ways(plan);
     brm_emitter e = {.as.arena = arena, .plan = plan, .is_watched = watched, .register_count = 1};
+    e.waiting.allocator = &arena->allocator;
     arena->failed = false;
     e.code.wake_sets = plan->wake_sets;
     e.code.visits = brm_arena_allocate(arena, pc_count, sizeof(brm_op *));
@@ -225,6 +255,7 @@ bool brm_plan_emit(brm_plan *plan, bool watched)
         emit_tree(&e);
     }
     brm_release(&arena->allocator, e.ways, ways_size);
+    brm_buffer_free(&e.waiting);
     if (!brm_assemble(&e.as, &e.code)) {
         return false;
     }

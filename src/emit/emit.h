@@ -33,6 +33,8 @@ typedef struct brm_emitter {
     brm_label first_label;
     brm_label end, returns, preempt, abandon, go_to_place; // shared routines
     uint32_t register_count, rank_count;
+    brm_cursor aside;         // after all the rest, out of the way
+    brm_buffer waiting;       // the nodes for whose code a gap has been left
     struct brm_way *ways;     // working space of brm_emit_inward()
     brm_call_site spare_site; // written to when memory has run out
 } brm_emitter;
@@ -114,7 +116,8 @@ static inline brm_node brm_body_of(const brm_emitter *e, brm_node state, brm_cla
     return body < end && brm_node_at(e, body)->kind == kind ? body : BRM_NO_NODE;
 }
 
-// Gives the node and all beneath it their code, which ends by going to `at.yes` or `at.no`.
+// Has the code of the node and all beneath it go here. It ends by going to `at.yes` or `at.no`. It
+// is written when the caller has returned, so a deep tree needs no deep stack.
 void brm_emit_node(brm_emitter *e, brm_node id, brm_context at);
 
 // The meaning of the node `id`, which is the assembler's `node`.

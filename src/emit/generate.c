@@ -272,7 +272,9 @@ static void add_tree(writer *w)
     w->marks = (uint8_t *)(w->unvisited + count);
     mark_what_runs(w);
     add(w, "// ");
-    brm_buffer_add_string(w->text, w->plan->symbol->decl.name); // a word, and so safe in a comment
+    for (const char *at = w->plan->symbol->decl.name; *at != '\0'; at++) {
+        add(w, "%c", *at > ' ' && *at <= 'z' ? *at : '_'); // every compiler reads ASCII alike
+    }
     add(w, "\n");
     for (uint32_t part = 0; part < count_parts(w->plan); part++) {
         add_part(w, part);

@@ -199,9 +199,16 @@ brm_context brm_guarded(const brm_emitter *e, brm_context at)
     return at;
 }
 
+static void swap_with_aside(brm_emitter *e)
+{
+    brm_cursor cursor = e->as.cursor;
+    e->as.cursor = e->aside;
+    e->aside = cursor;
+}
+
 static void begin_wake(brm_emitter *e, brm_context *at)
 {
-    e->as.is_aside = true;
+    swap_with_aside(e);
     at->wake = brm_new_label(e);
     brm_here(e, at->wake);
 }
@@ -209,7 +216,7 @@ static void begin_wake(brm_emitter *e, brm_context *at)
 static void end_wake(brm_emitter *e, brm_label next)
 {
     brm_goto(e, next);
-    e->as.is_aside = false;
+    swap_with_aside(e);
 }
 
 void brm_add_beat_wake(brm_emitter *e, brm_context *at, uint16_t clean_bit, brm_time period)

@@ -3,6 +3,7 @@
 #include "tick/order.h"
 
 #define FEW_RANKS 32
+#define WIDEST_DIGIT 11 // bits
 
 static void sort_few(brm_rank *ranks, uint32_t count)
 {
@@ -16,22 +17,24 @@ static void sort_few(brm_rank *ranks, uint32_t count)
     }
 }
 
-static void sort_by_byte(brm_rank *ranks, uint32_t count, uint32_t shift)
+static void sort_by_digit(brm_rank *ranks, uint32_t count, uint32_t shift, uint32_t mask)
 {
     brm_rank *sorted = ranks + count;
-    uint32_t starts[UINT8_MAX + 2] = {0};
+    uint32_t starts[(1 << WIDEST_DIGIT) + 1];
+    memset(starts, 0, (mask + 2) * sizeof *starts);
     for (uint32_t i = 0; i < count; i++) {
-        starts[(uint8_t)(ranks[i].key >> shift) + 1]++;
+        starts[(ranks[i].key >> shift & mask) + 1]++;
     }
-    for (uint32_t byte = 1; byte <= UINT8_MAX; byte++) {
-        starts[byte] += starts[byte - 1];
+    for (uint32_t digit = 1; digit <= mask; digit++) {
+        starts[digit] += starts[digit - 1];
     }
     for (uint32_t i = 0; i < count; i++) {
-        sorted[starts[(uint8_t)(ranks[i].key >> shift)]++] = ranks[i];
+        sorted[starts[ranks[i].key >> shift & mask]++] = ranks[i];
     }
     memcpy(ranks, sorted, count * sizeof *ranks);
 }
 
+// A radix sort. More keys tend to differ in more bits, so they are given wider digits.
 void brm_sort_ranks(brm_rank *ranks, uint32_t count)
 {
     if (count <= FEW_RANKS) {
@@ -42,10 +45,14 @@ void brm_sort_ranks(brm_rank *ranks, uint32_t count)
     for (uint32_t i = 1; i < count; i++) {
         varied |= ranks[i].key ^ ranks[0].key;
     }
-    for (uint32_t shift = 0; shift < 64; shift += 8) {
-        if ((uint8_t)(varied >> shift) != 0) {
-            sort_by_byte(ranks, count, shift);
-        }
+    uint32_t mask = (1 << WIDEST_DIGIT) - 1;
+    while (mask > count) {
+        mask /= 2;
+    }
+    while (varied != 0) {
+        uint32_t shift = brm_lowest_bit(varied);
+        sort_by_digit(ranks, count, shift, mask);
+        varied &= ~((uint64_t)mask << shift);
     }
 }
 

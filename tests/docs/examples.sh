@@ -65,7 +65,7 @@ for page in ./*.md docs/*.md; do
         judge "$page: $(basename "$session")" replays "$session"
     done
     if [[ -f $out/page.c ]]; then
-        judge "$page" "$@" -std=c11 -fsyntax-only -Wall -Wno-unused -Werror -Iinclude \
+        judge "$page" "$@" -std=c11 -fsyntax-only -Wall -Wno-unused -Werror -Iinclude -I"$out" \
             "${headers[@]}" "$out/page.c"
     fi
 done

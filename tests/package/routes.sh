@@ -54,7 +54,7 @@ passes pkg-config ./by_pkg_config
 
 # A repository of the files as they stand, committed or not.
 mkdir upstream
-cp -r "$root"/{CMakeLists.txt,cmake,include,src,addons} upstream
+cp -r "$root"/{CMakeLists.txt,cmake,include,src,addons,cli} upstream
 git -C upstream init -q -b main
 git -C upstream add .
 git -C upstream -c user.name=test -c user.email=test@example.invalid commit -qm copy
@@ -66,6 +66,8 @@ if grep '"command".*main\.c' fetched/compile_commands.json | grep -E ' -(W|f|O|D
     echo "a subproject must impose no flags"
     exit 1
 fi
+
+"$root/tests/package/brains.sh" "$scratch/prefix" "$scratch/upstream"
 
 cp -r prefix/share/bramble .
 cc -std=c11 -O1 -Wall -Wextra -Werror -c bramble/bramble.c

@@ -42,6 +42,9 @@ void open_disturbed_world(disturber *self)
     int choice = roll(&self->luck, COUNT(jobs));
     text_add(&self->history, " (%s)", names[choice]);
     open_world(self->game, self->program, jobs[choice]);
+    if (self->code) {
+        MUST(self->game, brm_use_compiled(self->game->world, self->code));
+    }
     self->observer.id = 0;
     self->ghost_count = 0;
 }

@@ -2,6 +2,7 @@
 #ifndef TESTS_TWINS_DISTURB_H
 #define TESTS_TWINS_DISTURB_H
 
+#include "bramble/compiled.h"
 #include "bramble/pool.h"
 #include "game.h"
 
@@ -16,7 +17,8 @@ typedef struct disturber {
     const char *source;
     brm_program *program;
     brm_pool *pool;
-    brm_observer observer; // 0 if the world has none
+    const brm_compiled *code; // NULL if the twin is interpreted
+    brm_observer observer;    // 0 if the world has none
     brm_checkpoint *checkpoint;
     int clock_moved_at; // the step before which a load last changed the game's `epoch`, plus 1
     // Handles and tickets from play that a load abandoned.

@@ -1,5 +1,5 @@
 // Two worlds play one random game. One is left alone; the other is saved, loaded, rolled back,
-// reloaded, watched and run on threads. They must agree at every step.
+// reloaded, watched, run on threads and, in some games, compiled. They must agree at every step.
 //
 // BRAMBLE_SEEDS sets how many games are played, and BRAMBLE_FIRST_SEED where they start.
 #include <stdio.h>
@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "brain.h"
+#include "compiled/samples.h"
 #include "disturb.h"
 #include "places.h"
 #include "support/test.h"
@@ -15,6 +16,7 @@
 #define USUAL_SEEDS 80
 #endif
 #define STEPS 30
+#define GAMES_FOR_EACH_COMPILED 4
 
 typedef struct twins {
     game plain, disturbed;
@@ -82,6 +84,10 @@ static void expect_alike(const twins *self, const char *when)
     }
     if (hash_of(&self->plain) != hash_of(&self->disturbed)) {
         fail_msg("%s, the hashes differ", when);
+    }
+    for (int i = 0; i < TREES; i++) {
+        assert_int_equal(brm_is_compiled(self->disturbed.world, self->disturbed.trees[i]),
+                         self->disturber.code != NULL);
     }
     expect_ghosts_to_stay_dead(&self->disturber);
 }
@@ -162,7 +168,7 @@ static void add_up_posts(const ledger *accounts, totals *sum)
     sum->lost += own->lost;
 }
 
-static void play(twins *self, uint64_t seed, brm_pool *pool, reach *sum)
+static void play(twins *self, uint64_t seed, bool is_compiled, brm_pool *pool, reach *sum)
 {
     // Threads share a crowd out by pages of 64.
     static const uint32_t crowds[] = {3, 12, 70, 70, 150, 200};
@@ -181,11 +187,12 @@ static void play(twins *self, uint64_t seed, brm_pool *pool, reach *sum)
     accounts.totals = (totals){0};
     memset(accounts.accounts, 0, sizeof accounts.accounts);
 
-    write_twin_brain(seed, &self->source);
+    write_twin_brain(is_compiled ? seed % COMPILED_SEEDS : seed, &self->source);
     const char *source = text_of(&self->source);
     brm_program *program = compile_source(source);
     self->disturber =
         (disturber){&self->disturbed, {seed * 31}, source, compile_source(source), pool};
+    self->disturber.code = is_compiled ? code_for(source) : NULL;
     open_world(&self->plain, program, (brm_jobs){0});
     open_disturbed_world(&self->disturber);
     populate(&self->plain);
@@ -219,21 +226,32 @@ static void destroy_pool(void *pool)
     brm_pool_destroy(pool);
 }
 
-TEST(a_disturbed_world_plays_as_its_plain_twin_does)
+static reach play_games(uint64_t first, uint64_t count, bool is_compiled)
 {
     static twins self;
     brm_pool *pool;
     assert_int_equal(brm_pool_create(&(brm_pool_def){sizeof(brm_pool_def), 3}, &pool), BRM_OK);
     after_test(destroy_pool, pool);
     after_test(describe_failure, &self);
-    uint64_t first = setting_or("BRAMBLE_FIRST_SEED", 0);
-    uint64_t count = setting_or("BRAMBLE_SEEDS", USUAL_SEEDS);
     reach sum = {0};
     for (uint64_t i = 0; i < count; i++) {
-        play(&self, first + i, pool, &sum);
+        play(&self, first + i, is_compiled, pool, &sum);
     }
+    return sum;
+}
+
+TEST(a_disturbed_world_plays_as_its_plain_twin_does)
+{
+    uint64_t count = setting_or("BRAMBLE_SEEDS", USUAL_SEEDS);
+    reach sum = play_games(setting_or("BRAMBLE_FIRST_SEED", 0), count, false);
     if (count >= USUAL_SEEDS) {
         assert_true(sum.posts.heard && sum.posts.merged && sum.posts.abandoned && sum.posts.lost);
         assert_true(sum.places && sum.left_over && sum.ghosts);
     }
+}
+
+TEST(a_compiled_and_disturbed_world_plays_as_its_interpreted_twin_does)
+{
+    reach sum = play_games(0, (uint64_t)COMPILED_SEEDS * GAMES_FOR_EACH_COMPILED, true);
+    assert_true(sum.posts.heard && sum.places);
 }

@@ -15,7 +15,7 @@ else()
   # the game supplies Lua.
   get_directory_property(targets IMPORTED_TARGETS)
   list(FILTER targets INCLUDE REGEX "^bramble::")
-  list(FILTER targets EXCLUDE REGEX "::lua")
+  list(FILTER targets EXCLUDE REGEX "::(lua|command)")
   foreach(target IN LISTS targets)
     string(MAKE_C_IDENTIFIER ${target} name)
     add_executable(${name} ../main.c)

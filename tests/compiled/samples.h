@@ -1,0 +1,42 @@
+// Brains that the build has compiled to C, found by their text.
+#ifndef TESTS_COMPILED_SAMPLES_H
+#define TESTS_COMPILED_SAMPLES_H
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../src/util/hash.h"
+#include "bramble/compiled.h"
+#include "support/random_brain.h"
+
+typedef struct sample {
+    uint64_t key;
+    const brm_compiled *code;
+    struct sample *next;
+} sample;
+
+// Generated files call it before main().
+void register_sample(sample *self);
+
+// Fails the test if the build did not compile that text.
+const brm_compiled *code_for(const char *source);
+
+static inline uint64_t key_of(const char *source)
+{
+    return brm_hash_bytes(BRM_HASH_START, source, strlen(source));
+}
+
+// Half have everything, and the rest each mixture in turn.
+static inline unsigned features_of(uint64_t seed)
+{
+    return seed % 2 ? (unsigned)(seed / 2) & WITH_EVERYTHING : WITH_EVERYTHING;
+}
+
+static inline void write_random_sample(uint64_t seed, text *source)
+{
+    random_brain *brain = random_brain_create(seed, features_of(seed));
+    random_brain_print(brain, source);
+    free(brain);
+}
+
+#endif
