@@ -1,7 +1,9 @@
 // Twelve nested sequences and selectors, with one long action at the bottom.
 #include "by_hand.h"
+#include "deep_brain.h"
 
-static const scenario rules = {.brain = "deep.brain", .flags = GAME_FLAGS_FIXED};
+static const scenario rules = {
+    .brain = "deep.brain", .compiled = &deep_brain_compiled, .flags = GAME_FLAGS_FIXED};
 
 // Even levels are sequences, which go on after a success; odd ones go on after a failure.
 GAME_INLINE bool reaches_the_action(creature *self, game_leaves leaves)
@@ -39,6 +41,9 @@ const bench_workload bench_deep = {
     .summary = "an action runs twelve levels down",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"c-inline", run_c_inline, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1},
+             {"c-inline", run_c_inline, 1},
+             {"bramble", scenario_run, 1},
+             {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

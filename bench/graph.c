@@ -1,5 +1,6 @@
 // A sentry stands, patrols, and answers an alarm that comes about every three seconds.
 #include "by_hand.h"
+#include "graph_brain.h"
 
 enum {
     STAND,
@@ -22,6 +23,7 @@ static void tell(scenario_crowd *cast, game_news news)
 
 static const scenario rules = {
     .brain = "graph.brain",
+    .compiled = &graph_brain_compiled,
     .news_rate = 1,
     .events = {"alarm"},
     .tell = tell,
@@ -91,6 +93,6 @@ const bench_workload bench_graph = {
     .summary = "three states with timers and an event",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

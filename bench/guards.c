@@ -1,5 +1,6 @@
 // A gunner picks its tactic from four numbers that the game keeps up to date.
 #include "by_hand.h"
+#include "guards_brain.h"
 
 #include <stdlib.h>
 
@@ -57,6 +58,7 @@ static void tell(scenario_crowd *cast, game_news news)
 
 static const scenario rules = {
     .brain = "guards.brain",
+    .compiled = &guards_brain_compiled,
     .news_rate = 8,
     .variables = {[HEALTH] = "health", [AMMO] = "ammo", [FEAR] = "fear", [DISTANCE] = "distance"},
     .tell = tell,
@@ -146,6 +148,6 @@ const bench_workload bench_guards = {
     .summary = "expression guards over ints and floats; the writes are timed too",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

@@ -1,5 +1,6 @@
 // A soldier advances, fires and aims at once, until it has done so or is pinned down.
 #include "by_hand.h"
+#include "parallel_brain.h"
 
 enum {
     PINNED = 0,
@@ -9,7 +10,8 @@ enum {
     SHOTS = 3,
 };
 
-static const scenario rules = {.brain = "parallel.brain", .flags = GAME_FLAGS_DRAWN};
+static const scenario rules = {
+    .brain = "parallel.brain", .compiled = &parallel_brain_compiled, .flags = GAME_FLAGS_DRAWN};
 
 typedef enum activity {
     READY,
@@ -82,6 +84,6 @@ const bench_workload bench_parallel = {
     .summary = "a parallel within a race, with four branches running",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

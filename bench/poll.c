@@ -1,5 +1,6 @@
 // A priority of nine children, evaluated on every frame.
 #include "by_hand.h"
+#include "poll_brain.h"
 
 static const char variables_brain[] = "var flag0: bool; var flag1: bool\n"
                                       "var flag2: bool; var flag3: bool\n"
@@ -20,7 +21,8 @@ static const char variables_brain[] = "var flag0: bool; var flag1: bool\n"
                                       "  }\n"
                                       "}\n";
 
-static const scenario rules = {.brain = "poll.brain", .flags = GAME_FLAGS_DRAWN};
+static const scenario rules = {
+    .brain = "poll.brain", .compiled = &poll_brain_compiled, .flags = GAME_FLAGS_DRAWN};
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
@@ -89,7 +91,10 @@ const bench_workload bench_poll = {
     .summary = "eight guards ask the game on every frame",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"c-inline", run_c_inline, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1},
+             {"c-inline", run_c_inline, 1},
+             {"bramble", scenario_run, 1},
+             {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };
 

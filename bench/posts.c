@@ -1,5 +1,6 @@
 // A monster is hit, at times by three pellets at once, and turns to noises.
 #include "by_hand.h"
+#include "posts_brain.h"
 
 enum {
     HIT,
@@ -43,6 +44,7 @@ static void tell(scenario_crowd *cast, game_news news)
 
 static const scenario rules = {
     .brain = "posts.brain",
+    .compiled = &posts_brain_compiled,
     .news_rate = 3,
     .events = {[HIT] = "hit", [NOISE] = "noise"},
     .tell = tell,
@@ -132,6 +134,6 @@ const bench_workload bench_posts = {
     .summary = "events with data, some in bursts; the posting is timed too",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

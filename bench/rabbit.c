@@ -1,5 +1,6 @@
 // The README's rabbit, with fires, calls to go home, and nights.
 #include "by_hand.h"
+#include "rabbit_brain.h"
 
 enum {
     ON_FIRE,
@@ -49,6 +50,7 @@ static void tell(scenario_crowd *cast, game_news news)
 
 static const scenario rules = {
     .brain = "rabbit.brain",
+    .compiled = &rabbit_brain_compiled,
     .flags = GAME_FLAGS_DRAWN,
     .news_rate = 1,
     .variables = {[ON_FIRE] = "on_fire", [IS_DAY] = "is_day"},
@@ -175,6 +177,6 @@ const bench_workload bench_rabbit = {
     .summary = "the README's brain: a period, an event and tasks that sleep",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

@@ -21,10 +21,15 @@ static void set_up(scenario_crowd *cast, const bench_run *run, const scenario *r
     }
 }
 
-void scenario_run_with(bench_run *run, const scenario *rules)
+static void play_out(bench_run *run, const scenario *rules, bool is_compiled)
 {
     scenario_crowd cast = {0};
     set_up(&cast, run, rules);
+    if (is_compiled) {
+        brm_world *world = cast.herd.world;
+        bench_check(world, brm_use_compiled(world, rules->compiled));
+        bench_check(NULL, brm_is_compiled(world, cast.herd.tree) ? BRM_OK : BRM_ERROR_FORMAT);
+    }
     game *play = &cast.herd.play;
     bench_start(run);
     while (play->frame < run->frames) {
@@ -43,7 +48,17 @@ void scenario_run_with(bench_run *run, const scenario *rules)
     crowd_finish(&cast.herd, run);
 }
 
+void scenario_run_with(bench_run *run, const scenario *rules)
+{
+    play_out(run, rules, false);
+}
+
 void scenario_run(bench_run *run)
 {
-    scenario_run_with(run, run->scenario);
+    play_out(run, run->scenario, false);
+}
+
+void scenario_run_compiled(bench_run *run)
+{
+    play_out(run, run->scenario, true);
 }

@@ -15,9 +15,10 @@ typedef struct scenario_crowd {
     brm_event events[SCENARIO_MAX_NAMES];
 } scenario_crowd;
 
-// Only `brain` is required.
+// Only the first two are required.
 typedef struct scenario {
     const char *brain;
+    const brm_compiled *compiled;
     game_flags flags;   // drawn flags also change before each frame
     uint32_t news_rate; // pieces of news for each creature in a game second, on average
     const char *variables[SCENARIO_MAX_NAMES];
@@ -27,8 +28,9 @@ typedef struct scenario {
     void (*before_step)(scenario_crowd *cast);
 } scenario;
 
-// The row that runs its workload's scenario.
+// The rows that run their workload's scenario.
 void scenario_run(bench_run *run);
+void scenario_run_compiled(bench_run *run);
 void scenario_run_with(bench_run *run, const scenario *rules);
 
 // `variable` and `event` are places in the scenario's lists.

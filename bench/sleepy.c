@@ -1,5 +1,6 @@
 // The tree of `poll`, evaluated on every eighth frame, with actions that sleep.
 #include "by_hand.h"
+#include "sleepy_brain.h"
 
 static void spawn(crowd *herd, uint32_t index)
 {
@@ -8,7 +9,10 @@ static void spawn(crowd *herd, uint32_t index)
     crowd_set_phase(herd, index, (float)turn / GAME_SLEEPY_PERIOD);
 }
 
-static const scenario rules = {.brain = "sleepy.brain", .flags = GAME_FLAGS_DRAWN, .spawn = spawn};
+static const scenario rules = {.brain = "sleepy.brain",
+                               .compiled = &sleepy_brain_compiled,
+                               .flags = GAME_FLAGS_DRAWN,
+                               .spawn = spawn};
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
@@ -38,6 +42,9 @@ const bench_workload bench_sleepy = {
     .summary = "poll on every eighth frame, with actions that sleep",
     .agents = 100000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"c-inline", run_c_inline, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1},
+             {"c-inline", run_c_inline, 1},
+             {"bramble", scenario_run, 1},
+             {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

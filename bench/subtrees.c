@@ -1,5 +1,6 @@
 // A worker fetches wood and stone, and delivers what it got.
 #include "by_hand.h"
+#include "subtrees_brain.h"
 
 enum {
     WOOD,
@@ -7,7 +8,8 @@ enum {
     STORE,
 };
 
-static const scenario rules = {.brain = "subtrees.brain", .flags = GAME_FLAGS_DRAWN};
+static const scenario rules = {
+    .brain = "subtrees.brain", .compiled = &subtrees_brain_compiled, .flags = GAME_FLAGS_DRAWN};
 
 // The first three are trips, numbered as their goals are.
 typedef enum activity {
@@ -92,6 +94,6 @@ const bench_workload bench_subtrees = {
     .summary = "subtrees with arguments, locals and an out parameter",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

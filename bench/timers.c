@@ -1,5 +1,6 @@
 // A fighter with a blow that must cool down, a chase that it gives up, and a rest.
 #include "by_hand.h"
+#include "timers_brain.h"
 
 enum {
     IN_REACH = 7,
@@ -8,7 +9,8 @@ enum {
     REST = 2,
 };
 
-static const scenario rules = {.brain = "timers.brain", .flags = GAME_FLAGS_DRAWN};
+static const scenario rules = {
+    .brain = "timers.brain", .compiled = &timers_brain_compiled, .flags = GAME_FLAGS_DRAWN};
 
 typedef enum activity {
     CHOOSING,
@@ -80,6 +82,6 @@ const bench_workload bench_timers = {
     .summary = "a selector with a cooldown, a timeout and waits",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

@@ -1,11 +1,13 @@
 // A villager weighs five needs on every frame, and sees to the greatest.
 #include "by_hand.h"
+#include "utility_brain.h"
 
 enum {
     NEED_COUNT = 5
 };
 
-static const scenario rules = {.brain = "utility.brain", .flags = GAME_FLAGS_DRAWN};
+static const scenario rules = {
+    .brain = "utility.brain", .compiled = &utility_brain_compiled, .flags = GAME_FLAGS_DRAWN};
 
 typedef struct mind {
     uint8_t doing; // NEED_COUNT before the first choice
@@ -50,6 +52,6 @@ const bench_workload bench_utility = {
     .summary = "a utility scores five queries on every frame",
     .agents = 10000,
     .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}},
+    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
     .scenario = &rules,
 };

@@ -26,7 +26,7 @@ count() {
     done <"$folder/rows"
 }
 
-count bramble >"$folder/counts"
+{ count bramble && count compiled; } >"$folder/counts"
 
 if [[ ${2:-} == rewrite ]]; then
     awk '
