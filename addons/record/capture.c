@@ -168,6 +168,47 @@ static bool is_running(const brm_recorder *recorder, const rec_tape *tape, brm_n
     return status == BRM_RUNNING;
 }
 
+static void keep_value(rec_strings *strings, rec_entry *entry, brm_value value,
+                       const brm_enum_info *enumeration)
+{
+    if (value.type == BRM_STRING) {
+        entry->type = BRM_STRING;
+        entry->as_text = brm_rec_intern(strings, value.as_string);
+    } else if (value.type != BRM_ENUM) {
+        rec_set_value(entry, value);
+    } else if (enumeration != NULL && (uint32_t)value.as_int < enumeration->member_count) {
+        entry->type = BRM_ENUM;
+        entry->as_text = brm_rec_intern(strings, enumeration->members[value.as_int]);
+    } else {
+        rec_set_value(entry, brm_int(value.as_int));
+    }
+}
+
+// Shared variables are left to the reads: a write to one is told only to the trees that read it.
+static bool append_variables(brm_recorder *recorder, rec_tape *tape, brm_tree tree, brm_time now)
+{
+    brm_world *world = recorder->world;
+    brm_tree_info info = {.size = sizeof info};
+    brm_describe_tree(world, tree, &info);
+    const brm_decl *decl;
+    for (uint32_t i = 0; (decl = brm_program_decl(info.program, i)) != NULL; i++) {
+        brm_value value;
+        if (decl->kind != BRM_DECL_VAR || decl->scope != BRM_SCOPE_AGENT ||
+            brm_get(world, tape->agent, brm_find_var(world, decl->name), &value) != BRM_OK) {
+            continue;
+        }
+        rec_entry entry = plain_entry(BRM_NOTICE_WRITE, now);
+        recorder->strings.failed = false;
+        entry.detail = REC_FOUND;
+        entry.name = brm_rec_intern(&recorder->strings, decl->name);
+        keep_value(&recorder->strings, &entry, value, decl->enumeration);
+        if (recorder->strings.failed || !append(recorder, tape, &entry)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool append_tree(brm_recorder *recorder, rec_tape *tape, brm_tree tree, brm_time now)
 {
     rec_entry entry = plain_entry(BRM_NOTICE_TREE, now);
@@ -181,13 +222,18 @@ static bool append_tree(brm_recorder *recorder, rec_tape *tape, brm_tree tree, b
     tape->node_count = recorder->trees[entry.name].node_count;
     tape->tree_since = now;
     entry = plain_entry(BRM_NOTICE_ENTER, now);
-    entry.detail = REC_FOUND_RUNNING;
+    entry.detail = REC_FOUND;
     for (entry.node = 0; entry.node < tape->node_count; entry.node++) {
         if (is_running(recorder, tape, entry.node) && !append(recorder, tape, &entry)) {
             return false;
         }
     }
-    return true;
+    brm_agent_info about = {.size = sizeof about};
+    brm_describe_agent(recorder->world, tape->agent, &about);
+    entry.kind = BRM_NOTICE_HALT;
+    entry.node = BRM_NO_NODE;
+    return (!about.is_stopped || append(recorder, tape, &entry)) &&
+           append_variables(recorder, tape, tree, now);
 }
 
 bool brm_rec_tape_start(brm_recorder *recorder, rec_tape *tape)
@@ -223,28 +269,12 @@ static uint8_t detail_of(const brm_notice *notice)
     case BRM_NOTICE_VISIT:
         return (uint8_t)notice->woken_by;
     case BRM_NOTICE_RESULT:
+    case BRM_NOTICE_FORCE:
         return (uint8_t)notice->status;
     case BRM_NOTICE_STOP:
         return (uint8_t)notice->reason;
     default:
         return 0;
-    }
-}
-
-static void keep_value(rec_strings *strings, rec_entry *entry, const brm_notice *notice)
-{
-    brm_value value = notice->value;
-    const brm_enum_info *enumeration = notice->enumeration;
-    if (value.type == BRM_STRING) {
-        entry->type = BRM_STRING;
-        entry->as_text = brm_rec_intern(strings, value.as_string);
-    } else if (value.type != BRM_ENUM) {
-        rec_set_value(entry, value);
-    } else if (enumeration != NULL && (uint32_t)value.as_int < enumeration->member_count) {
-        entry->type = BRM_ENUM;
-        entry->as_text = brm_rec_intern(strings, enumeration->members[value.as_int]);
-    } else {
-        rec_set_value(entry, brm_int(value.as_int));
     }
 }
 
@@ -256,7 +286,7 @@ static bool append_notice(brm_recorder *recorder, rec_tape *tape, const brm_noti
     entry.other = notice->other < tape->node_count ? notice->other : BRM_NO_NODE;
     entry.name = brm_rec_intern(&recorder->strings, notice->name);
     entry.detail = detail_of(notice);
-    keep_value(&recorder->strings, &entry, notice);
+    keep_value(&recorder->strings, &entry, notice->value, notice->enumeration);
     return !recorder->strings.failed && append(recorder, tape, &entry);
 }
 

@@ -61,7 +61,7 @@ bool brm_rec_adds_to_result(const rec_view *view, brm_node node, brm_node decide
     if (role == REC_ALWAYS) {
         return false;
     }
-    return decider != node || role == REC_TEST ||
+    return decider != node || role == REC_TEST || rec_was_forced(view, node) ||
            (!rec_is_leaf(view, node) && role != REC_CUSTOM && role != REC_HANDLER);
 }
 
@@ -112,7 +112,10 @@ static void say_own_cause(rec_text *text, const rec_view *view, brm_node node)
     bool has_failed = rec_result(view, node) == BRM_FAILURE;
     bool is_test =
         role == REC_TEST || role == REC_WHILE || role == REC_IF || role == REC_WAIT_UNTIL;
-    if (is_test && rec_result(view, node) != BRM_READY) {
+    if (rec_was_forced(view, node)) {
+        brm_rec_say_exact_title(text, view, node);
+        brm_rec_say_forcing(text, rec_past(view, node)->force);
+    } else if (is_test && rec_result(view, node) != BRM_READY) {
         brm_rec_say_test(text, view, node);
     } else if (role == REC_ON && has_failed) {
         say_absence(text, view, node);
@@ -404,7 +407,7 @@ void brm_rec_say_obstacle(rec_text *text, const rec_view *view, brm_node branch,
         brm_rec_say_test(text, view, parent);
     } else if (is_scored && rec_past(view, branch)->guard && rec_past(view, chosen)->guard) {
         say_scores(text, view, chosen, branch, subject);
-    } else if (enter->detail == REC_FOUND_RUNNING && (is_scored || chosen > branch)) {
+    } else if (enter->detail == REC_FOUND && (is_scored || chosen > branch)) {
         brm_rec_say_title(text, view, parent);
         brm_rec_say(text, " had gone on to ");
         brm_rec_say_title(text, view, chosen);

@@ -11,7 +11,7 @@
     "BRMREC\n"
 enum {
     REC_MAGIC_SIZE = 8,
-    REC_FORMAT = 1,
+    REC_FORMAT = 2,
     REC_HEADER_SIZE = REC_MAGIC_SIZE + 4 + 8,
     REC_CHECKSUM_SIZE = 8,
     REC_MAX_DEPTH = 1024, // above what the compiler allows, with the nodes that it adds
@@ -30,13 +30,14 @@ typedef struct rec_entry {
     brm_node node, other;
     uint32_t name; // for BRM_NOTICE_TREE, the tree
     uint8_t kind;
-    uint8_t detail; // the status, reason or wake cause; for ENTER, REC_FOUND_RUNNING or 0
+    uint8_t detail; // the status, reason or wake cause; else REC_FOUND or 0
     uint8_t type;
     bool is_kept; // only while a tape is being summarised
 } rec_entry;
 
-// The node was not seen to be entered: it was running when recording began, or through a reload.
-#define REC_FOUND_RUNNING 1
+// An ENTER, WRITE or HALT that was not seen to happen: it was so when recording began, or after a
+// change of tree.
+#define REC_FOUND 1
 
 static inline bool rec_is_text(brm_type type)
 {

@@ -24,7 +24,7 @@ static brm_node untried_branch(const rec_view *view, brm_node node)
 // " ran from 1s to 2s, and succeeded"
 static void say_run(rec_text *text, const rec_view *view, rec_run run)
 {
-    if (run.enter->detail == REC_FOUND_RUNNING) {
+    if (run.enter->detail == REC_FOUND) {
         brm_rec_say(text, " ran until %t", run.end->time);
     } else if (run.enter->time == run.end->time) {
         brm_rec_say(text, " ran at %t", run.end->time);
@@ -112,7 +112,7 @@ static void say_ended(rec_text *text, const rec_view *view, brm_node node)
 {
     rec_run run = rec_past(view, node)->run;
     brm_node decider = brm_rec_decider(view, node);
-    bool is_at_once = run.enter->time == run.end->time && run.enter->detail != REC_FOUND_RUNNING;
+    bool is_at_once = run.enter->time == run.end->time && run.enter->detail != REC_FOUND;
     bool is_test = rec_role_of(view, decider) == REC_TEST;
     if (is_at_once && rec_result(view, node) == BRM_FAILURE &&
         (is_test || brm_rec_refused(view, decider))) {
@@ -159,6 +159,12 @@ static void say_running(rec_text *text, const rec_view *view, brm_node top, brm_
     say_waiting(text, view, node);
 }
 
+// " at 3s"
+static void say_halt_time(rec_text *text, const rec_entry *halt)
+{
+    brm_rec_say(text, halt->detail == REC_FOUND ? " at %t or before" : " at %t", halt->time);
+}
+
 static void explain_node(rec_text *text, const rec_view *view, brm_node node, bool needs_line)
 {
     brm_node branch = untried_branch(view, node);
@@ -166,7 +172,15 @@ static void explain_node(rec_text *text, const rec_view *view, brm_node node, bo
     if (needs_line) {
         brm_rec_say(text, " (line %u)", view->nodes[node].info.position.line);
     }
-    if (brm_rec_say_idle_always(text, view, node)) {
+    if (view->history.halt != NULL && view->history.removal == NULL) {
+        brm_rec_say(text, " was not running: the game had stopped the agent");
+        say_halt_time(text, view->history.halt);
+        brm_rec_say(text, ".");
+        say_earlier_run(text, view, node);
+    } else if (branch == BRM_NO_NODE && rec_was_forced(view, node)) {
+        brm_rec_say_forcing(text, rec_past(view, node)->force);
+        brm_rec_say(text, " at %t.", rec_past(view, node)->force->time);
+    } else if (brm_rec_say_idle_always(text, view, node)) {
         say_earlier_run(text, view, node);
     } else if (branch != BRM_NO_NODE) {
         say_untried(text, view, node, branch);
@@ -200,7 +214,8 @@ static void say_outcome(rec_text *text, const rec_view *view, brm_node top, brm_
     if (end->kind == BRM_NOTICE_STOP) {
         brm_rec_say(text, " was doing nothing: at %t its tree was interrupted", end->time);
         brm_rec_say_interruption(text, view, end);
-    } else if (end->detail == BRM_SUCCESS && rec_is_leaf(view, decider) && role != REC_TEST) {
+    } else if (end->detail == BRM_SUCCESS && rec_is_leaf(view, decider) && role != REC_TEST &&
+               !rec_was_forced(view, decider)) {
         brm_rec_say(text, role == REC_ACTION ? " did " : " ran ");
         brm_rec_say_full_title(text, view, decider);
         brm_rec_say(text, role == REC_ACTION ? " at %t" : " to success at %t", end->time);
@@ -233,6 +248,12 @@ static void explain_agent(rec_text *text, const rec_view *view)
     brm_rec_say(text, name[strspn(name, "0123456789")] == '\0' ? "Agent %s" : "%s", name);
     if (view->history.removal != NULL) {
         brm_rec_say(text, " was removed at %t.", view->history.removal->time);
+        return;
+    }
+    if (view->history.halt != NULL) {
+        brm_rec_say(text, " was stopped by the game");
+        say_halt_time(text, view->history.halt);
+        brm_rec_say(text, ", and had done nothing since.");
         return;
     }
     if (view->history.pause != NULL) {

@@ -39,6 +39,9 @@ static void add_to_node(rec_node_past *node, const rec_entry *entry)
     case BRM_NOTICE_EVALUATE:
         node->evaluate = entry;
         break;
+    case BRM_NOTICE_FORCE:
+        node->force = entry;
+        break;
     case BRM_NOTICE_READ:
         node->read = entry;
         break;
@@ -81,6 +84,12 @@ void brm_rec_history_add(rec_history *history, const rec_entry *entry)
     case BRM_NOTICE_RESUME:
         history->pause = NULL;
         break;
+    case BRM_NOTICE_HALT:
+        history->halt = history->halt != NULL ? history->halt : entry;
+        break;
+    case BRM_NOTICE_RESTART:
+        history->halt = NULL;
+        break;
     case BRM_NOTICE_REMOVE:
         history->removal = entry;
         break;
@@ -117,7 +126,8 @@ static bool node_holds(const rec_node_past *node, const rec_entry *entry)
     }
     return entry == node->run.enter || entry == node->run.end || entry == node->lasted.enter ||
            entry == node->lasted.end || entry == node->guard || entry == node->decline ||
-           entry == node->take || entry == node->evaluate || entry == node->arrival;
+           entry == node->take || entry == node->evaluate || entry == node->arrival ||
+           entry == node->force;
 }
 
 bool brm_rec_history_holds(const rec_history *history, const rec_entry *entry)
@@ -126,7 +136,7 @@ bool brm_rec_history_holds(const rec_history *history, const rec_entry *entry)
         return entry == history->tree || entry == history->pause;
     }
     const rec_name_past *name = &history->names[entry->name];
-    return entry == history->pause || entry == history->removal || entry == name->write ||
-           entry == name->event || entry == name->drop ||
+    return entry == history->pause || entry == history->halt || entry == history->removal ||
+           entry == name->write || entry == name->event || entry == name->drop ||
            (entry->node != BRM_NO_NODE && node_holds(&history->nodes[entry->node], entry));
 }

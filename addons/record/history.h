@@ -17,7 +17,7 @@ typedef struct rec_run {
 typedef struct rec_node_past {
     rec_run run;    // the latest; `end` is NULL while it lasts
     rec_run lasted; // the latest that ended and was more than a failed try
-    const rec_entry *guard, *read, *decline, *take, *evaluate;
+    const rec_entry *guard, *read, *decline, *take, *evaluate, *force;
     const rec_entry *arrival; // of a state: the TRANSITION to it
 } rec_node_past;
 
@@ -28,7 +28,7 @@ typedef struct rec_name_past {
 typedef struct rec_history {
     rec_node_past *nodes;
     rec_name_past *names;
-    const rec_entry *tree, *latest, *pause, *removal;
+    const rec_entry *tree, *latest, *pause, *halt, *removal;
 } rec_history;
 
 // Takes in the next entry of an array that opens with a TREE.

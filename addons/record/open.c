@@ -133,8 +133,11 @@ static bool has_sound_detail(const rec_entry *entry)
     case BRM_NOTICE_VISIT:
         return entry->detail <= BRM_WOKEN_BY_GAME;
     case BRM_NOTICE_ENTER:
-        return entry->detail <= REC_FOUND_RUNNING;
+    case BRM_NOTICE_WRITE:
+    case BRM_NOTICE_HALT:
+        return entry->detail <= REC_FOUND;
     case BRM_NOTICE_RESULT:
+    case BRM_NOTICE_FORCE:
         return entry->detail == BRM_SUCCESS || entry->detail == BRM_FAILURE;
     case BRM_NOTICE_STOP:
         return entry->detail <= BRM_STOP_RELOADED;
@@ -147,7 +150,7 @@ static bool has_sound_detail(const rec_entry *entry)
 static void take_entry(loader *load, rec_entry *entry, brm_time previous, uint32_t *node_count)
 {
     byte_reader *in = &load->in;
-    entry->kind = (uint8_t)take_number(in, BRM_NOTICE_REMOVE);
+    entry->kind = (uint8_t)take_number(in, BRM_NOTICE_FORCE);
     entry->time = previous + (brm_time)take_number(in, (uint64_t)(BRM_TIME_MAX - previous));
     entry->node = entry->other = BRM_NO_NODE;
     if (entry->kind == BRM_NOTICE_TREE) {

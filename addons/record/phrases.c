@@ -228,6 +228,24 @@ static bool say_guard_of(rec_text *text, const rec_view *view, const rec_entry *
     return true;
 }
 
+void brm_rec_say_forcing(rec_text *text, const rec_entry *force)
+{
+    brm_rec_say(text, " was forced to %s", force->detail == BRM_SUCCESS ? "succeed" : "fail");
+}
+
+// The node whose forcing caused a stop, or BRM_NO_NODE.
+static brm_node forced_around(const rec_view *view, const rec_entry *stop)
+{
+    brm_node node = stop->detail == BRM_STOP_HALTED ? stop->node : BRM_NO_NODE;
+    for (; node != BRM_NO_NODE; node = rec_parent(view, node)) {
+        const rec_entry *force = rec_past(view, node)->force;
+        if (force != NULL && force->time >= stop->time) {
+            break;
+        }
+    }
+    return node;
+}
+
 void brm_rec_say_interruption(rec_text *text, const rec_view *view, const rec_entry *stop)
 {
     static const char *const reasons[] = {
@@ -244,8 +262,13 @@ void brm_rec_say_interruption(rec_text *text, const rec_view *view, const rec_en
         [BRM_STOP_RELOADED] = " by a reload",
     };
     brm_node other = stop->detail == BRM_STOP_PREEMPTED ? brm_rec_rival(view, stop) : stop->other;
-    if (other == BRM_NO_NODE || stop->detail < BRM_STOP_PREEMPTED ||
-        stop->detail >= BRM_STOP_TRANSITION) {
+    brm_node forced = forced_around(view, stop);
+    if (forced != BRM_NO_NODE) {
+        brm_rec_say(text, " because ");
+        brm_rec_say_title(text, view, forced);
+        brm_rec_say_forcing(text, rec_past(view, forced)->force);
+    } else if (other == BRM_NO_NODE || stop->detail < BRM_STOP_PREEMPTED ||
+               stop->detail >= BRM_STOP_TRANSITION) {
         brm_rec_say(text, "%s", reasons[stop->detail]);
     } else if (stop->detail == BRM_STOP_EVENT) {
         brm_rec_say(text, " because %s came again", view->nodes[other].info.name);
@@ -260,6 +283,6 @@ void brm_rec_say_interruption(rec_text *text, const rec_view *view, const rec_en
 void brm_rec_say_since(rec_text *text, const rec_view *view, brm_node node)
 {
     const rec_entry *enter = rec_past(view, node)->run.enter;
-    brm_rec_say(text, enter->detail == REC_FOUND_RUNNING ? " since %t or before" : " since %t",
+    brm_rec_say(text, enter->detail == REC_FOUND ? " since %t or before" : " since %t",
                 enter->time);
 }

@@ -25,6 +25,9 @@ void brm_rec_say_reads(rec_text *text, const rec_view *view, brm_node node);
 // " by OnFire", " because on_fire was false": what follows "was interrupted".
 void brm_rec_say_interruption(rec_text *text, const rec_view *view, const rec_entry *stop);
 
+// " was forced to fail"
+void brm_rec_say_forcing(rec_text *text, const rec_entry *force);
+
 // " since 3s", for a node that is running.
 void brm_rec_say_since(rec_text *text, const rec_view *view, brm_node node);
 

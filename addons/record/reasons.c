@@ -18,7 +18,8 @@ static brm_node opening_test(const rec_view *view, brm_node sequence, brm_node c
         return BRM_NO_NODE;
     }
     brm_node decider = brm_rec_decider(view, first);
-    return rec_role_of(view, decider) == REC_TEST ? decider : BRM_NO_NODE;
+    return rec_role_of(view, decider) == REC_TEST || rec_was_forced(view, decider) ? decider
+                                                                                   : BRM_NO_NODE;
 }
 
 static bool has_own_reason(const rec_view *view, brm_node node, brm_node child)
@@ -71,6 +72,10 @@ static void say_reason(rec_text *text, const rec_view *view, reason why)
         bool is_guard = role == REC_WHILE || role == REC_IF;
         brm_node test = is_guard ? why.node : opening_test(view, why.node, why.child);
         const rec_entry *guard = rec_past(view, test)->guard;
+        if (rec_was_forced(view, test)) {
+            brm_rec_say_cause(text, view, test);
+            return;
+        }
         brm_rec_say_test(text, view, test);
         if (role != REC_WHILE && role != REC_REACTIVE && guard != NULL && guard->time != view->at) {
             brm_rec_say(text, " at %t", guard->time);

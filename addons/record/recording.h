@@ -142,6 +142,12 @@ static inline bool rec_is_in_run(const rec_view *view, const rec_entry *entry, b
     return enter != NULL && rec_follows(entry, enter);
 }
 
+// Whether brm_force() gave the latest run of the node its result, or stopped it.
+static inline bool rec_was_forced(const rec_view *view, brm_node node)
+{
+    return rec_is_in_run(view, rec_past(view, node)->force, node);
+}
+
 // Whether the node was entered in the latest run of its parent.
 static inline bool rec_was_tried(const rec_view *view, brm_node node)
 {

@@ -29,8 +29,10 @@ static bool is_preemption(const rec_entry *entry)
 
 static bool say_entering(rec_text *text, const rec_view *view, const rec_entry *entry)
 {
-    bool starts = is_work(view, entry->node) && sequel_of(view, entry)->kind != BRM_NOTICE_DECLINE;
-    if (entry->detail == REC_FOUND_RUNNING || entry->time < view->track->public.from) {
+    uint8_t sequel = sequel_of(view, entry)->kind;
+    bool starts = is_work(view, entry->node) && sequel != BRM_NOTICE_DECLINE &&
+                  (sequel != BRM_NOTICE_FORCE || entry->detail == REC_FOUND);
+    if (entry->detail == REC_FOUND || entry->time < view->track->public.from) {
         brm_rec_say(text, " was already running");
         return starts || rec_role_of(view, entry->node) == REC_STATE;
     }
@@ -52,7 +54,11 @@ static bool say_node_entry(rec_text *text, const rec_view *view, const rec_entry
             return true;
         }
         brm_rec_say(text, entry->detail == BRM_SUCCESS ? " succeeded" : " failed");
-        return role == REC_ACTION || (is_work(view, node) && !brm_rec_refused(view, node));
+        return !rec_was_forced(view, node) &&
+               (role == REC_ACTION || (is_work(view, node) && !brm_rec_refused(view, node)));
+    case BRM_NOTICE_FORCE:
+        brm_rec_say_forcing(text, entry);
+        return false;
     case BRM_NOTICE_STOP:
         brm_rec_say(text, " was interrupted");
         brm_rec_say_interruption(text, view, entry);
@@ -94,6 +100,11 @@ static bool say_transition(rec_text *text, const rec_view *view, const rec_entry
     return true;
 }
 
+static bool is_news(const rec_view *view, const rec_entry *entry)
+{
+    return entry->detail != REC_FOUND && entry >= view->track->entries + view->track->summary_count;
+}
+
 static bool say_entry(rec_text *text, const rec_view *view, const rec_entry *entry)
 {
     static const char *const wakers[] = {"nothing", "a timer", "an event", "a write", "the game"};
@@ -102,9 +113,10 @@ static bool say_entry(rec_text *text, const rec_view *view, const rec_entry *ent
         brm_rec_say(text, "woken by %s", wakers[entry->detail]);
         return false;
     case BRM_NOTICE_WRITE:
-        brm_rec_say(text, "%s became ", view->strings[entry->name]);
+        brm_rec_say(text, is_news(view, entry) ? "%s became " : "%s was ",
+                    view->strings[entry->name]);
         brm_rec_say_value(text, view, entry);
-        return true;
+        return is_news(view, entry);
     case BRM_NOTICE_EVENT:
         brm_rec_say(text, "%s came", view->strings[entry->name]);
         return true;
@@ -121,6 +133,13 @@ static bool say_entry(rec_text *text, const rec_view *view, const rec_entry *ent
         return true;
     case BRM_NOTICE_RESUME:
         brm_rec_say(text, "resumed");
+        return true;
+    case BRM_NOTICE_HALT:
+        brm_rec_say(text,
+                    is_news(view, entry) ? "stopped by the game" : "already stopped by the game");
+        return true;
+    case BRM_NOTICE_RESTART:
+        brm_rec_say(text, "restarted by the game");
         return true;
     case BRM_NOTICE_TREE:
         brm_rec_say(text, "runs %s, of %s", view->nodes[0].info.name,
@@ -146,7 +165,11 @@ static void report_entry(const rec_view *view, const rec_entry *entry, moment_fn
                          .time = entry->time > from ? entry->time : from,
                          .node = entry->node,
                          .is_notable = say_entry(&text, view, entry),
-                         .text = line};
+                         .text = line,
+                         .name = entry->kind != BRM_NOTICE_TREE ? view->strings[entry->name] : "",
+                         .value = rec_is_text(entry->type)
+                                      ? brm_string(view->strings[entry->as_text])
+                                      : rec_value(entry)};
     const rec_run *run = entry->node != BRM_NO_NODE ? &rec_past(view, entry->node)->run : NULL;
     moment.since = run != NULL && run->end == entry ? run->enter->time : moment.time;
     moment.status = entry->kind == BRM_NOTICE_RESULT ? (brm_status)entry->detail : BRM_READY;
@@ -168,6 +191,14 @@ static void report_summary(rec_view *view, moment_fn report, void *context)
     }
     if (view->history.pause != NULL) {
         report_entry(view, view->history.pause, report, context);
+    }
+    if (view->history.halt != NULL) {
+        report_entry(view, view->history.halt, report, context);
+    }
+    for (uint32_t name = 0; name < track->recording->string_count; name++) {
+        if (view->history.names[name].write != NULL) {
+            report_entry(view, view->history.names[name].write, report, context);
+        }
     }
 }
 

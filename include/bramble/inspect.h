@@ -101,4 +101,26 @@ BRM_API brm_result brm_report_wakeful(brm_world *world,
                                       void (*report)(void *context, const brm_wakeful *wakeful),
                                       void *context);
 
+/// A task thrashes when it is interrupted this many times or more, no further apart than this,
+/// without once succeeding. Timeouts, races, and transitions on events or timers do not count.
+#define BRM_THRASH_COUNT 4
+#define BRM_THRASH_GAP (3 * BRM_SECOND)
+
+/// Starts or stops counting every agent's interruptions, in 32 bytes each. Off by default, and free
+/// while it is. A reload starts the count afresh. Not from inside a leaf.
+BRM_API brm_result brm_count_thrash(brm_world *world, bool counts);
+
+typedef struct brm_thrasher {
+    brm_agent agent;
+    brm_tree tree;
+    brm_node node;  ///< Its task that is interrupted most.
+    uint32_t count; ///< Of that task's interruptions in this spell, up to 4,095.
+} brm_thrasher;
+
+/// Reports each agent that is thrashing now, in order of index. `report` must not change the world.
+/// Not from inside a leaf.
+BRM_API brm_result brm_report_thrashers(brm_world *world,
+                                        void (*report)(void *context, const brm_thrasher *thrasher),
+                                        void *context);
+
 #endif

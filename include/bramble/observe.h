@@ -30,6 +30,11 @@ typedef enum brm_notice_kind {
     BRM_NOTICE_RESUME,
     BRM_NOTICE_TREE,   ///< The agent now runs `tree`, or a reloaded one: node numbers are new.
     BRM_NOTICE_REMOVE, ///< The agent is gone.
+    BRM_NOTICE_HALT,   ///< The game has stopped the agent, until it restarts it or gives it a tree.
+    BRM_NOTICE_RESTART, ///< The game has restarted the agent.
+    /// brm_force() gives `node` the result `status`. Its RESULT follows or, if it was running, its
+    /// STOP.
+    BRM_NOTICE_FORCE,
 } brm_notice_kind;
 
 typedef enum brm_wake_cause {
@@ -73,5 +78,11 @@ BRM_API brm_result brm_observer_remove(brm_world *world, brm_observer observer);
 
 /// Starts or stops sending an agent's notices to an observer.
 BRM_API brm_result brm_watch(brm_world *world, brm_observer observer, brm_agent agent, bool watch);
+
+/// For debugging: whenever a watched agent enters `node`, that ends at once with `result`, and
+/// nothing of it runs. If it is running it is stopped, as BRM_STOP_HALTED. BRM_READY frees it, and
+/// so does a reload. It holds only while the agent is watched, and is no part of a snapshot. Roots,
+/// graphs, states and handlers cannot be forced. Not from inside a leaf.
+BRM_API brm_result brm_force(brm_world *world, brm_agent agent, brm_node node, brm_status result);
 
 #endif

@@ -102,7 +102,8 @@ BRM_API brm_result brm_report_nodes(const brm_track *track, brm_time at,
                                                    const brm_node_info *info, brm_status status),
                                     void *context);
 
-/// One line of a timeline. It lasts until the callback returns.
+/// One line of a timeline. It lasts until the callback returns. Later releases may add fields at
+/// the end.
 typedef struct brm_moment {
     brm_notice_kind kind;
     brm_time time;
@@ -112,10 +113,13 @@ typedef struct brm_moment {
     /// Whether it is something that the agent did or met, rather than a step in its thinking.
     bool is_notable;
     const char *text; ///< Such as "wander was interrupted by OnFire".
+    /// As in a brm_notice, but that `name` is never NULL, and an enum's member is a string.
+    const char *name;
+    brm_value value;
 } brm_moment;
 
-/// Reports a track's moments, oldest first. It opens with the tree, and an ENTER for each node that
-/// was already running.
+/// Reports a track's moments, oldest first. It opens with the tree, an ENTER for each node that
+/// was already running, and a WRITE that is not notable for each of the agent's own variables.
 BRM_API brm_result brm_report_timeline(const brm_track *track,
                                        void (*report)(void *context, const brm_moment *moment),
                                        void *context);

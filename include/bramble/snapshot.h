@@ -62,6 +62,11 @@ BRM_API brm_result brm_restore_agent(brm_world *world, const brm_restore_def *de
 BRM_API brm_result brm_reload(brm_world *world, const brm_program *old_program,
                               const brm_program *new_program, brm_reset_fn reset, void *context);
 
+/// Gives the refusal that brm_reload() would, such as for a leaf that is not bound or a tree that
+/// is gone. It changes nothing, and looks at no agent.
+BRM_API brm_result brm_check_reload(brm_world *world, const brm_program *old_program,
+                                    const brm_program *new_program);
+
 /// A world's state in memory, clock included, for rollback.
 typedef struct brm_checkpoint brm_checkpoint;
 

@@ -156,6 +156,10 @@ static void emit_meaning(brm_emitter *e, brm_node id, brm_context at)
     brm_add_place(e, brm_after(id, BRM_FAILURE), inner.no, at);
     brm_here(e, brm_label_of(e, id, BRM_ENTRY));
     brm_emit_status(e, BRM_READY);
+    if (e->is_watched && brm_can_be_forced(node)) {
+        JUMP_IF(e, inner.yes, HELPER_AGREES, brm_number(BRM_SUCCESS), .test = brm_is_forced);
+        JUMP_IF(e, inner.no, HELPER_AGREES, brm_number(BRM_FAILURE), .test = brm_is_forced);
+    }
     (meanings[node->kind] != NULL ? meanings[node->kind] : emit_simple)(e, id, inner);
     for (brm_status result = BRM_SUCCESS; e->is_watched && result <= BRM_FAILURE; result++) {
         brm_here(e, result == BRM_SUCCESS ? inner.yes : inner.no);

@@ -106,6 +106,7 @@ typedef struct brm_hearing {
 typedef struct brm_plan {
     brm_code code;
     brm_code watched_code; // the same with notices; made when first needed
+    bool counts_thrash[2]; // in each of those; see world/thrash.c
     uint64_t *wake_sets;   // by brm_pc: what the live guards and the node itself read
     brm_plan_node *nodes;  // with one more after the last, for `..._before`
     uint32_t node_count;
@@ -163,6 +164,15 @@ static inline bool brm_has_strands(const brm_plan_node *node)
 static inline bool brm_is_handler(const brm_plan_node *node)
 {
     return node->kind >= BRM_CLAUSE_HANDLE_ENTER && node->kind <= BRM_CLAUSE_HANDLE_FAILURE;
+}
+
+// Whether it is entered, and ends with a result, as a tree's nodes are.
+static inline bool brm_can_be_forced(const brm_plan_node *node)
+{
+    return !brm_is_handler(node) && node->kind != BRM_CLAUSE_ROOT &&
+           node->kind != BRM_CLAUSE_PAIR && node->kind != BRM_CLAUSE_GRAPH &&
+           node->kind != BRM_CLAUSE_STATE && node->kind != BRM_CLAUSE_RUN &&
+           node->kind != BRM_CLAUSE_ALWAYS;
 }
 
 static inline bool brm_is_listener(const brm_plan_node *node)

@@ -28,6 +28,7 @@ typedef struct reload {
     brm_reset_fn reset;
     void *context;
     brm_agent agent; // that losses are of
+    bool is_trial;   // it ends once the new trees are known to load
 } reload;
 
 static void tell(void *context, brm_loss loss)
@@ -45,7 +46,7 @@ static brm_result make_plan(reload *r, replacement *tree)
     result = result == BRM_OK ? brm_plan_create(&world->core->registry, r->new_layout, symbol,
                                                 &tree->edited, &world->fault)
                               : result;
-    if (result != BRM_OK) {
+    if (result != BRM_OK || r->is_trial) {
         return result;
     }
     tree->migration = (brm_migration){.intake = &r->intake, .report = tell, .context = r};
@@ -130,7 +131,7 @@ static brm_result prepare(reload *r, const brm_program *program)
             node_count = larger(node_count, r->trees[id].old->node_count);
         }
     }
-    if (result != BRM_OK) {
+    if (result != BRM_OK || r->is_trial) {
         return result;
     }
     r->spare = brm_arena_allocate(&r->arena, room, 1);
@@ -341,9 +342,10 @@ static void clean_up(reload *r, bool has_swapped)
     brm_arena_free(&r->arena);
 }
 
-brm_result brm_reload(brm_world *world, const brm_program *old_program,
-                      const brm_program *new_program, brm_reset_fn reset, void *context)
+static brm_result carry_out(reload r, const brm_program *old_program,
+                            const brm_program *new_program)
 {
+    brm_world *world = r.world;
     brm_result result = brm_check_idle(world);
     if (result != BRM_OK || old_program == NULL || new_program == NULL) {
         return result != BRM_OK
@@ -351,12 +353,9 @@ brm_result brm_reload(brm_world *world, const brm_program *old_program,
                    : brm_refuse_null(world, old_program == NULL ? "old_program" : "new_program");
     }
     brm_core *core = world->core;
-    reload r = {.world = world,
-                .old_layout = brm_find_layout(&core->registry, old_program),
-                .arena.allocator = core->allocator,
-                .intake.registry = &core->registry,
-                .reset = reset,
-                .context = context};
+    r.old_layout = brm_find_layout(&core->registry, old_program);
+    r.arena.allocator = core->allocator;
+    r.intake.registry = &core->registry;
     if (r.old_layout == NULL) {
         return brm_fail(&world->fault, BRM_ERROR_NOT_FOUND,
                         "this world has loaded no tree of `old_program`");
@@ -369,14 +368,28 @@ brm_result brm_reload(brm_world *world, const brm_program *old_program,
                         "`new_program` is loaded already; move agents to it with brm_set_tree()");
     }
     result = prepare(&r, new_program);
-    if (result == BRM_OK) {
+    bool swaps = result == BRM_OK && !r.is_trial;
+    if (swaps) {
         stop_what_is_lost(&r);
         swap_shared(&r);
         swap_trees(&r);
     }
-    clean_up(&r, result == BRM_OK);
-    if (result == BRM_OK) {
+    clean_up(&r, swaps);
+    if (swaps) {
         brm_flush_commands(world, BRM_OK);
     }
     return result;
+}
+
+brm_result brm_reload(brm_world *world, const brm_program *old_program,
+                      const brm_program *new_program, brm_reset_fn reset, void *context)
+{
+    return carry_out((reload){.world = world, .reset = reset, .context = context}, old_program,
+                     new_program);
+}
+
+brm_result brm_check_reload(brm_world *world, const brm_program *old_program,
+                            const brm_program *new_program)
+{
+    return carry_out((reload){.world = world, .is_trial = true}, old_program, new_program);
 }

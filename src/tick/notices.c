@@ -79,3 +79,28 @@ void brm_tell_transition(brm_thread *thread, const brm_op *op)
     brm_notify_pair(thread, BRM_NOTICE_TRANSITION, op->node,
                     op->operands[0] != 0 ? brm_live_state(thread) : BRM_NO_NODE);
 }
+
+void brm_tell_forced(brm_thread *thread, brm_node node, brm_status result)
+{
+    brm_notice *notice = notify(thread, BRM_NOTICE_FORCE, node);
+    if (notice != NULL) {
+        notice->status = result;
+    }
+}
+
+bool brm_is_forced(brm_thread *thread, const brm_op *op)
+{
+    const brm_core *core = thread->core;
+    brm_agent agent = thread->vm.call.agent;
+    for (size_t i = 0; i < core->forced_count; i++) {
+        const brm_forced *forced = &core->forced[i];
+        if (forced->node == op->node && forced->result == (brm_status)op->operands[0] &&
+            forced->agent.index == agent.index && forced->agent.generation == agent.generation &&
+            forced->tree == thread->vm.record->tree && forced->reload_count == core->reload_count) {
+            thread->vm.effects++; // or the guards above would be skipped after it is freed
+            brm_tell_forced(thread, op->node, forced->result);
+            return true;
+        }
+    }
+    return false;
+}

@@ -13,4 +13,8 @@ brm_helper brm_tell_evaluation; // the strand
 brm_helper brm_tell_stop;
 brm_helper brm_tell_transition; // it is the state that is to be innermost; whether there is one now
 
+// Whether brm_force() has given the node that result, which is then told.
+brm_helper_test brm_is_forced;
+void brm_tell_forced(brm_thread *thread, brm_node node, brm_status result);
+
 #endif

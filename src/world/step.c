@@ -4,6 +4,7 @@
 #include "world/collect.h"
 #include "world/log.h"
 #include "world/schedule.h"
+#include "world/thrash.h"
 #include "world/variables.h"
 #include "world/workers.h"
 
@@ -112,6 +113,9 @@ static brm_result step(brm_world *world, brm_time now, const brm_budget_def *bud
     }
     if (core->awaits_clock) {
         brm_move_clock(core, latest);
+    }
+    if (core->thrash.is_on) {
+        brm_prepare_thrash(core);
     }
     brm_collect_strings(core);
     brm_spread_changes(world);

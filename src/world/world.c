@@ -5,6 +5,7 @@
 #include "world/groups.h"
 #include "world/pages.h"
 #include "world/schedule.h"
+#include "world/thrash.h"
 
 #define MAX_THREADS 256
 #define DEFAULT_MAX_POSTS 256
@@ -206,6 +207,8 @@ void brm_world_destroy(brm_world *world)
     brm_tally_free(&core->tally, &allocator);
     brm_release(&allocator, core->promises.items, core->promises.capacity * sizeof(brm_promise));
     brm_free_groups(core);
+    brm_free_thrash(core);
+    brm_release(&allocator, core->forced, core->forced_capacity * sizeof *core->forced);
     for (uint32_t i = 0; i < core->worker_count; i++) {
         free_thread(core->workers[i]);
     }

@@ -89,6 +89,21 @@ typedef struct brm_observer_slot {
     uint32_t id; // 0 while it is free
 } brm_observer_slot;
 
+typedef struct brm_forced {
+    brm_agent agent;
+    uint32_t tree;
+    brm_node node;
+    brm_status result;
+    uint64_t reload_count; // it lapses with the next
+} brm_forced;
+
+typedef struct brm_thrash_count {
+    bool is_on;
+    struct brm_interruptions *agents; // by index
+    size_t capacity;
+    uint64_t reload_count; // when they were begun
+} brm_thrash_count;
+
 typedef enum brm_phase {
     BRM_IDLE,
     BRM_STEPPING,
@@ -158,6 +173,9 @@ typedef struct brm_core {
 
     brm_observer_slot observers[BRM_MAX_OBSERVERS];
     uint32_t observers_made;
+    brm_forced *forced;
+    size_t forced_count, forced_capacity;
+    brm_thrash_count thrash;
 
     brm_world **workers;
     uint32_t worker_count;

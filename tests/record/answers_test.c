@@ -208,7 +208,7 @@ TEST(pausing_stopping_and_removal_are_told)
     assert_contains(why(NULL), "rabbit was paused at 0.1s");
     brm_resume(play->world, play->agent);
     brm_stop(play->world, play->agent);
-    assert_contains(why(NULL), "the game stopped or restarted the agent");
+    assert_contains(why(NULL), "was stopped by the game");
     run_to(4);
     brm_remove(play->world, play->agent);
     run_to(6);
@@ -252,4 +252,51 @@ TEST(a_timeline_tells_the_stop_before_the_start)
                                            "200 on_fire became false\n"
                                            "300 panic was interrupted because on_fire was false\n"
                                            "300 wander started\n");
+}
+
+TEST(an_agent_that_the_game_has_stopped_says_so)
+{
+    scene *now = open_scene(rabbit_brain, NULL);
+    run_to(3);
+    brm_stop(now->world, now->agent);
+    set_var("on_fire", brm_bool(true));
+    run_to(9);
+    assert_string_equal(why(NULL),
+                        "rabbit was stopped by the game at 0.3s, and had done nothing since.");
+    assert_string_equal(why("OnFire"),
+                        "OnFire was not running: the game had stopped the agent at 0.3s.");
+    assert_contains(notable_moments(), "stopped by the game");
+    brm_restart(now->world, now->agent);
+    run_to(10);
+    assert_contains(why(NULL), "panic");
+    assert_contains(why_at(500, NULL), "stopped by the game");
+    assert_contains(notable_moments(), "restarted by the game");
+}
+
+TEST(an_agent_that_was_stopped_before_it_was_recorded_says_so)
+{
+    scene *now = open_scene(rabbit_brain, NULL);
+    run_to(3);
+    brm_recorder_forget(now->recorder, now->agent);
+    brm_stop(now->world, now->agent);
+    run_to(5);
+    brm_record(now->recorder, now->agent, "rabbit");
+    assert_contains(why(NULL), "stopped by the game at 0.5s or before");
+}
+
+TEST(a_forced_result_is_given_as_the_cause)
+{
+    scene *now = open_scene("condition near; task flee; task rest; task nap\n"
+                            "tree t { priority { sequence { near; flee }; rest; nap } }",
+                            NULL);
+    brm_tree tree = {1};
+    run_to(1);
+    brm_force(now->world, now->agent, brm_find_node(now->world, tree, "rest"), BRM_FAILURE);
+    run_to(2);
+    assert_string_equal(why("rest"), "rest was forced to fail at 0.2s.");
+    assert_contains(why("nap"), "near was false; rest was forced to fail");
+    assert_contains(notable_moments(), "rest was interrupted because rest was forced to fail");
+    brm_force(now->world, now->agent, brm_find_node(now->world, tree, "near"), BRM_SUCCESS);
+    run_to(3);
+    assert_contains(why("flee"), "because near was forced to succeed");
 }

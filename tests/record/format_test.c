@@ -63,6 +63,6 @@ TEST(every_changed_byte_is_refused)
 TEST(a_newer_format_is_named)
 {
     brm_buffer file = read_sample();
-    file.bytes[8] = 2;
-    assert_refused(file.bytes, file.length, "format 2, from a newer release");
+    file.bytes[8] = 3;
+    assert_refused(file.bytes, file.length, "format 3, from a newer release");
 }

@@ -5,9 +5,10 @@
 
 static void note_notice(void *context, const brm_notice *notice)
 {
-    static const char *const kinds[] = {"visit", "enter", "result", "stop",  "decline", "evaluate",
-                                        "read",  "guard", "write",  "event", "take",    "drop",
-                                        "go",    "pause", "resume", "tree",  "remove"};
+    static const char *const kinds[] = {"visit",    "enter",  "result", "stop",    "decline",
+                                        "evaluate", "read",   "guard",  "write",   "event",
+                                        "take",     "drop",   "go",     "pause",   "resume",
+                                        "tree",     "remove", "halt",   "restart", "force"};
     (void)context;
     brm_node_info node = {.size = sizeof node, .name = ""};
     brm_describe_node(world, notice->tree, notice->node, &node);

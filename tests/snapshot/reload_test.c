@@ -204,3 +204,19 @@ TEST(a_wide_tree_is_matched_whole)
     text_free(&source);
     STEP("go(1234):R");
 }
+
+TEST(a_reload_can_be_checked_without_being_made)
+{
+    given("tree main { walk }");
+    spawn(NULL);
+    STEP("+walk walk:R");
+    FAILS(brm_check_reload(world, program, compile("task fly; tree main { fly }")),
+          BRM_ERROR_BINDING);
+    CONTAINS(brm_last_error(world), "fly");
+    FAILS(brm_check_reload(world, program, compile("tree other { walk }")), BRM_ERROR_NOT_FOUND);
+    OK(brm_check_reload(world, program, compile("var fresh: int; tree main { rest }")));
+    STEP("walk:R");
+    OK(brm_reload(world, program, compile("var fresh: bool; tree main { flee }"), note_reset,
+                  NULL));
+    CONTAINS(step(), "+flee");
+}
