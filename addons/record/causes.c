@@ -167,7 +167,7 @@ uint32_t brm_rec_say_losers(rec_text *text, const rec_view *view, brm_node paren
 void brm_rec_say_cause(rec_text *text, const rec_view *view, brm_node decider)
 {
     say_own_cause(text, view, decider);
-    if (rec_result(view, decider) == BRM_FAILURE &&
+    if (!text->is_brief && rec_result(view, decider) == BRM_FAILURE &&
         brm_rec_say_losers(NULL, view, decider, BRM_NO_NODE) > 0) {
         brm_rec_say(text, " (");
         brm_rec_say_losers(text, view, decider, BRM_NO_NODE);

@@ -1,4 +1,6 @@
 // Whole answers: what an agent was doing, and what became of a node.
+#include "explain.h"
+
 #include "../../src/util/sized_struct.h"
 #include "posts.h"
 #include "reasons.h"
@@ -6,20 +8,6 @@
 enum {
     DOINGS_SHOWN = 4
 };
-
-// The outermost node at or above `node` that has no part in what the agent is doing. An `always`
-// block stands apart from that, so the search ends beneath it.
-static brm_node untried_branch(const rec_view *view, brm_node node)
-{
-    brm_node branch = BRM_NO_NODE;
-    for (; node != BRM_NO_NODE && rec_role_of(view, node) != REC_ALWAYS;
-         node = rec_parent(view, node)) {
-        brm_node chosen =
-            node > 0 ? brm_rec_chosen_child(view, rec_parent(view, node)) : BRM_NO_NODE;
-        branch = brm_rec_still_bears(view, node, chosen) ? branch : node;
-    }
-    return branch;
-}
 
 // " ran from 1s to 2s, and succeeded"
 static void say_run(rec_text *text, const rec_view *view, rec_run run)
@@ -167,7 +155,7 @@ static void say_halt_time(rec_text *text, const rec_entry *halt)
 
 static void explain_node(rec_text *text, const rec_view *view, brm_node node, bool needs_line)
 {
-    brm_node branch = untried_branch(view, node);
+    brm_node branch = brm_rec_untried_branch(view, node);
     brm_rec_say_title(text, view, node);
     if (needs_line) {
         brm_rec_say(text, " (line %u)", view->nodes[node].info.position.line);
@@ -220,7 +208,10 @@ static void say_outcome(rec_text *text, const rec_view *view, brm_node top, brm_
         brm_rec_say_full_title(text, view, decider);
         brm_rec_say(text, role == REC_ACTION ? " at %t" : " to success at %t", end->time);
         brm_rec_say_reasons(text, view, top, decider);
-        brm_rec_say(text, view->at - end->time >= BRM_SECOND ? ". It had done nothing since" : "");
+        if (view->at - end->time >= BRM_SECOND) {
+            brm_rec_say(text, ".");
+            brm_rec_say(text, " It had done nothing since");
+        }
     } else {
         brm_rec_say(text, " was doing nothing: at %t ", end->time);
         brm_rec_say_cause(text, view, decider);
@@ -284,7 +275,7 @@ static void explain_agent(rec_text *text, const rec_view *view)
     }
 }
 
-static void explain(rec_text *text, const rec_view *view, brm_node node, bool needs_line)
+void brm_rec_explain(rec_text *text, const rec_view *view, brm_node node, bool needs_line)
 {
     if (node == 0) {
         explain_agent(text, view);
@@ -352,7 +343,7 @@ static brm_result explain_named(rec_text *text, const rec_view *view, const char
         for (brm_node node = 0; count > 0 && node < view->node_count && !text->is_full; node++) {
             if (goes_by(view, node, way, name)) {
                 brm_rec_say(text, text->length > 0 ? "\n" : "");
-                explain(text, view, node, count > 1);
+                brm_rec_explain(text, view, node, count > 1);
             }
         }
         if (count > 0) {
@@ -381,7 +372,7 @@ static brm_result answer(rec_text *text, rec_view *view, const brm_question_def 
         brm_rec_say(text, "%s has no node %u", view->nodes[0].info.name, question->node);
         return BRM_ERROR_NOT_FOUND;
     }
-    explain(text, view, question->node, false);
+    brm_rec_explain(text, view, question->node, false);
     return BRM_OK;
 }
 

@@ -102,7 +102,11 @@ void brm_rec_say_reasons(rec_text *text, const rec_view *view, brm_node top, brm
     for (uint32_t i = 0; i < count; i++) {
         const char *before = i > guards ? "; " : brm_rec_separator(i, guards + (count > guards));
         brm_rec_say(text, "%s", i == 0 ? ", because " : before);
-        brm_rec_say(text, i == guards ? "nothing ahead of it could run: " : "");
+        brm_rec_say(text, i == guards ? "nothing ahead of it could run" : "");
+        if (i == guards && text->is_brief) {
+            return;
+        }
+        brm_rec_say(text, i == guards ? ": " : "");
         say_reason(text, view, reasons[count - 1 - i]);
     }
 }

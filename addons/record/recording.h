@@ -173,4 +173,8 @@ brm_node brm_rec_chosen_child(const rec_view *view, brm_node node);
 // does: not so for a branch below the running one in a priority, which is no longer being tried.
 bool brm_rec_still_bears(const rec_view *view, brm_node node, brm_node chosen_sibling);
 
+// The outermost node at or above `node` that has no part in what the agent is doing. An `always`
+// block stands apart from that, so the search ends beneath it.
+brm_node brm_rec_untried_branch(const rec_view *view, brm_node node);
+
 #endif

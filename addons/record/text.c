@@ -15,7 +15,7 @@ rec_text brm_rec_text_on(char *bytes, size_t size)
     if (has_room) {
         bytes[0] = '\0';
     }
-    return (rec_text){bytes, size, 0, !has_room};
+    return (rec_text){.bytes = bytes, .size = size, .is_full = !has_room};
 }
 
 static void add(rec_text *text, const char *bytes, size_t length)
@@ -110,6 +110,10 @@ void brm_rec_say(rec_text *text, const char *format, ...)
         }
     }
     add_string(text, format);
+    // Only our own words can end a sentence, never a name or a string.
+    if (text->first_stop == 0 && *format != '\0' && format[strlen(format) - 1] == '.') {
+        text->first_stop = text->length;
+    }
     va_end(values);
 }
 

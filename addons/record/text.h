@@ -8,6 +8,8 @@ typedef struct rec_text {
     char *bytes;
     size_t size, length;
     bool is_full;
+    bool is_brief;     // lists of branches are left out
+    size_t first_stop; // the length of its first sentence, or 0
 } rec_text;
 
 // A part of a string.

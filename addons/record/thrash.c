@@ -2,23 +2,31 @@
 #include "../../src/util/allocator.h"
 #include "causes.h"
 
-#define LEAST_INTERRUPTIONS 4
-#define LONGEST_CYCLE (3 * BRM_SECOND)
+#define CAUSES_SHOWN 4
 
 typedef enum fault {
     FAULT_NONE,
-    FAULT_FLIPPING_TEST, // `culprit` is the test
-    FAULT_CLOSE_SCORES,  // the utility
-    FAULT_FALSE_START,   // the task that starts and then fails
-    FAULT_BRIEF_RIVAL,   // the rival branch
-    FAULT_REPEATED_EVENT // the `on`
+    FAULT_FLIPPING_TEST,  // `culprit` is the test
+    FAULT_CLOSE_SCORES,   // the utility
+    FAULT_FALSE_START,    // the task that starts and then fails
+    FAULT_BRIEF_RIVAL,    // the rival branch
+    FAULT_SHORT_COOLDOWN, // the cooldown in such a branch
+    FAULT_REPEATED_EVENT  // the `on`
 } fault;
+
+typedef struct cause {
+    fault kind;
+    brm_node culprit;
+    uint32_t count;
+    const rec_entry *stop; // the latest
+} cause;
 
 typedef struct spell {
     const rec_entry *tree, *first, *last;
     uint32_t count;
-    fault kind;
-    brm_node culprit;
+    cause causes[CAUSES_SHOWN];
+    uint32_t cause_count;
+    bool is_blamed; // its last interruption
 } spell;
 
 typedef struct search {
@@ -58,6 +66,13 @@ static fault blame_rival(const rec_view *view, const rec_entry *stop, brm_node *
     if (has_failed && end->time == stop->time) {
         return FAULT_FALSE_START;
     }
+    for (brm_node node = brm_rec_focus(view, rival); node != rec_parent(view, rival);
+         node = rec_parent(view, node)) {
+        if (rec_role_of(view, node) == REC_COOLDOWN) {
+            *culprit = node;
+            return FAULT_SHORT_COOLDOWN;
+        }
+    }
     *culprit = rival;
     return FAULT_BRIEF_RIVAL;
 }
@@ -85,9 +100,39 @@ static fault blame(const rec_view *view, const rec_entry *stop, brm_node *culpri
     return is_test(view, *culprit) ? FAULT_FLIPPING_TEST : FAULT_NONE;
 }
 
+static void add_cause(const rec_view *view, spell *open)
+{
+    brm_node culprit;
+    fault kind = blame(view, open->last, &culprit);
+    uint32_t place = 0;
+    while (place < open->cause_count &&
+           (open->causes[place].kind != kind || open->causes[place].culprit != culprit)) {
+        place++;
+    }
+    if (kind != FAULT_NONE && place < CAUSES_SHOWN) {
+        open->causes[place] = (cause){kind, culprit, open->causes[place].count + 1, open->last};
+        open->cause_count += place == open->cause_count;
+    }
+    open->is_blamed = true;
+}
+
+// The task has not started again, so its last interruption goes with an earlier one that is alike.
+static void blame_by_likeness(spell *open)
+{
+    for (cause *each = open->causes; each < open->causes + open->cause_count; each++) {
+        if (each->stop->other == open->last->other && each->stop->detail == open->last->detail) {
+            each->count++;
+            return;
+        }
+    }
+}
+
 static void close_spell(search *hunt, spell *open)
 {
-    if (open->count >= LEAST_INTERRUPTIONS && open->kind != FAULT_NONE) {
+    if (!open->is_blamed) {
+        blame_by_likeness(open);
+    }
+    if (open->count >= BRM_THRASH_COUNT && open->cause_count > 0) {
         if (brm_reserve_array(hunt->allocator, &hunt->found, &hunt->found_capacity,
                               hunt->found_count + 1, sizeof *open)) {
             hunt->found[hunt->found_count++] = *open;
@@ -104,7 +149,7 @@ static void take_entry(search *hunt, const rec_entry *entry)
     spell *open = &hunt->open[entry->node];
     const rec_run *run = &rec_past(view, entry->node)->run;
     if (open->count > 0 &&
-        (open->tree != view->history.tree || entry->time - open->last->time > LONGEST_CYCLE ||
+        (open->tree != view->history.tree || entry->time - open->last->time > BRM_THRASH_GAP ||
          (run->end == entry && rec_result(view, entry->node) == BRM_SUCCESS))) {
         close_spell(hunt, open);
     }
@@ -112,12 +157,13 @@ static void take_entry(search *hunt, const rec_entry *entry)
         open->tree = view->history.tree;
         open->first = open->count++ == 0 ? entry : open->first;
         open->last = entry;
-    } else if (entry->kind == BRM_NOTICE_ENTER && open->count > 0) {
-        open->kind = blame(view, open->last, &open->culprit);
+        open->is_blamed = false;
+    } else if (entry->kind == BRM_NOTICE_ENTER && open->count > 0 && !open->is_blamed) {
+        add_cause(view, open);
     }
 }
 
-static void say_fix(rec_text *text, const rec_view *view, const spell *found)
+static void say_fix(rec_text *text, const rec_view *view, const cause *found)
 {
     brm_node culprit = found->culprit;
     rec_span test = brm_rec_argument(view, culprit, NULL);
@@ -130,7 +176,7 @@ static void say_fix(rec_text *text, const rec_view *view, const spell *found)
         if (strstr(written, "hold(") != NULL) {
             brm_rec_say(text, "Give its `hold` a longer time");
         } else {
-            brm_rec_say(text, "Steady it with `hold(%S, %t)`", test, LONGEST_CYCLE);
+            brm_rec_say(text, "Steady it with `hold(%S, %t)`", test, BRM_THRASH_GAP);
         }
         brm_rec_say(text, rec_role_of(view, culprit) == REC_WHILE
                               ? ", or give the `while` a stricter `start`."
@@ -143,6 +189,12 @@ static void say_fix(rec_text *text, const rec_view *view, const spell *found)
         brm_rec_say_title(text, view, culprit);
         brm_rec_say(text, " kept crossing. Give it a%s `margin`, which favours the running branch.",
                     brm_rec_argument(view, culprit, "margin").length > 0 ? " larger" : "");
+    } else if (found->kind == FAULT_SHORT_COOLDOWN) {
+        brm_rec_say_full_title(text, view, culprit);
+        brm_rec_say(text, " kept letting its branch take over. Give it a longer time%s.",
+                    brm_rec_argument(view, culprit, "from").length > 0
+                        ? ""
+                        : ", with `from: end` if that branch may fail");
     } else {
         brm_rec_say_exact_title(text, view, culprit);
         brm_rec_say(text,
@@ -192,9 +244,17 @@ static void report_spells(search *hunt, void (*report)(void *, const brm_thrash 
         rec_view view = hunt->view;
         view.nodes = view.track->recording->trees[found->tree->name].nodes;
         brm_rec_say_exact_title(&text, &view, thrash.node);
-        brm_rec_say(&text, " was interrupted %u times from %t to %t, because ", thrash.count,
-                    thrash.from, thrash.to);
-        say_fix(&text, &view, found);
+        brm_rec_say(&text, " was interrupted %u times from %t to %t", thrash.count, thrash.from,
+                    thrash.to);
+        for (const cause *each = found->causes; each < found->causes + found->cause_count; each++) {
+            if (found->cause_count == 1) {
+                brm_rec_say(&text, ", because ");
+            } else {
+                brm_rec_say(&text, "%s %u of them because ", each == found->causes ? ":" : "",
+                            each->count);
+            }
+            say_fix(&text, &view, each);
+        }
         report(context, &thrash);
     }
 }

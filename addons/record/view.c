@@ -176,3 +176,15 @@ bool brm_rec_still_bears(const rec_view *view, brm_node node, brm_node chosen)
         return true;
     }
 }
+
+brm_node brm_rec_untried_branch(const rec_view *view, brm_node node)
+{
+    brm_node branch = BRM_NO_NODE;
+    for (; node != BRM_NO_NODE && rec_role_of(view, node) != REC_ALWAYS;
+         node = rec_parent(view, node)) {
+        brm_node chosen =
+            node > 0 ? brm_rec_chosen_child(view, rec_parent(view, node)) : BRM_NO_NODE;
+        branch = brm_rec_still_bears(view, node, chosen) ? branch : node;
+    }
+    return branch;
+}

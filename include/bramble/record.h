@@ -95,6 +95,29 @@ typedef struct brm_question_def {
 BRM_API brm_result brm_explain(const brm_track *track, const brm_question_def *question, char *text,
                                size_t text_size);
 
+typedef enum brm_reason_kind {
+    BRM_REASON_ANSWER, ///< One sentence on the node that was asked about.
+    BRM_REASON_NOTE,   ///< What else there is to say of it, if anything.
+    BRM_REASON_CHOICE, ///< A node that chose among branches, or a live state. They follow.
+    BRM_REASON_BRANCH, ///< A branch of that choice or a way out of that state, and how it fared.
+} brm_reason_kind;
+
+/// It lasts until the callback returns. Later releases may add fields at the end.
+typedef struct brm_reason {
+    brm_reason_kind kind;
+    brm_node node;
+    brm_status status; ///< Of a branch, as brm_report_nodes() gives it.
+    bool has_score;
+    float score;
+    const char *text;
+} brm_reason;
+
+/// The answer of brm_explain() in parts, for showing as a list. For a node, the choice is the
+/// nearest at or above it that was made. For node 0, there is each on the way to what is running.
+BRM_API brm_result brm_report_reasons(const brm_track *track, brm_time at, brm_node node,
+                                      void (*report)(void *context, const brm_reason *reason),
+                                      void *context);
+
 /// Reports each node of the tree that the agent had at `at`, in order, with its status: running,
 /// the result of its latest run if that still bears on what the agent does, or else ready.
 BRM_API brm_result brm_report_nodes(const brm_track *track, brm_time at,

@@ -1,5 +1,5 @@
 bramble_test(record
-  SOURCES scene.c answers_test.c posts_test.c thrash_test.c recorder_test.c format_test.c property_test.c
+  SOURCES scene.c answers_test.c posts_test.c rows_test.c thrash_test.c recorder_test.c format_test.c property_test.c
   LIBRARIES bramble::record bramble_cli random_brains test_main test_text)
 
 # The command line, on the committed sample.

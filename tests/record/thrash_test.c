@@ -74,3 +74,27 @@ TEST(a_flipping_test_in_a_reactive_sequence_or_a_graph_wants_hold)
                               2),
                     "`hold(x, 3s)`");
 }
+
+TEST(each_branch_that_interrupts_is_named_with_its_count)
+{
+    open_scene("var x: bool; var y: bool; task work; task flee; task hide\n"
+               "tree t { priority { while(x) { flee }; while(y) { hide }; work } }",
+               NULL);
+    for (int i = 1; i <= 17; i++) {
+        run_to(i);
+        set_var(i <= 10 || i == 17 ? "x" : "y", brm_bool(i % 2));
+    }
+    run_to(18);
+    const char *text = thrash_text();
+    assert_contains(text, "work was interrupted 9 times from 0.2s to 1.8s: 6 of them because `x` "
+                          "kept changing.");
+    assert_contains(text, " 3 of them because `y` kept changing.");
+}
+
+TEST(a_cooldown_that_is_too_short_is_not_told_to_use_a_cooldown)
+{
+    const char *text =
+        thrash_of("tree t { priority { cooldown(300ms) { wait(100ms) }; work } }", 3);
+    assert_contains(text, "`cooldown(300ms)` kept letting its branch take over. Give it a longer");
+    assert_null(strstr(text, "Put it in"));
+}

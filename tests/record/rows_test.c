@@ -1,0 +1,72 @@
+// Answers in parts.
+#include <stdio.h>
+
+#include "scene.h"
+
+static char rows[2048];
+
+static void add_row(void *context, const brm_reason *reason)
+{
+    (void)context;
+    static const char *const kinds[] = {"", "note: ", "in ", "- "};
+    size_t length = strlen(rows);
+    char score[32] = "";
+    if (reason->has_score) {
+        snprintf(score, sizeof score, " [%g]", (double)reason->score);
+    }
+    snprintf(rows + length, sizeof rows - length, "%s%u%c %s%s\n", kinds[reason->kind],
+             reason->node, " RSF"[reason->status], reason -> text, score);
+}
+
+static const char *rows_about(brm_node node)
+{
+    rows[0] = '\0';
+    assert_int_equal(brm_report_reasons(view_track(), BRM_TIME_MAX, node, add_row, NULL), BRM_OK);
+    return rows;
+}
+
+TEST(an_answer_is_one_sentence_and_then_a_row_for_each_branch)
+{
+    open_scene("var x: bool; task flee; task eat; task nap\n"
+               "tree t { priority { while(x) \"A. B\" { flee }; flee; eat; nap } }",
+               NULL);
+    script("flee", 'D');
+    run_to(1);
+    const char *branches = "in 1  the priority at line 2\n"
+                           "- 2F x was false\n"
+                           "- 4F declined to start\n"
+                           "- 5R running\n"
+                           "- 6  not tried\n";
+    assert_contains(rows_about(0), "0  rabbit had been running eat since 0s, because nothing "
+                                   "ahead of it could run.\nin");
+    assert_contains(rows, branches);
+    assert_contains(rows_about(3), "3  flee was not tried: x was false.\nin");
+    assert_contains(rows, branches);
+
+    script("flee", 'R');
+    set_var("x", brm_bool(true));
+    run_to(2);
+    assert_contains(rows_about(5), "5  eat was not tried: A. B, above it, was running flee.\n"
+                                   "note: 5  It last ran from 0s to 0.2s");
+}
+
+TEST(each_score_has_a_row)
+{
+    open_scene("var hunger: float = 0.25; task eat; task nap\n"
+               "tree t { utility { score(hunger) { eat }; score(0.5) { nap } } }",
+               NULL);
+    run_to(1);
+    assert_contains(rows_about(3), "- 2  not tried; scored 0.25 (hunger) [0.25]\n"
+                                   "- 4R running nap; scored 0.5 [0.5]\n");
+}
+
+TEST(each_way_out_of_a_live_state_has_a_row)
+{
+    open_scene("event hit; action show\n"
+               "graph g { state a { enter { show }; on(hit) -> b; after(2s) -> b }; state b }",
+               NULL);
+    run_to(1);
+    assert_contains(rows_about(0), " hit had not come\n");
+    assert_contains(rows, " its time was not due until 2s\n");
+    assert_int_equal(brm_report_reasons(view_track(), 0, 99, add_row, NULL), BRM_ERROR_NOT_FOUND);
+}
