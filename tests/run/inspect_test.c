@@ -207,3 +207,25 @@ TEST(a_status_stays_as_it_was_until_the_next_step)
     step();
     assert_int_equal(status_of(agent, NULL), BRM_SUCCESS);
 }
+
+TEST(a_local_is_read_and_written_while_its_tree_runs)
+{
+    given("tree hunt(range: int) { var quarry: int = range; while(quarry > 0) { walk } }\n"
+          "tree main { priority { while(a) { hunt(3) }; rest } }");
+    brm_agent agent = spawn(NULL);
+    brm_node hunt = brm_find_node(world, load(NULL), "hunt");
+    brm_local_info local = {.size = sizeof local};
+    step();
+    OK(brm_describe_local(world, agent, hunt, 0, &local));
+    assert_string_equal(local.name, "quarry");
+    assert_int_equal(local.value.type, BRM_NONE);
+    FAILS(brm_describe_local(world, agent, hunt, 1, &local), BRM_ERROR_NOT_FOUND);
+    FAILS(brm_set_local(world, agent, hunt, 0, brm_int(0)), BRM_ERROR_STALE);
+    set(agent, "a", brm_bool(true));
+    step();
+    OK(brm_describe_local(world, agent, hunt, 0, &local));
+    assert_int_equal(local.value.as_int, 3);
+    FAILS(brm_set_local(world, agent, hunt, 0, brm_bool(true)), BRM_ERROR_TYPE);
+    OK(brm_set_local(world, agent, hunt, 0, brm_int(0)));
+    CONTAINS(step(), "-walk:guard");
+}
