@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "brain.h"
 #include "files.h"
 #include "recording.h"
 #include "report.h"
@@ -11,6 +12,7 @@ enum {
     OPTION_TO,
     OPTION_ALL,
     OPTION_AT,
+    OPTION_TEST,
 };
 
 typedef struct replay {
@@ -89,6 +91,38 @@ static bool play_recording(replay *play, const brm_recording *recording, const c
     return is_played;
 }
 
+// The import is by the brain's own name, so the test belongs beside it.
+static void print_import(const char *brain)
+{
+    const char *slash = strrchr(brain, '/');
+    fputs("import \"", stdout);
+    for (const char *at = slash ? slash + 1 : brain; *at != '\0'; at++) {
+        printf(*at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+    }
+    puts("\"\n");
+}
+
+static bool print_test(const replay *play, const brm_track *track, const char *brain)
+{
+    brm_program *program = track != NULL ? cli_compile_file(brain, false) : NULL;
+    if (program == NULL) {
+        return false;
+    }
+    brm_buffer test = {0};
+    char note[BRM_ANSWER_SIZE];
+    const brm_test_def def = {sizeof def, program, play->from, play->to, cli_append, &test};
+    brm_result result = brm_write_test(track, &def, note, sizeof note);
+    if (result == BRM_OK) {
+        print_import(brain);
+        printf(*note != '\0' ? "# %s\n%s" : "%s%s", note, test.bytes);
+    } else {
+        cli_error(cli_file_name(play->path), "%s", *note != '\0' ? note : brm_result_name(result));
+    }
+    brm_buffer_free(&test);
+    brm_program_destroy(program);
+    return result == BRM_OK;
+}
+
 static cli_exit run(const cli_args *args)
 {
     replay play = {.path = args->operands[0],
@@ -108,8 +142,16 @@ static cli_exit run(const cli_args *args)
         return cli_usage_error(args->command,
                                "--at shows one moment, so --from, --to and --all do not apply");
     }
+    const char *agent = args->values[OPTION_AGENT];
+    const char *brain = args->values[OPTION_TEST];
+    if (brain != NULL && (play.shows_all || play.shows_tree)) {
+        return cli_usage_error(args->command,
+                               "--test writes a test, so --at and --all do not apply");
+    }
     brm_recording *recording = cli_open_recording(play.path);
-    bool is_played = recording && play_recording(&play, recording, args->values[OPTION_AGENT]);
+    bool is_played =
+        recording && (brain ? print_test(&play, cli_find_track(play.path, recording, agent), brain)
+                            : play_recording(&play, recording, agent));
     brm_recording_destroy(recording);
     free(play.ends);
     return is_played ? CLI_OK : CLI_BAD_INPUT;
@@ -118,14 +160,15 @@ static cli_exit run(const cli_args *args)
 const cli_command cli_replay_command = {
     .name = "replay",
     .summary = "Play a recording, with no game present",
-    .usage = "FILE [--agent A] [--from TIME] [--to TIME] [--all] [--at TIME]",
+    .usage = "FILE [--agent A] [--from TIME] [--to TIME] [--all] [--at TIME] [--test BRAIN]",
     .details = "Prints what each agent did and met, then any thrash.\n",
     .options = {[OPTION_AGENT] = {"agent", "A", "only the agent with this name or index"},
                 [OPTION_FROM] = {"from", "TIME", "skip what came before, such as 12.5s"},
                 [OPTION_TO] = {"to", "TIME", "skip what came after"},
                 [OPTION_ALL] = {"all", NULL, "show the thinking too: each entry, read and wake"},
                 [OPTION_AT] = {"at", "TIME",
-                               "show the tree at one moment, with each node's status"}},
+                               "show the tree at one moment, with each node's status"},
+                [OPTION_TEST] = {"test", "BRAIN", "print that stretch as a test of the brain"}},
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -104,18 +104,6 @@ static void stop_task(const brm_call *call, brm_stop_reason reason)
     }
 }
 
-static brm_status choose_in_order(const brm_call *call, brm_choice *choice)
-{
-    (void)call;
-    if (choice->result == BRM_FAILURE) {
-        return BRM_FAILURE;
-    }
-    if (choice->result == BRM_SUCCESS) {
-        choice->child++;
-    }
-    return choice->child < choice->child_count ? BRM_RUNNING : BRM_SUCCESS;
-}
-
 static brm_result bind_stand_in(brm_world *world, stand_in *self)
 {
     const leaf_binding binding = {

@@ -49,14 +49,6 @@ static bool is_willing(const brm_call *call)
     return ((const brm_stand_in *)call->context)->play != DECLINE;
 }
 
-static brm_status take_turns(const brm_call *call, brm_choice *choice)
-{
-    (void)call;
-    choice->child += choice->result == BRM_SUCCESS;
-    bool is_over = choice->result == BRM_FAILURE || choice->child == choice->child_count;
-    return is_over ? choice->result : BRM_RUNNING;
-}
-
 static bool is_leaf(const brm_decl *decl)
 {
     return decl->kind >= BRM_DECL_CONDITION;
@@ -69,7 +61,7 @@ static brm_result bind(brm_world *world, brm_stand_in *leaf)
         .query = give_answer,
         .action = play_action,
         .task = {.can_start = is_willing, .update = play_task},
-        .composite = {.choose = take_turns},
+        .composite = {.choose = choose_in_order},
         .context = leaf,
     };
     return bind_by_kind(world, leaf->name, leaf->kind, binding);

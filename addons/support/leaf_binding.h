@@ -15,6 +15,15 @@ typedef struct leaf_binding {
     void *context;
 } leaf_binding;
 
+// A stand-in for a custom composite acts as a sequence.
+static inline brm_status choose_in_order(const brm_call *call, brm_choice *choice)
+{
+    (void)call;
+    choice->child += choice->result == BRM_SUCCESS;
+    bool is_over = choice->result == BRM_FAILURE || choice->child == choice->child_count;
+    return is_over ? choice->result : BRM_RUNNING;
+}
+
 // Does nothing for a declaration that is not a leaf's.
 static inline brm_result bind_by_kind(brm_world *world, const char *name, brm_decl_kind kind,
                                       leaf_binding leaf)

@@ -160,4 +160,19 @@ BRM_API brm_result brm_report_thrash(const brm_track *track,
                                      void (*report)(void *context, const brm_thrash *thrash),
                                      void *context);
 
+typedef struct brm_test_def {
+    size_t size;
+    const brm_program *program; ///< The brain that the agent ran.
+    brm_time from, to;          ///< Default: the whole track.
+    brm_write_fn write;
+    void *context;
+} brm_test_def;
+
+/// Writes a `test` block that gives a new agent what the recorded one was given in that stretch,
+/// and expects what it did. The test is run as it is written, and ends where it cannot follow, so
+/// it passes on `program`. `note`, which may be NULL, says if it covers another stretch than was
+/// asked for. With BRM_ERROR_TIME and BRM_ERROR_NOT_FOUND (no test can be made) it gives the cause.
+BRM_API brm_result brm_write_test(const brm_track *track, const brm_test_def *def, char *note,
+                                  size_t note_size);
+
 #endif

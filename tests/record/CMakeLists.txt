@@ -1,5 +1,6 @@
 bramble_test(record
-  SOURCES scene.c answers_test.c posts_test.c rows_test.c thrash_test.c recorder_test.c format_test.c property_test.c
+  SOURCES scene.c answers_test.c posts_test.c rows_test.c thrash_test.c recorder_test.c
+          format_test.c property_test.c write_test_test.c
   LIBRARIES bramble::record bramble_cli random_brains test_main test_text)
 
 # The command line, on the committed sample.
@@ -18,3 +19,6 @@ expect_answer(agent 1 "no agent called `hare`.*one of: rabbit" why format1.rec -
 expect_answer(late 1 "60s is outside the recording" why format1.rec --at 1min)
 expect_answer(time 2 "--at takes a time" why format1.rec --at soon)
 expect_answer(foreign 1 "not a Bramble recording" replay CMakeLists.txt)
+
+add_test(NAME record-to-test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/meadow_tests.sh
+         $<TARGET_FILE:bramble-cli> $<TARGET_FILE:meadow> ${PROJECT_SOURCE_DIR}/examples/meadow/brains)
