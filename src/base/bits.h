@@ -40,10 +40,15 @@ bool brm_bitset_reserve(brm_bitset *set, const brm_allocator *allocator, uint32_
 void brm_bitset_free(brm_bitset *set, const brm_allocator *allocator);
 void brm_bitset_clear(brm_bitset *set);
 
+static inline void brm_bitset_add_if(brm_bitset *set, uint32_t number, bool adds)
+{
+    set->words[number / 64] |= (uint64_t)adds << number % 64;
+    set->summary[number / 4096] |= (uint64_t)adds << number / 64 % 64;
+}
+
 static inline void brm_bitset_add(brm_bitset *set, uint32_t number)
 {
-    set->words[number / 64] |= brm_bit(number);
-    set->summary[number / 4096] |= brm_bit(number / 64);
+    brm_bitset_add_if(set, number, true);
 }
 
 static inline void brm_bitset_remove(brm_bitset *set, uint32_t number)

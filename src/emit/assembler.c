@@ -108,6 +108,11 @@ static bool is_jump(const brm_op *op)
     return op->code == 2 * BRM_VM_JUMP;
 }
 
+static bool is_end(const brm_op *op)
+{
+    return op->code == 2 * BRM_VM_END;
+}
+
 // Has each label stand for where the jumps at it lead.
 static void thread_jumps(const brm_op *ops, uint32_t *labels, size_t label_count)
 {
@@ -124,8 +129,8 @@ enum {
 };
 
 // Drops each jump that nothing reaches or that goes to the next instruction, and turns round each
-// test that only skips one. No label stands for a jump, so the next instruction is known when
-// going backwards.
+// test that only skips one. Marks what an END follows. No label stands for a jump, so the next
+// instruction is known when going backwards.
 static void drop_jumps(brm_op *ops, uint32_t count, const uint32_t *labels, uint32_t *marks)
 {
     for (uint32_t at = 0; at < count; at++) {
@@ -145,9 +150,14 @@ static void drop_jumps(brm_op *ops, uint32_t count, const uint32_t *labels, uint
                 marks[at] = IS_DROPPED;
             } else if (labels[op->jump] == next || !brm_falls_through(op - 1)) {
                 marks[at] = IS_DROPPED;
-            } else if (ops[labels[op->jump]].code == 2 * BRM_VM_END) {
+            } else if (is_end(&ops[labels[op->jump]])) {
                 *op = ops[labels[op->jump]];
             }
+        }
+        if (marks[at] != IS_DROPPED && !is_jump(op)) {
+            brm_flow flow = brm_flow_of(op);
+            uint32_t after = flow == BRM_FLOW_JUMP ? labels[op->jump] : next;
+            op->code |= (flow == BRM_FLOW_JUMP || flow == BRM_FLOW_STEP) && is_end(&ops[after]);
         }
         next = marks[at] == IS_DROPPED ? next : at;
     }

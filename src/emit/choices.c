@@ -56,7 +56,7 @@ void brm_emit_is_due(brm_emitter *e, brm_node id, brm_label target, bool jumps_i
 // Whether the incumbent is one of the children from `first` to `last`.
 static brm_instruction is_incumbent(const brm_emitter *e, brm_node first, brm_node last)
 {
-    return (brm_instruction){.code = BRM_VM_WITHIN,
+    return (brm_instruction){.code = BRM_VM_RESTS_WITHIN,
                              brm_strand(e),
                              brm_number(brm_at(first)),
                              brm_number(brm_at(brm_node_at(e, last)->end) - brm_at(first))};

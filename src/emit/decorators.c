@@ -37,7 +37,15 @@ void brm_emit_while(brm_emitter *e, brm_node id, brm_context at)
     brm_label inward = brm_new_label(e);
     brm_label broken = brm_new_label(e);
     brm_label shut = brm_new_label(e);
-    brm_emit_test(e, node->second != NULL ? node->second : node->value, at.registers, shut, false);
+    brm_label opens = brm_new_label(e);
+    // A priority tries one shut guard after another, so those lie together.
+    brm_emit_test(e, node->second != NULL ? node->second : node->value, at.registers, opens, true);
+    brm_here(e, shut);
+    brm_emit_forget(e, id + 1, node->end);
+    brm_goto(e, node->clause->succeeds ? at.yes : at.no);
+
+    brm_go_aside(e);
+    brm_here(e, opens);
     if (can_be_clean) {
         EMIT(e, MARK_DIRTY, bit);
     }
@@ -63,9 +71,7 @@ void brm_emit_while(brm_emitter *e, brm_node id, brm_context at)
 
     brm_here(e, broken);
     emit_interrupt(e, id, BRM_STOP_GUARD, at);
-    brm_here(e, shut);
-    brm_emit_forget(e, id + 1, node->end);
-    brm_goto(e, node->clause->succeeds ? at.yes : at.no);
+    brm_goto(e, shut);
 }
 
 void brm_emit_on(brm_emitter *e, brm_node id, brm_context at)

@@ -2,6 +2,7 @@
 #include "emit/emit.h"
 
 #include "emit/shape.h"
+#include "tick/interpret.h"
 #include "tick/notices.h"
 #include "world/log.h"
 #include "world/posts.h"
@@ -249,6 +250,7 @@ bool brm_plan_emit(brm_plan *plan, bool watched)
     brm_emitter e = {.as.arena = arena, .plan = plan, .is_watched = watched, .register_count = 1};
     e.waiting.allocator = &arena->allocator;
     arena->failed = false;
+    e.code.run = brm_interpret;
     e.code.wake_sets = plan->wake_sets;
     e.code.visits = brm_arena_allocate(arena, pc_count, sizeof(brm_op *));
     e.code.places = brm_arena_allocate(arena, pc_count, sizeof(brm_op *));

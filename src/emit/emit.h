@@ -127,6 +127,9 @@ typedef void brm_emit_fn(brm_emitter *e, brm_node id, brm_context at);
 uint32_t brm_take_registers(brm_emitter *e, brm_context *at, uint32_t count);
 uint32_t brm_take_ranks(brm_emitter *e, brm_context *at, uint32_t count);
 
+// Has the next instructions go out of the way. Returns the cursor to put back after them.
+brm_cursor brm_go_aside(brm_emitter *e);
+
 // Goes to the label `first + vm.choice`.
 void brm_emit_switch(brm_emitter *e, brm_label first, uint32_t count);
 

@@ -104,14 +104,44 @@ static bool is_condition(const brm_expr *expr)
     return expr->kind == BRM_TERM_CALL && expr->call.symbol->decl.kind == BRM_DECL_CONDITION;
 }
 
+// The instruction for an operator on two values of one type; BRM_VM_END where it has none. EQUAL
+// and LESS stand for all the comparisons.
+static const uint8_t typed_operators[BRM_ENUM + 1][BRM_OP_VEC3 + 1] = {
+    [BRM_BOOL] = {[BRM_OP_EQUAL] = BRM_VM_EQUAL_BYTES},
+    [BRM_INT] = {[BRM_OP_ADD] = BRM_VM_ADD_INTS,
+                 [BRM_OP_SUBTRACT] = BRM_VM_SUBTRACT_INTS,
+                 [BRM_OP_MULTIPLY] = BRM_VM_MULTIPLY_INTS,
+                 [BRM_OP_DIVIDE] = BRM_VM_DIVIDE_INTS,
+                 [BRM_OP_REMAINDER] = BRM_VM_REMAINDER,
+                 [BRM_OP_EQUAL] = BRM_VM_EQUAL_INTS,
+                 [BRM_OP_LESS] = BRM_VM_LESS_INT,
+                 [BRM_OP_MIN] = BRM_VM_MIN_INT,
+                 [BRM_OP_MAX] = BRM_VM_MAX_INT,
+                 [BRM_OP_TO_FLOAT] = BRM_VM_INT_TO_FLOAT},
+    [BRM_FLOAT] = {[BRM_OP_ADD] = BRM_VM_ADD_FLOATS,
+                   [BRM_OP_SUBTRACT] = BRM_VM_SUBTRACT_FLOATS,
+                   [BRM_OP_MULTIPLY] = BRM_VM_MULTIPLY_FLOATS,
+                   [BRM_OP_DIVIDE] = BRM_VM_DIVIDE_FLOATS,
+                   [BRM_OP_EQUAL] = BRM_VM_EQUAL_FLOATS,
+                   [BRM_OP_LESS] = BRM_VM_LESS_FLOAT,
+                   [BRM_OP_MIN] = BRM_VM_MIN_FLOAT,
+                   [BRM_OP_MAX] = BRM_VM_MAX_FLOAT},
+    [BRM_STRING] = {[BRM_OP_EQUAL] = BRM_VM_EQUAL_STRINGS},
+    [BRM_ENTITY] = {[BRM_OP_EQUAL] = BRM_VM_EQUAL_LONGS},
+    [BRM_DURATION] = {[BRM_OP_EQUAL] = BRM_VM_EQUAL_LONGS, [BRM_OP_LESS] = BRM_VM_LESS_TIME},
+    [BRM_ENUM] = {[BRM_OP_EQUAL] = BRM_VM_EQUAL_INTS, [BRM_OP_LESS] = BRM_VM_LESS_INT},
+};
+
+static brm_opcode comparison_for(const brm_expr *expr)
+{
+    uint8_t op = expr->op < BRM_OP_LESS ? BRM_OP_EQUAL : BRM_OP_LESS;
+    return (brm_opcode)typed_operators[expr->operands[0].type][op];
+}
+
 static bool is_typed_comparison(const brm_expr *expr)
 {
-    if (expr->kind != BRM_TERM_OPERATOR || expr->op < BRM_OP_EQUAL ||
-        expr->op > BRM_OP_GREATER_EQUAL) {
-        return false;
-    }
-    uint8_t type = expr->operands[0].type;
-    return type == BRM_INT || type == BRM_ENUM || (type == BRM_FLOAT && expr->op >= BRM_OP_LESS);
+    return expr->kind == BRM_TERM_OPERATOR && expr->op >= BRM_OP_EQUAL &&
+           expr->op <= BRM_OP_GREATER_EQUAL && comparison_for(expr) != BRM_VM_END;
 }
 
 static bool is_made_of_jumps(const brm_emitter *e, const brm_expr *expr)
@@ -127,9 +157,7 @@ static void emit_comparison(brm_emitter *e, const brm_expr *expr, uint32_t reg, 
                             bool jumps_if)
 {
     uint8_t op = expr->op;
-    brm_opcode code = op < BRM_OP_LESS                      ? BRM_VM_EQUAL_INTS
-                      : expr->operands[0].type == BRM_FLOAT ? BRM_VM_LESS_FLOAT
-                                                            : BRM_VM_LESS_INT;
+    brm_opcode code = comparison_for(expr);
     bool is_negated =
         op == BRM_OP_NOT_EQUAL || op == BRM_OP_LESS_EQUAL || op == BRM_OP_GREATER_EQUAL;
     pair sides = emit_operands(e, expr, reg);
@@ -215,14 +243,19 @@ static void emit_operation(brm_emitter *e, brm_operation how, uint8_t type, pair
                            uint32_t reg)
 {
     brm_operand result = use_register(e, reg);
-    if (how.op >= BRM_OP_ADD && how.op <= BRM_OP_MULTIPLY &&
-        (how.left == BRM_INT || how.left == BRM_FLOAT)) {
-        int add = how.left == BRM_INT ? BRM_VM_ADD_INTS : BRM_VM_ADD_FLOATS;
-        brm_instruction sum = {
-            .code = (brm_opcode)(add + how.op - BRM_OP_ADD), result, sides.left, sides.right};
-        brm_add_instruction(&e->as, sum, 0, true);
-    } else if (how.op == BRM_OP_TO_FLOAT) {
-        EMIT(e, INT_TO_FLOAT, result, sides.left);
+    brm_opcode code = (brm_opcode)typed_operators[how.left][how.op];
+    if (code != BRM_VM_END) {
+        brm_instruction typed = {.code = code, result, sides.left, sides.right};
+        brm_add_instruction(&e->as, typed, 0, true);
+    } else if ((how.op == BRM_OP_NEGATE || how.op == BRM_OP_ABS) &&
+               (type == BRM_INT || type == BRM_FLOAT)) {
+        uint32_t negated = reg + (how.op == BRM_OP_ABS);
+        pair from_zero = {brm_constant(&e->as, brm_zero((brm_type)type)), sides.left};
+        emit_operation(e, (brm_operation){BRM_OP_SUBTRACT, type, type}, type, from_zero, negated);
+        if (how.op == BRM_OP_ABS) {
+            emit_operation(e, (brm_operation){BRM_OP_MAX, type, type}, type,
+                           (pair){sides.left, brm_in_register(negated)}, reg);
+        }
     } else {
         brm_emit_copy(e, result, sides.left, how.left);
         EMIT(e, HELPER, result, sides.right, brm_number(brm_pack_operation(how, type)),

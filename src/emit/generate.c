@@ -198,6 +198,17 @@ static void add_instruction(writer *w, const brm_op *op)
     add(w, "\n");
 }
 
+// Where most visits begin, if the tree has a guard or a parallel above all that can run.
+static uint32_t usual_entry(const writer *w)
+{
+    for (brm_node id = 0; id < w->plan->node_count; id++) {
+        if (w->plan->code.visits[brm_at(id)] != NULL) {
+            return number_of(w, w->plan->code.visits[brm_at(id)]);
+        }
+    }
+    return UINT32_MAX;
+}
+
 static void add_part(writer *w, uint32_t part)
 {
     const brm_code *code = &w->plan->code;
@@ -207,8 +218,13 @@ static void add_part(writer *w, uint32_t part)
     add(w, "_%" PRIu32 "_%" PRIu32 "(brm_vm *vm, const brm_op *op)\n{\n", w->tree, part);
     add(w, "    const brm_op *const ops = vm->code->ops;\n"
            "    brm_record *const record = vm->record;\n"
-           "    (void)record;\n"
-           "    goto find;\n"
+           "    (void)record;\n");
+    uint32_t usual = usual_entry(w);
+    if (usual >= first && usual < end) {
+        add(w, "    if (BRM_USUALLY(op == ops + %" PRIu32 ")) goto op_%" PRIu32 ";\n", usual,
+            usual);
+    }
+    add(w, "    goto find;\n"
            "find:\n"
            "    switch (op - ops) {\n");
     for (uint32_t at = first; at < end; at++) {

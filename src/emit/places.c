@@ -70,14 +70,15 @@ static void search(brm_emitter *e, brm_operand strand, const brm_way *ways, uint
 {
     if (count > FEW_WAYS) {
         brm_label upper = brm_new_label(e);
-        JUMP_UNLESS(e, upper, WITHIN, strand, brm_number(0), brm_number(ways[count / 2].first));
+        JUMP_UNLESS(e, upper, RESTS_WITHIN, strand, brm_number(0),
+                    brm_number(ways[count / 2].first));
         search(e, strand, ways, count / 2, otherwise);
         brm_here(e, upper);
         search(e, strand, ways + count / 2, count - count / 2, otherwise);
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        JUMP_IF(e, ways[i].label, WITHIN, strand, brm_number(ways[i].first),
+        JUMP_IF(e, ways[i].label, RESTS_WITHIN, strand, brm_number(ways[i].first),
                 brm_number(ways[i].count));
     }
     brm_goto(e, otherwise);
@@ -135,8 +136,8 @@ void brm_emit_strand(brm_emitter *e, brm_node child, brm_label done)
     brm_operand strand = brm_in_record(brm_node_at(e, child)->strand);
     emit_further_pass(e, strand, done);
     emit_ways(e, child, brm_node_at(e, child)->end);
-    JUMP_IF(e, done, WITHIN, strand, brm_number(BRM_PC_DONE), brm_number(1));
-    JUMP_IF(e, brm_label_of(e, child, BRM_ENTRY), WITHIN, strand, brm_number(BRM_PC_FRESH),
+    JUMP_IF(e, done, RESTS_WITHIN, strand, brm_number(BRM_PC_DONE), brm_number(1));
+    JUMP_IF(e, brm_label_of(e, child, BRM_ENTRY), RESTS_WITHIN, strand, brm_number(BRM_PC_FRESH),
             brm_number(1));
     EMIT(e, GO_TO_PLACE, strand);
 }
@@ -181,7 +182,7 @@ void brm_emit_pause(brm_emitter *e, brm_pc pc, brm_context at)
 void brm_emit_is_beneath(brm_emitter *e, brm_label target, bool jumps_if)
 {
     brm_pc first = brm_at(e->as.node + 1);
-    brm_instruction test = {.code = BRM_VM_WITHIN,
+    brm_instruction test = {.code = BRM_VM_RESTS_WITHIN,
                             brm_strand(e),
                             brm_number(first),
                             brm_number(brm_at(brm_node_at(e, e->as.node)->end) - first)};
@@ -199,24 +200,28 @@ brm_context brm_guarded(const brm_emitter *e, brm_context at)
     return at;
 }
 
-static void swap_with_aside(brm_emitter *e)
+brm_cursor brm_go_aside(brm_emitter *e)
 {
-    brm_cursor cursor = e->as.cursor;
+    brm_cursor back = e->as.cursor;
     e->as.cursor = e->aside;
-    e->aside = cursor;
+    brm_cursor gap = brm_leave_gap(&e->as);
+    e->aside = e->as.cursor;
+    e->as.cursor = gap;
+    return back;
 }
 
-static void begin_wake(brm_emitter *e, brm_context *at)
+static brm_cursor begin_wake(brm_emitter *e, brm_context *at)
 {
-    swap_with_aside(e);
+    brm_cursor back = brm_go_aside(e);
     at->wake = brm_new_label(e);
     brm_here(e, at->wake);
+    return back;
 }
 
-static void end_wake(brm_emitter *e, brm_label next)
+static void end_wake(brm_emitter *e, brm_label next, brm_cursor back)
 {
     brm_goto(e, next);
-    swap_with_aside(e);
+    e->as.cursor = back;
 }
 
 void brm_add_beat_wake(brm_emitter *e, brm_context *at, uint16_t clean_bit, brm_time period)
@@ -227,7 +232,7 @@ void brm_add_beat_wake(brm_emitter *e, brm_context *at, uint16_t clean_bit, brm_
         return;
     }
     brm_label outer = at->wake;
-    begin_wake(e, at);
+    brm_cursor back = begin_wake(e, at);
     if (!is_sure) {
         JUMP_IF(e, outer, IS_CLEAN, brm_number(clean_bit));
     }
@@ -236,7 +241,7 @@ void brm_add_beat_wake(brm_emitter *e, brm_context *at, uint16_t clean_bit, brm_
     } else {
         EMIT(e, STAY_AWAKE);
     }
-    end_wake(e, period > 0 ? outer : at->yield);
+    end_wake(e, period > 0 ? outer : at->yield, back);
     at->beat = is_sure ? period : at->beat;
 }
 
@@ -244,8 +249,8 @@ void brm_add_timer_wake(brm_emitter *e, brm_context *at, uint32_t offset)
 {
     if (!at->stays_awake) {
         brm_label outer = at->wake;
-        begin_wake(e, at);
+        brm_cursor back = begin_wake(e, at);
         EMIT(e, WAKE_BY, brm_in_record(offset));
-        end_wake(e, outer);
+        end_wake(e, outer, back);
     }
 }

@@ -1,6 +1,7 @@
 #include "emit/shape.h"
 
 #include "base/hash.h"
+#include "tick/interpret.h"
 
 typedef enum operand_kind {
     KIND_NONE,
@@ -82,10 +83,10 @@ uint64_t brm_shape_of(const brm_plan *plan)
 void brm_find_compiled(brm_plan *plan)
 {
     const brm_name_table *compiled = &plan->registry->compiled;
-    if (compiled->count > 0 && plan->code.run == NULL) {
+    if (compiled->count > 0 && plan->code.run == brm_interpret) {
         uint64_t shape = brm_shape_of(plan);
         const brm_compiled_tree *tree =
             brm_name_table_find(compiled, (const char *)&shape, sizeof shape);
-        plan->code.run = tree != NULL ? tree->run : NULL;
+        plan->code.run = tree != NULL ? tree->run : brm_interpret;
     }
 }

@@ -199,5 +199,5 @@ brm_result brm_watch(brm_world *world, brm_observer observer, brm_agent agent, b
     brm_result result = brm_check_agent(world, agent, &record);
     result = result == BRM_OK ? find_observer(world, observer, &slot) : result;
     brm_command command = {watches ? watch : unwatch, {agent}, slot, 0};
-    return result == BRM_OK ? brm_submit(world, command, NULL) : result;
+    return result == BRM_OK ? brm_submit(world, &command, NULL) : result;
 }

@@ -9,7 +9,7 @@
 
 typedef struct brm_cell {
     uint64_t low;
-    uint32_t high; // a vector's z
+    uint64_t high; // a vector's z; as wide as a register, or a copy of it stalls
 } brm_cell;
 
 static inline brm_cell brm_whole_cell(uint64_t bits)
@@ -82,7 +82,7 @@ static inline brm_cell brm_load_cell(const void *content, brm_type type)
 
 static inline void brm_store_cell(void *content, brm_type type, brm_cell cell)
 {
-    uint32_t words[] = {(uint32_t)cell.low, (uint32_t)(cell.low >> 32), cell.high};
+    uint32_t words[] = {(uint32_t)cell.low, (uint32_t)(cell.low >> 32), (uint32_t)cell.high};
     uintptr_t address = (uintptr_t)cell.low;
     if (type == BRM_BOOL) {
         *(uint8_t *)content = (uint8_t)cell.low;

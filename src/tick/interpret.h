@@ -4,12 +4,12 @@
 
 #include "bramble/internal/vm.h"
 
-void brm_interpret(brm_vm *vm, const brm_op *op);
+brm_run_fn brm_interpret;
 
 // Compiled code leaves what is rare to the interpreter.
 BRM_INLINE void brm_run(brm_vm *vm, const brm_op *op)
 {
-    if (vm->code->run == NULL || (op = vm->code->run(vm, op)) != NULL) {
+    if (BRM_RARELY((op = vm->code->run(vm, op)) != NULL)) {
         brm_interpret(vm, op);
     }
 }

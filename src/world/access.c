@@ -99,18 +99,13 @@ BRM_INLINE void write_from_outside(brm_world *world, uint32_t index, brm_record 
 {
     brm_core *core = world->core;
     void *content = brm_field(record, place->offset);
-    if (!brm_changes(content, (brm_type)place->type, &value, adds)) {
-        return;
-    }
-    if ((brm_plan_of(core, record)->wake_sets[record->pc] & place->bit) != 0) {
-        brm_wake_in_page(core, index / BRM_PAGE_AGENTS,
-                         brm_mark_dirty_in_bulk(core, index, record, BRM_WOKEN_BY_WRITE),
-                         BRM_WOKEN_BY_WRITE);
-    }
-    if (BRM_RARELY((record->flags & BRM_AGENT_WATCHED) != 0)) {
+    bool has_changed = brm_changes(content, (brm_type)place->type, &value, adds);
+    bool is_read = (brm_plan_of(core, record)->wake_sets[record->pc] & place->bit) != 0;
+    brm_store_cell(content, (brm_type)place->type, value);
+    brm_mark_dirty_if(core, index, record, has_changed & is_read, BRM_WOKEN_BY_WRITE);
+    if (BRM_RARELY((record->flags & BRM_AGENT_WATCHED) != 0) && has_changed) {
         brm_notify_write(world, index, BRM_NO_NODE, place, value);
     }
-    brm_store_cell(content, (brm_type)place->type, value);
 }
 
 static void write_queued(brm_world *world, const brm_command *command, const brm_value *queued,
@@ -145,8 +140,8 @@ static brm_result add_queued(brm_world *world, const brm_command *command, const
     return BRM_OK;
 }
 
-BRM_INLINE brm_result write_target(brm_world *world, const target *found, const brm_value *given,
-                                   bool adds)
+static brm_result write_target(brm_world *world, const target *found, const brm_value *given,
+                               bool adds)
 {
     const brm_place *place = found->place;
     brm_name *name = found->name;
@@ -173,7 +168,7 @@ BRM_INLINE brm_result write_target(brm_world *world, const target *found, const 
         brm_value queued = brm_value_of(type, value);
         brm_command command = {
             adds ? add_queued : set_queued, {found->agent}, name->id, sizeof queued};
-        return brm_submit(world, command, &queued);
+        return brm_submit(world, &command, &queued);
     }
     write_from_outside(world, found->agent.index, found->record, place, value, adds);
     return brm_flush_if_idle(world);
@@ -186,18 +181,35 @@ brm_result brm_get(brm_world *world, brm_agent agent, brm_var var, brm_value *va
     return result == BRM_OK ? read_target(world, &found, value) : result;
 }
 
-brm_result brm_set(brm_world *world, brm_agent agent, brm_var var, brm_value value)
+BRM_NO_INLINE static brm_result write_any(brm_world *world, brm_agent agent, brm_var var,
+                                          const brm_value *value, bool adds)
 {
     target found = {0};
     brm_result result = find_for_agent(world, agent, var, &found);
-    return result == BRM_OK ? write_target(world, &found, &value, false) : result;
+    return result == BRM_OK ? write_target(world, &found, value, adds) : result;
+}
+
+// Games feed whole crowds through this between steps, so that case comes first.
+brm_result brm_set(brm_world *world, brm_agent agent, brm_var var, brm_value value)
+{
+    brm_record *record = world != NULL && world->vm.record == NULL && world->core->phase == BRM_IDLE
+                             ? brm_record_for(world->core, agent)
+                             : NULL;
+    const brm_place *place =
+        record != NULL ? brm_meaning_of(brm_plan_of(world->core, record)->layout, var.id)->place
+                       : NULL;
+    brm_cell cell;
+    if (place == NULL || place->is_shared ||
+        !brm_fits_as_it_is(&value, (brm_type)place->type, &cell)) {
+        return write_any(world, agent, var, &value, false);
+    }
+    write_from_outside(world, agent.index, record, place, cell, false);
+    return brm_flush_if_idle(world);
 }
 
 brm_result brm_add(brm_world *world, brm_agent agent, brm_var var, brm_value amount)
 {
-    target found = {0};
-    brm_result result = find_for_agent(world, agent, var, &found);
-    return result == BRM_OK ? write_target(world, &found, &amount, true) : result;
+    return write_any(world, agent, var, &amount, true);
 }
 
 brm_result brm_group_get(brm_world *world, brm_group group, brm_var var, brm_value *value)

@@ -81,7 +81,7 @@ static brm_result give(brm_world *world, brm_agent agent, order_fn *carry_out, i
     brm_result result = brm_check_agent(world, agent, &record);
     order given = {carry_out, number};
     return result == BRM_OK
-               ? brm_submit(world, (brm_command){obey, {agent}, 0, sizeof given}, &given)
+               ? brm_submit(world, &(brm_command){obey, {agent}, 0, sizeof given}, &given)
                : result;
 }
 

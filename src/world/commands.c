@@ -83,24 +83,14 @@ bool brm_fit_queues(brm_world *world, const brm_plan *plan)
     return fits;
 }
 
-brm_result brm_submit(brm_world *world, brm_command command, const void *payload)
+brm_result brm_submit_later(brm_world *world, const brm_command *command, const void *payload)
 {
-    if (world->core->phase == BRM_IDLE) {
-        brm_result result = brm_catch_up(world);
-        if (result != BRM_OK) {
-            return result;
-        }
-        world->core->phase = BRM_FLUSHING;
-        result = command.apply(world, &command, payload);
-        brm_flush_commands(world, BRM_OK); // what that leaves waits for a later call
-        return result;
-    }
-    void *copy = brm_enqueue(world, command);
+    void *copy = brm_enqueue(world, *command);
     if (copy == NULL) {
         return brm_out_of_memory(&world->fault);
     }
-    if (command.payload_size > 0) {
-        memcpy(copy, payload, command.payload_size);
+    if (command->payload_size > 0) {
+        memcpy(copy, payload, command->payload_size);
     }
     return BRM_OK;
 }

@@ -42,9 +42,6 @@ void *brm_enqueue_effect(brm_thread *thread, brm_command command);
 // Gives every queue the room that a visit of the plan needs. False when out of memory.
 bool brm_fit_queues(brm_world *world, const brm_plan *plan);
 
-// Applies the command at once, or from inside a callback queues it.
-brm_result brm_submit(brm_world *world, brm_command command, const void *payload);
-
 // Applies all that is queued, and what that causes, and leaves the world idle. Returns `result`,
 // or BRM_ERROR_MEMORY if commands are left or a notice was lost.
 brm_result brm_flush_commands(brm_world *world, brm_result result);
@@ -56,6 +53,23 @@ bool brm_apply_commands(brm_world *world, size_t *at, size_t end);
 static inline brm_result brm_catch_up(brm_world *world)
 {
     return world->core->is_behind ? brm_flush_commands(world, BRM_OK) : BRM_OK;
+}
+
+brm_result brm_submit_later(brm_world *world, const brm_command *command, const void *payload);
+
+// Applies the command at once, or from inside a callback queues it.
+BRM_INLINE brm_result brm_submit(brm_world *world, const brm_command *command, const void *payload)
+{
+    if (world->core->phase != BRM_IDLE) {
+        return brm_submit_later(world, command, payload);
+    }
+    brm_result result = brm_catch_up(world);
+    if (result == BRM_OK) {
+        world->core->phase = BRM_FLUSHING;
+        result = command->apply(world, command, payload);
+        brm_flush_commands(world, BRM_OK); // what that leaves waits for a later call
+    }
+    return result;
 }
 
 void brm_discard_commands(brm_world *world);

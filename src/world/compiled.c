@@ -3,6 +3,7 @@
 
 #include "emit/generate.h"
 #include "emit/shape.h"
+#include "tick/interpret.h"
 #include "world/world.h"
 
 static void do_nothing(const brm_call *call, brm_stop_reason reason)
@@ -107,5 +108,5 @@ brm_result brm_use_compiled(brm_world *world, const brm_compiled *code)
 bool brm_is_compiled(const brm_world *world, brm_tree tree)
 {
     return world != NULL && tree.id > 0 && tree.id <= world->core->tree_count &&
-           world->core->trees[tree.id].plan->code.run != NULL;
+           world->core->trees[tree.id].plan->code.run != brm_interpret;
 }

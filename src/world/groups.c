@@ -224,7 +224,7 @@ brm_result brm_join(brm_world *world, brm_agent agent, brm_group group)
     brm_result result = brm_check_agent(world, agent, &record);
     result = result == BRM_OK ? brm_check_group(world, group) : result;
     return result == BRM_OK
-               ? brm_submit(world, (brm_command){join, {agent}, 0, sizeof group}, &group)
+               ? brm_submit(world, &(brm_command){join, {agent}, 0, sizeof group}, &group)
                : result;
 }
 

@@ -10,16 +10,17 @@
 // A command's payload. Its `id` is the audience, a brm_scope.
 typedef struct message {
     const brm_event_slot *event; // as its sender declares it
+    uint32_t field_count;        // the rest take their defaults
     bool is_followed;            // by another to its audience, before any agent changes group
-    brm_value values[];
+    char fields[];               // packed as that event's are
 } message;
 
 // One post on its way to its audience.
 typedef struct fan_out {
     brm_world *world;
     const brm_command *command;
+    const message *sent;
     const brm_name *name;
-    brm_event_data data;
     bool lacks_room;
     uint32_t hearers;     // agents that would miss it if it were dropped
     uint32_t overflows;   // agents that did
@@ -29,8 +30,33 @@ typedef struct fan_out {
     bool is_heard, may_be_lone;
     brm_loss misfit; // of the first program that could not take its data
     const brm_symbol *misfit_event;
-    char packed[BRM_MAX_FIELDS_SIZE];
+    const char *packed; // the data, as `event` has it
+    char *room;         // for that, where the sender's will not do
 } fan_out;
+
+static void repack(fan_out *f)
+{
+    brm_value values[BRM_MAX_PARAMS];
+    brm_event_data data = brm_unpack_fields(f->sent->event, f->sent->fields, values);
+    data.count = f->sent->field_count;
+    brm_loss loss = brm_pack_fields(f->plan->layout, f->event, data, f->room);
+    if (f->misfit.why == NULL) {
+        f->misfit = loss;
+        f->misfit_event = f->event->symbol;
+    }
+    f->packed = f->room;
+}
+
+static bool may_be_lone(const brm_plan *plan, const brm_event_slot *event)
+{
+    return event->symbol->keep == 0 && (event->field_bits & plan->reads_between_steps) == 0;
+}
+
+// Whether its data is packed as that event's.
+static bool fits(const message *sent, const brm_event_slot *event)
+{
+    return event == sent->event && sent->field_count == event->symbol->decl.param_count;
+}
 
 static void make_ready(fan_out *f, const brm_plan *plan)
 {
@@ -42,13 +68,11 @@ static void make_ready(fan_out *f, const brm_plan *plan)
     }
     const brm_hearing *hearing = &plan->hearings[f->event->index];
     f->is_heard = hearing->has_listener || hearing->first_always != 0;
-    f->may_be_lone =
-        f->event->symbol->keep == 0 && (f->event->field_bits & plan->reads_between_steps) == 0;
-    brm_loss loss =
-        is_packed ? f->misfit : brm_pack_fields(plan->layout, f->event, f->data, f->packed);
-    if (f->misfit.why == NULL) {
-        f->misfit = loss;
-        f->misfit_event = f->event->symbol;
+    f->may_be_lone = may_be_lone(plan, f->event);
+    if (fits(f->sent, f->event)) {
+        f->packed = f->sent->fields;
+    } else if (!is_packed) {
+        repack(f);
     }
 }
 
@@ -85,7 +109,7 @@ static bool make_way(fan_out *f, brm_page *page, uint32_t index, brm_record *rec
     return true;
 }
 
-static void deliver(fan_out *f, uint32_t number, uint64_t agents)
+BRM_INLINE void deliver(fan_out *f, uint32_t number, uint64_t agents)
 {
     brm_core *core = f->world->core;
     brm_page *page = core->pages[number].page;
@@ -118,7 +142,7 @@ static void deliver(fan_out *f, uint32_t number, uint64_t agents)
 }
 
 // All the room is found first, so that a post reaches everyone or waits whole.
-static void reserve(fan_out *f, uint32_t number, uint64_t agents)
+BRM_INLINE void reserve(fan_out *f, uint32_t number, uint64_t agents)
 {
     brm_core *core = f->world->core;
     brm_page *page = core->pages[number].page;
@@ -161,11 +185,7 @@ static void go_through_audience(fan_out *f,
 {
     const brm_core *core = f->world->core;
     const brm_command *command = f->command;
-    if (command->id == BRM_SCOPE_AGENT) {
-        if (brm_record_for(core, command->agent) != NULL) {
-            each(f, command->agent.index / BRM_PAGE_AGENTS, brm_bit(command->agent.index));
-        }
-    } else if (command->group.generation == 0) {
+    if (command->group.generation == 0) {
         for (uint32_t number = 0; number < core->page_count; number++) {
             const brm_page *page = core->pages[number].page;
             each(f, number, command->id == BRM_SCOPE_WORLD ? page->live : in_common_group(page));
@@ -220,7 +240,7 @@ enum {
     AUDIENCE_CHANGES, // the core's count at that time
 };
 
-static brm_apply_fn apply_post;
+static brm_apply_fn post_to_many;
 
 static uint32_t *counts_of(brm_core *core, const brm_command *command, const message *sent)
 {
@@ -240,7 +260,7 @@ static bool mark_followed_posts(brm_core *core, size_t at, size_t end, uint32_t 
                 return false;
             }
             end = from < end ? from : end;
-        } else if (command->apply == apply_post && command->id != BRM_SCOPE_AGENT) {
+        } else if (command->apply == post_to_many) {
             uint32_t *counts = counts_of(core, command, brm_payload(command));
             if (counts == NULL) {
                 return false;
@@ -274,21 +294,68 @@ static uint32_t *counts_in_step(brm_core *core, const brm_command *command, cons
     return counts_of(core, command, sent);
 }
 
-static brm_result apply_post(brm_world *world, const brm_command *command, const void *payload)
+BRM_INLINE fan_out begin_fan_out(brm_world *world, const brm_command *command, const message *sent,
+                                 char *room)
+{
+    return (fan_out){world, command, sent, world->core->registry.names[sent->event->id],
+                     .room = room};
+}
+
+BRM_INLINE brm_result end_fan_out(const fan_out *f)
+{
+    if (f->misfit.why != NULL) {
+        report_misfit(f, f->sent->event->symbol);
+    }
+    return f->overflows > 0 ? report_overflow(f, f->sent->event->symbol) : BRM_OK;
+}
+
+BRM_NO_INLINE static brm_result fan_out_to_one(brm_world *world, const brm_command *command,
+                                               const void *payload)
+{
+    char room[BRM_MAX_FIELDS_SIZE];
+    uint32_t index = command->agent.index;
+    fan_out f = begin_fan_out(world, command, payload, room);
+    world->core->fan_out_count++;
+    reserve(&f, index / BRM_PAGE_AGENTS, brm_bit(index));
+    if (f.lacks_room) {
+        return brm_out_of_memory(&world->fault);
+    }
+    deliver(&f, index / BRM_PAGE_AGENTS, brm_bit(index));
+    return end_fan_out(&f);
+}
+
+// Most posts are lone, and need no room and no conversion.
+static inline brm_result post_to_one(brm_world *world, const brm_command *command,
+                                     const void *payload)
 {
     const message *sent = payload;
     brm_core *core = world->core;
-    fan_out f; // its `packed` is too large to clear for each post
-    memset(&f, 0, offsetof(fan_out, packed));
-    f.world = world;
-    f.command = command;
-    f.name = core->registry.names[sent->event->id];
-    f.data =
-        (brm_event_data){sent->event->symbol->params, (brm_value *)sent->values,
-                         (uint32_t)((command->payload_size - sizeof *sent) / sizeof(brm_value))};
+    uint32_t index = command->agent.index;
+    brm_record *record = brm_record_for(core, command->agent);
+    if (record == NULL) {
+        return BRM_OK;
+    }
+    const brm_plan *plan = brm_plan_of(core, record);
+    const brm_event_slot *event = brm_meaning_of(plan->layout, sent->event->id)->event;
+    if ((record->flags & BRM_AGENT_HAS_POSTS) != 0 || !fits(sent, event) ||
+        !may_be_lone(plan, event)) {
+        return fan_out_to_one(world, command, sent);
+    }
+    memcpy(brm_field(record, event->fields), sent->fields, event->fields_size);
+    brm_count_post(record, event, 1);
+    brm_set_has_posts(brm_page_of(core, index), index, record, true);
+    brm_mark_dirty_if(core, index, record, true, BRM_WOKEN_BY_EVENT);
+    return BRM_OK;
+}
+
+static brm_result post_to_many(brm_world *world, const brm_command *command, const void *payload)
+{
+    const message *sent = payload;
+    brm_core *core = world->core;
+    char room[BRM_MAX_FIELDS_SIZE];
+    fan_out f = begin_fan_out(world, command, sent, room);
     // When a crowd all post to one another, only so many of the posts can make a difference.
-    bool is_to_many = core->is_draining && command->id != BRM_SCOPE_AGENT;
-    uint32_t *counts = is_to_many ? counts_in_step(core, command, sent) : (uint32_t[3]){0};
+    uint32_t *counts = core->is_draining ? counts_in_step(core, command, sent) : (uint32_t[3]){0};
     if (counts == NULL) {
         return BRM_ERROR_MEMORY;
     }
@@ -307,46 +374,48 @@ static brm_result apply_post(brm_world *world, const brm_command *command, const
         counts[FULL_HEARERS] = f.overflows == f.hearers ? f.hearers + 1 : 0;
         counts[AUDIENCE_CHANGES] = core->audience_changes;
     }
-    if (f.misfit.why != NULL) {
-        report_misfit(&f, sent->event->symbol);
-    }
-    return f.overflows > 0 ? report_overflow(&f, sent->event->symbol) : BRM_OK;
+    return end_fan_out(&f);
 }
 
-static uint32_t message_size(uint32_t value_count)
+static uint32_t message_size(const brm_event_slot *event)
 {
-    return (uint32_t)(sizeof(message) + value_count * sizeof(brm_value));
+    return (uint32_t)sizeof(message) + event->fields_size;
 }
 
 void brm_do_post(brm_thread *thread, const brm_op *op)
 {
     const brm_plan_node *node = brm_node_of(thread, op->node);
     brm_command post = {
-        apply_post, {thread->vm.call.agent}, node->clause->audience, message_size(node->arg_count)};
+        post_to_one, {thread->vm.call.agent}, node->clause->audience, message_size(node->event)};
     if (post.id != BRM_SCOPE_AGENT) {
+        post.apply = post_to_many;
         post.group = post.id == BRM_SCOPE_GROUP
                          ? brm_group_of(thread->core, thread->vm.call.agent.index)
                          : (brm_group){0, 0};
     }
     message *sent = brm_enqueue_effect(thread, post);
     if (sent != NULL) {
-        sent->event = node->event;
-        sent->is_followed = false;
-        memcpy(sent->values, brm_args_of(thread, op), node->arg_count * sizeof(brm_value));
+        const brm_value *values = brm_args_of(thread, op);
+        char *field = sent->fields;
+        *sent = (message){.event = node->event, node->arg_count};
+        for (uint32_t i = 0; i < node->arg_count; field += brm_type_size(values[i++].type)) {
+            brm_store_cell(field, values[i].type, brm_cell_of(&values[i]));
+        }
     }
     thread->vm.effects++;
 }
 
 // Checks the data against the event as `layout` declares it, or else as the oldest program does.
-static brm_result submit(brm_world *world, brm_command post, brm_event event,
-                         const brm_layout *layout, const brm_value *data, uint32_t count)
+BRM_INLINE brm_result submit(brm_world *world, brm_command *post, brm_event event,
+                             const brm_layout *layout, const brm_value *data, uint32_t count)
 {
     const brm_registry *registry = &world->core->registry;
     union {
         message sent;
-        char room[sizeof(message) + BRM_MAX_PARAMS * sizeof(brm_value)];
+        char room[sizeof(message) + BRM_MAX_FIELDS_SIZE];
     } payload;
     message *sent = &payload.sent;
+    sent->field_count = count;
     sent->is_followed = false;
     sent->event = layout != NULL ? brm_meaning_of(layout, event.id)->event : NULL;
     if (sent->event == NULL && event.id > 0 && event.id <= registry->name_count) {
@@ -364,6 +433,7 @@ static brm_result submit(brm_world *world, brm_command post, brm_event event,
     if (count > 0 && data == NULL) {
         return brm_refuse_null(world, "data");
     }
+    char *packed = sent->fields;
     for (uint32_t i = 0; i < count; i++) {
         const brm_param_info *field = &symbol->params[i]->info;
         brm_cell value;
@@ -372,9 +442,10 @@ static brm_result submit(brm_world *world, brm_command post, brm_event event,
         if (result != BRM_OK) {
             return result;
         }
-        sent->values[i] = brm_value_of(field->type, value);
+        brm_store_cell(packed, field->type, value);
+        packed += brm_type_size(field->type);
     }
-    post.payload_size = message_size(count);
+    post->payload_size = message_size(sent->event);
     return brm_submit(world, post, sent);
 }
 
@@ -383,9 +454,9 @@ brm_result brm_post(brm_world *world, brm_agent agent, brm_event event, const br
 {
     brm_record *record;
     brm_result result = brm_check_agent(world, agent, &record);
-    brm_command post = {apply_post, {agent}, BRM_SCOPE_AGENT, 0};
+    brm_command post = {post_to_one, {agent}, BRM_SCOPE_AGENT, 0};
     return record != NULL
-               ? submit(world, post, event, brm_plan_of(world->core, record)->layout, data, count)
+               ? submit(world, &post, event, brm_plan_of(world->core, record)->layout, data, count)
                : result;
 }
 
@@ -393,15 +464,15 @@ brm_result brm_post_group(brm_world *world, brm_group group, brm_event event, co
                           uint32_t count)
 {
     brm_result result = brm_check_group(world, group);
-    brm_command post = {.apply = apply_post, .group = group, .id = BRM_SCOPE_GROUP};
-    return result == BRM_OK ? submit(world, post, event, NULL, data, count) : result;
+    brm_command post = {.apply = post_to_many, .group = group, .id = BRM_SCOPE_GROUP};
+    return result == BRM_OK ? submit(world, &post, event, NULL, data, count) : result;
 }
 
 brm_result brm_post_all(brm_world *world, brm_event event, const brm_value *data, uint32_t count)
 {
     brm_result result = brm_check_caller(world);
-    brm_command post = {.apply = apply_post, .id = BRM_SCOPE_WORLD};
-    return result == BRM_OK ? submit(world, post, event, NULL, data, count) : result;
+    brm_command post = {.apply = post_to_many, .id = BRM_SCOPE_WORLD};
+    return result == BRM_OK ? submit(world, &post, event, NULL, data, count) : result;
 }
 
 brm_event brm_find_event(brm_world *world, const char *text)

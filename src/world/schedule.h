@@ -10,6 +10,10 @@
 #define BRM_TICK_SHIFT 10
 #define BRM_NO_TICK INT32_MAX
 
+// An agent with one of these needs brm_rouse(), where brm_wake_in_page() does for others.
+#define BRM_NEEDS_ROUSING \
+    (BRM_AGENT_PAUSED | BRM_AGENT_STOPPED | BRM_AGENT_WATCHED | BRM_AGENT_SLOWED)
+
 // The tick for a time that is `delay` after the latest step, which may be BRM_NEVER.
 static inline int32_t brm_tick_after(const brm_core *core, brm_time delay)
 {
@@ -64,14 +68,33 @@ static inline void brm_wake_in_page(brm_core *core, uint32_t number, uint64_t ag
     }
 }
 
+// brm_mark_dirty(), if `is_due`. For most agents it has no branch on that or on whether they sleep,
+// so the game's next call need not wait for this one's loads.
+BRM_INLINE void brm_mark_dirty_if(brm_core *core, uint32_t index, brm_record *record, bool is_due,
+                                  brm_wake_cause cause)
+{
+    if (BRM_RARELY((record->flags & BRM_NEEDS_ROUSING) != 0)) {
+        if (is_due) {
+            brm_mark_dirty(core, index, cause);
+        }
+        return;
+    }
+    brm_page *page = brm_page_of(core, index);
+    uint64_t agent = (uint64_t)is_due << index % BRM_PAGE_AGENTS;
+    record->clean &= (uint16_t)(is_due - 1);
+    core->woken_by[cause] += (agent & ~page->awake) != 0;
+    page->quick &= ~agent;
+    page->awake |= agent;
+    brm_bitset_add_if(&core->active_pages, index / BRM_PAGE_AGENTS, is_due);
+}
+
 // brm_mark_dirty() for one of many in a page. Returns its bit if that is left to
 // brm_wake_in_page().
 static inline uint64_t brm_mark_dirty_in_bulk(brm_core *core, uint32_t index, brm_record *record,
                                               brm_wake_cause cause)
 {
     record->clean = 0;
-    if ((record->flags &
-         (BRM_AGENT_PAUSED | BRM_AGENT_STOPPED | BRM_AGENT_WATCHED | BRM_AGENT_SLOWED)) == 0) {
+    if ((record->flags & BRM_NEEDS_ROUSING) == 0) {
         return brm_bit(index);
     }
     brm_rouse(core, index, cause);

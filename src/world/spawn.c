@@ -172,7 +172,7 @@ static brm_result check_def(brm_world *world, brm_agent_def *def, const brm_agen
 static brm_result spawn_later(brm_world *world, const brm_agent_def *def, brm_agent *agent)
 {
     size_t at = world->queue.size;
-    brm_result result = brm_submit(world, (brm_command){activate, {{0, 0}}, 0, sizeof *def}, def);
+    brm_result result = brm_submit(world, &(brm_command){activate, {{0, 0}}, 0, sizeof *def}, def);
     if (result != BRM_OK || agent == NULL) {
         return result;
     }
@@ -200,7 +200,7 @@ brm_result brm_spawn(brm_world *world, const brm_agent_def *given, brm_agent *ag
     if (agent != NULL) {
         *agent = command.agent;
     }
-    return result == BRM_OK ? brm_submit(world, command, &def) : result;
+    return result == BRM_OK ? brm_submit(world, &command, &def) : result;
 }
 
 void brm_remove_agent(brm_world *world, uint32_t index)

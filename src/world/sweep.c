@@ -12,9 +12,9 @@
 
 BRM_INLINE void meet(brm_thread *thread, brm_record *record, uint32_t index)
 {
-    thread->vm.call.agent.index = index;
+    uint64_t handle = brm_u64_at(&(brm_agent){index, record->generation}); // one store, not two
+    brm_put_u64_at(&thread->vm.call.agent, handle);
     thread->vm.call.user = record->user;
-    thread->vm.call.agent.generation = record->generation;
     thread->vm.record = record;
 }
 
@@ -167,12 +167,11 @@ BRM_INLINE void make_passes(brm_thread *thread)
     thread->vm.beat_gap = gap;
 }
 
-// Where a sweep has got to. A *plain* page has one tree and one clock, and no alarms or budget.
+// Where a sweep has got to. Below, a *plain* page has one tree, one clock and no alarms.
 typedef struct cursor {
     brm_page *page;
     uint32_t first; // its first index
     int32_t earliest;
-    bool is_plain;
 } cursor;
 
 // Records what a visit decided.
@@ -210,13 +209,12 @@ BRM_NO_INLINE static void visit_unusual(brm_thread *thread, cursor *at)
 }
 
 // For an agent on a page that is not plain.
-BRM_INLINE const brm_code *adopt_agent(brm_thread *thread, const cursor *at, uint32_t slot)
+BRM_INLINE void adopt_agent(brm_thread *thread, const cursor *at, uint32_t slot)
 {
     const brm_extra *extras = at->page->extras;
     adopt_plan(thread, thread->vm.record);
     thread->vm.call.now =
         thread->core->now - thread->core->epoch - (extras != NULL ? extras[slot].epoch : 0);
-    return thread->vm.code;
 }
 
 // The timer that it has is its guards'.
@@ -258,52 +256,65 @@ BRM_NO_INLINE static void finish_update(brm_thread *thread, cursor *at, const br
     conclude(thread, at, slot, false);
 }
 
-// Does just the UPDATE at which each agent rests, and looks at no guard.
-BRM_INLINE void update_each(brm_thread *thread, cursor *at, uint64_t agents, bool is_plain)
+// Does just the UPDATE at which the agent rests, and looks at no guard. False if it went on from
+// there.
+BRM_INLINE bool update_quickly(brm_thread *thread, cursor *at, brm_record *record,
+                               const brm_op *update)
 {
     brm_vm *vm = &thread->vm;
-    char *records = (char *)brm_record_in(at->page, 0);
-    size_t stride = at->page->stride;
-    const brm_op **places = vm->code->places;
-    for (; agents != 0; agents &= agents - 1) {
-        uint32_t slot = brm_lowest_bit(agents);
-        brm_record *record = (brm_record *)(records + slot * stride);
-        meet(thread, record, at->first + slot);
-        const brm_op *update =
-            (is_plain ? places : adopt_agent(thread, at, slot)->places)[record->pc];
-        brm_aim_at_task(vm, record, update->site);
-        vm->asleep_until = 0;
-        brm_status status = update->site->update(&vm->call);
-        if (BRM_RARELY(status != BRM_RUNNING || vm->is_open)) {
-            finish_update(thread, at, update, status);
-            if (BRM_RARELY(thread->is_starved)) {
-                postpone(at, agents & (agents - 1));
-                return;
-            }
-        } else if (BRM_RARELY(vm->asleep_until != 0) && vm->asleep_until > vm->call.now) {
-            fall_asleep(thread, at, update);
-        }
+    const brm_call_site *site = update->site;
+    brm_aim_at_task(vm, record, site);
+    brm_status status = site->update(&vm->call);
+    if (BRM_RARELY(status != BRM_RUNNING || vm->is_open)) {
+        finish_update(thread, at, update, status);
+        return false;
+    }
+    if (BRM_USUALLY(vm->asleep_until == 0)) {
+        return true;
+    }
+    if (vm->asleep_until > vm->call.now) {
+        fall_asleep(thread, at, update);
+    }
+    return false;
+}
+
+BRM_INLINE void visit_in_full(brm_thread *thread, cursor *at, brm_record *record, uint32_t slot,
+                              bool is_plain)
+{
+    if (!is_plain) {
+        ring_alarm(thread);
+    }
+    if (BRM_RARELY((record->flags & UNUSUAL_FLAGS) != 0)) {
+        visit_unusual(thread, at);
+    } else {
+        brm_open_visit(thread);
+        brm_run(&thread->vm, thread->vm.code->visits[record->pc]);
+        conclude(thread, at, slot, is_plain);
     }
 }
 
 BRM_INLINE void visit_each(brm_thread *thread, cursor *at, uint64_t agents, bool is_plain)
 {
+    char *records = (char *)brm_record_in(at->page, 0);
+    size_t stride = at->page->stride;
+    uint64_t quick = at->page->quick;
+    uint32_t first = at->first;
+    const brm_op **places = thread->vm.code->places;
+    thread->vm.asleep_until = 0;
     for (; agents != 0; agents &= agents - 1) {
         uint32_t slot = brm_lowest_bit(agents);
-        brm_record *record = brm_record_in(at->page, slot);
-        meet(thread, record, at->first + slot);
-        BRM_PREFETCH(record->user);
+        brm_record *record = (brm_record *)(records + slot * stride);
+        meet(thread, record, first + slot);
         if (!is_plain) {
             adopt_agent(thread, at, slot);
-            ring_alarm(thread);
+            places = thread->vm.code->places;
         }
-        if (BRM_RARELY((record->flags & UNUSUAL_FLAGS) != 0)) {
-            visit_unusual(thread, at);
-        } else {
-            brm_open_visit(thread);
-            make_pass(thread);
-            conclude(thread, at, slot, is_plain);
+        if ((quick >> slot & 1) == 0) {
+            visit_in_full(thread, at, record, slot, is_plain);
+        } else if (update_quickly(thread, at, record, places[record->pc])) {
+            continue;
         }
+        thread->vm.asleep_until = 0;
         if (BRM_RARELY(thread->is_starved)) {
             postpone(at, agents & (agents - 1));
             return;
@@ -312,71 +323,51 @@ BRM_INLINE void visit_each(brm_thread *thread, cursor *at, uint64_t agents, bool
 }
 
 // Each loop has a function to itself, so that it has the registers to itself.
-BRM_NO_INLINE static void update_run(brm_thread *thread, cursor *at, uint64_t agents)
+BRM_NO_INLINE static void visit_plain(brm_thread *thread, cursor *at, uint64_t agents)
 {
-    if (at->is_plain) {
-        update_each(thread, at, agents, true);
-    } else {
-        update_each(thread, at, agents, false);
-    }
+    visit_each(thread, at, agents, true);
 }
 
-BRM_NO_INLINE static void visit_run(brm_thread *thread, cursor *at, uint64_t agents)
+BRM_NO_INLINE static void visit_any(brm_thread *thread, cursor *at, uint64_t agents)
 {
-    if (at->is_plain) {
-        visit_each(thread, at, agents, true);
-    } else {
-        visit_each(thread, at, agents, false);
-    }
+    visit_each(thread, at, agents, false);
 }
 
 // Whether an agent is asleep is not part of its state, so a budget must count only what it does.
 static void visit_counting(brm_thread *thread, cursor *at, uint64_t agents)
 {
     for (; agents != 0 && !thread->is_starved; agents &= agents - 1) {
-        const brm_record *record = brm_record_in(at->page, brm_lowest_bit(agents));
+        uint64_t agent = agents & (0 - agents);
+        const brm_record *record = brm_record_in(at->page, brm_lowest_bit(agent));
+        bool is_quick = (at->page->quick & agent) != 0;
         uint32_t effects = thread->vm.effects;
         brm_pc pc = record->pc;
-        visit_run(thread, at, agents & (0 - agents));
-        thread->idle += thread->vm.effects == effects && record->pc == pc;
+        visit_any(thread, at, agent);
+        thread->idle += !is_quick && thread->vm.effects == effects && record->pc == pc;
     }
     postpone(at, agents);
-}
-
-// The members of a set that come before every one of its rival.
-static uint64_t leading_run(uint64_t set, uint64_t rival_set)
-{
-    return set & (rival_set - 1) & ~rival_set;
 }
 
 // Returns the earliest of the timers that it set.
 static int32_t sweep_agents(brm_thread *thread, brm_page *page, uint32_t first, uint64_t due)
 {
-    uint64_t quick = due & page->quick;
-    uint64_t others = due & ~quick;
     // The game's own data for a large crowd is not in the cache, and may be in any order.
-    for (uint64_t rest = thread->core->agent_count > LARGE_CROWD ? quick : 0; rest != 0;
+    for (uint64_t rest = thread->core->agent_count > LARGE_CROWD ? due : 0; rest != 0;
          rest &= rest - 1) {
         BRM_PREFETCH(brm_record_in(page, brm_lowest_bit(rest))->user);
     }
     thread->vm.call.now = thread->core->now - thread->core->epoch;
     adopt_plan(thread, brm_record_in(page, brm_lowest_bit(due)));
-    cursor at = {page, first, BRM_NO_TICK,
-                 !page->is_mixed && page->extras == NULL && thread->plan->memory == 0 &&
-                     !thread->counts_actors};
-    while ((quick | others) != 0 && !thread->is_starved) {
-        uint64_t run = leading_run(quick, others);
-        if (run != 0) {
-            update_run(thread, &at, run);
-            quick &= ~run;
-        }
-        run = leading_run(others, quick);
-        if (run != 0 && !thread->is_starved) {
-            (thread->counts_actors ? visit_counting : visit_run)(thread, &at, run);
-            others &= ~run;
-        }
+    cursor at = {page, first, BRM_NO_TICK};
+    if (thread->is_starved) {
+        postpone(&at, due);
+    } else if (thread->counts_actors) {
+        visit_counting(thread, &at, due);
+    } else if (!page->is_mixed && page->extras == NULL && thread->plan->memory == 0) {
+        visit_plain(thread, &at, due);
+    } else {
+        visit_any(thread, &at, due);
     }
-    postpone(&at, quick | others);
     return at.earliest;
 }
 
@@ -418,7 +409,7 @@ static void file_timers(brm_thread *thread, uint32_t number, int32_t earliest)
 void brm_continue_visit(brm_thread *thread, const brm_op *op)
 {
     uint32_t number = thread->vm.call.agent.index / BRM_PAGE_AGENTS;
-    cursor at = {thread->core->pages[number].page, number * BRM_PAGE_AGENTS, BRM_NO_TICK, false};
+    cursor at = {thread->core->pages[number].page, number * BRM_PAGE_AGENTS, BRM_NO_TICK};
     brm_run(&thread->vm, op);
     finish_unusual(thread);
     schedule(thread, &at, thread->vm.call.agent.index - at.first, thread->vm.wake,

@@ -87,22 +87,26 @@ static inline bool brm_coerce(const brm_value *value, brm_type type, uint32_t me
     return type != BRM_ENUM || cell->low < member_count;
 }
 
+// The same, if the value is of that type and needs no check or change.
+BRM_INLINE bool brm_fits_as_it_is(const brm_value *value, brm_type type, brm_cell *cell)
+{
+    *cell = brm_whole_cell(type == BRM_BOOL     ? brm_u8_at(&value->as_bool)
+                           : type == BRM_ENTITY ? value->as_entity
+                                                : brm_u32_at(&value->as_int));
+    return value->type == type && (type == BRM_BOOL || type == BRM_INT || type == BRM_ENTITY ||
+                                   (type == BRM_FLOAT && !isnan(value->as_float)));
+}
+
 brm_result brm_admit_any(brm_thread *thread, const brm_value *value, brm_type type,
                          uint32_t member_count, const char *name, brm_cell *cell);
 
-// The same for a value that the game gave for the thing called `name`. Interns its string.
+// The same for any value that the game gave for the thing called `name`. Interns its string.
 BRM_INLINE brm_result brm_admit(brm_thread *thread, const brm_value *value, brm_type type,
                                 uint32_t member_count, const char *name, brm_cell *cell)
 {
-    if (value->type == type && (type == BRM_BOOL || type == BRM_INT || type == BRM_ENTITY)) {
-        *cell = brm_cell_of(value);
-        return BRM_OK;
-    }
-    if (value->type == type && type == BRM_FLOAT && !isnan(value->as_float)) {
-        *cell = brm_float_cell(value->as_float);
-        return BRM_OK;
-    }
-    return brm_admit_any(thread, value, type, member_count, name, cell);
+    return brm_fits_as_it_is(value, type, cell)
+               ? BRM_OK
+               : brm_admit_any(thread, value, type, member_count, name, cell);
 }
 
 static inline uint32_t brm_member_count(const brm_enum_info *enumeration)

@@ -30,15 +30,28 @@
     X(ADD_INTS, STEP, REG, AT, AT)           \
     X(SUBTRACT_INTS, STEP, REG, AT, AT)      \
     X(MULTIPLY_INTS, STEP, REG, AT, AT)      \
+    X(DIVIDE_INTS, STEP, REG, AT, AT)        \
+    X(REMAINDER, STEP, REG, AT, AT)          \
+    X(MIN_INT, STEP, REG, AT, AT)            \
+    X(MAX_INT, STEP, REG, AT, AT)            \
     X(ADD_FLOATS, STEP, REG, AT, AT)         \
     X(SUBTRACT_FLOATS, STEP, REG, AT, AT)    \
     X(MULTIPLY_FLOATS, STEP, REG, AT, AT)    \
+    X(DIVIDE_FLOATS, STEP, REG, AT, AT)      \
+    X(MIN_FLOAT, STEP, REG, AT, AT)          \
+    X(MAX_FLOAT, STEP, REG, AT, AT)          \
     X(INT_TO_FLOAT, STEP, REG, AT, NONE)     \
     X(IS_TRUE, TEST, AT, NONE, NONE)         \
+    X(EQUAL_BYTES, TEST, AT, AT, NONE)       \
     X(EQUAL_INTS, TEST, AT, AT, NONE)        \
+    X(EQUAL_FLOATS, TEST, AT, AT, NONE)      \
+    X(EQUAL_LONGS, TEST, AT, AT, NONE)       \
+    X(EQUAL_STRINGS, TEST, AT, AT, NONE)     \
     X(LESS_INT, TEST, AT, AT, NONE)          \
     X(LESS_FLOAT, TEST, AT, AT, NONE)        \
+    X(LESS_TIME, TEST, AT, AT, NONE)         \
     X(WITHIN, TEST, AT, NUM, NUM)            \
+    X(RESTS_WITHIN, TEST, FIELD, NUM, NUM)   \
     X(HAS_BITS, TEST, FIELD, NUM, NONE)      \
     X(SET_FLAGS, STEP, NUM, NUM, NONE)       \
     X(ASK, TEST, NUM, NONE, NONE)            \
@@ -145,22 +158,56 @@ BRM_INLINE void brm_write_as(brm_vm *vm, const brm_op *op, char *to, const char 
     ((to)->type = (brm_type)(as), brm_copy_as(&(to)->as_vec3, from, as))
 #define BRM_DO_WRITE(op, variable, from, as) brm_write_as(vm, op, variable, from, as)
 
-// Ints wrap round.
+// Ints wrap round, and a division by zero gives zero.
+BRM_INLINE uint32_t brm_quotient(int32_t a, int32_t b)
+{
+    return b == 0 ? 0 : b == -1 ? 0U - (uint32_t)a : (uint32_t)(a / b);
+}
+
+BRM_INLINE uint32_t brm_modulus(int32_t a, int32_t b)
+{
+    return b == 0 || b == -1 ? 0 : (uint32_t)(a % b);
+}
+
+BRM_INLINE float brm_ratio(float a, float b)
+{
+    return b == 0.0F ? 0.0F : a / b;
+}
+
+// Gives `yes` if `a` is less than `b`.
+#define BRM_IF_LESS(type, a, b, yes, no) \
+    (brm_##type##_at(a) < brm_##type##_at(b) ? brm_##type##_at(yes) : brm_##type##_at(no))
+
 #define BRM_SET_INT(to, number) brm_put_u32_at(&(to)->as_int, number)
 #define BRM_DO_ADD_INTS(op, to, a, b) BRM_SET_INT(to, brm_u32_at(a) + brm_u32_at(b))
 #define BRM_DO_SUBTRACT_INTS(op, to, a, b) BRM_SET_INT(to, brm_u32_at(a) - brm_u32_at(b))
 #define BRM_DO_MULTIPLY_INTS(op, to, a, b) BRM_SET_INT(to, brm_u32_at(a) * brm_u32_at(b))
+#define BRM_DO_DIVIDE_INTS(op, to, a, b) BRM_SET_INT(to, brm_quotient(brm_int_at(a), brm_int_at(b)))
+#define BRM_DO_REMAINDER(op, to, a, b) BRM_SET_INT(to, brm_modulus(brm_int_at(a), brm_int_at(b)))
+#define BRM_DO_MIN_INT(op, to, a, b) ((to)->as_int = BRM_IF_LESS(int, b, a, b, a))
+#define BRM_DO_MAX_INT(op, to, a, b) ((to)->as_int = BRM_IF_LESS(int, a, b, b, a))
 #define BRM_SET_FLOAT(to, number) ((to)->as_float = brm_tame_float(number))
 #define BRM_DO_ADD_FLOATS(op, to, a, b) BRM_SET_FLOAT(to, brm_float_at(a) + brm_float_at(b))
 #define BRM_DO_SUBTRACT_FLOATS(op, to, a, b) BRM_SET_FLOAT(to, brm_float_at(a) - brm_float_at(b))
 #define BRM_DO_MULTIPLY_FLOATS(op, to, a, b) BRM_SET_FLOAT(to, brm_float_at(a) * brm_float_at(b))
+#define BRM_DO_DIVIDE_FLOATS(op, to, a, b) \
+    BRM_SET_FLOAT(to, brm_ratio(brm_float_at(a), brm_float_at(b)))
+#define BRM_DO_MIN_FLOAT(op, to, a, b) ((to)->as_float = BRM_IF_LESS(float, b, a, b, a))
+#define BRM_DO_MAX_FLOAT(op, to, a, b) ((to)->as_float = BRM_IF_LESS(float, a, b, b, a))
 #define BRM_DO_INT_TO_FLOAT(op, to, a, c) ((to)->as_float = (float)brm_int_at(a))
 
 #define BRM_DO_IS_TRUE(op, a, b, c) (*(a) != 0)
+#define BRM_DO_EQUAL_BYTES(op, a, b, c) (*(a) == *(b))
 #define BRM_DO_EQUAL_INTS(op, a, b, c) (brm_int_at(a) == brm_int_at(b))
+#define BRM_DO_EQUAL_FLOATS(op, a, b, c) (brm_float_at(a) == brm_float_at(b))
+#define BRM_DO_EQUAL_LONGS(op, a, b, c) (brm_u64_at(a) == brm_u64_at(b))
+#define BRM_DO_EQUAL_STRINGS(op, a, b, c) \
+    (memcmp(a, b, sizeof(uintptr_t)) == 0) // they are interned
 #define BRM_DO_LESS_INT(op, a, b, c) (brm_int_at(a) < brm_int_at(b))
 #define BRM_DO_LESS_FLOAT(op, a, b, c) (brm_float_at(a) < brm_float_at(b))
+#define BRM_DO_LESS_TIME(op, a, b, c) (brm_time_at(a) < brm_time_at(b))
 #define BRM_DO_WITHIN(op, a, first, count) (brm_u32_at(a) - (first) < (count))
+#define BRM_DO_RESTS_WITHIN BRM_DO_WITHIN // of a strand's pc, which the interpreter finds sooner
 #define BRM_DO_HAS_BITS(op, a, mask, c) ((brm_u16_at(a) & (mask)) != 0)
 #define BRM_DO_SET_FLAGS(op, mask, bits, c) \
     (record->flags = (uint16_t)((record->flags & ~(mask)) | (bits)))

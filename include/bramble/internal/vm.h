@@ -87,7 +87,9 @@ typedef enum brm_base {
 } brm_base;
 
 typedef struct brm_op {
-    uint8_t code; // twice a brm_opcode, plus 1 for a test that jumps when it is false
+    // Twice a brm_opcode, plus 1 for its second form: a test that jumps when it is false, or a step
+    // or a jump that an END follows.
+    uint8_t code;
     uint8_t bases[3];
     int32_t jump; // in bytes
     uint32_t operands[3];
@@ -107,7 +109,7 @@ typedef struct brm_vm brm_vm;
 typedef const brm_op *brm_run_fn(brm_vm *vm, const brm_op *op);
 
 typedef struct brm_code {
-    brm_run_fn *run; // NULL unless it is compiled
+    brm_run_fn *run; // the interpreter, or generated C
     const brm_op *ops;
     uint32_t op_count;
     const char *constants;
