@@ -216,7 +216,7 @@ static void emit_read(brm_emitter *e, const brm_expr *expr, uint32_t reg)
     } else if (expr->kind == BRM_TERM_CALL) {
         brm_add_instruction(&e->as, prepare_call(e, expr, reg), 0, true);
     } else if (expr->place.is_shared) {
-        EMIT(e, HELPER, result, brm_number(expr->place.offset), .helper = brm_do_read_shared);
+        EMIT(e, HELPER, result, brm_number(expr->place.name_id), .helper = brm_do_read_shared);
     } else {
         brm_emit_copy(e, result, brm_in_record(expr->place.offset), expr->type);
     }

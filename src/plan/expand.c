@@ -75,7 +75,7 @@ static const brm_expr *bind_locals(brm_expansion *expansion, brm_plan_node *node
             locals[i] = *value;
             continue;
         }
-        brm_place place = {variable, brm_private_bit(i), room->state, value->type, false};
+        brm_place place = {variable, brm_private_bit(i), {room->state}, value->type, false};
         room->state += brm_type_size(variable->info.type);
         places[node->arg_count++] = place;
         locals[i] = (brm_expr){BRM_TERM_VARIABLE, value->type, .place = place};

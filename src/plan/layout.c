@@ -117,13 +117,15 @@ static void place_variable(const brm_registry *registry, brm_layout *layout, uin
     const brm_variable *variable = layout->program->variables[index];
     brm_place *place = &layout->places[index];
     brm_type type = variable->storage == BRM_STORED_TAG ? BRM_INT : variable->info.type;
-    *place = (brm_place){variable, brm_private_bit(index), layout->size, (uint8_t)type, false};
+    *place = (brm_place){variable, brm_private_bit(index), {layout->size}, (uint8_t)type, false};
     if (is_named(variable)) {
         uint32_t id = brm_registry_find_name(registry, variable->info.name)->id;
         add_meaning(layout, id)->place = place;
         place->bit = brm_name_bit(id);
         place->is_shared = variable->storage != BRM_STORED_AGENT;
-        place->offset = place->is_shared ? id : place->offset;
+        if (place->is_shared) {
+            place->name_id = id;
+        }
     } else if (variable->storage == BRM_STORED_TAG && strcmp(variable->info.name, "busy") == 0) {
         layout->busy = place;
     }

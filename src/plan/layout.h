@@ -22,7 +22,10 @@ static inline uint64_t brm_private_bit(uint32_t number)
 typedef struct brm_place {
     const brm_variable *variable;
     uint64_t bit;
-    uint32_t offset; // in the record; of a shared variable, its name's id
+    union {
+        uint32_t offset;  // in the record
+        uint32_t name_id; // if it is shared
+    };
     uint8_t type;
     bool is_shared;
 } brm_place;

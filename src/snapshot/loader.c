@@ -207,13 +207,12 @@ brm_arrival *brm_get_agent(brm_loader *loader, brm_saved_tree *tree, brm_time cl
 
 bool brm_set_clock(brm_core *core, uint32_t index, const brm_image *image)
 {
-    brm_time epoch = image->is_paused ? image->clock : core->now - core->epoch - image->clock;
-    if (epoch == 0 && image->interval == 0 && !image->is_paused) {
+    if (image->clock == core->now - core->epoch && image->interval == 0 && !image->is_paused) {
         return true;
     }
     brm_extra *extra = brm_need_extra(core, index);
     if (extra != NULL) {
-        extra->epoch = epoch;
+        brm_put_clock(core, extra, image->clock, image->is_paused);
         extra->interval = image->interval;
     }
     return extra != NULL;

@@ -8,7 +8,7 @@
 
 static brm_name *slot_of(const brm_thread *thread, brm_node claim)
 {
-    return thread->core->registry.names[brm_node_of(thread, claim)->places->offset];
+    return thread->core->registry.names[brm_node_of(thread, claim)->places->name_id];
 }
 
 static uint32_t group_of(const brm_thread *thread, const brm_name *slot)
@@ -39,7 +39,7 @@ static void change_places(brm_thread *thread, brm_node id, int32_t change)
     brm_store_u8(thread->vm.record, claim->state, change > 0);
     thread->vm.call.node = id;
     brm_write(thread, claim->places, brm_whole_cell((uint32_t)change), true);
-    brm_overlay *overlay = brm_overlay_of(thread, claim->places->offset);
+    brm_overlay *overlay = brm_overlay_of(thread, claim->places->name_id);
     if (overlay != NULL) {
         overlay->places += change;
     }

@@ -3,9 +3,9 @@
 #include "tick/leaves.h"
 #include "world/log.h"
 
-static uint32_t *turn_of(brm_thread *thread, const brm_op *op, uint32_t child)
+static bool *turn_of(brm_thread *thread, const brm_op *op, uint32_t child)
 {
-    return &thread->ranks[op->operands[0] + child].number;
+    return &thread->ranks[op->operands[0] + child].had_turn;
 }
 
 void brm_clear_turns(brm_thread *thread, const brm_op *op)

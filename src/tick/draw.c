@@ -6,7 +6,7 @@
 
 // Sum 1 is the total, and sums 2n and 2n + 1 make up sum n. The last half are the weights, by place
 // in the order. Each sum depends on nothing but those, so a draw is the same however the tree came
-// to be. In place of sum 0 is how many are in that half, and which place is being weighed.
+// to be. In place of sum 0 is a heading: the size of that half, and how far it is filled.
 typedef struct weights {
     brm_rank *sums;
     uint32_t half;
@@ -24,7 +24,7 @@ uint32_t brm_ranks_for_weights(uint32_t child_count)
 static weights weights_of(const brm_thread *thread, const brm_op *op)
 {
     brm_rank *sums = &thread->ranks[op->operands[0]];
-    return (weights){sums, (uint32_t)sums->key};
+    return (weights){sums, sums->heading.count};
 }
 
 static void add_up(brm_rank *sums, size_t at)
@@ -55,16 +55,16 @@ bool brm_begins_weighing(brm_thread *thread, const brm_op *op)
     brm_rank *sums = &thread->ranks[op->operands[0]];
     uint32_t count = brm_ranks_for_weights(node->child_count);
     memset(sums + count / 2, 0, count / 2 * sizeof *sums);
-    *sums = (brm_rank){{count / 2}, brm_load_order(thread->vm.record, node, 0)};
-    return sums->number + 1 < node->child_count;
+    *sums = (brm_rank){.heading = {count / 2, brm_load_order(thread->vm.record, node, 0)}};
+    return sums->heading.taken + 1 < node->child_count;
 }
 
 bool brm_chooses_next_to_weigh(brm_thread *thread, const brm_op *op)
 {
     const brm_plan_node *node = brm_node_of(thread, op->node);
     weights tree = weights_of(thread, op);
-    if (tree.sums->number < node->child_count) {
-        thread->vm.choice = brm_load_order(thread->vm.record, node, tree.sums->number + 1);
+    if (tree.sums->heading.taken < node->child_count) {
+        thread->vm.choice = brm_load_order(thread->vm.record, node, tree.sums->heading.taken + 1);
         return true;
     }
     for (uint32_t at = tree.half; --at > 0;) {
@@ -77,9 +77,9 @@ void brm_put_weight(brm_thread *thread, const brm_op *op)
 {
     weights tree = weights_of(thread, op);
     float weight = brm_float_at(brm_operand_at(thread, op, 1));
-    tree.sums[tree.half + tree.sums->number++].weight = weight < 0         ? 0
-                                                        : weight < FLT_MAX ? weight
-                                                                           : FLT_MAX;
+    tree.sums[tree.half + tree.sums->heading.taken++].weight = weight < 0         ? 0
+                                                               : weight < FLT_MAX ? weight
+                                                                                  : FLT_MAX;
 }
 
 static uint32_t find_place(weights tree, double point)

@@ -74,7 +74,7 @@ bool brm_takes_transition(brm_thread *thread, const brm_op *op)
 void brm_list_due_timer(brm_thread *thread, const brm_op *op)
 {
     thread->ranks[op->operands[2] + thread->turn.timers_due++] =
-        (brm_rank){{brm_u64_at(brm_operand_at(thread, op, 0))}, op->operands[1]};
+        (brm_rank){{brm_u64_at(brm_operand_at(thread, op, 0)), op->operands[1]}};
 }
 
 bool brm_chooses_due_timer(brm_thread *thread, const brm_op *op)

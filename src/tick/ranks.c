@@ -56,7 +56,7 @@ void brm_sort_ranks(brm_rank *ranks, uint32_t count)
     }
 }
 
-// The first of a node's ranks holds how many follow as its `key`, and how many have been picked.
+// The first of a node's ranks is their heading.
 static brm_rank *ranks_of(const brm_thread *thread, const brm_op *op)
 {
     return &thread->ranks[op->operands[1]];
@@ -71,20 +71,20 @@ void brm_sort_scores(brm_thread *thread, const brm_op *op)
     for (uint32_t i = 0; i < child_count; i++) {
         uint64_t from_top = (uint64_t)((int64_t)INT32_MAX - brm_rank_of(&scores[i]));
         if ((uint32_t)scores[i].as_int != BRM_TRIED) {
-            ranks[++count] = (brm_rank){{from_top << 1 | (i != (uint32_t)scores[-1].as_int)}, i};
+            ranks[++count] = (brm_rank){{from_top << 1 | (i != (uint32_t)scores[-1].as_int), i}};
         }
     }
-    ranks[0] = (brm_rank){{count}, 0};
+    ranks[0] = (brm_rank){.heading = {count, 0}};
     brm_sort_ranks(ranks + 1, count);
 }
 
 bool brm_picks_sorted(brm_thread *thread, const brm_op *op)
 {
     brm_rank *ranks = ranks_of(thread, op);
-    if (ranks->number == ranks->key) {
+    if (ranks->heading.taken == ranks->heading.count) {
         return false;
     }
-    thread->vm.choice = ranks[++ranks->number].number;
+    thread->vm.choice = ranks[++ranks->heading.taken].number;
     BRM_SET_INT(&brm_register_at(thread, op, 0)[thread->vm.choice], BRM_TRIED);
     return true;
 }
@@ -94,9 +94,9 @@ void brm_keep_order(brm_thread *thread, const brm_op *op)
     const brm_plan_node *node = brm_node_of(thread, op->node);
     const brm_rank *ranks = ranks_of(thread, op);
     brm_sort_scores(thread, op);
-    uint32_t tried = node->child_count - (uint32_t)ranks->key;
+    uint32_t tried = node->child_count - ranks->heading.count;
     brm_store_order(thread->vm.record, node, 0, tried);
-    for (uint32_t i = 1; i <= ranks->key; i++) {
+    for (uint32_t i = 1; i <= ranks->heading.count; i++) {
         brm_store_order(thread->vm.record, node, tried + i, ranks[i].number);
     }
 }

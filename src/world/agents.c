@@ -228,7 +228,7 @@ static brm_result set_paused(brm_world *world, uint32_t index, brm_record *recor
         return brm_out_of_memory(&world->fault);
     }
     pin_root_status(core, index, record);
-    extra->epoch = core->now - core->epoch - extra->epoch; // from a lag to a reading, or back
+    brm_put_clock(core, extra, brm_clock_of(core, index), paused != 0);
     brm_set_flags(record, BRM_AGENT_PAUSED, paused ? BRM_AGENT_PAUSED : 0);
     brm_unschedule(core, index);
     brm_rouse(core, index, BRM_WOKEN_BY_GAME);

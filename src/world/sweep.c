@@ -214,7 +214,7 @@ BRM_INLINE void adopt_agent(brm_thread *thread, const cursor *at, uint32_t slot)
     const brm_extra *extras = at->page->extras;
     adopt_plan(thread, thread->vm.record);
     thread->vm.call.now =
-        thread->core->now - thread->core->epoch - (extras != NULL ? extras[slot].epoch : 0);
+        thread->core->now - thread->core->epoch - (extras != NULL ? extras[slot].lag : 0);
 }
 
 // The timer that it has is its guards'.

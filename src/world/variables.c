@@ -133,7 +133,7 @@ static brm_result write_shared(brm_thread *thread, const brm_name *name, brm_cel
 void brm_write(brm_thread *thread, const brm_place *place, brm_cell value, bool adds)
 {
     if (place->is_shared) {
-        write_shared(thread, thread->core->registry.names[place->offset], value, adds,
+        write_shared(thread, thread->core->registry.names[place->name_id], value, adds,
                      brm_enqueue_effect);
     } else if (brm_changes(brm_field(thread->vm.record, place->offset), (brm_type)place->type,
                            &value, adds)) {
@@ -155,7 +155,7 @@ static void notify_shared_writes(brm_world *world, uint32_t index, uint64_t chan
         if (place->is_shared && (place->bit & changed & plan->nodes[0].reads) != 0) {
             brm_notify_write(world, index, BRM_NO_NODE, place,
                              brm_cell_of(brm_shared_value(core, brm_extra_at(core, index)->group,
-                                                          core->registry.names[place->offset])));
+                                                          core->registry.names[place->name_id])));
         }
     }
 }

@@ -1,5 +1,5 @@
-// A world. What all its threads share is the *core*; a brm_world is one thread's *thread* into it,
-// with the agent that is being visited and the effects that are waiting. The game holds the first.
+// A world. What all its threads share is the *core*. A brm_world is one thread's own part: the
+// agent that it is visiting and the effects that it has queued. The game holds the first.
 #ifndef BRM_WORLD_WORLD_H
 #define BRM_WORLD_WORLD_H
 
@@ -16,7 +16,10 @@
 
 // What few agents need. All zero is the default.
 typedef struct brm_extra {
-    brm_time epoch; // how far its clock is behind the core's; while paused, what its clock reads
+    union {
+        brm_time lag;       // of its clock behind the core's
+        brm_time paused_at; // what its clock reads while it is paused
+    };
     brm_time interval;
     uint32_t group;
     uint32_t next_member, previous_member; // of that group: an index plus 1, or 0
@@ -223,12 +226,16 @@ typedef struct brm_offer {
 } brm_offer;
 
 // Working space of the nodes that put things in order.
-typedef struct brm_rank {
-    union {
+typedef union brm_rank {
+    struct {
         uint64_t key; // the lower goes first
-        double weight;
+        uint32_t number;
     };
-    uint32_t number;
+    struct {
+        uint32_t count, taken;
+    } heading;     // of the ranks that follow it
+    double weight; // in a tree of sums
+    bool had_turn; // of a custom composite's child
 } brm_rank;
 
 // The stop that is being made.
@@ -347,9 +354,19 @@ static inline const brm_extra *brm_extra_at(const brm_core *core, uint32_t index
 // The agent's own clock, as of the latest step.
 static inline brm_time brm_clock_of(const brm_core *core, uint32_t index)
 {
-    brm_time epoch = brm_extra_at(core, index)->epoch;
+    const brm_extra *extra = brm_extra_at(core, index);
     bool is_paused = (brm_record_at(core, index)->flags & BRM_AGENT_PAUSED) != 0;
-    return is_paused ? epoch : core->now - core->epoch - epoch;
+    return is_paused ? extra->paused_at : core->now - core->epoch - extra->lag;
+}
+
+static inline void brm_put_clock(const brm_core *core, brm_extra *extra, brm_time clock,
+                                 bool is_paused)
+{
+    if (is_paused) {
+        extra->paused_at = clock;
+    } else {
+        extra->lag = core->now - core->epoch - clock;
+    }
 }
 
 // NULL for a stale handle.

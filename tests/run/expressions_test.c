@@ -11,6 +11,7 @@ enum {
     FLOAT,
     DURATION,
     VEC3,
+    STRING,
     TYPE_COUNT,
     VALUES_EACH = 4,
     EXPRESSIONS = 12,
@@ -25,21 +26,23 @@ static const struct type {
      {"true", "false", "true", "false"},
      {"not #b",   "#b and #b", "#b or #b", "#b == #b", "#i == #i", "#i != #i", "#i < #i",
       "#i <= #i", "#i > #i",   "#i >= #i", "#f == #f", "#f != #f", "#f < #f",  "#f <= #f",
-      "#f > #f",  "#f >= #f",  "#i < #f",  "#d < #d",  "#d >= #d", "#v == #v"}},
+      "#f > #f",  "#f >= #f",  "#i < #f",  "#d < #d",  "#d >= #d", "#v == #v", "#d == #d",
+      "#b != #b", "#s == #s",  "#s != #s", "#v != #v"}},
     {"int",
      {"0", "3", "-7", "2147483647"},
      {"#i + #i", "#i - #i", "#i * #i", "#i / #i", "#i % #i", "-#i", "min(#i, #i)", "max(#i, #i)",
-      "abs(#i)", "int(#f)", "int(#b)"}},
+      "#i / -1", "#i % -1", "(#i + 1) / -1", "abs(#i + 1)", "abs(#i)", "int(#f)", "int(#b)"}},
     {"float",
      {"0.0", "3.0", "-0.3", "3e38"},
-     {"#f + #f", "#f - #f", "#f * #f", "#f / #f", "#i * #f", "-#f", "min(#f, #f)", "abs(#f)",
-      "float(#i)", "length(#v)", "#v.x", "#v.z", "#d / #d"}},
+     {"#f + #f", "#f - #f", "#f * #f", "#f / #f", "#i * #f", "-#f", "min(#f, #f)", "max(#f, #f)",
+      "abs(#f)", "float(#i)", "length(#v)", "#v.x", "#v.z", "#d / #d"}},
     {"duration",
      {"0s", "250ms", "2h", "1us"},
      {"#d + #d", "#d - #d", "#d * #f", "#d / #f", "max(#d, #d)"}},
     {"vec3",
      {"vec3(0, 0, 0)", "vec3(1, 2, 3)", "vec3(1, 2, -3)", "vec3(3e38, 0.5, 1)"},
      {"vec3(#f, #f, #f)", "#v + #v", "#v - #v", "#v * #f", "-#v"}},
+    {"string", {"\"\"", "\"a\"", "\"a\"", "\"ab\""}, {"#s"}},
 };
 
 // One expression in two spellings.
@@ -65,7 +68,7 @@ static void write_value(spelling *s, int type)
 
 static void write_form(spelling *s, int type, int depth)
 {
-    static const char letters[] = "bifdv";
+    static const char letters[] = "bifdvs";
     int count = 0;
     while (*types[type].forms[count] != '\0') {
         count++;
@@ -146,12 +149,12 @@ static void play(uint64_t seed)
     declare(&brain);
     text_add(&brain, "once tree main {\n");
     for (int i = 0; i < EXPRESSIONS; i++) {
-        int type = roll(&s.dice, TYPE_COUNT);
+        int type = roll(&s.dice, STRING);
         text_clear(&s.folded);
         text_clear(&s.live);
         write_expression(&s, type, 1 + i % 5);
-        text_add(&brain, "same_%s(%s, %s, \"%s\")\n", types[type].name, text_of(&s.live),
-                 text_of(&s.folded), text_of(&s.live));
+        text_add(&brain, "same_%s(%s, %s, \"seed %d, line %d\")\n", types[type].name,
+                 text_of(&s.live), text_of(&s.folded), (int)seed, i);
     }
     text_add(&brain, "}");
     given(text_of(&brain));
