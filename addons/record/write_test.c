@@ -69,7 +69,7 @@ static input *input_for(writer *job, const brm_decl *decl, const char *label)
     }
     input *added = (input *)brm_buffer_extend(&job->inputs, sizeof *added);
     if (added != NULL) {
-        *added = (input){.script = {decl, label}};
+        *added = (input){.script = {.leaf = decl, .label = label}};
     }
     return added;
 }
