@@ -35,6 +35,9 @@ BRM_INLINE brm_result find_name(brm_world *world, brm_var var, target *found)
 
 BRM_INLINE brm_result find_for_agent(brm_world *world, brm_agent agent, brm_var var, target *found)
 {
+    if (world == NULL) {
+        return BRM_ERROR_ARGUMENT;
+    }
     brm_result result = brm_check_caller(world);
     result = result == BRM_OK ? find_name(world, var, found) : result;
     if (result != BRM_OK || (found->name->scope == BRM_SCOPE_WORLD && agent.generation == 0)) {
