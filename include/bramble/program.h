@@ -109,4 +109,9 @@ BRM_API const brm_decl *brm_program_find(const brm_program *program, const char 
 /// NULL past the last.
 BRM_API const brm_param_info *brm_decl_param(const brm_decl *decl, uint32_t index);
 
+/// A hash of all that a program declares and does, with the values of its constants and defaults.
+/// Comments, layout and file names do not count. It is the same on every platform, but may change
+/// with the release.
+BRM_API uint64_t brm_program_fingerprint(const brm_program *program);
+
 #endif
