@@ -17,8 +17,8 @@
 enum {
     LOSS_PERCENT = 5,
     FRAMES_TO_SETTLE = 180,
-    // IPv4, UDP, and ENet's with a checksum.
-    HEADER_BYTES = 20 + 8 + 16,
+    // IPv4, UDP, and DTLS's with its tag.
+    HEADER_BYTES = 20 + 8 + 13 + 16,
 };
 
 typedef struct packet {
@@ -31,6 +31,7 @@ typedef struct packet {
 typedef struct end {
     struct wire *line;
     brm_world *world;
+    brm_tree tree;
     brm_net *session;
     packet *first, *last; // on their way to the other end
     uint64_t bytes_sent;
@@ -40,7 +41,20 @@ typedef struct wire {
     end ends[2];
     game dice;
     brm_time now;
+    brm_program *brain; // NULL if the creatures have none
 } wire;
+
+typedef enum conduct {
+    STANDS,
+    WALKS,
+    WALKS_AND_RESTS,
+    WALKS_AND_THINKS,
+} conduct;
+
+// No two of its checkpoints are alike.
+static const char thinker[] =
+    "task walk; var laps: int\n"
+    "tree walker { parallel { walk; loop { wait(700ms); set laps += 1 } } }\n";
 
 typedef struct walker {
     brm_placement truth;
@@ -83,6 +97,7 @@ static void play_frame(wire *line)
     line->now += FRAME;
     for (int i = 0; i < 2; i++) {
         deliver(&line->ends[1 - i], line->ends[i].session, line->now);
+        bench_check(line->ends[i].world, brm_step(line->ends[i].world, line->now));
         bench_check(NULL, brm_net_update(line->ends[i].session, line->now));
     }
 }
@@ -105,18 +120,44 @@ static void note_jump(float *largest, brm_vec3 *before, brm_vec3 after)
     *before = after;
 }
 
+static brm_status count_steps(const brm_call *call)
+{
+    ++*(uint32_t *)call->state;
+    return BRM_RUNNING;
+}
+
+static brm_agent make_mind(void *context, brm_entity id)
+{
+    const end *own = context;
+    brm_agent agent = {0};
+    brm_agent_def def = {.size = sizeof def, .tree = own->tree, .seed = id};
+    if (own->line->brain != NULL) {
+        bench_check(own->world, brm_spawn(own->world, &def, &agent));
+    }
+    return agent;
+}
+
 static void open_wire(wire *line, walker *walkers, uint32_t count)
 {
     for (int i = 0; i < 2; i++) {
         end *own = &line->ends[i];
         own->line = line;
         own->world = bench_create_world((brm_jobs){0});
+        if (line->brain != NULL) {
+            brm_task_def task = {
+                .size = sizeof task, .update = count_steps, .state.size = sizeof(uint32_t)};
+            bench_check(own->world, brm_bind_task(own->world, "walk", &task));
+            own->tree = bench_load(own->world, line->brain);
+        }
+        brm_handover_def handover = {.size = sizeof handover, .context = own, .spawn = make_mind};
         brm_net_def def = {.size = sizeof def,
+                           .handover = &handover,
                            .world = own->world,
                            .is_host = i == 0,
                            .send = send_packet,
                            .send_context = own};
         bench_check(NULL, brm_net_create(&def, &own->session));
+        brm_net_trust_transport(own->session);
     }
     for (uint32_t i = 0; i < count; i++) {
         walkers[i].truth.position.x = (float)(game_random(&line->dice) % FIELD);
@@ -132,16 +173,17 @@ static void open_wire(wire *line, walker *walkers, uint32_t count)
     line->ends[0].bytes_sent = 0;
 }
 
-static outcome play(const bench_run *run, uint32_t count, bool moves, bool may_rest)
+static outcome play(const bench_run *run, uint32_t count, conduct way)
 {
-    wire line = {.dice.random = 1};
+    wire line = {.dice.random = 1,
+                 .brain = way == WALKS_AND_THINKS ? bench_compile(thinker) : NULL};
     outcome seen = {0};
     walker *walkers = bench_allocate(run->agents, sizeof *walkers);
     open_wire(&line, walkers, count);
     for (uint32_t frame = 0; frame < run->frames; frame++) {
-        for (uint32_t i = 0; moves && i < count; i++) {
+        for (uint32_t i = 0; way != STANDS && i < count; i++) {
             brm_vec3 before = walkers[i].truth.position;
-            walk(&walkers[i], &line.dice, may_rest);
+            walk(&walkers[i], &line.dice, way == WALKS_AND_RESTS);
             note_jump(&seen.true_jump, &before, walkers[i].truth.position);
             brm_net_place(line.ends[0].session, i + 1, walkers[i].truth, false);
         }
@@ -162,41 +204,46 @@ static outcome play(const bench_run *run, uint32_t count, bool moves, bool may_r
         brm_world_destroy(line.ends[i].world);
         deliver(&line.ends[i], NULL, BRM_TIME_MAX);
     }
+    brm_program_destroy(line.brain);
     free(walkers);
     return seen;
 }
 
 static void run_true(bench_run *run)
 {
-    run->figure = play(run, run->agents, true, true).true_jump;
+    run->figure = play(run, run->agents, WALKS_AND_RESTS).true_jump;
 }
 
 static void run_smoothed(bench_run *run)
 {
-    run->figure = play(run, run->agents, true, true).smoothed_jump;
+    run->figure = play(run, run->agents, WALKS_AND_RESTS).smoothed_jump;
 }
 
 static void run_raw(bench_run *run)
 {
-    run->figure = play(run, run->agents, true, true).raw_jump;
+    run->figure = play(run, run->agents, WALKS_AND_RESTS).raw_jump;
 }
 
 // Beyond what the link costs with one still creature.
-static void measure_traffic(bench_run *run, bool moves)
+static void measure_traffic(bench_run *run, conduct way)
 {
-    double bytes = (double)play(run, run->agents, moves, false).bytes -
-                   (double)play(run, 1, false, false).bytes;
+    double bytes = (double)play(run, run->agents, way).bytes - (double)play(run, 1, STANDS).bytes;
     run->figure = fmax(bytes, 0) / run->agents / ((double)run->frames / FRAMES_A_SECOND);
 }
 
 static void run_moving(bench_run *run)
 {
-    measure_traffic(run, true);
+    measure_traffic(run, WALKS);
+}
+
+static void run_thinking(bench_run *run)
+{
+    measure_traffic(run, WALKS_AND_THINKS);
 }
 
 static void run_still(bench_run *run)
 {
-    measure_traffic(run, false);
+    measure_traffic(run, STANDS);
 }
 
 const bench_workload bench_net_smoothing = {
@@ -210,9 +257,9 @@ const bench_workload bench_net_smoothing = {
 
 const bench_workload bench_net_traffic = {
     .name = "net-traffic",
-    .summary = "what a creature costs to each peer on that link, with IP, UDP and ENet headers",
+    .summary = "what a creature costs to each peer on that link, with IP, UDP and DTLS headers",
     .agents = 100,
     .frames = 3600,
     .figure = "bytes/s",
-    .rows = {{"moving", run_moving, 1}, {"still", run_still, 1}},
+    .rows = {{"moving", run_moving, 1}, {"thinking", run_thinking, 1}, {"still", run_still, 1}},
 };

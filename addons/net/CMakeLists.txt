@@ -1,12 +1,15 @@
 add_library(bramble_net
-  authority.c channel.c links.c message.c mind.c moves.c replica.c session.c smoothing.c)
+  authority.c channel.c claims.c election.c guest.c host.c links.c log.c message.c mind.c
+  move_table.c moves.c news.c orders.c patch.c posts.c props.c replica.c session.c
+  smoothing.c titles.c)
 add_library(bramble::net ALIAS bramble_net)
 target_link_libraries(bramble_net PUBLIC bramble)
 bramble_source_flags(bramble_net)
 
 pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet)
-add_library(bramble_net_enet enet.c)
+pkg_check_modules(openssl REQUIRED IMPORTED_TARGET GLOBAL openssl>=3)
+add_library(bramble_net_enet dtls.c dtls_context.c enet.c join_code.c version_check.c)
 add_library(bramble::net_enet ALIAS bramble_net_enet)
 target_compile_definitions(bramble_net_enet PRIVATE _DEFAULT_SOURCE)
-target_link_libraries(bramble_net_enet PUBLIC bramble_net PRIVATE PkgConfig::enet)
+target_link_libraries(bramble_net_enet PUBLIC bramble_net PRIVATE PkgConfig::enet PkgConfig::openssl)
 bramble_source_flags(bramble_net_enet)

@@ -30,7 +30,7 @@ size_t brm_channel_backlog(const channel *stream)
 static bool is_overdue(const channel *stream, const sent_segment *segment, brm_time now)
 {
     brm_time wait = (stream->round_trip + 2 * stream->round_trip_spread + LEAST_SLACK);
-    wait += wait * (segment->tries - 1) / 4;
+    wait += wait * (segment->tries - 1 + stream->backoff) / 4;
     return !segment->is_acked &&
            now - segment->sent_at >= (wait < LONGEST_WAIT ? wait : LONGEST_WAIT);
 }
@@ -84,6 +84,9 @@ static void take_acks(channel *stream, brm_time now, uint64_t expected, uint64_t
             error = error < LONGEST_WAIT ? error : LONGEST_WAIT;
             stream->round_trip += error / 8;
             stream->round_trip_spread += (llabs(error) - stream->round_trip_spread) / 4;
+            stream->backoff = 0;
+        } else if (has_come && !segment->is_acked && stream->backoff < UINT8_MAX) {
+            stream->backoff++;
         }
         segment->is_acked |= has_come;
     }

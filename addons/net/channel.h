@@ -6,7 +6,7 @@
 
 enum {
     CHANNEL_WINDOW = 64, // segments under way
-    CHANNEL_SEGMENT = 1150,
+    CHANNEL_SEGMENT = 1140,
 };
 
 typedef struct sent_segment {
@@ -23,6 +23,9 @@ typedef struct channel {
     uint64_t first_unacked, next_to_send;
     sent_segment sent[CHANNEL_WINDOW];
     brm_time round_trip, round_trip_spread;
+    // Segments that were resent since the round trip was last measured. Each lengthens the
+    // wait, or a link that is slower than the estimate would never give a measurement.
+    uint8_t backoff;
 
     brm_buffer in; // in order; the reader cuts what it has used
     uint64_t next_expected;

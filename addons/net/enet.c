@@ -1,25 +1,86 @@
-// ENet carries each packet once, in no order: the session does its own resending.
+// A session over UDP. ENet gives the socket on each platform, and DTLS runs straight on that: a
+// connection of ENet's beneath it could be ended by a stranger, and has a timeout of its own.
 #include "bramble/net_enet.h"
 
-#include <enet/enet.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../../src/util/sized_struct.h"
+#include "dtls.h"
+#include "version_check.h"
+
+#define VERSION_CHECK_DELAY BRM_SECOND
 
 enum {
-    // More than a session holds, so that one too many can be told that it is full.
-    MAX_CONNECTIONS = 2 * BRM_NET_MAX_PEERS,
-    MAX_EVENTS_PER_UPDATE = 65536,
+    MAX_DATAGRAMS_PER_UPDATE = 16384,
+    MAX_ROUNDS_PER_UPDATE = 1024,
     SOCKET_BUFFER = 4 << 20,
+    LOOPBACK = 0x7f000001,
 };
 
 struct brm_enet {
     ENetHost *socket;
-    ENetPeer *host; // NULL on the host itself
+    dtls links;
+    version_check versions;
+    uint64_t door;     // the machine that this one joins; 0 on the one that begins the session
+    brm_time began_at; // negative before the first update
+    bool has_heard_door;
     char address[32];
+    char code[BRM_JOIN_CODE_SIZE];
 };
+
+// ENet hands its `intercept` nothing of ours but the event.
+typedef struct intake {
+    ENetEvent event;
+    brm_enet *enet;
+    brm_net *session;
+    brm_time now;
+    uint32_t datagrams;
+} intake;
+
+static uint64_t pack_address(const ENetAddress *address)
+{
+    return (uint64_t)ENET_NET_TO_HOST_32(address->host) << PORT_BITS | address->port;
+}
+
+static ENetAddress unpack_address(uint64_t address)
+{
+    return (ENetAddress){ENET_HOST_TO_NET_32((uint32_t)(address >> PORT_BITS)), (uint16_t)address};
+}
+
+static bool is_loopback(const ENetAddress *address)
+{
+    return ENET_NET_TO_HOST_32(address->host) >> 24 == LOOPBACK >> 24;
+}
+
+static void send_datagram(void *context, uint64_t address, const void *bytes, size_t length)
+{
+    const brm_enet *enet = context;
+    ENetAddress to = unpack_address(address);
+    ENetBuffer buffer = {.data = (void *)bytes, .dataLength = length};
+    enet_socket_send(enet->socket->socket, &to, &buffer, 1);
+}
+
+static void receive_packet(void *context, uint64_t address, const void *bytes, size_t length)
+{
+    const intake *in = context;
+    brm_net_receive(in->session, in->now, address, bytes, length);
+}
+
+static int ENET_CALLBACK intercept(ENetHost *socket, ENetEvent *event)
+{
+    intake *in = (intake *)event;
+    brm_enet *enet = in->enet;
+    uint64_t address = pack_address(&socket->receivedAddress);
+    byte_reader datagram = {socket->receivedData, socket->receivedDataLength, false};
+    in->datagrams++;
+    if (brm_dtls_take(&enet->links, address, datagram, receive_packet, in)) {
+        enet->has_heard_door |= address == enet->door;
+        return 1;
+    }
+    return !brm_version_check_allow(&enet->versions, datagram.left);
+}
 
 static const char *parse_address(const char *text, bool is_host, ENetAddress *address)
 {
@@ -40,22 +101,36 @@ static const char *parse_address(const char *text, bool is_host, ENetAddress *ad
     return enet_address_set_host(address, name) == 0 ? NULL : "no IPv4 host has that name";
 }
 
-static const char *start(brm_enet *enet, ENetAddress *address, bool is_host)
+static const char *read_code(brm_enet *enet, const brm_enet_def *def, const ENetAddress *address)
 {
-    enet->socket =
-        enet_host_create(is_host ? address : NULL, is_host ? MAX_CONNECTIONS : 1, 1, 0, 0);
+    if (!brm_join_code_read(def->code, enet->code)) {
+        return "a join code is 20 letters and digits, such as 7K3QM-X9D2A-RT5WB-0HC8N";
+    }
+    return *enet->code == '\0' && !def->is_host && !is_loopback(address)
+               ? "a host on another machine needs its join code; ask the host for it"
+               : NULL;
+}
+
+static const char *start(brm_enet *enet, const ENetAddress *address, bool is_host)
+{
+    if ((*enet->code == '\0' && !is_loopback(address) &&
+         brm_enet_make_code(enet->code) != BRM_OK) ||
+        !brm_dtls_open(&enet->links, enet->code, send_datagram, enet)) {
+        return "OpenSSL cannot set up DTLS with ECDHE-PSK-CHACHA20-POLY1305";
+    }
+    // Any machine may become the host, and a session on loopback must stay there.
+    ENetAddress own = unpack_address(is_loopback(address) ? (uint64_t)LOOPBACK << PORT_BITS : 0);
+    enet->socket = enet_host_create(is_host ? address : &own, VERSION_CHECK_SLOTS, 1, 0, 0);
     if (enet->socket == NULL) {
         return is_host ? "the port is taken, or the address is not this machine's"
                        : "a socket cannot be opened";
     }
-    enet->socket->checksum = enet_crc32;
-    // Larger than a session takes, so that it sees and counts what is oversized.
-    enet->socket->maximumPacketSize = (size_t)64 << 10;
-    enet->socket->maximumWaitingData = SOCKET_BUFFER;
+    enet->socket->intercept = intercept;
+    brm_version_check_open(enet->socket);
+    enet_socket_set_option(enet->socket->socket, ENET_SOCKOPT_BROADCAST, 0);
     enet_socket_set_option(enet->socket->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER);
-    if (!is_host && (enet->host = enet_host_connect(enet->socket, address, 1, 0)) == NULL) {
-        return "memory ran out";
-    }
+    enet->door = is_host ? 0 : pack_address(address);
+    enet->began_at = -1;
     char numbers[16] = "";
     address = is_host ? &enet->socket->address : address;
     enet_address_get_host_ip(address, numbers, sizeof numbers);
@@ -77,6 +152,7 @@ brm_result brm_enet_create(const brm_enet_def *def, brm_enet **enet, char *cause
     *enet = calloc(1, sizeof **enet);
     if (*enet != NULL && enet_initialize() == 0) {
         fault = parse_address(asked.address, asked.is_host, &place);
+        fault = fault != NULL ? fault : read_code(*enet, &asked, &place);
         result = fault != NULL ? BRM_ERROR_ARGUMENT : BRM_ERROR_IO;
         fault = fault != NULL ? fault : start(*enet, &place, asked.is_host);
         if (fault == NULL) {
@@ -98,13 +174,8 @@ void brm_enet_destroy(brm_enet *enet)
     if (enet == NULL) {
         return;
     }
-    if (enet->socket != NULL) {
-        enet_host_flush(enet->socket);
-        for (size_t i = 0; i < enet->socket->peerCount; i++) {
-            enet_peer_disconnect_now(&enet->socket->peers[i], 0);
-        }
-        enet_host_destroy(enet->socket);
-    }
+    brm_dtls_close(&enet->links);
+    enet_host_destroy(enet->socket);
     enet_deinitialize();
     free(enet);
 }
@@ -114,30 +185,59 @@ const char *brm_enet_address(const brm_enet *enet)
     return enet != NULL ? enet->address : "";
 }
 
-// ENet reuses a slot, so an address also names the connection that is in it.
-static uint64_t address_of(const ENetPeer *peer)
+brm_result brm_describe_enet(const brm_enet *enet, brm_enet_info *info)
 {
-    return (uint64_t)peer->connectID << 32 | peer->incomingPeerID;
-}
-
-static ENetPeer *peer_at(const brm_enet *enet, uint64_t address)
-{
-    size_t slot = (uint32_t)address;
-    if (enet->host != NULL || slot >= enet->socket->peerCount) {
-        return enet->host;
+    if (enet == NULL) {
+        return BRM_ERROR_ARGUMENT;
     }
-    return address_of(&enet->socket->peers[slot]) == address ? &enet->socket->peers[slot] : NULL;
+    const dtls *links = &enet->links;
+    brm_enet_info filled = {.code = enet->code,
+                            .port = enet->socket->address.port,
+                            .handshakes = links->handshakes,
+                            .wrong_codes = links->context.wrong_codes,
+                            .altered = links->altered,
+                            .replayed = links->replayed,
+                            .strangers = links->strangers};
+    return brm_write_info(info, &filled, sizeof filled) ? BRM_OK : BRM_ERROR_ARGUMENT;
 }
 
 void brm_enet_send(void *enet, uint64_t address, const void *bytes, size_t length)
 {
-    ENetPeer *peer = peer_at(enet, address);
-    if (peer == NULL || peer->state != ENET_PEER_STATE_CONNECTED) {
-        return;
+    brm_enet *self = enet;
+    address = address != 0 || self == NULL ? address : self->door;
+    if (self != NULL && address != 0 && address >> (32 + PORT_BITS) == 0) {
+        brm_dtls_send(&self->links, address, bytes, length);
     }
-    ENetPacket *packet = enet_packet_create(bytes, length, ENET_PACKET_FLAG_UNSEQUENCED);
-    if (packet != NULL && enet_peer_send(peer, 0, packet) != 0) {
-        enet_packet_destroy(packet);
+}
+
+// One call of ENet's reads up to 256 datagrams, and stops at one that is too large.
+static void read_socket(brm_enet *enet, brm_net *session, brm_time now)
+{
+    intake in = {.enet = enet, .session = session, .now = now};
+    for (int round = 0; round < MAX_ROUNDS_PER_UPDATE && in.datagrams < MAX_DATAGRAMS_PER_UPDATE;
+         round++) {
+        uint32_t before = in.datagrams;
+        int result = enet_host_service(enet->socket, &in.event, 0);
+        if (result > 0) {
+            brm_version_check_take(&enet->versions, &in.event);
+        } else if (result == 0 && in.datagrams == before) {
+            break;
+        }
+    }
+}
+
+static void check_door(brm_enet *enet, brm_net *session, brm_time now)
+{
+    enet->began_at = enet->began_at < 0 ? now : enet->began_at;
+    if (enet->links.refused_by == enet->door) {
+        brm_net_refuse(session, BRM_NET_WRONG_CODE);
+        enet->links.refused_by = 0;
+    }
+    if (!enet->has_heard_door && enet->versions.is_other) {
+        brm_net_refuse(session, BRM_NET_OTHER_PROTOCOL);
+    } else if (!enet->has_heard_door && now - enet->began_at > VERSION_CHECK_DELAY) {
+        ENetAddress door = unpack_address(enet->door);
+        brm_version_check_ask(&enet->versions, enet->socket, &door);
     }
 }
 
@@ -146,20 +246,15 @@ brm_result brm_enet_update(brm_enet *enet, brm_net *session, brm_time now)
     if (enet == NULL || session == NULL) {
         return BRM_ERROR_ARGUMENT;
     }
-    ENetEvent event;
-    for (int i = 0; i < MAX_EVENTS_PER_UPDATE && enet_host_service(enet->socket, &event, 0) > 0;
-         i++) {
-        if (event.type == ENET_EVENT_TYPE_CONNECT) {
-            // ENet would drop unreliable packets when the round trip varies, heartbeats too.
-            enet_peer_throttle_configure(event.peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
-                                         ENET_PEER_PACKET_THROTTLE_SCALE, 0);
-        } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
-            brm_net_receive(session, now, address_of(event.peer), event.packet->data,
-                            event.packet->dataLength);
-            enet_packet_destroy(event.packet);
-        }
+    if (now < enet->links.context.now || now > BRM_TIME_MAX) {
+        return BRM_ERROR_TIME;
     }
-    brm_result result = brm_net_update(session, now);
-    enet_host_flush(enet->socket);
-    return result;
+    brm_net_trust_transport(session);
+    brm_dtls_tick(&enet->links, now);
+    brm_version_check_tick(&enet->versions, enet->socket);
+    read_socket(enet, session, now);
+    if (enet->door != 0) {
+        check_door(enet, session, now);
+    }
+    return brm_net_update(session, now);
 }

@@ -1,24 +1,26 @@
-// Packets: joining, staying in touch, and parting.
+// Packets between a host and a guest: asking for a link, staying in touch, and parting.
 #include "session.h"
 
 enum {
-    HEARTBEATS_PER_TIMEOUT = 10,
-    PATIENCE_FOR_HOST = 5, // in timeouts
     GOODBYES = 3,
-    MAX_BACKLOG = 256 << 20,
+    // Each guest may be asking for a new link while it has an old one.
+    MAX_LINKS = 2 * BRM_NET_MAX_PEERS,
 };
 
-net_link *brm_net_host_link(const brm_net *session)
+// As the reason of a goodbye: the host has no such link, and a new one may be asked for.
+#define LINK_UNKNOWN BRM_NET_JOINING
+// Likewise, from a guest to a newcomer: the host's address follows.
+#define HOST_ELSEWHERE BRM_NET_LIVE
+
+bool brm_net_is_recent(const brm_net *session, brm_time heard_at)
 {
-    return !session->def.is_host && session->links.count > 0 ? session->links.items[0] : NULL;
+    return session->awake - heard_at <= session->def.takeover_time;
 }
 
-void brm_net_begin_packet(brm_net *session, packet_kind kind, const net_contact *to)
+void brm_net_begin_packet(brm_net *session, packet_kind kind, uint32_t nonce, uint64_t link)
 {
     brm_buffer_clear(&session->packet);
-    put_fixed(&session->packet, kind, 1);
-    put_fixed(&session->packet, to->nonce, 4);
-    put_number(&session->packet, to->peer);
+    put_packet_header(&session->packet, (packet_header){kind, nonce, (uint32_t)link});
 }
 
 void brm_net_send_packet(brm_net *session, uint64_t address)
@@ -26,245 +28,275 @@ void brm_net_send_packet(brm_net *session, uint64_t address)
     const brm_buffer *packet = &session->packet;
     if (brm_net_check_memory(session, !packet->failed)) {
         session->info.bytes_sent += packet->length;
-        session->def.send(session->def.send_context, address, packet->bytes, packet->length);
+        session->def.send(session->def.send_context, address == session->door ? 0 : address,
+                          packet->bytes, packet->length);
     }
 }
 
-// The start of HELLO and GOODBYE is the same in every version, so that any two can tell each other.
-static void send_goodbye(brm_net *session, const net_contact *to, brm_net_state reason)
+static void say_goodbye(brm_net *session, uint64_t address, packet_header to, brm_net_state reason)
 {
-    brm_net_begin_packet(session, PACKET_GOODBYE, to);
+    brm_net_begin_packet(session, PACKET_GOODBYE, to.nonce, to.link);
     put_number(&session->packet, reason);
     if (reason == BRM_NET_OTHER_SETTINGS) {
         brm_buffer_add(&session->packet, session->settings.bytes, session->settings.length);
+    } else if (reason == HOST_ELSEWHERE) {
+        put_number(&session->packet, session->leader.address);
     }
-    brm_net_send_packet(session, to->address);
+    brm_net_send_packet(session, address);
+}
+
+void brm_net_send_goodbye(brm_net *session, const net_link *link, brm_net_state reason)
+{
+    packet_header to = {.nonce = link->nonce, .link = (uint32_t)link->key.id};
+    for (int i = 0; i < GOODBYES; i++) {
+        say_goodbye(session, link->address, to, reason);
+    }
 }
 
 static void send_hello(brm_net *session)
 {
-    brm_net_begin_packet(session, PACKET_HELLO, &(net_contact){.nonce = session->def.nonce});
-    brm_buffer_add(&session->packet, NET_MAGIC, 4);
-    put_number(&session->packet, NET_PROTOCOL);
-    put_fixed(&session->packet, session->fingerprint, 8);
-    put_number(&session->packet, session->is_living);
-    brm_buffer_add(&session->packet, session->settings.bytes, session->settings.length);
-    brm_net_send_packet(session, 0);
+    brm_buffer *out = &session->packet;
+    brm_net_begin_packet(session, PACKET_HELLO, session->leader.nonce, 0);
+    put_version(out);
+    put_fixed(out, session->fingerprint, 8);
+    put_number(out, session->is_living);
+    put_number(out, session->is_leaving);
+    put_number(out, session->def.identity);
+    put_number(out, session->ticket);
+    put_number(out, session->id);
+    put_number(out, session->info.self);
+    put_number(out, session->highest_term);
+    brm_log_put_position(out, session->lacks_minds ? (log_position){0} : session->log.end);
+    brm_buffer_add(out, session->settings.bytes, session->settings.length);
+    brm_net_send_packet(session, session->leader.address);
+    // The host that a newcomer was sent on to may have gone since.
+    if (session->ticket == 0 && session->leader.address != 0) {
+        brm_net_send_packet(session, 0);
+    }
 }
 
-static net_link *add_link(brm_net *session, const net_contact *sender, brm_peer peer)
+static net_link *add_link(brm_net *session, uint64_t number, uint64_t address, uint32_t nonce)
 {
-    net_link *link = roster_add(&session->links, peer);
+    net_link *link = roster_add(&session->links, number);
     if (brm_net_check_memory(session, link != NULL) && link != NULL) {
-        link->contact = *sender;
-        link->contact.peer = peer;
+        link->address = address;
+        link->nonce = nonce;
+        link->peer = BRM_NO_PEER;
+        link->made_at = link->heard_at = session->awake;
         brm_channel_open(&link->stream, &session->def.allocator);
         link->stream.owes_ack = true;
     }
     return link;
 }
 
-static void remove_link(brm_net *session, net_link *link)
+void brm_net_remove_link(brm_net *session, net_link *link)
 {
+    net_member *member = roster_find(&session->members, link->peer);
+    if (member != NULL && member->link == link) {
+        member->link = NULL;
+    }
     brm_channel_close(&link->stream);
     roster_remove(&session->links, link);
 }
 
-static bool take_hello(brm_net *session, const net_contact *sender, byte_reader packet)
+static bool has_link(const brm_net *session, uint64_t address, uint32_t nonce)
 {
-    const uint8_t *magic = take_bytes(&packet, 4);
-    uint64_t protocol = take_number(&packet, UINT64_MAX);
-    if (packet.failed || memcmp(magic, NET_MAGIC, 4) != 0) {
-        return false;
+    for (size_t i = 0; i < session->links.count; i++) {
+        const net_link *link = session->links.items[i];
+        if (link->address == address && link->nonce == nonce) {
+            return true;
+        }
     }
-    if (protocol != NET_PROTOCOL) {
-        send_goodbye(session, sender, BRM_NET_OTHER_PROTOCOL);
+    return false;
+}
+
+static bool take_hello(brm_net *session, uint64_t address, packet_header header, byte_reader packet)
+{
+    uint64_t version = take_version(&packet);
+    if (!packet.failed && version != NET_PROTOCOL) {
+        say_goodbye(session, address, header, BRM_NET_OTHER_PROTOCOL);
         return true;
     }
     uint64_t fingerprint = take_fixed(&packet, 8);
-    bool is_living = take_number(&packet, 1) != 0;
-    for (size_t i = 0; i < session->links.count; i++) {
-        const net_link *link = session->links.items[i];
-        if (link->contact.address == sender->address && link->contact.nonce == sender->nonce) {
-            return !packet.failed;
+    net_hello hello = {.is_living = take_number(&packet, 1) != 0};
+    hello.is_leaving = take_number(&packet, 1) != 0;
+    hello.identity = take_number(&packet, UINT64_MAX);
+    hello.ticket = take_number(&packet, UINT64_MAX);
+    uint64_t id = take_number(&packet, UINT64_MAX);
+    hello.peer = take_u32(&packet);
+    hello.highest_term = take_number(&packet, MAX_TERM);
+    hello.position = brm_log_take_position(&packet);
+    if (packet.failed || has_link(session, address, header.nonce)) {
+        return !packet.failed;
+    }
+    if (!session->is_host) {
+        const net_link *host = brm_net_host_link(session);
+        if (hello.ticket == 0 && host != NULL && host->is_admitted &&
+            brm_net_is_recent(session, host->heard_at)) {
+            say_goodbye(session, address, header, HOST_ELSEWHERE);
         }
-    }
-    if (packet.failed) {
-        return false;
-    }
-    if (!buffer_equals(&session->settings, packet)) {
-        send_goodbye(session, sender, BRM_NET_OTHER_SETTINGS);
+    } else if (hello.ticket != 0 && id != session->id) {
+        session->info.unauthorised++;
+    } else if (!buffer_equals(&session->settings, packet)) {
+        say_goodbye(session, address, header, BRM_NET_OTHER_SETTINGS);
     } else if (fingerprint != session->fingerprint) {
-        send_goodbye(session, sender, BRM_NET_OTHER_BRAIN);
-    } else if (session->links.count + 1 >= BRM_NET_MAX_PEERS ||
-               session->latest_peer + 1 == BRM_NO_PEER) {
-        send_goodbye(session, sender, BRM_NET_FULL);
-    } else {
-        net_link *link = add_link(session, sender, ++session->latest_peer);
+        say_goodbye(session, address, header, BRM_NET_OTHER_BRAIN);
+    } else if (session->links.count < MAX_LINKS) {
+        session->latest_link = session->latest_link % UINT32_MAX + 1;
+        net_link *link = roster_find(&session->links, session->latest_link) == NULL
+                             ? add_link(session, session->latest_link, address, header.nonce)
+                             : NULL;
         if (link != NULL) {
-            link->is_living = is_living;
+            link->hello = hello;
         }
     }
     return true;
 }
 
+// `link` is NULL if the host turns a hello down.
 static bool take_goodbye(brm_net *session, net_link *link, byte_reader packet)
 {
     brm_net_state reason = (brm_net_state)take_number(&packet, BRM_NET_OTHER_BRAIN);
-    if (reason < BRM_NET_LEFT) {
+    uint64_t elsewhere = reason == HOST_ELSEWHERE ? take_number(&packet, UINT64_MAX) : 0;
+    if (packet.failed) {
         return false;
     }
-    if (session->def.is_host && link != NULL) {
-        link->is_broken = true;
+    if (reason == HOST_ELSEWHERE) {
+        if (link == NULL && session->ticket == 0) {
+            session->leader.address = elsewhere;
+        }
         return true;
     }
-    if (reason == BRM_NET_OTHER_SETTINGS) {
-        brm_net_check_memory(session, buffer_assign(&session->settings, packet));
+    bool is_lost = reason == LINK_UNKNOWN || reason == BRM_NET_HOST_GONE;
+    if (link != NULL && (session->is_host || is_lost)) {
+        // What came before it is still to be read.
+        link->is_broken = true;
+        link->has_left |= reason != LINK_UNKNOWN;
+    } else if (!is_lost) {
+        if (reason == BRM_NET_OTHER_SETTINGS) {
+            brm_net_check_memory(session, buffer_assign(&session->settings, packet));
+        }
+        brm_net_end(session, reason);
     }
-    // The host answers a machine that it has let go as it would any stranger.
-    brm_net_end(session, session->is_leaving && reason == BRM_NET_DROPPED ? BRM_NET_LEFT : reason);
     return true;
 }
 
 static bool take_stream(brm_net *session, net_link *link, brm_time now, byte_reader packet)
 {
-    if (!brm_channel_read(&link->stream, now, packet)) {
+    uint64_t index = take_number(&packet, INT64_MAX);
+    if (packet.failed || !brm_channel_read(&link->stream, now, packet)) {
         return false;
     }
-    link->contact.heard_at = now;
+    link->index = index > link->index ? index : link->index;
+    link->heard_at = session->awake;
     link->has_answered = true;
     brm_net_check_memory(session, !link->stream.failed);
     return true;
 }
 
-// A machine that is joining learns its number from the host's first packet.
-static bool take_answer(brm_net *session, packet_kind kind, const net_contact *sender,
+// A guest learns its link's number from the host's first packet.
+static bool take_answer(brm_net *session, brm_time now, uint64_t address, packet_header header,
                         byte_reader packet)
 {
-    if (kind == PACKET_GOODBYE) {
-        return take_goodbye(session, NULL, packet);
+    if (header.kind != PACKET_STREAM) {
+        return header.kind == PACKET_MOVES || take_goodbye(session, NULL, packet);
     }
-    if (kind != PACKET_STREAM || sender->peer == BRM_HOST_PEER) {
+    // A newcomer may have asked two machines.
+    bool is_door = session->ticket == 0 &&
+                   (session->leader.address == 0 || address != session->leader.address);
+    net_link *link =
+        add_link(session, header.link, is_door ? address : session->leader.address, header.nonce);
+    if (link != NULL && !take_stream(session, link, now, packet)) {
+        brm_net_remove_link(session, link);
         return false;
     }
-    net_link *link = add_link(session, sender, sender->peer);
-    if (link == NULL) {
-        return true;
+    if (is_door) {
+        session->door = session->leader.address = address;
     }
-    if (!take_stream(session, link, sender->heard_at, packet)) {
-        remove_link(session, link);
-        return false;
-    }
-    session->info.self = sender->peer;
-    brm_net_claim(session, &(message){.kind = MESSAGE_LIVING, .flag = session->is_living});
     return true;
 }
 
-static bool take_sound_packet(brm_net *session, packet_kind kind, const net_contact *sender,
-                              byte_reader packet)
+static bool take_linked_packet(brm_net *session, brm_time now, uint64_t address,
+                               packet_header header, byte_reader packet)
 {
-    bool is_host = session->def.is_host;
-    if (kind == PACKET_HELLO) {
-        return is_host && take_hello(session, sender, packet);
+    if (!session->is_host && session->leader.is_known && session->links.count == 0 &&
+        header.nonce == session->leader.nonce) {
+        return take_answer(session, now, address, header, packet);
     }
-    if (!is_host && session->links.count == 0 && sender->nonce == session->def.nonce) {
-        return take_answer(session, kind, sender, packet);
-    }
-    net_link *link = roster_find(&session->links, sender->peer);
-    if (link == NULL || link->contact.nonce != sender->nonce ||
-        link->contact.address != sender->address) {
-        session->info.unauthorised++;
-        if (is_host && kind == PACKET_STREAM) {
-            send_goodbye(session, sender, BRM_NET_DROPPED);
+    net_link *link = roster_find(&session->links, header.link);
+    if (link == NULL || link->nonce != header.nonce ||
+        (session->is_host && link->address != address)) {
+        session->info.unauthorised += header.kind != PACKET_GOODBYE;
+        if (session->is_host && header.kind == PACKET_STREAM) {
+            say_goodbye(session, address, header, LINK_UNKNOWN);
         }
         return true;
     }
-    if (kind == PACKET_GOODBYE) {
+    if (header.kind == PACKET_GOODBYE) {
         return take_goodbye(session, link, packet);
     }
-    return kind == PACKET_STREAM ? take_stream(session, link, sender->heard_at, packet)
-                                 : brm_net_take_moves(session, sender->heard_at, link, packet);
+    return header.kind == PACKET_STREAM
+               ? take_stream(session, link, now, packet)
+               : !link->is_admitted || brm_net_take_moves(session, now, link, packet);
 }
 
 void brm_net_take_packet(brm_net *session, brm_time now, uint64_t address, byte_reader packet)
 {
-    net_contact sender;
-    uint64_t kind = take_fixed(&packet, 1);
-    sender.nonce = (uint32_t)take_fixed(&packet, 4);
-    sender.peer = (brm_peer)take_number(&packet, BRM_NO_PEER - 1);
-    sender.address = session->def.is_host ? address : 0;
-    sender.heard_at = now;
-    if (packet.failed || kind < PACKET_HELLO || kind > PACKET_MOVES ||
-        !take_sound_packet(session, (packet_kind)kind, &sender, packet)) {
-        session->info.malformed++;
+    packet_header header = take_packet_header(&packet);
+    bool is_sound = !packet.failed;
+    if (is_sound && header.kind == PACKET_HELLO) {
+        is_sound = take_hello(session, address, header, packet);
+    } else if (is_sound && header.kind == PACKET_REPORT) {
+        is_sound = brm_net_take_report(session, address, packet);
+    } else if (is_sound) {
+        is_sound = take_linked_packet(session, now, address, header, packet);
     }
+    session->info.malformed += !is_sound;
 }
 
-static void read_peer(brm_net *session, net_link *link)
+static void write_link(brm_net *session, net_link *link, uint64_t index, brm_time heartbeat)
 {
-    brm_peer peer = link->contact.peer;
-    if (link->is_admitted && !brm_net_deliver(session, &link->stream.in, peer)) {
-        link->is_broken = true;
-    }
-    bool has_left = link->is_leaving && !brm_net_owns_any(session, peer);
-    if (has_left || link->is_broken ||
-        session->now - link->contact.heard_at > session->def.timeout ||
-        brm_channel_backlog(&link->stream) > MAX_BACKLOG) {
-        bool was_admitted = link->is_admitted;
-        send_goodbye(session, &link->contact, has_left ? BRM_NET_LEFT : BRM_NET_DROPPED);
-        remove_link(session, link);
-        if (was_admitted) {
-            brm_net_bury(session, peer);
+    // Resending to a machine that has stalled would only fill its socket.
+    bool is_heard = brm_net_is_recent(session, link->heard_at);
+    bool is_due = link->stream.owes_ack || session->now - link->sent_at >= heartbeat;
+    for (bool has_more = is_heard || is_due; has_more; has_more = has_more && is_heard) {
+        brm_net_begin_packet(session, PACKET_STREAM, link->nonce, link->key.id);
+        put_number(&session->packet, link->is_admitted ? index : 0);
+        has_more = brm_channel_write(&link->stream, session->now, &session->packet);
+        if (has_more || is_due) {
+            brm_net_send_packet(session, link->address);
+            link->sent_at = session->now;
+            link->stream.owes_ack = is_due = false;
         }
-    }
-}
-
-void brm_net_read_links(brm_net *session)
-{
-    if (session->def.is_host) {
-        for (size_t i = session->links.count; i-- > 0;) {
-            read_peer(session, session->links.items[i]);
-        }
-        return;
-    }
-    net_link *host = brm_net_host_link(session);
-    brm_time heard_at = host != NULL ? host->contact.heard_at : session->began_at;
-    if ((host != NULL && !brm_net_deliver(session, &host->stream.in, BRM_NO_PEER)) ||
-        session->now - heard_at > PATIENCE_FOR_HOST * session->def.timeout) {
-        brm_net_end(session, BRM_NET_HOST_GONE);
     }
 }
 
 void brm_net_write_links(brm_net *session)
 {
-    brm_time heartbeat = session->def.timeout / HEARTBEATS_PER_TIMEOUT;
-    if (!session->def.is_host && session->links.count == 0 && session->now >= session->next_hello) {
+    brm_time heartbeat = session->def.takeover_time / HEARTBEATS_PER_TAKEOVER;
+    uint64_t index = session->is_host ? brm_net_stable_index(session) : session->log.end.index;
+    if (!session->is_host && session->leader.is_known && session->links.count == 0 &&
+        session->now >= session->next_hello) {
         session->next_hello = session->now + heartbeat;
         send_hello(session);
     }
     for (size_t i = 0; i < session->links.count; i++) {
         net_link *link = session->links.items[i];
-        for (bool has_more = brm_net_check_memory(session, !link->stream.out.failed); has_more;) {
-            brm_net_begin_packet(session, PACKET_STREAM, &link->contact);
-            has_more = brm_channel_write(&link->stream, session->now, &session->packet);
-            if (has_more || link->stream.owes_ack || session->now - link->sent_at >= heartbeat) {
-                brm_net_send_packet(session, link->contact.address);
-                link->sent_at = session->now;
-                link->stream.owes_ack = false;
-            }
+        if (brm_net_check_memory(session, !link->stream.out.failed)) {
+            write_link(session, link, index, heartbeat);
         }
     }
 }
 
-void brm_net_close_links(brm_net *session)
+void brm_net_close_links(brm_net *session, bool says_goodbye)
 {
     while (session->links.count > 0) {
         net_link *link = session->links.items[0];
-        for (int i = 0; i < GOODBYES; i++) {
-            send_goodbye(session, &link->contact,
-                         session->def.is_host ? BRM_NET_HOST_GONE : BRM_NET_LEFT);
+        if (says_goodbye) {
+            brm_net_send_goodbye(session, link,
+                                 session->is_host ? BRM_NET_HOST_GONE : BRM_NET_LEFT);
         }
-        remove_link(session, link);
+        brm_net_remove_link(session, link);
     }
     roster_free(&session->links);
 }

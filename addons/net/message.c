@@ -2,15 +2,18 @@
 
 #include <math.h>
 
+#include "patch.h"
+
 #define STEPS_PER_UNIT 64
-#define MAX_STEPS 1024000000
 
 enum {
     HAS_CREATURE = 1,
     HAS_NUMBER = 2,
     HAS_FLAG = 4,
     HAS_PLACE = 8,
-    LENGTH_SIZE = 3, // at most
+    LENGTH_SIZE = 5, // of a frame, at most
+    MAX_PATCH = BRM_NET_MAX_PARCEL + PATCH_OVERHEAD,
+    SMALL = 64, // bytes that hold any message's fields, or a standing
 };
 
 static const struct {
@@ -23,23 +26,31 @@ static const struct {
     [MESSAGE_ACT] = {HAS_CREATURE, 0, NET_MAX_NAME + 2},
     [MESSAGE_DOINGS] = {HAS_CREATURE, 0, NET_MAX_DOINGS},
     [MESSAGE_SLOT] = {HAS_CREATURE | HAS_NUMBER, NET_LOOK_SLOT, BRM_NET_MAX_EFFECT},
-    [MESSAGE_DEED] = {HAS_CREATURE, 0, BRM_NET_MAX_EFFECT},
+    [MESSAGE_DEED] = {HAS_CREATURE | HAS_NUMBER, BRM_NO_PEER - 1, BRM_NET_MAX_EFFECT},
     [MESSAGE_REST] = {HAS_CREATURE | HAS_NUMBER | HAS_FLAG | HAS_PLACE, NET_STAMP_LIMIT, 0},
     [MESSAGE_GONE] = {HAS_CREATURE, 0, 0},
-    [MESSAGE_CHECKPOINT] = {HAS_CREATURE, 0, BRM_NET_MAX_PARCEL},
-    [MESSAGE_YIELD] = {HAS_CREATURE, 0, BRM_NET_MAX_PARCEL},
+    [MESSAGE_CHECKPOINT] = {HAS_CREATURE | HAS_NUMBER, UINT32_MAX, MAX_PATCH},
+    [MESSAGE_YIELD] = {HAS_CREATURE | HAS_NUMBER, UINT32_MAX, MAX_PATCH},
+    [MESSAGE_POST] = {HAS_CREATURE | HAS_NUMBER, UINT64_MAX, BRM_NET_MAX_EFFECT},
+    [MESSAGE_PROP] = {HAS_CREATURE | HAS_NUMBER, UINT64_MAX, BRM_NET_MAX_EFFECT},
     [MESSAGE_LIVING] = {HAS_FLAG, 0, 0},
     [MESSAGE_LEAVE] = {0, 0, 0},
-    [MESSAGE_PRESENCE] = {HAS_NUMBER | HAS_FLAG, BRM_NO_PEER - 1, 0},
+    [MESSAGE_SPAWN] = {HAS_CREATURE | HAS_NUMBER | HAS_FLAG | HAS_PLACE, UINT32_MAX, MAX_PATCH},
+    [MESSAGE_HAND_OVER] = {HAS_CREATURE | HAS_NUMBER, BRM_NO_PEER - 1, 0},
+    [MESSAGE_REMOVE] = {HAS_CREATURE, 0, 0},
+    [MESSAGE_DISBAND] = {0, 0, 0},
+    [MESSAGE_MEMBER] = {HAS_NUMBER, BRM_NO_PEER - 1, SMALL},
+    [MESSAGE_TAKEN] = {HAS_NUMBER, BRM_NO_PEER - 1, BRM_LONGEST_VARINT},
+    [MESSAGE_HOST] = {HAS_NUMBER, BRM_NO_PEER - 1, 0},
     [MESSAGE_APPEAR] = {HAS_CREATURE | HAS_NUMBER | HAS_FLAG | HAS_PLACE, UINT32_MAX, 0},
-    [MESSAGE_GRANT] = {HAS_CREATURE | HAS_NUMBER, BRM_NO_PEER - 1, BRM_NET_MAX_PARCEL},
-    [MESSAGE_RECALL] = {HAS_CREATURE, 0, 0},
+    [MESSAGE_GRANT] = {HAS_CREATURE | HAS_NUMBER, BRM_NO_PEER - 1, 0},
+    [MESSAGE_RECALL] = {HAS_CREATURE | HAS_NUMBER, BRM_NO_PEER, 0},
 };
 
 static int32_t steps_of(float coordinate)
 {
     double steps = round((double)coordinate * STEPS_PER_UNIT);
-    return isnan(steps) ? 0 : (int32_t)fmax(-MAX_STEPS, fmin(steps, MAX_STEPS));
+    return isnan(steps) ? 0 : (int32_t)fmax(-NET_MAX_STEPS, fmin(steps, NET_MAX_STEPS));
 }
 
 spot brm_spot_of(brm_placement placement)
@@ -62,20 +73,20 @@ bool brm_spot_equals(spot a, spot b)
     return memcmp(a.axes, b.axes, sizeof a.axes) == 0 && a.heading == b.heading;
 }
 
-void brm_spot_put(brm_buffer *out, spot place, spot base)
+static void put_spot(brm_buffer *out, spot place)
 {
     for (size_t i = 0; i < 3; i++) {
-        put_signed(out, (int64_t)place.axes[i] - base.axes[i]);
+        put_signed(out, place.axes[i]);
     }
     put_fixed(out, place.heading, 1);
 }
 
-spot brm_spot_take(byte_reader *in, spot base)
+static spot take_spot(byte_reader *in)
 {
     spot place;
     for (size_t i = 0; i < 3; i++) {
-        int64_t steps = base.axes[i] + take_signed(in, INT32_MAX);
-        place.axes[i] = reader_require(in, llabs(steps) <= MAX_STEPS) ? (int32_t)steps : 0;
+        int64_t steps = take_signed(in, INT32_MAX);
+        place.axes[i] = reader_require(in, llabs(steps) <= NET_MAX_STEPS) ? (int32_t)steps : 0;
     }
     place.heading = (uint8_t)take_fixed(in, 1);
     return place;
@@ -88,12 +99,17 @@ static void *allocate_nothing(void *context, size_t size)
     return NULL;
 }
 
+// What is written always fits. The allocator tells the compiler that `room` is never freed.
+static brm_buffer buffer_in(char room[SMALL])
+{
+    static const brm_allocator no_heap = {.allocate = allocate_nothing};
+    return (brm_buffer){.allocator = &no_heap, .bytes = room, .capacity = SMALL};
+}
+
 void brm_message_put(brm_buffer *out, const message *note)
 {
-    // The fields always fit. The allocator tells the compiler that `room` is never freed.
-    static const brm_allocator no_heap = {.allocate = allocate_nothing};
-    char room[64];
-    brm_buffer head = {.allocator = &no_heap, .bytes = room, .capacity = sizeof room};
+    char room[SMALL];
+    brm_buffer head = buffer_in(room);
     unsigned fields = shapes[note->kind].fields;
     put_number(&head, note->kind);
     if (fields & HAS_CREATURE) {
@@ -107,11 +123,44 @@ void brm_message_put(brm_buffer *out, const message *note)
         put_number(&head, note->flag);
     }
     if (fields & HAS_PLACE) {
-        brm_spot_put(&head, note->place, (spot){0});
+        put_spot(&head, note->place);
     }
     put_number(out, head.length + note->bytes.left);
     brm_buffer_add(out, room, head.length);
     brm_buffer_add(out, note->bytes.next, note->bytes.left);
+}
+
+void brm_message_put_member(brm_buffer *out, brm_peer peer, const standing *member)
+{
+    char room[SMALL];
+    brm_buffer bytes = buffer_in(room);
+    put_number(&bytes, member->flags);
+    put_number(&bytes, member->ticket);
+    put_number(&bytes, member->identity);
+    put_number(&bytes, member->address);
+    put_number(&bytes, member->batch);
+    brm_message_put(
+        out, &(message){.kind = MESSAGE_MEMBER, .number = peer, .bytes = buffer_reader(&bytes)});
+}
+
+standing brm_standing_take(byte_reader *in)
+{
+    standing member = {.flags = (unsigned)take_number(in, 2 * HAS_HOSTED - 1)};
+    member.ticket = take_number(in, UINT64_MAX);
+    member.identity = take_number(in, UINT64_MAX);
+    member.address = take_number(in, UINT64_MAX);
+    member.batch = take_number(in, UINT64_MAX);
+    reader_require(in, member.ticket != 0 || member.flags == 0);
+    return member;
+}
+
+void brm_letter_take(byte_reader *in, brm_letter *letter, brm_value *data)
+{
+    letter->event = take_text(in);
+    letter->data = data;
+    for (letter->count = 0; in->left > 0 && letter->count < NET_MAX_FIELDS; letter->count++) {
+        data[letter->count] = take_value(in);
+    }
 }
 
 static void take_doing(byte_reader *in, bool is_action)
@@ -137,24 +186,20 @@ static bool has_sound_bytes(const message *note)
         take_doing(&in, note->kind == MESSAGE_ACT);
     } else if (note->kind == MESSAGE_SLOT && note->number != NET_LOOK_SLOT) {
         take_value(&in);
+    } else if (note->kind == MESSAGE_POST) {
+        brm_value data[NET_MAX_FIELDS];
+        brm_letter_take(&in, &(brm_letter){0}, data);
+    } else if (note->kind == MESSAGE_MEMBER) {
+        brm_standing_take(&in);
     } else {
         return true;
     }
     return reader_is_done(&in);
 }
 
-message_outcome brm_message_take(byte_reader *stream, message *note)
+bool brm_message_take(byte_reader *messages, message *note)
 {
-    byte_reader rest = *stream;
-    size_t length = (size_t)take_number(&rest, NET_MAX_MESSAGE);
-    if (rest.failed) {
-        return stream->left < LENGTH_SIZE ? MESSAGE_INCOMPLETE : MESSAGE_ENDLESS;
-    }
-    byte_reader in = {take_bytes(&rest, length), length, false};
-    if (rest.failed) {
-        return MESSAGE_INCOMPLETE;
-    }
-    *stream = rest;
+    byte_reader in = take_blob(messages);
     *note = (message){.kind = (message_kind)take_number(&in, MESSAGE_KIND_COUNT - 1)};
     unsigned fields = shapes[note->kind].fields;
     if (fields & HAS_CREATURE) {
@@ -163,8 +208,31 @@ message_outcome brm_message_take(byte_reader *stream, message *note)
     }
     note->number = fields & HAS_NUMBER ? take_number(&in, shapes[note->kind].max_number) : 0;
     note->flag = (fields & HAS_FLAG) && take_number(&in, 1) != 0;
-    note->place = fields & HAS_PLACE ? brm_spot_take(&in, (spot){0}) : (spot){0};
+    note->place = fields & HAS_PLACE ? take_spot(&in) : (spot){0};
     note->bytes = in;
-    bool is_sound = !in.failed && in.left <= shapes[note->kind].max_bytes && has_sound_bytes(note);
-    return is_sound ? MESSAGE_TAKEN : MESSAGE_MALFORMED;
+    return !in.failed && in.left <= shapes[note->kind].max_bytes && has_sound_bytes(note);
+}
+
+void brm_frame_put(brm_buffer *out, uint64_t number, byte_reader messages)
+{
+    uint8_t head[BRM_LONGEST_VARINT];
+    size_t length = (size_t)(brm_store_varint(head, number) - head);
+    put_number(out, length + messages.left);
+    brm_buffer_add(out, head, length);
+    brm_buffer_add(out, messages.next, messages.left);
+}
+
+frame_outcome brm_frame_take(byte_reader *stream, byte_reader *frame)
+{
+    byte_reader rest = *stream;
+    size_t length = (size_t)take_number(&rest, NET_MAX_FRAME);
+    if (rest.failed) {
+        return stream->left < LENGTH_SIZE ? FRAME_INCOMPLETE : FRAME_ENDLESS;
+    }
+    *frame = (byte_reader){take_bytes(&rest, length), length, false};
+    if (rest.failed) {
+        return FRAME_INCOMPLETE;
+    }
+    *stream = rest;
+    return FRAME_TAKEN;
 }

@@ -1,5 +1,6 @@
 // The owner's part: telling what its creatures do, and keeping them ready to move.
 #include "bramble/inspect.h"
+#include "patch.h"
 #include "session.h"
 
 // With more than this waiting to go, a checkpoint would be stale by the time it went.
@@ -150,17 +151,27 @@ static void review(brm_net *session, net_replica *replica)
     replica->mind.needs_review = false;
 }
 
-void brm_net_adopt(brm_net *session, net_replica *replica, byte_reader parcel)
+// Checkpoints are due at ten times in each interval, so that many share a packet.
+static brm_time due_after(const brm_net *session, brm_time wait)
+{
+    brm_time due = session->now + wait;
+    return due - due % (session->def.checkpoint_interval / 10);
+}
+
+void brm_net_adopt(brm_net *session, net_replica *replica)
 {
     brm_replica *known = &replica->public;
     brm_time interval = session->def.checkpoint_interval;
     // Spread over the interval, so that a crowd's checkpoints do not all go at once.
     brm_time phase = (brm_time)(brm_hash_bytes(BRM_HASH_START, &known->epoch, sizeof known->epoch) %
                                 (uint64_t)interval);
-    replica->mind = (net_mind){.checkpoint_due = session->now + phase,
-                               .look.allocator = &session->def.allocator};
+    replica->mind = (net_mind){.checkpoint_due = due_after(session, phase),
+                               .look.allocator = &session->def.allocator,
+                               .parcel.allocator = &session->def.allocator};
+    byte_reader parcel = buffer_reader(&replica->parcel);
     brm_net_check_memory(session,
-                         brm_buffer_add(&replica->mind.look, known->look, known->look_length));
+                         brm_buffer_add(&replica->mind.look, known->look, known->look_length) &&
+                             buffer_assign(&replica->mind.parcel, parcel));
     known->is_mine = true;
     known->placement = known->latest;
     session->info.owned++;
@@ -173,6 +184,7 @@ void brm_net_adopt(brm_net *session, net_replica *replica, byte_reader parcel)
     }
     review(session, replica);
     brm_net_send_rest(session, replica);
+    brm_net_deliver_mail(session, replica);
 }
 
 void brm_net_release(brm_net *session, net_replica *replica)
@@ -194,6 +206,7 @@ void brm_net_release(brm_net *session, net_replica *replica)
     known->agent = (brm_agent){0};
     session->info.owned--;
     brm_buffer_free(&replica->mind.look);
+    brm_buffer_free(&replica->mind.parcel);
     courier_dismiss(&session->carrier, known->creature, agent);
 }
 
@@ -209,44 +222,77 @@ static byte_reader pack(brm_net *session, const net_replica *replica)
     return buffer_reader(&carrier->parcel);
 }
 
+// `kind` is a checkpoint, or a yield, which is sent even if there is nothing new.
+static void checkpoint(brm_net *session, net_replica *replica, message_kind kind)
+{
+    net_mind *mind = &replica->mind;
+    byte_reader parcel = pack(session, replica);
+    uint64_t landed = parcel.left > 0 ? mind->landed : 0;
+    brm_buffer_clear(&session->scratch);
+    if (parcel.left > 0 && !buffer_equals(&mind->parcel, parcel)) {
+        brm_patch_make(&session->scratch, buffer_reader(&mind->parcel), parcel);
+        brm_net_check_memory(session, buffer_assign(&mind->parcel, parcel));
+    }
+    if (kind == MESSAGE_YIELD || session->scratch.length > 0 || landed > 0) {
+        claim_scratch(session, replica, kind, landed);
+    }
+    mind->landed -= landed;
+    mind->needs_checkpoint = false;
+    mind->checkpoint_due = due_after(session, session->def.checkpoint_interval);
+}
+
 void brm_net_yield(brm_net *session, net_replica *replica)
 {
     if (replica->public.is_mine) {
         confirm_start(session);
         brm_net_send_rest(session, replica);
-        claim_bytes(session, replica, MESSAGE_YIELD, 0, pack(session, replica));
+        checkpoint(session, replica, MESSAGE_YIELD);
         brm_net_release(session, replica);
     }
 }
 
-static void checkpoint(brm_net *session, net_replica *replica)
+// The most that is waiting to go to a machine that is in touch.
+static size_t longest_backlog(const brm_net *session)
 {
-    net_mind *mind = &replica->mind;
-    byte_reader parcel = pack(session, replica);
-    uint64_t hash = brm_hash_bytes(BRM_HASH_START, parcel.next, parcel.left);
-    if (parcel.left > 0 && hash != mind->checkpoint_hash) {
-        claim_bytes(session, replica, MESSAGE_CHECKPOINT, 0, parcel);
-        mind->checkpoint_hash = hash;
+    size_t longest = session->is_host ? 0 : session->claims.kept.length;
+    for (size_t i = 0; i < session->links.count; i++) {
+        const net_link *link = session->links.items[i];
+        size_t backlog = brm_channel_backlog(&link->stream);
+        if (link->is_admitted && brm_net_is_recent(session, link->heard_at)) {
+            longest = !session->is_host || backlog > longest ? backlog : longest;
+        }
     }
-    mind->needs_checkpoint = false;
-    mind->checkpoint_due = session->now + session->def.checkpoint_interval;
+    return longest;
 }
 
 void brm_net_tend_minds(brm_net *session)
 {
-    const net_link *host = brm_net_host_link(session);
+    size_t backlog = longest_backlog(session);
     confirm_start(session);
     for (size_t i = 0; i < session->replicas.count; i++) {
         net_replica *replica = session->replicas.items[i];
-        const net_mind *mind = &replica->mind;
-        if (replica->public.is_mine && mind->needs_review) {
+        if (!replica->public.is_mine) {
+            continue;
+        }
+        if (replica->mind.needs_review) {
             review(session, replica);
         }
-        // Neither a player nor a creature of the host outlives its machine.
-        if (replica->public.is_mine && host != NULL && !replica->public.is_player &&
-            (mind->needs_checkpoint || (session->now >= mind->checkpoint_due &&
-                                        brm_channel_backlog(&host->stream) < CONGESTED))) {
-            checkpoint(session, replica);
+        brm_net_deliver_mail(session, replica);
+        if (session->now >= replica->mind.checkpoint_due &&
+            backlog + session->claims.open.length < CONGESTED) {
+            checkpoint(session, replica, MESSAGE_CHECKPOINT);
+        }
+    }
+}
+
+void brm_net_pay_checkpoints(brm_net *session)
+{
+    bool owes = session->owes_checkpoints;
+    session->owes_checkpoints = false;
+    for (size_t i = 0; owes && i < session->replicas.count; i++) {
+        net_replica *replica = session->replicas.items[i];
+        if (replica->public.is_mine && replica->mind.needs_checkpoint) {
+            checkpoint(session, replica, MESSAGE_CHECKPOINT);
         }
     }
 }
@@ -288,13 +334,25 @@ brm_result brm_net_show(brm_net *session, brm_entity creature, const void *bytes
     return result;
 }
 
+brm_result brm_net_claim_deed(brm_net *session, brm_entity actor, message note)
+{
+    net_replica *replica = roster_find(&session->replicas, actor);
+    if (actor != 0 && (replica == NULL || !replica->public.is_mine)) {
+        return BRM_ERROR_STALE;
+    }
+    if (replica != NULL) {
+        note.creature = actor;
+        note.epoch = replica->public.epoch;
+        replica->mind.needs_checkpoint = session->owes_checkpoints = true;
+    }
+    brm_net_claim(session, &note);
+    return BRM_OK;
+}
+
 brm_result brm_net_tell(brm_net *session, brm_entity creature, const void *bytes, size_t length)
 {
     net_replica *replica;
+    message note = {.kind = MESSAGE_DEED, .bytes = {bytes, length, false}};
     brm_result result = find_own(session, creature, bytes, length, &replica);
-    if (result == BRM_OK) {
-        claim_bytes(session, replica, MESSAGE_DEED, 0, (byte_reader){bytes, length, false});
-        replica->mind.needs_checkpoint = true;
-    }
-    return result;
+    return result == BRM_OK ? brm_net_claim_deed(session, creature, note) : result;
 }

@@ -2,8 +2,6 @@
 #include "session.h"
 
 enum {
-    LARGEST_MOVE = 10 + 3 * 5 + 1,
-    LARGEST_HEADER = 1 + 4 + 5,
     MAX_WAITING = 4 * BRM_NET_MAX_CREATURES,
 };
 
@@ -25,7 +23,7 @@ void brm_net_send_rest(brm_net *session, net_replica *replica)
 
 static void queue_move(brm_net *session, net_replica *replica, net_move move)
 {
-    net_title *title = roster_find(&session->titles, move.creature);
+    net_title *title = roster_find(&session->rule.titles, move.creature);
     brm_net_add_sample(replica, move.stamp, move.place, false, false);
     if (title != NULL) {
         title->place = brm_spot_of(replica->public.latest);
@@ -63,85 +61,60 @@ static void gather_own_moves(brm_net *session)
     }
 }
 
-// Writes as many moves of one owner and stamp as fit a packet, each as a difference from the last.
-static const net_move *write_batch(brm_buffer *out, const net_move *move, const net_move *end)
-{
-    net_move previous = {move->owner, move->stamp, 0, {{0}, 0}};
-    brm_buffer_clear(out);
-    put_number(out, move->owner);
-    put_number(out, move->stamp);
-    for (; move < end && move->owner == previous.owner && move->stamp == previous.stamp &&
-           out->length + LARGEST_MOVE + LARGEST_HEADER <= BRM_NET_MAX_PACKET;
-         previous = *move++) {
-        put_signed(out, (int64_t)(move->creature - previous.creature));
-        brm_spot_put(out, move->place, previous.place);
-    }
-    return move;
-}
-
 void brm_net_send_moves(brm_net *session)
 {
     gather_own_moves(session);
     for (size_t sent = 0; sent < session->move_count;) {
         const net_move *first = &session->moves[sent];
-        const net_move *end = session->moves + session->move_count;
-        sent = (size_t)(write_batch(&session->scratch, first, end) - session->moves);
+        brm_buffer_clear(&session->scratch);
+        sent += brm_move_table_put(&session->scratch, first, session->move_count - sent);
         for (size_t i = 0; i < session->links.count && !session->scratch.failed; i++) {
             const net_link *link = session->links.items[i];
-            if (!session->def.is_host ||
-                (link->is_admitted && link->contact.peer != first->owner)) {
-                brm_net_begin_packet(session, PACKET_MOVES, &link->contact);
+            if (link->is_admitted && brm_net_is_recent(session, link->heard_at) &&
+                (!session->is_host || link->peer != first->owner)) {
+                brm_net_begin_packet(session, PACKET_MOVES, link->nonce, link->key.id);
                 brm_buffer_add(&session->packet, session->scratch.bytes, session->scratch.length);
-                brm_net_send_packet(session, link->contact.address);
+                brm_net_send_packet(session, link->address);
             }
         }
     }
     session->move_count = 0;
 }
 
-static void take_move(byte_reader *packet, net_move *move)
-{
-    move->creature += (uint64_t)take_signed(packet, INT64_MAX);
-    move->place = brm_spot_take(packet, move->place);
-}
-
 static void accept_move(brm_net *session, const net_move *move)
 {
     net_replica *replica = roster_find(&session->replicas, move->creature);
-    const net_title *title = roster_find(&session->titles, move->creature);
+    const net_title *title = roster_find(&session->rule.titles, move->creature);
     bool is_owners = replica != NULL && replica->public.owner == move->owner;
     // A peer may simply not have heard of a grant yet, so only the host counts a stranger's word.
-    if (!session->def.is_host && is_owners) {
+    if (!session->is_host && is_owners) {
         brm_net_add_sample(replica, move->stamp, move->place, false, false);
     } else if (is_owners && title != NULL && title->owner == move->owner) {
         queue_move(session, replica, *move);
     } else {
-        session->info.unauthorised += session->def.is_host;
+        session->info.unauthorised += session->is_host;
     }
 }
 
 bool brm_net_take_moves(brm_net *session, brm_time now, const net_link *link, byte_reader packet)
 {
-    net_move move = {.owner = take_u32(&packet)};
-    move.stamp = take_number(&packet, NET_STAMP_LIMIT);
-    net_move trial = move;
-    byte_reader whole = packet;
-    while (whole.left > 0) {
-        take_move(&whole, &trial);
+    move_table table = brm_move_table_open(packet);
+    move_table trial = table;
+    net_move move = table.move;
+    while (brm_move_table_next(&trial)) {
     }
-    if (whole.failed) {
+    if (trial.failed) {
         return false;
     }
     net_member *owner = roster_find(&session->members, move.owner);
-    if (owner == NULL || (session->def.is_host && move.owner != link->contact.peer)) {
-        session->info.unauthorised += session->def.is_host;
+    if (owner == NULL || (session->is_host && move.owner != link->peer)) {
+        session->info.unauthorised += session->is_host;
         return true;
     }
     brm_playback_hear(&owner->clock, now, (brm_time)move.stamp * BRM_MILLISECOND,
                       session->def.move_interval);
-    while (packet.left > 0) {
-        take_move(&packet, &move);
-        accept_move(session, &move);
+    while (brm_move_table_next(&table)) {
+        accept_move(session, &table.move);
     }
     return true;
 }

@@ -1,4 +1,5 @@
-// What every machine makes of the host's news.
+// What every machine makes of the host's news of creatures.
+#include "patch.h"
 #include "session.h"
 
 static void report(const brm_net *session, const net_replica *replica, brm_effect effect)
@@ -103,7 +104,8 @@ static void appear(brm_net *session, const message *note)
         slots[i].allocator = allocator;
     }
     replica->slots = slots;
-    replica->doings.allocator = allocator;
+    replica->doings.allocator = replica->parcel.allocator = replica->mail.allocator = allocator;
+    replica->copy = session->copy;
     replica->public = (brm_replica){.creature = note->creature,
                                     .kind = (uint32_t)note->number,
                                     .is_player = note->flag,
@@ -113,9 +115,73 @@ static void appear(brm_net *session, const message *note)
     report(session, replica, (brm_effect){.kind = BRM_EFFECT_APPEAR});
 }
 
-static void vanish(brm_net *session, net_replica *replica)
+// A copy of the session names a creature that this machine knows already.
+static void reappear(brm_net *session, net_replica *replica, const message *note)
+{
+    replica->copy = session->copy;
+    replica->public.epoch = 0;
+    replica->public.latest = brm_spot_placement(note->place);
+    brm_buffer_clear(&replica->parcel);
+    brm_buffer_clear(&replica->mail);
+}
+
+static void report_deed(const brm_net *session, const net_replica *replica, const message *note)
+{
+    report(session, replica,
+           (brm_effect){.kind = BRM_EFFECT_DEED,
+                        .bytes = note->bytes.next,
+                        .length = note->bytes.left,
+                        .teller = (brm_peer)note->number});
+}
+
+// While a creature is between owners, a deed could be a blow that no machine would carry out.
+static void take_deed(brm_net *session, net_replica *replica, const message *note)
+{
+    if (session->recalls == 0) {
+        report_deed(session, replica, note);
+        return;
+    }
+    replica->has_held_deeds = true;
+    brm_message_put(&session->held_deeds, note);
+    brm_net_check_memory(session, !session->held_deeds.failed);
+}
+
+// Those of one creature or, if that is NULL, all.
+static void report_held_deeds(brm_net *session, const net_replica *only)
+{
+    brm_buffer held = session->held_deeds;
+    session->held_deeds = (brm_buffer){.allocator = held.allocator};
+    message note;
+    for (byte_reader in = buffer_reader(&held); brm_net_next_message(session, &in, &note);) {
+        net_replica *replica = roster_find(&session->replicas, note.creature);
+        if (only != NULL && replica != only) {
+            brm_message_put(&session->held_deeds, &note);
+        } else if (replica != NULL) {
+            replica->has_held_deeds = false;
+            report_deed(session, replica, &note);
+        }
+    }
+    brm_net_check_memory(session, !session->held_deeds.failed);
+    brm_buffer_free(&held);
+}
+
+static void end_recall(brm_net *session, net_replica *replica)
+{
+    if (replica->is_recalled) {
+        replica->is_recalled = false;
+        if (--session->recalls == 0) {
+            report_held_deeds(session, NULL);
+        }
+    }
+}
+
+void brm_net_vanish(brm_net *session, net_replica *replica)
 {
     uint32_t slot_count = session->def.variable_count + 1;
+    end_recall(session, replica);
+    if (replica->has_held_deeds) {
+        report_held_deeds(session, replica);
+    }
     brm_net_release(session, replica);
     replace_doings(session, replica, (byte_reader){0});
     report(session, replica, (brm_effect){.kind = BRM_EFFECT_VANISH});
@@ -124,6 +190,8 @@ static void vanish(brm_net *session, net_replica *replica)
     }
     brm_release_array(&session->def.allocator, replica->slots, slot_count, sizeof *replica->slots);
     brm_buffer_free(&replica->doings);
+    brm_buffer_free(&replica->parcel);
+    brm_buffer_free(&replica->mail);
     roster_remove(&session->replicas, replica);
 }
 
@@ -134,30 +202,36 @@ static void take_grant(brm_net *session, net_replica *replica, const message *no
     replica->public.epoch = note->epoch;
     // Stamps are on the owner's clock, so the old ones mean nothing now.
     replica->path = (trail){0};
-    report(session, replica, (brm_effect){.kind = BRM_EFFECT_GRANT});
-    if (replica->public.owner == session->info.self) {
-        brm_net_adopt(session, replica, note->bytes);
+    // What a copy says is this machine's is granted again straight after.
+    bool is_mine = replica->public.owner == session->info.self;
+    if (!(is_mine && session->is_copying)) {
+        report(session, replica, (brm_effect){.kind = BRM_EFFECT_GRANT});
     }
+    if (is_mine && !session->is_copying) {
+        brm_net_adopt(session, replica);
+    }
+    end_recall(session, replica);
 }
 
-static void take_presence(brm_net *session, brm_peer peer, bool is_present)
+static void take_recall(brm_net *session, net_replica *replica, const message *note)
 {
-    net_member *member = roster_find(&session->members, peer);
-    if (is_present == (member != NULL) ||
-        (is_present && session->members.count == BRM_NET_MAX_PEERS)) {
+    session->recalls += !replica->is_recalled;
+    replica->is_recalled = true;
+    replica->heir = (brm_peer)note->number;
+    brm_net_yield(session, replica);
+}
+
+static void take_checkpoint(brm_net *session, net_replica *replica, const message *note)
+{
+    brm_buffer *patched = &session->scratch;
+    if (note->bytes.left == 0) {
+        brm_net_cut_mail(replica, note->number);
+    } else if (brm_patch_apply(patched, buffer_reader(&replica->parcel), note->bytes,
+                               BRM_NET_MAX_PARCEL)) {
+        brm_net_check_memory(session, buffer_assign(&replica->parcel, buffer_reader(patched)));
+        brm_net_cut_mail(replica, note->number);
+    } else if (brm_net_check_memory(session, !patched->failed)) {
         session->info.malformed++;
-        return;
-    }
-    if (member != NULL) {
-        roster_remove(&session->members, member);
-    } else if (!brm_net_check_memory(session, roster_add(&session->members, peer) != NULL)) {
-        return;
-    }
-    if (is_present && peer == session->info.self) {
-        session->info.state = BRM_NET_LIVE;
-    }
-    if (session->def.presence != NULL) {
-        session->def.presence(session->def.context, peer, is_present);
     }
 }
 
@@ -183,42 +257,49 @@ static void take_effect(brm_net *session, net_replica *replica, const message *n
         fill_slot(session, replica, note);
         break;
     case MESSAGE_DEED:
-        report(session, replica,
-               (brm_effect){.kind = BRM_EFFECT_DEED, .bytes = doing, .length = note->bytes.left});
+        take_deed(session, replica, note);
         break;
     case MESSAGE_REST:
         brm_net_add_sample(replica, note->number, note->place, true, note->flag);
         break;
     case MESSAGE_GONE:
-        vanish(session, replica);
+        brm_net_vanish(session, replica);
+        break;
+    case MESSAGE_CHECKPOINT:
+        take_checkpoint(session, replica, note);
         break;
     case MESSAGE_RECALL:
-        brm_net_yield(session, replica);
+        take_recall(session, replica, note);
         break;
     default:
         session->info.malformed++;
     }
 }
 
-void brm_net_hear(brm_net *session, const message *note)
+void brm_net_hear_of_creature(brm_net *session, const message *note)
 {
     net_replica *replica = roster_find(&session->replicas, note->creature);
-    if (note->kind == MESSAGE_PRESENCE) {
-        take_presence(session, (brm_peer)note->number, note->flag);
+    bool is_known = replica != NULL && note->kind == MESSAGE_APPEAR && session->is_copying;
+    if (is_known &&
+        (replica->public.kind != note->number || replica->public.is_player != note->flag)) {
+        brm_net_vanish(session, replica);
+        appear(session, note);
+    } else if (is_known) {
+        reappear(session, replica, note);
     } else if (note->kind == MESSAGE_APPEAR && replica == NULL && note->creature != 0 &&
-               session->replicas.count < BRM_NET_MAX_CREATURES) {
+               session->replicas.count < (size_t)BRM_NET_MAX_CREATURES << session->is_copying) {
         appear(session, note);
     } else if (replica != NULL && note->kind == MESSAGE_GRANT &&
                note->epoch > replica->public.epoch) {
         take_grant(session, replica, note);
-    } else if (replica != NULL && note->epoch == replica->public.epoch) {
+    } else if (replica != NULL) {
         take_effect(session, replica, note);
     } else {
         session->info.malformed++;
     }
 }
 
-static void write_replica(const brm_net *session, const net_replica *replica, brm_buffer *out)
+void brm_net_write_replica(brm_net *session, const net_replica *replica, brm_buffer *out)
 {
     const brm_replica *known = &replica->public;
     message note = brm_net_about(replica, MESSAGE_APPEAR);
@@ -233,13 +314,25 @@ static void write_replica(const brm_net *session, const net_replica *replica, br
     for (uint32_t i = 0; i <= session->def.variable_count; i++) {
         note.number = i < session->def.variable_count ? i : NET_LOOK_SLOT;
         note.bytes = buffer_reader(&replica->slots[i]);
-        if (note.bytes.left > 0) {
+        if (note.bytes.left > 0 || note.number == NET_LOOK_SLOT) {
             brm_message_put(out, &note);
         }
     }
     note.kind = MESSAGE_DOINGS;
     note.bytes = buffer_reader(&replica->doings);
     brm_message_put(out, &note);
+    brm_buffer_clear(&session->scratch);
+    brm_patch_make(&session->scratch, (byte_reader){0}, buffer_reader(&replica->parcel));
+    note = brm_net_about(replica, MESSAGE_CHECKPOINT);
+    note.bytes = buffer_reader(&session->scratch);
+    brm_net_check_memory(session, !session->scratch.failed);
+    brm_message_put(out, &note);
+    brm_buffer_add(out, replica->mail.bytes, replica->mail.length);
+    if (replica->is_recalled) {
+        note = brm_net_about(replica, MESSAGE_RECALL);
+        note.number = replica->heir;
+        brm_message_put(out, &note);
+    }
     // So that a position sent before it stopped, and delayed, is not taken for the newest.
     if (replica->path.count > 0) {
         const sample *newest = &replica->path.samples[replica->path.count - 1];
@@ -247,18 +340,6 @@ static void write_replica(const brm_net *session, const net_replica *replica, br
         note.number = (uint64_t)(newest->stamp / BRM_MILLISECOND);
         note.place = brm_spot_of(newest->placement);
         brm_message_put(out, &note);
-    }
-}
-
-void brm_net_write_present(brm_net *session, brm_buffer *out)
-{
-    for (size_t i = 0; i < session->members.count; i++) {
-        const net_member *member = session->members.items[i];
-        brm_message_put(
-            out, &(message){.kind = MESSAGE_PRESENCE, .number = member->key.id, .flag = true});
-    }
-    for (size_t i = 0; i < session->replicas.count; i++) {
-        write_replica(session, session->replicas.items[i], out);
     }
 }
 
@@ -289,15 +370,6 @@ void brm_net_smooth(brm_net *session, brm_time elapsed)
                              &replica->public.placement);
         }
     }
-}
-
-void brm_net_clear_replicas(brm_net *session)
-{
-    while (session->replicas.count > 0) {
-        vanish(session, session->replicas.items[session->replicas.count - 1]);
-    }
-    roster_free(&session->replicas);
-    roster_free(&session->members);
 }
 
 const brm_replica *brm_net_find(const brm_net *session, brm_entity creature)

@@ -24,31 +24,23 @@ bool brm_net_check_memory(brm_net *session, bool succeeded)
     return succeeded;
 }
 
-void brm_net_claim(brm_net *session, const message *note)
+brm_result brm_net_check_open(const brm_net *session)
 {
-    net_link *host = brm_net_host_link(session);
-    brm_buffer *out = host != NULL ? &host->stream.out : &session->claims;
-    brm_message_put(out, note);
-    brm_net_check_memory(session, !out->failed);
+    if (session == NULL) {
+        return BRM_ERROR_ARGUMENT;
+    }
+    return brm_net_is_over(session) ? BRM_ERROR_STALE : BRM_OK;
 }
 
-bool brm_net_deliver(brm_net *session, brm_buffer *bytes, brm_peer sender)
+bool brm_net_next_message(brm_net *session, byte_reader *messages, message *note)
 {
-    byte_reader stream = buffer_reader(bytes);
-    message_outcome outcome = MESSAGE_TAKEN;
-    while (outcome != MESSAGE_INCOMPLETE && outcome != MESSAGE_ENDLESS &&
-           !brm_net_is_over(session)) {
-        message note;
-        outcome = brm_message_take(&stream, &note);
-        if (outcome == MESSAGE_TAKEN && sender == BRM_NO_PEER) {
-            brm_net_hear(session, &note);
-        } else if (outcome == MESSAGE_TAKEN) {
-            brm_net_judge(session, sender, &note);
+    while (messages->left > 0 && !brm_net_is_over(session)) {
+        if (brm_message_take(messages, note)) {
+            return true;
         }
-        session->info.malformed += outcome == MESSAGE_MALFORMED || outcome == MESSAGE_ENDLESS;
+        session->info.malformed++;
     }
-    brm_buffer_cut(bytes, 0, bytes->length - stream.left);
-    return outcome != MESSAGE_ENDLESS;
+    return false;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t more)
@@ -69,14 +61,13 @@ static uint64_t fingerprint_of(const brm_net *session)
 {
     uint64_t sum = 0;
     brm_tree_info info = {.size = sizeof info};
-    brm_node_info node = {.size = sizeof node};
+    const brm_program *program = NULL;
+    uint64_t meaning = 0;
     for (brm_tree tree = {1}; brm_describe_tree(session->def.world, tree, &info) == BRM_OK;
          tree.id++) {
-        uint64_t hash = mix_text(0, info.name);
-        for (brm_node i = 0; brm_describe_node(session->def.world, tree, i, &node) == BRM_OK; i++) {
-            hash = mix(mix_text(mix_text(hash, node.text), node.label), node.end);
-        }
-        sum += hash;
+        meaning = info.program == program ? meaning : brm_program_fingerprint(info.program);
+        program = info.program;
+        sum += mix_text(meaning, info.name);
     }
     for (uint32_t i = 0; i < session->def.variable_count; i++) {
         sum = mix_text(sum, session->variable_names[i]);
@@ -89,14 +80,16 @@ static bool read_settings(brm_net_def *def, const brm_net_def *given)
     if (!brm_read_def(def, sizeof *def, given)) {
         return false;
     }
-    brm_time *times[] = {&def->move_interval, &def->checkpoint_interval, &def->timeout};
-    const brm_time defaults[] = {100 * BRM_MILLISECOND, BRM_SECOND, BRM_SECOND};
+    brm_time *times[] = {&def->move_interval, &def->checkpoint_interval, &def->timeout,
+                         &def->takeover_time};
+    const brm_time defaults[] = {100 * BRM_MILLISECOND, BRM_SECOND, 30 * BRM_SECOND, BRM_SECOND};
     for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++) {
         *times[i] = *times[i] != 0 ? *times[i] : defaults[i];
         if (*times[i] < BRM_MILLISECOND || *times[i] > 3600 * BRM_SECOND) {
             return false;
         }
     }
+    def->takeover_time = def->takeover_time < def->timeout ? def->takeover_time : def->timeout;
     def->snap_distance = def->snap_distance != 0 ? def->snap_distance : 10;
     return def->world != NULL && def->send != NULL && def->snap_distance > 0 &&
            (def->settings != NULL || def->settings_length == 0) &&
@@ -104,20 +97,37 @@ static bool read_settings(brm_net_def *def, const brm_net_def *given)
            brm_allocator_is_whole(&def->allocator);
 }
 
+static void visit_buffers(brm_net *session, void (*visit)(brm_buffer *buffer, const brm_net *owner))
+{
+    brm_buffer *buffers[] = {&session->settings,    &session->packet,      &session->scratch,
+                             &session->claims.open, &session->claims.kept, &session->rule.news,
+                             &session->log.frames,  &session->held_deeds};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
+        visit(buffers[i], session);
+    }
+}
+
+static void renew_buffer(brm_buffer *buffer, const brm_net *owner)
+{
+    brm_buffer_free(buffer);
+    buffer->allocator = &owner->def.allocator;
+}
+
 static brm_result set_up(brm_net *session)
 {
     const brm_net_def *def = &session->def;
     const brm_allocator *allocator = &def->allocator;
-    session->settings = session->packet = session->scratch = session->claims = session->news =
-        (brm_buffer){.allocator = allocator};
+    visit_buffers(session, renew_buffer);
     session->links = (roster){.allocator = allocator, .item_size = sizeof(net_link)};
-    session->titles = (roster){.allocator = allocator, .item_size = sizeof(net_title)};
-    session->players = (roster){.allocator = allocator, .item_size = sizeof(roster_key)};
+    session->rule.titles = (roster){.allocator = allocator, .item_size = sizeof(net_title)};
+    session->rule.players = (roster){.allocator = allocator, .item_size = sizeof(roster_key)};
     session->members = (roster){.allocator = allocator, .item_size = sizeof(net_member)};
     session->replicas = (roster){.allocator = allocator, .item_size = sizeof(net_replica)};
+    brm_net_init_props(session);
+    brm_net_init_election(session);
     session->is_living = true;
     session->info.state = def->is_host ? BRM_NET_LIVE : BRM_NET_JOINING;
-    session->info.self = def->is_host ? BRM_HOST_PEER : BRM_NO_PEER;
+    session->info.self = session->host = def->is_host ? BRM_HOST_PEER : BRM_NO_PEER;
     if (!courier_open(&session->carrier, def->world, def->handover, allocator)) {
         return BRM_ERROR_ARGUMENT;
     }
@@ -131,10 +141,10 @@ static brm_result set_up(brm_net *session)
     }
     session->fingerprint = fingerprint_of(session);
     if (def->is_host) {
-        brm_message_put(&session->news, &(message){.kind = MESSAGE_PRESENCE, .flag = true});
+        brm_net_found(session);
     }
     if (!brm_buffer_add(&session->settings, def->settings, def->settings_length) ||
-        session->news.failed) {
+        brm_net_is_over(session)) {
         return BRM_ERROR_MEMORY;
     }
     return brm_observer_add(def->world, brm_net_take_notice, session, &session->observer);
@@ -143,11 +153,8 @@ static brm_result set_up(brm_net *session)
 static void free_session(brm_net *session)
 {
     brm_allocator allocator = session->def.allocator;
-    brm_buffer *buffers[] = {&session->settings, &session->packet, &session->scratch,
-                             &session->claims, &session->news};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
-        brm_buffer_free(buffers[i]);
-    }
+    visit_buffers(session, renew_buffer);
+    roster_free(&session->members);
     map_free(&session->by_agent, &allocator);
     courier_close(&session->carrier);
     brm_release_array(&allocator, session->moves, session->move_capacity, sizeof *session->moves);
@@ -183,8 +190,14 @@ brm_result brm_net_create(const brm_net_def *def, brm_net **session)
 
 static void wind_up(brm_net *session)
 {
-    brm_net_close_links(session);
-    brm_net_clear_replicas(session);
+    brm_net_close_links(session, true);
+    while (session->replicas.count > 0) {
+        brm_net_vanish(session, session->replicas.items[session->replicas.count - 1]);
+    }
+    roster_free(&session->replicas);
+    roster_free(&session->members);
+    roster_free(&session->election.reports);
+    brm_net_free_props(session);
     brm_net_free_titles(session);
 }
 
@@ -200,13 +213,46 @@ void brm_net_destroy(brm_net *session)
     free_session(session);
 }
 
+// The time of the first call tells this run from others.
+static void begin(brm_net *session, brm_time now)
+{
+    if (session->has_begun) {
+        return;
+    }
+    uint64_t run = mix(session->def.nonce, (uint64_t)now);
+    session->has_begun = true;
+    session->now = session->began_at = now;
+    session->leader.nonce = (uint32_t)(run >> 32);
+    if (session->is_host) {
+        session->id = run;
+    } else {
+        brm_net_follow(session, BRM_NO_PEER, 0);
+    }
+}
+
+void brm_net_trust_transport(brm_net *session)
+{
+    if (session != NULL) {
+        session->is_trusted = true;
+    }
+}
+
+void brm_net_refuse(brm_net *session, brm_net_state reason)
+{
+    if (session != NULL && session->info.state == BRM_NET_JOINING && reason > BRM_NET_LIVE &&
+        reason <= BRM_NET_INSECURE) {
+        brm_net_end(session, reason);
+    }
+}
+
 void brm_net_receive(brm_net *session, brm_time now, uint64_t address, const void *bytes,
                      size_t length)
 {
-    if (session == NULL || session->is_busy || brm_net_is_over(session) || now < 0 ||
-        now > BRM_TIME_MAX) {
+    if (brm_net_check_open(session) != BRM_OK || session->is_busy || !session->is_trusted ||
+        now < 0 || now > BRM_TIME_MAX) {
         return;
     }
+    begin(session, now);
     session->info.bytes_received += length;
     if (length > BRM_NET_MAX_PACKET) {
         session->info.oversized++;
@@ -215,35 +261,56 @@ void brm_net_receive(brm_net *session, brm_time now, uint64_t address, const voi
     }
 }
 
-// The game's callbacks add to the host's own queues while they are being read, so each is moved
-// aside first. What a chain of callbacks still leaves waits for the next update.
-static void settle_host(brm_net *session)
+// What a chain of the game's callbacks still leaves after some rounds waits for the next update.
+void brm_net_publish(brm_net *session)
 {
-    for (int round = 0; round < 8 && session->claims.length + session->news.length > 0; round++) {
-        brm_buffer *queues[] = {&session->claims, &session->news};
-        for (size_t i = 0; i < 2; i++) {
-            brm_buffer taken = *queues[i];
-            *queues[i] = (brm_buffer){.allocator = taken.allocator};
-            brm_net_deliver(session, &taken, i == 0 ? BRM_HOST_PEER : BRM_NO_PEER);
-            if (queues[i]->capacity == 0) {
-                *queues[i] = taken;
-            } else {
-                brm_buffer_free(&taken);
+    net_authority *rule = &session->rule;
+    for (int round = 0; round < 8 && !brm_net_is_over(session); round++) {
+        if (rule->needs_review) {
+            brm_net_review_titles(session);
+        }
+        brm_net_seal_claims(session);
+        if (rule->news.length == 0 || !brm_net_check_memory(session, !rule->news.failed)) {
+            return;
+        }
+        byte_reader frame = brm_log_append(&session->log, rule->term, buffer_reader(&rule->news));
+        brm_buffer_clear(&rule->news);
+        for (size_t i = 0; i < session->links.count; i++) {
+            net_link *link = session->links.items[i];
+            if (link->is_admitted) {
+                brm_buffer_add(&link->stream.out, frame.next, frame.left);
             }
+        }
+        if (brm_net_check_memory(session, frame.left > 0)) {
+            byte_reader entry = take_blob(&frame);
+            take_number(&entry, MAX_TERM);
+            brm_net_hear(session, entry);
         }
     }
 }
 
-// Replicas must have caught up with the news before a newcomer is told of them.
-static void admit_newcomers(brm_net *session)
+static void exchange_news(brm_net *session, brm_time elapsed)
 {
-    for (size_t i = 0; i < session->links.count && !brm_net_is_over(session); i++) {
-        net_link *link = session->links.items[i];
-        if (link->has_answered && !link->is_admitted && session->news.length == 0) {
-            brm_net_admit(session, link);
-            settle_host(session);
-        }
+    brm_net_tend_minds(session);
+    if (!session->is_host) {
+        brm_net_read_host(session);
     }
+    if (!brm_net_is_over(session)) {
+        brm_net_review_role(session, elapsed);
+    }
+    if (brm_net_is_ruling(session)) {
+        brm_net_publish(session);
+        brm_net_read_guests(session);
+        brm_net_publish(session);
+    } else if (!session->is_host) {
+        brm_net_seal_claims(session);
+    }
+    const net_link *host = brm_net_host_link(session);
+    uint64_t stable = session->is_host                    ? brm_net_stable_index(session)
+                      : host != NULL && host->is_admitted ? host->index
+                                                          : 0;
+    brm_net_release_claims(session, stable);
+    brm_log_trim(&session->log, stable);
 }
 
 brm_result brm_net_update(brm_net *session, brm_time now)
@@ -254,28 +321,31 @@ brm_result brm_net_update(brm_net *session, brm_time now)
     if (session->is_busy || now < session->now || now > BRM_TIME_MAX) {
         return session->is_busy ? BRM_ERROR_BUSY : BRM_ERROR_TIME;
     }
-    brm_time elapsed = session->has_begun ? now - session->now : 0;
-    session->began_at = session->has_begun ? session->began_at : now;
-    session->has_begun = session->is_busy = true;
+    begin(session, now);
+    brm_time elapsed = now - session->now;
+    brm_time longest_frame = session->def.takeover_time / 4;
+    session->awake += elapsed < longest_frame ? elapsed : longest_frame;
     session->now = now;
-    if (!brm_net_is_over(session)) {
-        brm_net_tend_minds(session);
-        brm_net_read_links(session);
+    session->is_busy = true;
+    if (!session->is_trusted) {
+        brm_net_end(session, BRM_NET_INSECURE);
     }
-    if (!brm_net_is_over(session) && session->def.is_host) {
-        settle_host(session);
-        admit_newcomers(session);
+    if (!brm_net_is_over(session)) {
+        exchange_news(session, elapsed);
     }
     if (!brm_net_is_over(session)) {
         brm_net_smooth(session, elapsed);
         brm_net_send_moves(session);
         brm_net_write_links(session);
+        brm_net_call_members(session);
     }
     if (brm_net_is_over(session)) {
         wind_up(session);
     }
     session->is_busy = false;
-    return session->info.state == BRM_NET_OUT_OF_MEMORY ? BRM_ERROR_MEMORY : BRM_OK;
+    return session->info.state == BRM_NET_OUT_OF_MEMORY ? BRM_ERROR_MEMORY
+           : session->info.state == BRM_NET_INSECURE    ? BRM_ERROR_ARGUMENT
+                                                        : BRM_OK;
 }
 
 brm_result brm_describe_net(const brm_net *session, brm_net_info *info)
@@ -284,22 +354,33 @@ brm_result brm_describe_net(const brm_net *session, brm_net_info *info)
         [BRM_NET_JOINING] = "waiting for the host",
         [BRM_NET_LIVE] = "in the session",
         [BRM_NET_LEFT] = "left the session",
-        [BRM_NET_HOST_GONE] = "the host has gone, or does not answer",
+        [BRM_NET_HOST_GONE] = "the host has ended the session, or does not answer",
         [BRM_NET_DROPPED] = "the host dropped this machine",
         [BRM_NET_FULL] = "the session is full",
         [BRM_NET_OTHER_PROTOCOL] = "the host speaks another version of the protocol",
         [BRM_NET_OTHER_SETTINGS] = "the host has other settings",
         [BRM_NET_OTHER_BRAIN] = "the host runs another brain",
         [BRM_NET_OUT_OF_MEMORY] = "memory ran out",
+        [BRM_NET_WRONG_CODE] = "the join code is wrong or missing; ask the host for it",
+        [BRM_NET_INSECURE] = "the transport may be insecure; see brm_net_trust_transport()",
     };
     if (session == NULL) {
         return BRM_ERROR_ARGUMENT;
     }
     brm_net_info filled = session->info;
-    filled.summary = summaries[filled.state];
+    const net_link *link = brm_net_host_link(session);
+    bool has_host =
+        session->is_host || (link != NULL && link->is_admitted && !session->election.is_seeking);
+    filled.host = has_host && filled.state == BRM_NET_LIVE ? session->host : BRM_NO_PEER;
+    filled.summary = filled.state == BRM_NET_LIVE && !has_host ? "looking for the host"
+                                                               : summaries[filled.state];
     filled.settings = session->settings.length > 0 ? session->settings.bytes : NULL;
     filled.settings_length = session->settings.length;
-    filled.peers = (uint32_t)session->members.count;
+    for (size_t i = 0; i < session->members.count; i++) {
+        const net_member *member = session->members.items[i];
+        filled.peers += member->agreed.flags & IS_PRESENT;
+    }
+    filled.props = (uint32_t)session->props.count;
     filled.creatures = (uint32_t)session->replicas.count;
     filled.minds_lost = session->carrier.minds_lost;
     return brm_write_info(info, &filled, sizeof filled) ? BRM_OK : BRM_ERROR_ARGUMENT;
@@ -307,17 +388,12 @@ brm_result brm_describe_net(const brm_net *session, brm_net_info *info)
 
 brm_result brm_net_set_living(brm_net *session, bool is_living)
 {
-    if (session == NULL || brm_net_is_over(session)) {
-        return session == NULL ? BRM_ERROR_ARGUMENT : BRM_ERROR_STALE;
+    brm_result result = brm_net_check_open(session);
+    if (result == BRM_OK && is_living != session->is_living) {
+        session->is_living = is_living;
+        brm_net_claim(session, &(message){.kind = MESSAGE_LIVING, .flag = is_living});
     }
-    message note = {.kind = MESSAGE_LIVING, .flag = is_living};
-    if (is_living != session->is_living && session->def.is_host) {
-        brm_net_judge(session, BRM_HOST_PEER, &note);
-    } else if (is_living != session->is_living && brm_net_host_link(session) != NULL) {
-        brm_net_claim(session, &note);
-    }
-    session->is_living = is_living;
-    return BRM_OK;
+    return result;
 }
 
 brm_result brm_net_leave(brm_net *session)
@@ -325,11 +401,11 @@ brm_result brm_net_leave(brm_net *session)
     if (session == NULL) {
         return BRM_ERROR_ARGUMENT;
     }
-    if (brm_net_host_link(session) == NULL) {
+    if (session->ticket == 0 || (session->is_host && brm_net_count_in_touch(session) == 1)) {
         brm_net_end(session, BRM_NET_LEFT);
     } else if (!session->is_leaving) {
-        brm_net_claim(session, &(message){.kind = MESSAGE_LEAVE});
+        session->is_leaving = true;
+        brm_net_claim_standing(session);
     }
-    session->is_leaving = true;
     return BRM_OK;
 }

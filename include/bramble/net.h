@@ -1,10 +1,11 @@
 /// Multiplayer: one machine thinks for each creature, every machine sees what it does, and the
-/// running brain moves on when its owner goes. Link bramble::net.
+/// running brain moves on when its owner goes, as the session does when its host goes. Link
+/// bramble::net.
 ///
-/// A session has no sockets and no clock. The game carries its packets, which may be lost, repeated
-/// or reordered but not altered; net_enet.h does that over ENet. Use a session from the thread that
-/// steps its world. Callbacks come from brm_net_update() unless they say otherwise, and may call
-/// anything here but that, brm_net_receive() and brm_net_destroy().
+/// A session has no sockets and no clock. A transport carries its packets, which may be lost,
+/// repeated or reordered but not read or forged; net_enet.h is one. Use a session from the thread
+/// that steps its world. Callbacks come from brm_net_update() unless they say otherwise, and may
+/// call anything here but that, brm_net_receive() and brm_net_destroy().
 #ifndef BRAMBLE_NET_H
 #define BRAMBLE_NET_H
 
@@ -15,14 +16,16 @@
 #define BRM_NET_MAX_PEERS 64         ///< At once, with the host.
 #define BRM_NET_MAX_CREATURES 65536  ///< In a session.
 #define BRM_NET_MAX_PARCEL (1 << 20) ///< Bytes of one creature's brain and body.
-#define BRM_NET_MAX_EFFECT 1024 ///< Bytes of a deed, a look, a value or the session's settings.
+#define BRM_NET_MAX_EFFECT 1024 ///< Bytes of a deed, post, look, value or prop, or the settings.
+#define BRM_NET_MAX_PROPS 65536
 #define BRM_NET_MAX_SHARED_VARS 32
 
 /// One machine's end of a session.
 typedef struct brm_net brm_net;
 
-/// A machine in a session. The host is 0, and no number is used twice.
+/// A machine in a session. It keeps its number if it comes back, and no other is given that one.
 typedef uint32_t brm_peer;
+/// The machine that began the session. It is the host whenever it is there.
 #define BRM_HOST_PEER ((brm_peer)0)
 #define BRM_NO_PEER UINT32_MAX
 
@@ -70,7 +73,26 @@ typedef struct brm_effect {
     brm_value value;
     const void *bytes;
     size_t length;
+    /// Of a deed: the machine that told it, which may have handed the creature over since.
+    brm_peer teller;
 } brm_effect;
+
+/// Lasting state that is no creature, such as a trap or the weather. It lasts until the next
+/// update.
+typedef struct brm_prop {
+    uint64_t id;
+    const void *bytes;
+    size_t length; ///< 0 if it has been removed.
+} brm_prop;
+
+/// An event on its way to a creature.
+typedef struct brm_letter {
+    brm_entity from; ///< 0 for the game itself.
+    brm_entity to;
+    const char *event;
+    const brm_value *data;
+    uint32_t count;
+} brm_letter;
 
 /// A machine that could own a creature: one that is in the session, living, and not leaving.
 typedef struct brm_candidate {
@@ -81,9 +103,9 @@ typedef struct brm_candidate {
 typedef struct brm_net_def {
     size_t size;
     brm_world *world; ///< With its trees loaded: every machine must have the same ones.
-    bool is_host;
-    /// For one that joins: a number that differs from run to run, so that stray packets of an
-    /// earlier run from the same address are ignored.
+    bool is_host;     ///< This machine begins the session.
+    /// With the time of the first update, tells this run from earlier ones, whose stray packets are
+    /// then ignored. Give a random one if your clock starts at 0.
     uint32_t nonce;
     /// Whatever else must be equal on every machine, such as the game's version and map. Copied.
     const void *settings;
@@ -93,8 +115,9 @@ typedef struct brm_net_def {
     uint32_t variable_count;
     const brm_handover_def *handover;
 
-    /// Required: sends one packet. One that joins sends only to the host, as `address` 0. It is
-    /// also called from brm_net_receive() and brm_net_destroy(), and must not call the session.
+    /// Required: sends one packet. For one that joins, `address` 0 is the machine that it joins.
+    /// Any other is one that brm_net_receive() was given, here or on the host. It is also called
+    /// from brm_net_receive() and brm_net_destroy(), and must not call the session.
     void (*send)(void *context, uint64_t address, const void *bytes, size_t length);
     void *send_context;
 
@@ -109,19 +132,41 @@ typedef struct brm_net_def {
 
     brm_time move_interval;       ///< Between a creature's positions. Default 100 ms.
     brm_time checkpoint_interval; ///< Default 1 s.
-    /// The silence after which the host drops a peer. A peer waits five times as long for the host.
-    /// Default 1 s.
+    /// The silence after which a machine is dropped, and a join fails. Default 30 s.
     brm_time timeout;
     float snap_distance; ///< A replica this far from its true place jumps there. Default 10.
     brm_allocator allocator;
+
+    /// The silence after which a machine's creatures go to others. A host is replaced after half as
+    /// long again. The same on every machine; default 1 s, and never more than `timeout`.
+    brm_time takeover_time;
+    /// Optional: a number that is the same in each run of this player's game, such as an account's.
+    /// A game that is started again then gets the brm_peer that it had.
+    uint64_t identity;
+
+    /// The session has this host now. Also called on joining.
+    void (*host)(void *context, brm_peer host);
+    /// A prop was set or removed. On joining, it is told of each.
+    void (*prop)(void *context, const brm_prop *prop);
+    /// On a creature's owner, in place of brm_post(): changes the body, posts to the agent, or
+    /// both. What it changes must be in the checkpoint. BRM_ERROR_LIMIT has it called again later.
+    brm_result (*deliver)(void *context, const brm_replica *replica, const brm_letter *letter);
+    /// This machine has missed effects, or has had some that no longer count. Its creatures have
+    /// departed, and the present state follows as effects. Undo what the game made of past deeds.
+    void (*reset)(void *context);
 } brm_net_def;
 
 /// Takes one of the world's observers. On failure `*session` is NULL.
 BRM_API brm_result brm_net_create(const brm_net_def *def, brm_net **session);
 
-/// Says goodbye, unreliably, and frees the session. Creatures depart and vanish. Call it before
-/// destroying the world. NULL is fine.
+/// Says goodbye, unreliably, and frees the session. Creatures depart and vanish here, and go on
+/// elsewhere from their checkpoints. Call it before destroying the world. NULL is fine.
 BRM_API void brm_net_destroy(brm_net *session);
+
+/// Says that the transport lets in only invited players, and that no one else can read, alter or
+/// replay its packets. Without this a session sends and takes nothing, and its first update ends it
+/// as BRM_NET_INSECURE. brm_enet_update() calls it for you.
+BRM_API void brm_net_trust_transport(brm_net *session);
 
 /// Takes a packet from whatever the transport calls `address`. One that is not acceptable is
 /// dropped and counted. `now` is real time, on any clock that never goes back.
@@ -129,22 +174,29 @@ BRM_API void brm_net_receive(brm_net *session, brm_time now, uint64_t address, c
                              size_t length);
 
 /// Acts on what was received, and sends what is due. Call it on each frame, outside brm_step().
-/// BRM_ERROR_MEMORY ends the session.
+/// BRM_ERROR_MEMORY ends the session, as does BRM_ERROR_ARGUMENT for a transport that is not
+/// trusted.
 BRM_API brm_result brm_net_update(brm_net *session, brm_time now);
 
 typedef enum brm_net_state {
     BRM_NET_JOINING,
-    BRM_NET_LIVE,
+    BRM_NET_LIVE, ///< Also while it looks for a host.
     // The rest are ends.
     BRM_NET_LEFT,
-    BRM_NET_HOST_GONE, ///< It left, fell silent, or never answered.
-    BRM_NET_DROPPED,   ///< The host gave this machine up.
+    BRM_NET_HOST_GONE, ///< It disbanded the session, or never let this machine in.
+    BRM_NET_DROPPED,   ///< It broke the protocol, or another machine has its `identity`.
     BRM_NET_FULL,
     BRM_NET_OTHER_PROTOCOL,
     BRM_NET_OTHER_SETTINGS,
     BRM_NET_OTHER_BRAIN, ///< Or other shared variables.
     BRM_NET_OUT_OF_MEMORY,
+    BRM_NET_WRONG_CODE,
+    BRM_NET_INSECURE, ///< See brm_net_trust_transport().
 } brm_net_state;
+
+/// For a transport that the host has turned away: ends a session that is still joining, with one of
+/// the ends above.
+BRM_API void brm_net_refuse(brm_net *session, brm_net_state reason);
 
 /// Set `size` first.
 typedef struct brm_net_info {
@@ -162,6 +214,11 @@ typedef struct brm_net_info {
     uint64_t malformed, oversized, unauthorised;
     /// Brains that arrived and could not be restored, and checkpoints that could not be made.
     uint64_t minds_lost, checkpoints_failed;
+    brm_peer host; ///< BRM_NO_PEER while this machine hears none.
+    uint32_t props;
+    /// Posts that found no such creature or event, or no room; props that found no room.
+    uint64_t undelivered;
+    uint64_t resets; ///< Calls of the def's `reset`.
 } brm_net_info;
 BRM_API brm_result brm_describe_net(const brm_net *session, brm_net_info *info);
 
@@ -169,9 +226,16 @@ BRM_API brm_result brm_describe_net(const brm_net *session, brm_net_info *info);
 /// living; a host that only serves should say that it is not.
 BRM_API brm_result brm_net_set_living(brm_net *session, bool is_living);
 
-/// Hands everything over, then ends as BRM_NET_LEFT; go on updating until it does. When the host
-/// leaves, the session ends for all.
+/// Hands everything over, then ends as BRM_NET_LEFT; go on updating until it does. A host first
+/// makes another machine the host.
 BRM_API brm_result brm_net_leave(brm_net *session);
+
+// "The host" below is the present one, or any machine that has been. One that has been replaced
+// passes the call on, and cannot say whether it will succeed.
+
+/// For the host: ends the session for all, here as BRM_NET_LEFT and elsewhere as BRM_NET_HOST_GONE.
+/// Go on updating until it does.
+BRM_API brm_result brm_net_disband(brm_net *session);
 
 typedef struct brm_creature_def {
     size_t size;
@@ -207,9 +271,27 @@ BRM_API brm_result brm_net_show(brm_net *session, brm_entity creature, const voi
                                 size_t length);
 
 /// Sends something that the creature does to the world, such as a blow. Carry it out when it comes
-/// back as an effect. A checkpoint follows it at the next update.
+/// back as an effect. It is accepted together with the next checkpoint, so it is never repeated.
 BRM_API brm_result brm_net_tell(brm_net *session, brm_entity creature, const void *bytes,
                                 size_t length);
+
+// For any machine. These two take a creature that acts, or 0 for the game itself. What a creature
+// does is for its owner alone to say, and is accepted as a deed is.
+
+/// Posts an event to a creature, wherever it is owned. It lands exactly once, through hand-overs
+/// and crashes. BRM_ERROR_NOT_FOUND for an unknown creature or, with no `deliver`, event.
+/// BRM_ERROR_LIMIT if it is too long, or the creature is far behind with its posts.
+BRM_API brm_result brm_net_post(brm_net *session, const brm_letter *letter);
+
+/// Sets a prop or, if `length` is 0, removes it. That takes effect when the host has accepted it,
+/// and the last to be accepted stands.
+BRM_API brm_result brm_net_set_prop(brm_net *session, brm_entity by, const brm_prop *prop);
+
+/// NULL if there is no such prop.
+BRM_API const brm_prop *brm_net_find_prop(const brm_net *session, uint64_t id);
+
+/// Each prop, in no fixed order. NULL past the last.
+BRM_API const brm_prop *brm_net_prop(const brm_net *session, uint32_t index);
 
 /// NULL if there is no such creature.
 BRM_API const brm_replica *brm_net_find(const brm_net *session, brm_entity creature);

@@ -10,12 +10,13 @@ enum {
     AS_IT_IS = 0,
     AS_PACKET = 2,  // with the link's header, and its first byte as the kind
     AS_SEGMENT = 4, // the next of the stream
-    AS_MESSAGE = 6, // the same, with its length first
+    AS_MESSAGE = 6, // the same, in a frame and with its length first
     THEN_WAIT = 8,
+    THEN_CRASH = 0xf0, // with all of these bits, the host goes, and the peer takes over
     PACKET_STREAM = 3,
 };
 
-static uint64_t nonce, expected[2];
+static uint64_t nonce, link, expected[2];
 
 static void tap(network *net, const flight *packet)
 {
@@ -23,6 +24,7 @@ static void tap(network *net, const flight *packet)
     (void)net;
     if (take_fixed(&in, 1) == PACKET_STREAM && packet->from + packet->to == 1) {
         nonce = take_fixed(&in, 4);
+        link = take_u32(&in);
         take_u32(&in);
         expected[packet->from] = take_u32(&in);
     }
@@ -37,18 +39,25 @@ static void feed(network *net, uint64_t way, byte_reader body)
     if (wrapping != AS_IT_IS) {
         put_fixed(&packet, wrapping == AS_PACKET ? take_fixed(&body, 1) : PACKET_STREAM, 1);
         put_fixed(&packet, nonce, 4);
-        put_number(&packet, 1);
+        put_number(&packet, link);
     }
     if (wrapping >= AS_SEGMENT) {
-        put_fixed(&packet, 0, 2);
+        put_fixed(&packet, 0, 3);
         put_number(&packet, expected[to]++);
     }
     if (wrapping == AS_MESSAGE) {
+        // A batch's number must rise. As an entry's term, it is as good as any.
+        uint64_t number = 1000 + expected[to];
+        put_number(&packet, body.left + 3 + (body.left > 127));
+        put_number(&packet, number);
         put_number(&packet, body.left);
     }
     brm_buffer_add(&packet, body.next, body.left);
     network_inject(net, 1 - to, to, packet.bytes, packet.length);
     brm_buffer_free(&packet);
+    if ((way & THEN_CRASH) == THEN_CRASH) {
+        machine_close(&net->seats[0].game);
+    }
     if (way & THEN_WAIT) {
         network_run(net, net->frame);
     }

@@ -1,5 +1,5 @@
-// Eight machines on a bad network, which die, join, leave, crash and are cut off.
-// BRAMBLE_SEEDS sets how many runs there are.
+// Eight machines on a bad network, hosts among them, which die, join, leave, crash, stall and are
+// cut off. BRAMBLE_SEEDS sets how many runs there are.
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,13 +8,13 @@
 enum {
     PIGS = 6,
     TURNS = 24,
-    MAX_EPOCHS = 4096,
-    MAX_DEEDS = 4096,
+    MAX_GRANTS = 4096,
+    MAX_DEEDS = 1024,
 };
 
 #define TURN (400 * BRM_MILLISECOND)
-// Long enough for the host to have heard of any change.
-#define STEADY (4 * BRM_SECOND)
+// Long enough for any host to have heard of a change, though it had to be elected first.
+#define STEADY (8 * BRM_SECOND)
 
 #define CHECK(condition)                                                                        \
     do {                                                                                        \
@@ -23,25 +23,33 @@ enum {
         }                                                                                       \
     } while (0)
 
+typedef struct grant {
+    uint64_t epoch;
+    brm_entity creature;
+    brm_peer owner;
+} grant;
+
+typedef struct witness {
+    bool is_living, is_leaving;
+    bool has_wavered; // it has not been a candidate all along
+    brm_time changed_at, healed_at;
+    // Since it joined, or was reset.
+    uint32_t deeds[MAX_DEEDS]; // serials
+    int deed_count;
+    blow last[PIGS + 1], before_reset[PIGS + 1];
+} witness;
+
 static struct {
     network *net;
     int seed;
-    brm_peer owners[MAX_EPOCHS]; // plus 1
-    uint32_t deeds[MAX_DEEDS];   // serials, in the host's order
-    int deed_count;
-    struct {
-        bool is_living, is_leaving;
-        brm_time changed_at, healed_at;
-        int next_deed; // -1 before its first
-    } seats[SEATS];
-    bool was_harmed[FIRST_PLAYER]; // by peer
-    bool may_repeat[PIGS + 1];
-    brm_peer last_owner[PIGS + 1];
+    bool has_partitions, has_drops;
+    grant grants[MAX_GRANTS]; // a hash table
+    witness seats[SEATS];
 } run;
 
 // Over all seeds, to show that the hard cases came up.
 static struct {
-    int grants, rival_owners, destroyed, repeats;
+    int grants, rival_owners, rival_hosts, hosts_killed, resets, destroyed, blows;
 } seen;
 
 static bool is_live(int number)
@@ -50,93 +58,154 @@ static bool is_live(int number)
     return game->session != NULL && machine_info(game).state == BRM_NET_LIVE;
 }
 
-static void check_deed(int number, const brm_effect *effect)
+static bool is_host(int number)
+{
+    const machine *game = MACHINE(run.net, number);
+    return is_live(number) && machine_info(game).host == machine_info(game).self;
+}
+
+static int number_of(const machine *self)
+{
+    return (int)((const seat *)self - run.net->seats);
+}
+
+// Every machine sees a pig's blows numbered one after another, from owners that never overlap.
+static void check_deed(witness *self, const brm_effect *effect)
 {
     blow deed;
+    blow *last = &self->last[effect->replica->creature];
     memcpy(&deed, effect->bytes, sizeof deed);
-    CHECK(deed.striker == effect->replica->owner && deed.epoch == effect->replica->epoch);
-    int *next = &run.seats[number].next_deed;
-    if (number == 0) {
-        brm_entity id = effect->replica->creature;
-        int last = MACHINE(run.net, 0)->pigs[id].last_blow;
-        CHECK(deed.chops == last + 1 || (run.may_repeat[id] && deed.chops == last));
-        CHECK(run.deed_count < MAX_DEEDS);
-        seen.repeats += deed.chops == last;
-        run.may_repeat[id] = false;
-        run.deeds[run.deed_count++] = deed.serial;
-        return;
+    CHECK(deed.striker == effect->teller);
+    CHECK(last->serial == 0 || (deed.chops == last->chops + 1 && deed.epoch >= last->epoch));
+    // Only a partition undoes what a machine that is still there has seen.
+    CHECK(run.has_partitions || deed.chops > self->before_reset[effect->replica->creature].chops);
+    CHECK(self->deed_count < MAX_DEEDS);
+    self->deeds[self->deed_count++] = deed.serial;
+    *last = deed;
+}
+
+// On any machine, in any half of the session, an epoch means one grant.
+static void check_grant(const brm_replica *known)
+{
+    size_t place = (size_t)(known->epoch * 0x9e3779b97f4a7c15U >> 52);
+    for (size_t tries = 0; run.grants[place].epoch != 0 && run.grants[place].epoch != known->epoch;
+         tries++) {
+        CHECK(tries < MAX_GRANTS);
+        place = (place + 1) % MAX_GRANTS;
     }
-    for (int i = 0; *next < 0 && i < run.deed_count; i++) {
-        *next = run.deeds[i] == deed.serial ? i : -1;
+    grant *first = &run.grants[place];
+    if (first->epoch == 0) {
+        *first = (grant){known->epoch, known->creature, known->owner};
+        seen.grants++;
     }
-    CHECK(*next >= 0 && *next < run.deed_count && run.deeds[(*next)++] == deed.serial);
+    CHECK(first->creature == known->creature && first->owner == known->owner);
 }
 
 static void check_effect(machine *self, const brm_effect *effect)
 {
-    int number = (int)((seat *)self - run.net->seats);
-    const brm_replica *known = effect->replica;
-    bool is_hosts_pig = number == 0 && !known->is_player;
+    int number = number_of(self);
     if (effect->kind == BRM_EFFECT_GRANT) {
-        CHECK(known->epoch < MAX_EPOCHS);
-        run.owners[known->epoch] = number == 0 ? known->owner + 1 : run.owners[known->epoch];
-        CHECK(run.owners[known->epoch] == known->owner + 1);
-    }
-    if (effect->kind == BRM_EFFECT_GRANT && is_hosts_pig) {
-        run.may_repeat[known->creature] |= run.was_harmed[run.last_owner[known->creature]];
-        run.last_owner[known->creature] = known->owner;
-        seen.grants++;
+        check_grant(effect->replica);
     } else if (effect->kind == BRM_EFFECT_DEED) {
-        check_deed(number, effect);
-    } else if (effect->kind == BRM_EFFECT_VANISH && is_hosts_pig) {
+        check_deed(&run.seats[number], effect);
+    } else if (effect->kind == BRM_EFFECT_VANISH && !effect->replica->is_player &&
+               is_host(number)) {
         seen.destroyed++;
-        for (int i = 0; i < SEATS; i++) {
-            bool is_steady = run.net->now - run.seats[i].changed_at > (i == 0 ? 0 : STEADY);
-            CHECK(!(is_live(i) && run.seats[i].is_living && !run.seats[i].is_leaving &&
-                    !run.net->seats[i].is_cut_off && is_steady));
+        for (int i = 0; i < SEATS && !run.has_partitions; i++) {
+            const witness *other = &run.seats[i];
+            bool is_steady = run.net->now - other->changed_at > (i == number ? 0 : STEADY);
+            CHECK(!(is_live(i) && other->is_living && !other->is_leaving && is_steady));
         }
     }
+}
+
+static void forget_deeds(machine *self)
+{
+    witness *own = &run.seats[number_of(self)];
+    seen.resets++;
+    own->deed_count = 0;
+    memcpy(own->before_reset, own->last, sizeof own->last);
+    memset(own->last, 0, sizeof own->last);
 }
 
 static void add_player(machine *self, brm_peer peer, bool is_present)
 {
     CHECK(peer < FIRST_PLAYER);
-    if (is_present) {
+    if (is_present && is_host(number_of(self))) {
         spawn_player(self, peer, (float)roll(&run.net->luck, 100));
     }
 }
 
+// Some come back from a crash as themselves.
 static void join(int number)
 {
-    machine_close(MACHINE(run.net, number));
-    network_seat(run.net, number, NULL)->on_effect = check_effect;
-    run.seats[number].is_living = true;
-    run.seats[number].is_leaving = false;
-    run.seats[number].next_deed = -1;
+    network *net = run.net;
+    brm_net_def def = {.identity = number % 2 == 0 ? (uint64_t)number + 1 : 0,
+                       .timeout = run.has_drops ? 2500 * BRM_MILLISECOND : 0};
+    machine_close(MACHINE(net, number));
+    for (int i = 0; i < SEATS; i++) {
+        net->door = is_host(i) ? i : net->door;
+    }
+    machine *game = network_seat(net, number, &def);
+    game->on_effect = check_effect;
+    game->on_presence = add_player;
+    game->on_reset = forget_deeds;
+    game->ring = PIGS;
+    run.seats[number] =
+        (witness){.is_living = true, .has_wavered = net->now > 0, .changed_at = net->now};
+}
+
+static bool has_company(int number)
+{
+    for (int i = 0; i < SEATS; i++) {
+        if (i != number && is_live(i) && !run.seats[i].is_leaving) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void disturb(int number, int way)
 {
     network *net = run.net;
     machine *game = MACHINE(net, number);
-    run.seats[number].changed_at = net->now;
-    if (game->session == NULL || machine_info(game).state > BRM_NET_LIVE) {
+    witness *own = &run.seats[number];
+    if (!is_live(number) &&
+        (game->session == NULL || way < 3 || machine_info(game).state != BRM_NET_JOINING)) {
         join(number);
-    } else if (way < 4 || number == 0) {
-        run.seats[number].is_living ^= true;
-        brm_net_set_living(game->session, run.seats[number].is_living);
+    } else if (way >= 7 && run.has_partitions) {
+        net->seats[number].is_stalled = way == 7;
+        net->seats[number].side = way == 7 ? 0 : way - 7;
+        own->healed_at = net->now + roll(&net->luck, 7000) * BRM_MILLISECOND;
+    } else if (way < 4 || !has_company(number)) {
+        own->is_living ^= true;
+        own->has_wavered = true;
+        own->changed_at = net->now;
+        brm_net_set_living(game->session, own->is_living);
     } else if (way == 4) {
-        run.seats[number].is_leaving = true;
+        own->is_leaving = own->has_wavered = true;
         brm_net_leave(game->session);
     } else {
-        if (machine_info(game).self < FIRST_PLAYER) {
-            run.was_harmed[machine_info(game).self] = true;
+        own->has_wavered = true;
+        seen.hosts_killed += is_host(number);
+        network_crash(net, number);
+    }
+}
+
+static void count_rivals(void)
+{
+    int hosts = 0;
+    for (int i = 0; i < SEATS; i++) {
+        hosts += is_host(i);
+    }
+    seen.rival_hosts += hosts > 1;
+    for (brm_entity id = 1; id <= PIGS; id++) {
+        int thinkers = 0;
+        for (int i = 0; i < SEATS; i++) {
+            const brm_replica *known = brm_net_find(MACHINE(run.net, i)->session, id);
+            thinkers += known != NULL && known->is_mine;
         }
-        net->seats[number].is_cut_off = true;
-        run.seats[number].healed_at = net->now + roll(&net->luck, 3000) * BRM_MILLISECOND;
-        if (way == 5) {
-            network_crash(net, number);
-        }
+        seen.rival_owners += thinkers > 1;
     }
 }
 
@@ -144,29 +213,33 @@ static void take_turn(bool is_calm)
 {
     network *net = run.net;
     for (int i = 0; i < SEATS; i++) {
-        if (net->seats[i].is_cut_off && (is_calm || net->now >= run.seats[i].healed_at)) {
-            net->seats[i].is_cut_off = false;
-            run.seats[i].changed_at = net->now;
+        if (is_calm || net->now >= run.seats[i].healed_at) {
+            net->seats[i].side = 0;
+            net->seats[i].is_stalled = false;
+        }
+        // The machine that it asked has gone.
+        if (MACHINE(net, i)->session != NULL &&
+            machine_info(MACHINE(net, i)).state == BRM_NET_JOINING &&
+            net->now - run.seats[i].changed_at > 2 * BRM_SECOND) {
+            join(i);
         }
     }
     // Some seeds are deadly enough to leave no candidate.
     for (int i = 0; !is_calm && i < 1 + run.seed % 3; i++) {
         int number = roll(&net->luck, SEATS);
-        disturb(number, roll(&net->luck, 8));
+        disturb(number, roll(&net->luck, 10));
     }
-    if (!is_calm) {
-        brm_entity id = 1 + (brm_entity)roll(&net->luck, PIGS);
-        brm_net_hand_over(MACHINE(net, 0)->session, id, (brm_peer)roll(&net->luck, 12));
+    for (int i = 0; !is_calm && i < SEATS; i++) {
+        if (is_host(i) && !net->seats[i].is_stalled) {
+            brm_entity id = 1 + (brm_entity)roll(&net->luck, PIGS);
+            brm_net_hand_over(MACHINE(net, i)->session, id, (brm_peer)roll(&net->luck, 12));
+            if (roll(&net->luck, 10) == 0) {
+                disturb(i, 4 + roll(&net->luck, 6));
+            }
+        }
     }
     network_run(net, TURN);
-    for (brm_entity id = 1; id <= PIGS; id++) {
-        int thinkers = 0;
-        for (int i = 0; i < SEATS; i++) {
-            const brm_replica *known = brm_net_find(MACHINE(net, i)->session, id);
-            thinkers += known != NULL && known->is_mine;
-        }
-        seen.rival_owners += thinkers > 1;
-    }
+    count_rivals();
 }
 
 static bool is_running(const machine *owner, brm_agent agent, const char *node)
@@ -176,35 +249,85 @@ static bool is_running(const machine *owner, brm_agent agent, const char *node)
     return status == BRM_RUNNING;
 }
 
-static void check_agreement(brm_entity id)
+// NULL if the pig was destroyed.
+static const machine *find_owner(brm_entity id)
 {
     const machine *owner = NULL;
-    const brm_replica *truth = NULL;
     for (int i = 0; i < SEATS; i++) {
         const brm_replica *known = brm_net_find(MACHINE(run.net, i)->session, id);
         if (known != NULL && known->is_mine) {
             CHECK(owner == NULL);
             owner = MACHINE(run.net, i);
-            truth = known;
         }
     }
+    return owner;
+}
+
+static void check_agreement(brm_entity id)
+{
+    const machine *owner = find_owner(id);
+    const brm_replica *truth = owner != NULL ? brm_net_find(owner->session, id) : NULL;
     for (int i = 0; i < SEATS; i++) {
         const brm_replica *known = brm_net_find(MACHINE(run.net, i)->session, id);
         const pig *shown = &MACHINE(run.net, i)->pigs[id];
         CHECK(!is_live(i) || (known != NULL) == (truth != NULL));
-        if (known == NULL || truth == NULL) {
+        CHECK(truth != NULL || run.seats[i].has_wavered || run.has_drops);
+        if (!is_live(i) || truth == NULL) {
             continue;
         }
-        brm_value chops;
-        brm_get(owner->world, truth->agent, brm_find_var(owner->world, "chops"), &chops);
         CHECK(known->owner == truth->owner && known->epoch == truth->epoch);
-        CHECK(shown->chops == chops.as_int);
+        CHECK(shown->chops == machine_read(owner, id, "chops"));
+        CHECK(run.seats[i].last[id].serial == 0 || run.seats[i].last[id].chops == shown->chops);
         CHECK(shown->walking == is_running(owner, truth->agent, "walk"));
         CHECK(shown->calm == is_running(owner, truth->agent, "calm"));
         CHECK(shown->cross == is_running(owner, truth->agent, "cross"));
         CHECK(known->placement.position.x == truth->placement.position.x);
         CHECK(known->placement.position.z == truth->placement.position.z);
-        CHECK(i == 0 || run.seats[i].next_deed < 0 || run.seats[i].next_deed == run.deed_count);
+    }
+}
+
+// The blows are of depths 1, 2, 3 and so on, so one lost cannot hide one repeated.
+static void check_wounds(brm_entity striker, brm_entity victim)
+{
+    const machine *owners[] = {find_owner(striker), find_owner(victim)};
+    if (owners[0] != NULL && owners[1] != NULL) {
+        int32_t blows = machine_read(owners[0], striker, "chops");
+        CHECK(machine_read(owners[1], victim, "wounds") == blows);
+        CHECK(machine_read(owners[1], victim, "depths") == blows * (blows + 1) / 2);
+        seen.blows += blows;
+    }
+}
+
+static void check_one_history(int number, int other)
+{
+    const witness *a = &run.seats[number];
+    const witness *b = &run.seats[other];
+    CHECK(machine_info(MACHINE(run.net, number)).host ==
+          machine_info(MACHINE(run.net, other)).host);
+    for (int i = 1; i <= a->deed_count && i <= b->deed_count; i++) {
+        CHECK(a->deeds[a->deed_count - i] == b->deeds[b->deed_count - i]);
+    }
+}
+
+static void check_the_end(void)
+{
+    int hosts = 0;
+    for (int i = 0; i < SEATS; i++) {
+        hosts += is_host(i);
+        for (int j = 0; j < i; j++) {
+            if (is_live(i) && is_live(j)) {
+                check_one_history(i, j);
+            }
+        }
+        if (is_live(i)) {
+            brm_net_info info = machine_info(MACHINE(run.net, i));
+            CHECK(info.malformed + info.minds_lost == 0 && !run.seats[i].is_leaving);
+        }
+    }
+    CHECK(hosts == 1);
+    for (brm_entity id = 1; id <= PIGS; id++) {
+        check_agreement(id);
+        check_wounds(id, id % PIGS + 1);
     }
 }
 
@@ -214,6 +337,8 @@ static void play(int seed)
     memset(&run, 0, sizeof run);
     run.net = net;
     run.seed = seed;
+    run.has_partitions = seed % 4 != 0;
+    run.has_drops = seed % 4 == 3;
     net->loss = 20;
     net->duplication = 10;
     net->delay = 20 * BRM_MILLISECOND;
@@ -221,35 +346,45 @@ static void play(int seed)
     for (int i = 0; i < SEATS; i++) {
         join(i);
     }
-    MACHINE(net, 0)->on_presence = add_player;
-    network_run(net, BRM_SECOND);
+    for (int i = 0; i < SEATS; i++) {
+        while (!is_live(i)) {
+            CHECK(net->now < STEADY);
+            network_run(net, net->frame);
+        }
+    }
     for (brm_entity id = 1; id <= PIGS; id++) {
         CHECK(spawn_pig(MACHINE(net, 0), id, (float)roll(&net->luck, 100)) == BRM_OK);
     }
+    network_run(net, BRM_SECOND);
     for (int turn = 0; turn <= TURNS; turn++) {
         take_turn(turn == TURNS);
     }
-    settle(net);
-    network_run(net, 4 * BRM_SECOND);
-    for (brm_entity id = 1; id <= PIGS; id++) {
-        check_agreement(id);
-    }
     for (int i = 0; i < SEATS; i++) {
-        CHECK(!is_live(i) ||
-              machine_info(MACHINE(net, i)).malformed + machine_info(MACHINE(net, i)).minds_lost ==
-                  0);
+        MACHINE(net, i)->is_idle = true;
     }
+    network_run(net, STEADY);
+    // Else a pig could still be waiting for a machine that has crashed.
+    for (int i = 0; i < SEATS; i++) {
+        brm_net_set_living(MACHINE(net, i)->session, true);
+    }
+    network_run(net, STEADY / 2);
+    settle(net);
+    network_run(net, STEADY / 2);
+    check_the_end();
     network_close(net);
 }
 
-TEST(one_owner_no_loss_and_agreement_in_the_end)
+TEST(one_owner_no_loss_each_blow_once_and_agreement_in_the_end)
 {
     const char *asked = getenv("BRAMBLE_SEEDS");
     long seeds = asked != NULL ? strtol(asked, NULL, 10) : 1000;
     for (int seed = 1; seed <= seeds; seed++) {
         play(seed);
     }
-    print_message("%ld seeds: %d grants, %d sightings of two thinkers, %d destroyed, %d repeats\n",
-                  seeds, seen.grants, seen.rival_owners, seen.destroyed, seen.repeats);
-    assert_true(seen.grants > 10 * seeds && seen.rival_owners > seeds && seen.destroyed > 0);
+    print_message("%ld seeds: %d hosts killed, %d grants, %d blows, %d destroyed; sightings of two "
+                  "thinkers %d, and of two hosts %d; %d resets\n",
+                  seeds, seen.hosts_killed, seen.grants, seen.blows, seen.destroyed,
+                  seen.rival_owners, seen.rival_hosts, seen.resets);
+    assert_true(seen.grants > 10 * seeds && seen.blows > 50 * seeds && seen.hosts_killed > seeds);
+    assert_true(seen.rival_owners > seeds && seen.rival_hosts > seeds / 2 && seen.destroyed > 0);
 }

@@ -9,12 +9,17 @@ enum {
     GOODBYE,
     STREAM,
     MOVES,
+    REPORT,
+    BATCH, // no kind of packet: a stream packet that holds one frame
     DEED = 5,
-    GRANT = 14,
+    SPAWN = 14,
+    DISBAND = 17,
+    GRANT = 22,
 };
 
 // What the tap has learnt of seat 2, which owns no pig.
-static uint64_t nonce, next_segment;
+static uint64_t nonce, link, next_segment;
+static uint64_t batch = 1000; // later than any that it has sent
 static uint8_t answer[BRM_NET_MAX_PACKET];
 
 static void tap(network *net, const flight *packet)
@@ -25,6 +30,7 @@ static void tap(network *net, const flight *packet)
         memcpy(answer, packet->bytes, packet->length);
     } else if (packet->to == 2 && take_fixed(&in, 1) == STREAM) {
         nonce = take_fixed(&in, 4);
+        link = take_u32(&in);
         take_u32(&in);
         next_segment = take_u32(&in);
     }
@@ -41,12 +47,16 @@ static network *open_tapped_party(void)
 static void send_as_seat_2(network *net, int kind, const uint8_t *body, size_t length)
 {
     brm_buffer packet = {.allocator = &(brm_allocator){0}};
-    put_fixed(&packet, (uint64_t)kind, 1);
+    put_fixed(&packet, (uint64_t)(kind == BATCH ? STREAM : kind), 1);
     put_fixed(&packet, nonce, 4);
-    put_number(&packet, 2);
-    if (kind == STREAM) {
-        put_fixed(&packet, 0, 2);
+    put_number(&packet, link);
+    if (kind == STREAM || kind == BATCH) {
+        put_fixed(&packet, 0, 3);
         put_number(&packet, next_segment++);
+    }
+    if (kind == BATCH) {
+        put_number(&packet, length + 2);
+        put_number(&packet, ++batch);
     }
     brm_buffer_add(&packet, body, length);
     network_inject(net, 2, 0, packet.bytes, packet.length);
@@ -73,15 +83,17 @@ TEST(only_the_owner_in_its_own_epoch_is_believed)
     uint8_t own_epoch = (uint8_t)brm_net_find(host->session, FIRST_PLAYER + 2)->epoch;
     host->on_effect = count_deeds;
     deeds = 0;
-    SEND(net, STREAM, 3, DEED, 1, pigs_epoch);
-    SEND(net, STREAM, 3, DEED, FIRST_PLAYER + 2, own_epoch - 1);
-    SEND(net, STREAM, 4, GRANT, FIRST_PLAYER + 2, own_epoch, 2);
-    SEND(net, MOVES, 2, 127, 2, 0, 0, 0, 0);
-    SEND(net, MOVES, 1, 127, 2, 0, 0, 0, 0);
-    assert_int_equal(machine_info(host).unauthorised, 5);
+    SEND(net, BATCH, 4, DEED, 1, pigs_epoch, 0);
+    SEND(net, BATCH, 4, DEED, FIRST_PLAYER + 2, own_epoch - 1, 0);
+    SEND(net, BATCH, 4, GRANT, FIRST_PLAYER + 2, own_epoch, 2);
+    SEND(net, BATCH, 10, SPAWN, 9, 0, 0, 0, 0, 0, 0, 0, 0);
+    SEND(net, BATCH, 1, DISBAND);
+    SEND(net, MOVES, 2, 127, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0);
+    SEND(net, MOVES, 1, 127, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0);
+    assert_int_equal(machine_info(host).unauthorised, 7);
     assert_int_equal(deeds, 0);
     assert_true(brm_net_find(host->session, 1)->latest.position.x == 120);
-    SEND(net, STREAM, 3, DEED, FIRST_PLAYER + 2, own_epoch);
+    SEND(net, BATCH, 4, DEED, FIRST_PLAYER + 2, own_epoch, 0);
     assert_int_equal(deeds, 1);
     assert_int_equal(machine_info(host).malformed, 0);
 }
@@ -94,18 +106,19 @@ TEST(what_is_malformed_or_oversized_is_counted_and_harms_no_one)
     network_inject(net, 2, 0, large, 0);
     network_inject(net, 2, 0, large, 20);
     SEND(net, MOVES, 2, 127, 2, 0);
-    SEND(net, STREAM, 1, 99);
-    SEND(net, STREAM, 6, 0, FIRST_PLAYER + 2, 3, 't', '\n', 0);
+    SEND(net, BATCH, 1, 99);
+    SEND(net, BATCH, 6, 0, FIRST_PLAYER + 2, 3, 't', '\n', 0);
+    SEND(net, REPORT, 1, 2, 3);
     brm_net_info info = machine_info(MACHINE(net, 0));
     assert_int_equal(info.oversized, 1);
-    assert_int_equal(info.malformed, 5);
+    assert_int_equal(info.malformed, 6);
     assert_int_equal(info.peers, 3);
 }
 
-TEST(a_message_past_the_limit_drops_its_sender)
+TEST(a_frame_past_the_limit_drops_its_sender)
 {
     network *net = open_tapped_party();
-    SEND(net, STREAM, 0xff, 0xff, 0x7f);
+    SEND(net, STREAM, 0xff, 0xff, 0xff, 0xff, 0x7f);
     network_run(net, 200 * BRM_MILLISECOND);
     assert_int_equal(machine_info(MACHINE(net, 2)).state, BRM_NET_DROPPED);
     assert_int_equal(machine_info(MACHINE(net, 1)).peers, 2);
@@ -129,12 +142,12 @@ TEST(a_full_session_says_so)
     network *net = open_network();
     network_seat(net, 0, NULL);
     machine *first = network_seat(net, 1, NULL);
-    for (int i = 0; i < BRM_NET_MAX_PEERS; i++) {
-        network_run(net, net->frame);
+    for (int i = 1; i < BRM_NET_MAX_PEERS; i++) {
+        network_run(net, 5 * net->frame);
+        assert_int_equal(machine_info(first).self, i);
         network_crash(net, 1);
         network_seat(net, 1, NULL);
-        net->frame = BRM_MILLISECOND;
     }
-    network_run(net, 5 * BRM_MILLISECOND);
+    network_run(net, 5 * net->frame);
     assert_int_equal(machine_info(first).state, BRM_NET_FULL);
 }

@@ -3,11 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char pig_brain[] = "var chops: int; task walk; task refuse; action strike(chops: int)\n"
-                         "graph moods { state calm { after(700ms) -> cross }\n"
-                         "  state cross { after(400ms) -> calm } }\n"
-                         "tree pig with moods {\n"
-                         "  selector { refuse; walk }; set chops += 1; strike(chops) }\n";
+const char pig_brain[] =
+    "var chops: int; task walk; task refuse; action strike(chops: int)\n"
+    "const toll: int = 1; var wounds: int; var depths: int; event wound(depth: int)\n"
+    "graph moods { state calm { after(700ms) -> cross }\n"
+    "  state cross { after(400ms) -> calm } }\n"
+    "tree pig with moods {\n"
+    "  always on(wound) { set wounds += toll; set depths += wound.depth }\n"
+    "  selector { refuse; walk }; set chops += 1; strike(chops) }\n";
 
 static void require(bool holds)
 {
@@ -37,6 +40,9 @@ static void resume_walk(const brm_call *call)
 static brm_status walk(const brm_call *call)
 {
     uint32_t *steps = call->state;
+    if (((const machine *)call->context)->is_idle) {
+        return BRM_RUNNING;
+    }
     ((pig *)call->user)->position.z += 0.125F;
     return ++*steps < STEPS_PER_WALK ? BRM_RUNNING : BRM_SUCCESS;
 }
@@ -58,6 +64,9 @@ static bool strike(const brm_call *call)
     deed.serial = ++serial;
     deed.epoch = known != NULL ? known->epoch : 0;
     deed.chops = call->args[0].as_int;
+    if (known != NULL && known->creature <= self->ring) {
+        wound(self, known->creature, known->creature % self->ring + 1, deed.chops);
+    }
     return known != NULL &&
            brm_net_tell(self->session, known->creature, &deed, sizeof deed) == BRM_OK;
 }
@@ -135,10 +144,19 @@ static void take_presence(void *context, brm_peer peer, bool is_present)
     }
 }
 
+static void take_reset(void *context)
+{
+    machine *self = context;
+    if (self->on_reset != NULL) {
+        self->on_reset(self);
+    }
+}
+
 brm_result machine_open(machine *self, const brm_program *program, brm_net_def def)
 {
     static const char *const variables[] = {"chops"};
     brm_task_def walking = {.size = sizeof walking,
+                            .context = self,
                             .start = start_walk,
                             .update = walk,
                             .state = {.size = sizeof(uint32_t), .resume = resume_walk}};
@@ -157,6 +175,7 @@ brm_result machine_open(machine *self, const brm_program *program, brm_net_def d
     def.handover = &handover;
     def.effect = take_effect;
     def.presence = take_presence;
+    def.reset = take_reset;
     def.context = self;
     return brm_net_create(&def, &self->session);
 }
@@ -191,6 +210,21 @@ brm_net_info machine_info(const machine *self)
     brm_net_info info = {.size = sizeof info};
     require(brm_describe_net(self->session, &info) == BRM_OK);
     return info;
+}
+
+int32_t machine_read(const machine *self, brm_entity id, const char *variable)
+{
+    const brm_replica *known = brm_net_find(self->session, id);
+    brm_value value;
+    require(known != NULL && brm_get(self->world, known->agent, brm_find_var(self->world, variable),
+                                     &value) == BRM_OK);
+    return value.as_int;
+}
+
+brm_result wound(machine *self, brm_entity from, brm_entity to, int32_t depth)
+{
+    brm_value data = brm_int(depth);
+    return brm_net_post(self->session, &(brm_letter){from, to, "wound", &data, 1});
 }
 
 brm_result spawn_pig(machine *host, brm_entity id, float x)

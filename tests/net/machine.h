@@ -1,5 +1,6 @@
 // One machine of a tiny co-op game. A pig walks for six steps, counts a chop and strikes a blow,
-// over and over, while a graph changes its mood. Whatever goes wrong here aborts.
+// over and over, while a graph changes its mood. It counts the wounds that are posted to it.
+// Whatever goes wrong here aborts.
 #ifndef TESTS_NET_MACHINE_H
 #define TESTS_NET_MACHINE_H
 
@@ -37,11 +38,14 @@ typedef struct machine {
     brm_tree tree;
     brm_net *session;
     pig pigs[MAX_ENTITY + 1];
-    bool is_frozen; // its brains are not stepped
+    bool is_frozen;  // its brains are not stepped
+    bool is_idle;    // they are, but no walk ends
+    brm_entity ring; // each of this many pigs wounds the next with its blows
     brm_time game_time;
     // Optional; they come before the machine's own handling.
     void (*on_effect)(struct machine *self, const brm_effect *effect);
     void (*on_presence)(struct machine *self, brm_peer peer, bool is_present);
+    void (*on_reset)(struct machine *self);
     void *context;
 } machine;
 
@@ -56,6 +60,9 @@ void machine_close(machine *self);
 void machine_think(machine *self, brm_time elapsed);
 
 brm_net_info machine_info(const machine *self);
+// A variable of a pig that is its own.
+int32_t machine_read(const machine *self, brm_entity id, const char *variable);
+brm_result wound(machine *self, brm_entity from, brm_entity to, int32_t depth);
 brm_result spawn_pig(machine *host, brm_entity id, float x);
 brm_result spawn_player(machine *host, brm_peer peer, float x);
 

@@ -40,7 +40,9 @@ static void send_packet(void *context, uint64_t address, const void *bytes, size
 {
     seat *sender = context;
     network *net = sender->net;
-    flight packet = {0, (int)(sender - net->seats), (int)address, length, (uint8_t *)bytes};
+    // A fuzzed host may name any address.
+    int to = address == 0 ? sender->door : (int)((address - 1) % SEATS);
+    flight packet = {0, (int)(sender - net->seats), to, length, (uint8_t *)bytes};
     if (length > BRM_NET_MAX_PACKET) {
         abort();
     }
@@ -48,7 +50,8 @@ static void send_packet(void *context, uint64_t address, const void *bytes, size
         net->tap(net, &packet);
     }
     for (int copies = 1 + (roll(&net->luck, 100) < net->duplication); copies > 0; copies--) {
-        if (sender->is_cut_off || roll(&net->luck, 100) < net->loss) {
+        if (sender->is_cut_off || sender->side != net->seats[to].side ||
+            roll(&net->luck, 100) < net->loss) {
             continue;
         }
         if (net->flight_count == net->flight_capacity) {
@@ -64,15 +67,18 @@ static void send_packet(void *context, uint64_t address, const void *bytes, size
 machine *network_seat_with(network *net, int number, const brm_program *program, brm_net_def def)
 {
     seat *place = &net->seats[number];
-    def.is_host = number == 0;
+    def.is_host = number == 0 && !net->has_begun;
+    net->has_begun |= def.is_host;
     def.nonce = (uint32_t)roll(&net->luck, INT32_MAX);
     def.send = send_packet;
     def.send_context = place;
     place->net = net;
-    place->is_cut_off = false;
+    place->is_cut_off = place->is_stalled = false;
+    place->door = net->door;
     // No two machines share a clock.
     place->clock_offset = roll(&net->luck, 1000) * BRM_SECOND;
     machine_open(&place->game, program, def);
+    brm_net_trust_transport(place->game.session);
     place->game.game_time = roll(&net->luck, 1000) * BRM_SECOND;
     return &place->game;
 }
@@ -92,8 +98,8 @@ void network_inject(network *net, int from, int to, const void *bytes, size_t le
 {
     const seat *place = &net->seats[to];
     if (!place->is_cut_off) {
-        brm_net_receive(place->game.session, net->now + place->clock_offset, (uint64_t)from, bytes,
-                        length);
+        brm_net_receive(place->game.session, net->now + place->clock_offset, (uint64_t)from + 1,
+                        bytes, length);
     }
 }
 
@@ -104,7 +110,7 @@ static void deliver(network *net)
     size_t kept = 0;
     for (size_t i = 0; i < net->flight_count; i++) {
         flight packet = net->flights[i];
-        if (i < count && packet.due <= net->now) {
+        if (i < count && packet.due <= net->now && !net->seats[packet.to].is_stalled) {
             network_inject(net, packet.from, packet.to, packet.bytes, packet.length);
             free(packet.bytes);
         } else {
@@ -120,7 +126,7 @@ void network_run(network *net, brm_time duration)
         net->now += net->frame;
         deliver(net);
         for (seat *place = net->seats; place < net->seats + SEATS; place++) {
-            if (place->game.session != NULL) {
+            if (place->game.session != NULL && !place->is_stalled) {
                 machine_think(&place->game, net->frame);
                 brm_net_update(place->game.session, net->now + place->clock_offset);
             }

@@ -1,4 +1,5 @@
-// Machines on a simulated network. Seat 0 is the host's, and a seat's number is its address.
+// Machines on a simulated network. The first in seat 0 begins the session. A seat's address is
+// its number plus 1.
 #ifndef TESTS_NET_NETWORK_H
 #define TESTS_NET_NETWORK_H
 
@@ -13,6 +14,9 @@ typedef struct seat {
     machine game; // first, so that a machine can be cast to its seat
     struct network *net;
     bool is_cut_off;
+    int side;        // of a partition
+    bool is_stalled; // it is not updated, and its packets wait
+    int door;        // the seat that it joined
     brm_time clock_offset;
 } seat;
 
@@ -26,6 +30,8 @@ typedef struct flight {
 typedef struct network {
     brm_program *program;
     seat seats[SEATS];
+    bool has_begun;
+    int door; // the seat that newcomers join
     brm_time now, frame;
     brm_time delay, jitter;
     int loss, duplication; // in hundredths

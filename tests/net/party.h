@@ -43,6 +43,14 @@ static inline brm_peer owner_on(network *net, int number, brm_entity creature)
     return known != NULL ? known->owner : BRM_NO_PEER;
 }
 
+static inline void run_until_blow(network *net, int seat_number, int chops)
+{
+    for (int i = 0; i < 400 && MACHINE(net, seat_number)->pigs[1].last_blow < chops; i++) {
+        network_run(net, net->frame);
+    }
+    assert_int_equal(MACHINE(net, seat_number)->pigs[1].last_blow, chops);
+}
+
 // Stops every brain, and lets the news arrive.
 static inline void settle(network *net)
 {

@@ -3,18 +3,10 @@
 #include "party.h"
 #include "support/tally.h"
 
-static void run_until_blow(network *net, int chops)
-{
-    for (int i = 0; i < 400 && MACHINE(net, 0)->pigs[1].last_blow < chops; i++) {
-        network_run(net, net->frame);
-    }
-    assert_int_equal(MACHINE(net, 0)->pigs[1].last_blow, chops);
-}
-
 TEST(only_the_nearest_player_thinks_and_all_see_it)
 {
     network *net = open_party();
-    run_until_blow(net, 3);
+    run_until_blow(net, 0, 3);
     network_run(net, 100 * BRM_MILLISECOND);
     settle(net);
     for (int i = 0; i < 3; i++) {
@@ -33,13 +25,13 @@ TEST(only_the_nearest_player_thinks_and_all_see_it)
 TEST(a_pig_three_chops_in_goes_on_with_the_fourth)
 {
     network *net = open_party();
-    run_until_blow(net, 3);
+    run_until_blow(net, 0, 3);
     assert_int_equal(brm_net_hand_over(MACHINE(net, 0)->session, 1, 2), BRM_OK);
-    run_until_blow(net, 4);
+    run_until_blow(net, 0, 4);
     assert_int_equal(owner_on(net, 0, 1), 2);
     assert_int_equal(MACHINE(net, 0)->pigs[1].blows, 4);
     assert_int_equal(MACHINE(net, 2)->pigs[1].walks_resumed, 1);
-    run_until_blow(net, 6);
+    run_until_blow(net, 0, 6);
     const pig *before = &MACHINE(net, 1)->pigs[1];
     const pig *after = &MACHINE(net, 2)->pigs[1];
     settle(net);
@@ -51,13 +43,13 @@ TEST(a_pig_three_chops_in_goes_on_with_the_fourth)
 TEST(a_death_and_a_leaving_each_hand_over_to_the_nearest)
 {
     network *net = open_party();
-    run_until_blow(net, 2);
+    run_until_blow(net, 0, 2);
     brm_net_set_living(MACHINE(net, 1)->session, false);
-    run_until_blow(net, 4);
+    run_until_blow(net, 0, 4);
     assert_int_equal(owner_on(net, 1, 1), 2);
     assert_int_equal(owner_on(net, 0, FIRST_PLAYER + 1), 1);
     brm_net_leave(MACHINE(net, 2)->session);
-    run_until_blow(net, 8);
+    run_until_blow(net, 0, 8);
     assert_int_equal(owner_on(net, 1, 1), 0);
     assert_int_equal(MACHINE(net, 0)->pigs[1].blows, 8);
     assert_int_equal(machine_info(MACHINE(net, 2)).state, BRM_NET_LEFT);
@@ -67,11 +59,11 @@ TEST(a_death_and_a_leaving_each_hand_over_to_the_nearest)
 TEST(after_a_crash_the_brain_resumes_from_its_checkpoint)
 {
     network *net = open_party();
-    run_until_blow(net, 3);
+    run_until_blow(net, 0, 3);
     network_crash(net, 1);
     network_run(net, 1200 * BRM_MILLISECOND);
     assert_int_equal(owner_on(net, 2, 1), 2);
-    run_until_blow(net, 5);
+    run_until_blow(net, 0, 5);
     assert_int_equal(MACHINE(net, 0)->pigs[1].blows, 5);
     assert_int_equal(machine_info(MACHINE(net, 2)).minds_lost, 0);
 }
@@ -110,7 +102,7 @@ TEST(the_game_can_choose_the_owner)
 TEST(a_late_joiner_gets_the_present_state)
 {
     network *net = open_party();
-    run_until_blow(net, 3);
+    run_until_blow(net, 0, 3);
     assert_int_equal(brm_net_show(MACHINE(net, 1)->session, 1, "muddy", 6), BRM_OK);
     network_run(net, 100 * BRM_MILLISECOND);
     settle(net);
@@ -154,12 +146,12 @@ TEST(the_host_or_the_owner_can_remove_a_creature)
     }
 }
 
-TEST(another_brain_or_other_settings_are_named)
+TEST(another_constant_or_other_settings_are_named)
 {
     network *net = open_network();
-    char edited[512];
+    char edited[1024];
     memcpy(edited, pig_brain, strlen(pig_brain) + 1);
-    *strstr(edited, "700ms") = '8';
+    *strstr(edited, "1; var wounds") = '2';
     brm_program *other = compile_brain(edited);
     brm_net_def map = {.settings = "map 1", .settings_length = 6};
     network_seat(net, 0, &map);
@@ -174,31 +166,26 @@ TEST(another_brain_or_other_settings_are_named)
     brm_program_destroy(other);
 }
 
-TEST(the_session_ends_when_the_host_goes)
+static void send_nothing(void *context, uint64_t address, const void *bytes, size_t length)
 {
-    for (int is_sudden = 0; is_sudden < 2; is_sudden++) {
-        network *net = open_party();
-        net->seats[0].is_cut_off = is_sudden;
-        machine_close(MACHINE(net, 0));
-        network_run(net, is_sudden ? 5200 * BRM_MILLISECOND : 100 * BRM_MILLISECOND);
-        assert_int_equal(machine_info(MACHINE(net, 1)).state, BRM_NET_HOST_GONE);
-        assert_int_equal(machine_info(MACHINE(net, 1)).creatures, 0);
-        assert_false(MACHINE(net, 2)->pigs[1].exists);
-    }
+    (void)address, (void)bytes, (void)length;
+    ++*(int *)context;
 }
 
-TEST(a_machine_that_was_cut_off_is_told_and_nothing_of_its_counts)
+TEST(a_transport_must_be_vouched_for)
 {
-    network *net = open_party();
-    run_until_blow(net, 2);
-    net->seats[1].is_cut_off = true;
-    network_run(net, 2 * BRM_SECOND);
-    assert_true(MACHINE(net, 1)->pigs[1].walks_started > 6);
-    net->seats[1].is_cut_off = false;
-    settle(net);
-    assert_int_equal(machine_info(MACHINE(net, 1)).state, BRM_NET_DROPPED);
-    assert_int_equal(MACHINE(net, 0)->pigs[1].blows, MACHINE(net, 0)->pigs[1].last_blow);
-    assert_true(machine_info(MACHINE(net, 0)).unauthorised > 0);
+    network *net = open_network();
+    int sends = 0;
+    for (int is_host = 0; is_host < 2; is_host++) {
+        machine *game = MACHINE(net, is_host);
+        brm_net_def def = {.is_host = is_host, .send = send_nothing, .send_context = &sends};
+        assert_int_equal(machine_open(game, net->program, def), BRM_OK);
+        brm_net_receive(game->session, 0, 1, "\1\0\0\0\0\0BRMN\1", 11);
+        assert_int_equal(brm_net_update(game->session, 0), BRM_ERROR_ARGUMENT);
+        assert_int_equal(machine_info(game).state, BRM_NET_INSECURE);
+        assert_non_null(strstr(machine_info(game).summary, "brm_net_trust_transport"));
+    }
+    assert_int_equal(sends, 0);
 }
 
 TEST(any_allocation_may_fail)
@@ -217,12 +204,16 @@ TEST(any_allocation_may_fail)
             network_run(net, 600 * BRM_MILLISECOND);
             brm_net_hand_over(MACHINE(net, 0)->session, 1, 0);
             network_run(net, 600 * BRM_MILLISECOND);
+            wound(MACHINE(net, 1), 0, 1, 1);
+            brm_net_set_prop(MACHINE(net, 1)->session, 0, &(brm_prop){1, "trap", 5});
+            brm_net_leave(MACHINE(net, 0)->session);
+            network_run(net, BRM_SECOND);
             brm_peer owner = owner_on(net, 1, 1);
             bool has_failed = memory.calls >= failing;
             network_close(net);
             assert_int_equal(memory.live_bytes, 0);
             if (!has_failed) {
-                assert_int_equal(owner, 0);
+                assert_int_equal(owner, 1);
                 break;
             }
         }

@@ -93,3 +93,48 @@ TEST(a_still_creature_costs_nothing)
     }
     assert_int_equal(costs[0], costs[1]);
 }
+
+static uint64_t bytes_to_seat_2;
+
+// With the headers of IPv4, UDP and DTLS.
+static void count_bytes(network *net, const flight *packet)
+{
+    (void)net;
+    bytes_to_seat_2 += packet->to == 2 ? packet->length + 20 + 8 + 13 + 16 : 0;
+}
+
+static void destroy_program(void *program)
+{
+    brm_program_destroy(program);
+}
+
+// Each is on a long walk against the clock, so no two of its checkpoints are alike.
+TEST(a_moving_creature_in_a_crowd_costs_under_100_bytes_a_second)
+{
+    const brm_entity crowd = FIRST_PLAYER - 1;
+    brm_program *program =
+        compile_brain("var chops: int; task walk; tree pig { timeout(1000s) { walk } }");
+    after_test(destroy_program, program);
+    network *net = open_network();
+    net->program = program;
+    net->delay = 100 * BRM_MILLISECOND;
+    net->loss = 5;
+    net->tap = count_bytes;
+    gather(net);
+    for (brm_entity id = 2; id <= crowd; id++) {
+        spawn_pig(MACHINE(net, 0), id, 100);
+    }
+    settle(net);
+    bytes_to_seat_2 = 0;
+    network_run(net, 10 * BRM_SECOND);
+    uint64_t idle = bytes_to_seat_2;
+    MACHINE(net, 1)->is_frozen = false;
+    MACHINE(net, 1)->is_idle = true;
+    for (int frame = 0; frame < 200; frame++) {
+        for (brm_entity id = 1; id <= crowd; id++) {
+            MACHINE(net, 1)->pigs[id].position.z += (float)id / 100;
+        }
+        network_run(net, net->frame);
+    }
+    assert_in_range((bytes_to_seat_2 - 2 * idle) / crowd / 10, 50, 100);
+}

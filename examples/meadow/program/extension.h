@@ -21,6 +21,8 @@ typedef struct meadow_run {
     bool has_seconds;
     // The folder of .brain files that is watched for changes, or NULL.
     const char *brains;
+    // Stays in the title bar of a terminal, or is NULL.
+    const char *notice;
     // While set, frames go on and the meadow is not stepped.
     bool is_paused;
     // Set it to end the run. SIGINT and SIGTERM do.

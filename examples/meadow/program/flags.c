@@ -118,12 +118,12 @@ static void print_help(const meadow_flag *const *flags, size_t count)
         char usage[64];
         snprintf(usage, sizeof usage, "--%s %s", flags[i]->name,
                  flags[i]->value ? flags[i]->value : "");
-        printf("  %-21s %s\n", usage, flags[i]->help);
+        printf("  %-24s %s\n", usage, flags[i]->help);
     }
     puts("\nscenarios:");
     const meadow_scenario *scenario;
     for (uint32_t i = 0; (scenario = meadow_scenario_at(i)); i++) {
-        printf("  %-21s %s\n", scenario->name, scenario->summary);
+        printf("  %-24s %s\n", scenario->name, scenario->summary);
     }
 }
 

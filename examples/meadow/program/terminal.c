@@ -225,6 +225,11 @@ static void draw_title(const session *s)
     snprintf(text, sizeof text, "%dx speed", s->speed);
     ink_use(INK_BRIGHT, INK_BAR, A_BOLD);
     ink_write(0, column, COLS - column, s->run.is_paused ? "paused" : s->speed > 1 ? text : "");
+
+    int start = s->run.notice ? COLS - 1 - (int)strlen(s->run.notice) : -1;
+    if (start >= 0) {
+        ink_write(0, start, COLS - start, s->run.notice);
+    }
 }
 
 static void draw_keys(void)

@@ -28,9 +28,26 @@ static region *region_of(meadow *m, meadow_kind kind)
     return m->species[kind].is.walk_speed > 0 ? &m->creatures : &m->things;
 }
 
+// Other machines fill these slots too, so no list of the free ones is kept.
+static meadow_id take_shared_id(const meadow *m)
+{
+    uint32_t count = m->things.end - m->first_shared;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = m->first_shared + (m->first_own + i) % count;
+        const entity *old = &m->entities[slot];
+        if (!old->exists) {
+            return old->id ? old->id + (1U << SLOT_BITS) : slot;
+        }
+    }
+    return 0;
+}
+
 // 0 if there is no room.
 static meadow_id take_id(meadow *m, region *slots)
 {
+    if (slots == &m->things && m->first_shared) {
+        return take_shared_id(m);
+    }
     if (slots->first_free) {
         const entity *old = &m->entities[slots->first_free];
         slots->first_free = old->next_in_cell;
@@ -39,15 +56,8 @@ static meadow_id take_id(meadow *m, region *slots)
     return slots->end < slots->limit ? slots->end++ : 0;
 }
 
-meadow_id meadow_spawn(meadow *m, meadow_kind kind, brm_vec3 position, meadow_id home)
+entity *entity_make(meadow *m, meadow_id id, meadow_kind kind, brm_vec3 position, meadow_id home)
 {
-    if (kind >= m->species_count || !terrain_is_open(&m->land, position)) {
-        return 0;
-    }
-    meadow_id id = take_id(m, region_of(m, kind));
-    if (!id) {
-        return 0;
-    }
     species *s = &m->species[kind];
     position.y = 0;
     if (s->has.tile) {
@@ -73,12 +83,26 @@ meadow_id meadow_spawn(meadow *m, meadow_kind kind, brm_vec3 position, meadow_id
     apply_condition(m, e);
     if (!give_mind(m, e)) {
         meadow_remove(m, id);
-        return 0;
+        return NULL;
     }
     if (kind == MEADOW_FIRE) {
         e->burns_until = m->steps + SECONDS(FIRE_SECONDS);
         nature_spread_fire(m, e);
     }
+    return e;
+}
+
+meadow_id meadow_spawn(meadow *m, meadow_kind kind, brm_vec3 position, meadow_id home)
+{
+    if (kind >= m->species_count || !terrain_is_open(&m->land, position)) {
+        return 0;
+    }
+    meadow_id id = take_id(m, region_of(m, kind));
+    entity *made = id ? entity_make(m, id, kind, position, home) : NULL;
+    if (!made) {
+        return 0;
+    }
+    made->is_new = true;
     return id;
 }
 

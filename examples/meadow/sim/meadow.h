@@ -281,6 +281,17 @@ void meadow_set_remote(meadow *m, meadow_id id, bool is_remote, brm_agent agent)
 /// and REMOTE), and its look unless that is NULL.
 void meadow_mirror(meadow *m, const meadow_view *view);
 
+/// Says which of several machines this is. The things that each spawns from now on take their ids
+/// from another part of the spare room, so that an id can mean one thing on them all.
+void meadow_set_machine(meadow *m, uint32_t number);
+
+/// One of those things that this has not returned before, or 0.
+meadow_id meadow_next_new_thing(meadow *m);
+
+/// Makes a thing that another machine spawned, with the id, kind and position of `view`, in place
+/// of any other that has its room. It is SPENT if `view` is. False if there can be no such thing.
+bool meadow_mirror_thing(meadow *m, const meadow_view *view);
+
 // Species and brains.
 
 /// Strings are copied.

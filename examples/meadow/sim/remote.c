@@ -6,6 +6,11 @@ enum {
     GRACE_SECONDS = 3
 };
 
+// How far apart machines begin in the spare room. It is prime, so that few begin at one place.
+enum {
+    SLOTS_PER_MACHINE = 97
+};
+
 void meadow_set_remote(meadow *m, meadow_id id, bool is_remote, brm_agent agent)
 {
     entity *e = entity_by_id(m, id);
@@ -64,4 +69,47 @@ void meadow_mirror(meadow *m, const meadow_view *view)
     if (look) {
         set_look(m, e, look);
     }
+}
+
+void meadow_set_machine(meadow *m, uint32_t number)
+{
+    m->first_shared = m->first_shared ? m->first_shared : m->things.end;
+    m->first_own = number * SLOTS_PER_MACHINE;
+    m->things.end = m->things.limit;
+}
+
+meadow_id meadow_next_new_thing(meadow *m)
+{
+    for (uint32_t slot = m->first_shared; slot && slot < m->things.end; slot++) {
+        entity *e = &m->entities[slot];
+        if (e->is_new) {
+            e->is_new = false;
+            return e->id;
+        }
+    }
+    return 0;
+}
+
+bool meadow_mirror_thing(meadow *m, const meadow_view *view)
+{
+    uint32_t slot = view->id & SLOT_MASK;
+    if (!m->first_shared || slot < m->first_shared || slot >= m->things.end ||
+        view->kind >= m->species_count || m->species[view->kind].is.walk_speed > 0) {
+        return false;
+    }
+    entity *e = &m->entities[slot];
+    if (!e->exists || e->id != view->id || e->kind != view->kind ||
+        e->position.x != view->position.x || e->position.z != view->position.z) {
+        meadow_remove(m, e->id);
+        if (!terrain_is_open(&m->land, view->position) ||
+            !entity_make(m, view->id, view->kind, view->position, 0)) {
+            return false;
+        }
+    }
+    if (!(view->flags & MEADOW_SPENT)) {
+        set_flags(m, e, e->flags & ~(unsigned)MEADOW_SPENT);
+    } else if (!(e->flags & MEADOW_SPENT)) {
+        spend(m, e);
+    }
+    return true;
 }

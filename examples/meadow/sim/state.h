@@ -59,6 +59,7 @@ typedef struct entity {
     brm_vec3 birthplace;
     int32_t health;
     uint32_t ordinal; // Among its kind.
+    bool is_new;      // To meadow_next_new_thing().
     meadow_id container, first_inside, next_inside;
     tick burns_until, spooked_until, recovers_at, speaks_until;
     const char *look, *speech;
@@ -132,6 +133,9 @@ struct meadow {
     // By slot: whether it has orders. A byte each, so that threads do not share a word's bits.
     uint8_t *has_orders;
     region creatures, things;
+    // The first slot for things that machines share, and where this one begins to look for a free
+    // one; 0 on a machine that is alone.
+    uint32_t first_shared, first_own;
     mind_link *links; // By agent index.
     uint32_t agent_capacity;
     grid grid;
@@ -214,6 +218,8 @@ brm_result species_define_built_in(meadow *m);
 // entities.c
 bool entities_init(meadow *m, uint32_t creatures, uint32_t things);
 void entities_free(meadow *m);
+// The slot must be free, and the place open. NULL if it can have no mind.
+entity *entity_make(meadow *m, meadow_id id, meadow_kind kind, brm_vec3 position, meadow_id home);
 
 // condition.c. Every change to an entity's flags, MOVING and RUNNING aside, goes through here.
 void set_flags(meadow *m, entity *e, unsigned flags);

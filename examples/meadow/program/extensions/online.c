@@ -11,11 +11,18 @@
 #include <unistd.h>
 
 #include "extension.h"
+#include "props.h"
 #include "seats.h"
 #include "sharing.h"
 
 #define TURN 6.2831853F
 #define LEAVING_TIME (2 * BRM_SECOND)
+#define ASKING_TIME (5 * BRM_SECOND)
+
+// A deed is its target, whether its teller owned that, and its name.
+enum {
+    DEED_NAME_AT = 5
+};
 
 // The session's settings: all that decides what a new meadow holds.
 typedef struct recipe {
@@ -23,30 +30,39 @@ typedef struct recipe {
     char scenario[32];
 } recipe;
 
-static const char *address;
-static bool is_host;
+static char address[300];
+static const char *code;
+static bool is_founder;
+static bool is_time_up; // that of the machine that began the session
 static recipe settings;
 static brm_enet *enet;
 static brm_net *session;
 static seat seats[SEAT_COUNT];
+static brm_peer peers[BRM_NET_MAX_PEERS];
+static size_t peer_count;
 
 static const char *take_address(const char *value, bool hosts)
 {
-    if (address != NULL) {
+    size_t length = strcspn(value, "/");
+    if (*address != '\0') {
         return "only one of --host and --join may be given";
     }
-    address = value;
-    is_host = hosts;
+    if (length == 0 || length >= sizeof address) {
+        return "expected ADDRESS:PORT or ADDRESS:PORT/CODE";
+    }
+    memcpy(address, value, length);
+    code = value[length] == '/' ? value + length + 1 : NULL;
+    is_founder = hosts;
     return NULL;
 }
 
-static const char *take_host(meadow_run *run, const char *value)
+static const char *take_host_flag(meadow_run *run, const char *value)
 {
     (void)run;
     return take_address(value, true);
 }
 
-static const char *take_join(meadow_run *run, const char *value)
+static const char *take_join_flag(meadow_run *run, const char *value)
 {
     (void)run;
     return take_address(value, false);
@@ -64,7 +80,7 @@ __attribute__((format(printf, 2, 3))) static void say(meadow_run *run, const cha
 
 static bool complain(const char *cause)
 {
-    fprintf(stderr, "meadow: cannot %s %s: %s\n", is_host ? "host on" : "join", address, cause);
+    fprintf(stderr, "meadow: cannot %s %s: %s\n", is_founder ? "host on" : "join", address, cause);
     return false;
 }
 
@@ -82,10 +98,16 @@ static brm_net_info describe(void)
     return info;
 }
 
+static bool is_host(void)
+{
+    brm_net_info info = describe();
+    return info.host != BRM_NO_PEER && info.host == info.self;
+}
+
 static bool open_session(brm_net_def def)
 {
     def.size = sizeof def;
-    def.is_host = is_host;
+    def.is_host = is_founder;
     def.nonce = (uint32_t)real_time();
     def.send = brm_enet_send;
     def.send_context = enet;
@@ -112,7 +134,8 @@ static bool ask_for_recipe(void)
 {
     brm_world *world = NULL;
     bool is_known = false;
-    if (brm_world_create(NULL, &world) == BRM_OK && open_session((brm_net_def){.world = world})) {
+    if (brm_world_create(NULL, &world) == BRM_OK &&
+        open_session((brm_net_def){.world = world, .timeout = ASKING_TIME})) {
         wait_while(BRM_NET_JOINING, BRM_TIME_MAX);
         brm_net_info info = describe();
         is_known = info.state == BRM_NET_OTHER_SETTINGS && info.settings_length == sizeof settings;
@@ -131,9 +154,9 @@ static bool ask_for_recipe(void)
 static bool configure(meadow_run *run)
 {
     char cause[128];
-    brm_enet_def transport = {sizeof transport, address, is_host};
+    brm_enet_def transport = {sizeof transport, address, is_founder, code};
     meadow_def *def = &run->def;
-    if (address == NULL) {
+    if (*address == '\0') {
         return true;
     }
     if (brm_enet_create(&transport, &enet, cause, sizeof cause) != BRM_OK) {
@@ -141,7 +164,7 @@ static bool configure(meadow_run *run)
     }
     run->real_time = true;
     run->seconds = run->has_seconds ? run->seconds : -1;
-    if (is_host) {
+    if (is_founder) {
         put_u32(settings.seed, (uint32_t)def->seed);
         put_u32(settings.seed + 4, (uint32_t)(def->seed >> 32));
         put_u32(settings.rabbits, def->rabbits);
@@ -165,40 +188,20 @@ static brm_placement placement_of(const meadow_view *view)
     return (brm_placement){view->position, atan2f(view->facing.x, view->facing.z) / TURN};
 }
 
-// The host's player carries the sky after its own condition.
-static size_t sky_size(brm_entity id)
-{
-    return id == seats[0].player ? 2 : 0;
-}
-
-static void mirror_sky(meadow *m, const uint8_t *sky)
-{
-    if (sky[1] <= MEADOW_SPRING && meadow_get_sky(m).season != sky[1]) {
-        meadow_set_season(m, sky[1]);
-    }
-    if (sky[0] <= MEADOW_NIGHT && meadow_get_sky(m).phase != sky[0]) {
-        meadow_set_phase(m, sky[0]);
-    }
-}
-
 static void mirror(meadow *m, const brm_replica *replica, brm_placement placement)
 {
     meadow_view view;
-    size_t extra = sky_size(replica->creature);
     if (!look_at(m, replica->creature, &view)) {
         return;
     }
     view.position = placement.position;
     view.facing = (brm_vec3){sinf(placement.heading * TURN), 0, cosf(placement.heading * TURN)};
-    if (replica->look_length > extra) {
-        read_condition(replica->look, replica->look_length - extra, &view);
+    if (replica->look_length > 0) {
+        read_condition(replica->look, replica->look_length, &view);
     } else if (is_seated(seats, view.id)) {
         view.flags = 0;
     }
     meadow_mirror(m, &view);
-    if (extra > 0 && replica->look_length > extra && !is_host) {
-        mirror_sky(m, (const uint8_t *)replica->look + replica->look_length - extra);
-    }
 }
 
 static void arrive(void *m, brm_entity creature, const void *body, size_t length)
@@ -211,48 +214,66 @@ static void arrive(void *m, brm_entity creature, const void *body, size_t length
 static void publish(meadow *m, brm_entity id)
 {
     meadow_view view;
-    uint8_t look[CONDITION_SIZE + 2];
+    uint8_t look[CONDITION_SIZE];
     if (!look_at(m, id, &view)) {
         brm_net_remove(session, id);
         return;
     }
-    size_t length = write_condition(&view, look);
-    look[length] = (uint8_t)meadow_get_sky(m).phase;
-    look[length + 1] = (uint8_t)meadow_get_sky(m).season;
     brm_net_place(session, id, placement_of(&view), false);
-    brm_net_show(session, id, look, length + sky_size(id));
+    brm_net_show(session, id, look, write_condition(&view, look));
 }
 
-// The owner has done the deed already; the others do it when the host has accepted it.
+static bool is_mine(meadow_id id)
+{
+    const brm_replica *replica = brm_net_find(session, id);
+    return replica != NULL && replica->is_mine;
+}
+
+// The teller does the deed at once; the others do it when the host has accepted it.
 static bool allow(meadow_run *run, meadow_id actor, const char *deed, meadow_id target)
 {
     uint8_t bytes[CONDITION_SIZE];
+    char *name = (char *)bytes + DEED_NAME_AT;
     (void)run;
+    // What these make travels as a prop.
+    if (session == NULL || strcmp(deed, "lay_trap") == 0 || strcmp(deed, "light_fire") == 0) {
+        return true;
+    }
     put_u32(bytes, target);
-    snprintf((char *)bytes + 4, sizeof bytes - 4, "%s", deed);
-    brm_net_tell(session, actor, bytes, 4 + strlen((char *)bytes + 4) + 1);
+    bytes[4] = is_mine(target);
+    snprintf(name, sizeof bytes - DEED_NAME_AT, "%s", deed);
+    brm_net_tell(session, actor, bytes, DEED_NAME_AT + strlen(name) + 1);
     return true;
+}
+
+// Only what the target's owner does counts, and the target may have changed hands on the way.
+static void take_deed(meadow *m, meadow_id actor, const brm_effect *effect)
+{
+    const uint8_t *bytes = effect->bytes;
+    if (effect->length <= DEED_NAME_AT || bytes[effect->length - 1] != '\0') {
+        return;
+    }
+    meadow_id target = get_u32(bytes);
+    if (is_mine(target) ? !bytes[4] : effect->teller != describe().self) {
+        meadow_do(m, actor, (const char *)bytes + DEED_NAME_AT, target);
+    }
 }
 
 static void take_effect(void *context, const brm_effect *effect)
 {
     meadow_run *run = context;
     const brm_replica *replica = effect->replica;
-    const uint8_t *bytes = effect->bytes;
     meadow_view view;
     if (!look_at(run->meadow, replica->creature, &view)) {
         return;
     }
-    bool is_here = replica->owner == describe().self;
     bool is_creature = meadow_species_of(run->meadow, view.kind)->walk_speed > 0;
-    if (effect->kind == BRM_EFFECT_GRANT && is_creature && (is_host || is_here)) {
-        run->player = replica->is_player && is_here ? view.id : run->player;
-        if (is_host && !replica->is_player && !run->on_terminal) {
-            say(run, "owner %" PRIu32 " %" PRIu32, view.id, replica->owner);
-        }
-    } else if (effect->kind == BRM_EFFECT_DEED && !is_here && effect->length > 4 &&
-               bytes[effect->length - 1] == '\0') {
-        meadow_do(run->meadow, view.id, (const char *)bytes + 4, get_u32(bytes));
+    if (effect->kind == BRM_EFFECT_GRANT && replica->is_player) {
+        run->player = replica->owner == describe().self ? view.id : run->player;
+    } else if (effect->kind == BRM_EFFECT_GRANT && is_creature && !run->on_terminal && is_host()) {
+        say(run, "owner %" PRIu32 " %" PRIu32, view.id, replica->owner);
+    } else if (effect->kind == BRM_EFFECT_DEED) {
+        take_deed(run->meadow, view.id, effect);
     } else if (effect->kind == BRM_EFFECT_VANISH && describe().state == BRM_NET_LIVE) {
         if (is_creature) {
             put_away(run->meadow, view.id);
@@ -260,6 +281,16 @@ static void take_effect(void *context, const brm_effect *effect)
             meadow_remove(run->meadow, view.id);
         }
     }
+}
+
+static void hear_of_prop(void *context, const brm_prop *prop)
+{
+    meadow_run *run = context;
+    meadow_view view;
+    if (meadow_look(run->meadow, take_prop(run->meadow, prop), &view) && !run->on_terminal) {
+        say(run, "thing %" PRIu32 " %s", view.id, meadow_species_of(run->meadow, view.kind)->name);
+    }
+    is_time_up |= prop->id == TIME_UP_PROP && prop->length > 0;
 }
 
 // `peer` is for a player, and else BRM_NO_PEER.
@@ -276,25 +307,51 @@ static brm_result share(meadow *m, meadow_id id, brm_peer peer)
 
 static void take_presence(void *context, brm_peer peer, bool is_present)
 {
-    meadow_run *run = context;
-    seat *place = seats;
-    if (peer != describe().self && (is_host || describe().state == BRM_NET_LIVE)) {
-        say(run, is_present ? "peer %" PRIu32 " joined" : "peer %" PRIu32 " left", peer);
+    size_t place = 0;
+    if (peer != describe().self && describe().state == BRM_NET_LIVE) {
+        say(context, is_present ? "peer %" PRIu32 " joined" : "peer %" PRIu32 " left", peer);
     }
-    while (place < seats + SEAT_COUNT && place->peer != (is_present ? BRM_NO_PEER : peer)) {
+    while (place < peer_count && peers[place] != peer) {
         place++;
     }
-    // With every seat taken, a machine only watches.
-    if (!is_host || place == seats + SEAT_COUNT) {
+    if (is_present && place == peer_count && peer_count < BRM_NET_MAX_PEERS) {
+        peers[peer_count++] = peer;
+    } else if (!is_present && place < peer_count) {
+        peers[place] = peers[--peer_count];
+    }
+}
+
+static void take_host(void *context, brm_peer host)
+{
+    static bool has_had_one;
+    brm_enet_info info = {.size = sizeof info};
+    brm_describe_enet(enet, &info);
+    if (has_had_one && host == describe().self) {
+        say(context, "this machine is the host now, on port %u", (unsigned)info.port);
+    } else if (has_had_one) {
+        say(context, "peer %" PRIu32 " is the host now", host);
+    }
+    has_had_one = true;
+    // Before the creatures of a host that has gone are given away.
+    if (host == describe().self) {
+        brm_net_set_living(session, true);
+    }
+}
+
+// One an update, since a seat looks free until then. With every seat taken, a machine only watches.
+static void seat_a_newcomer(meadow *m)
+{
+    const seat *vacant = find_seat(seats, session, BRM_NO_PEER);
+    size_t next = 0;
+    while (next < peer_count && find_seat(seats, session, peers[next]) != NULL) {
+        next++;
+    }
+    if (vacant == NULL || next == peer_count || share(m, vacant->player, peers[next]) != BRM_OK) {
         return;
     }
-    place->peer = is_present ? peer : BRM_NO_PEER;
-    if (is_present) {
-        share(run->meadow, place->player, peer);
-    }
-    for (int i = 0; is_present && i < RABBITS_PER_SEAT; i++) {
-        share(run->meadow, place->rabbits[i], BRM_NO_PEER);
-        brm_net_hand_over(session, place->rabbits[i], peer);
+    for (int i = 0; i < RABBITS_PER_SEAT; i++) {
+        share(m, vacant->rabbits[i], BRM_NO_PEER);
+        brm_net_hand_over(session, vacant->rabbits[i], peers[next]);
     }
 }
 
@@ -306,7 +363,7 @@ static bool share_scenario(meadow *m)
         if (view.kind == MEADOW_ROCK || view.kind == MEADOW_WATER || is_seated(seats, id)) {
             continue;
         }
-        if (!is_host) {
+        if (!is_founder) {
             meadow_set_remote(m, id, true, (brm_agent){0});
         } else if (share(m, id, BRM_NO_PEER) != BRM_OK) {
             return complain("the meadow has more in it than a session holds");
@@ -326,10 +383,23 @@ static void remove_leftovers(meadow *m)
     }
 }
 
+static void show_code(meadow_run *run)
+{
+    static char notice[48];
+    brm_enet_info info = {.size = sizeof info};
+    brm_describe_enet(enet, &info);
+    if (*info.code != '\0') {
+        snprintf(notice, sizeof notice, "join code %s", info.code);
+        run->notice = notice;
+        say(run, "%s", notice);
+        say(run, "others give --join ADDRESS:%u/%s", (unsigned)info.port, info.code);
+    }
+}
+
 static bool start(meadow_run *run)
 {
     meadow *m = run->meadow;
-    if (address == NULL) {
+    if (*address == '\0') {
         return true;
     }
     brm_handover_def handover = meadow_handover(m);
@@ -338,19 +408,22 @@ static bool start(meadow_run *run)
         return complain("the meadow has no room for more players");
     }
     run->player = seats[0].player;
-    meadow_hold_sky(m, !is_host);
+    meadow_set_machine(m, BRM_HOST_PEER);
     if (!open_session((brm_net_def){.world = meadow_world(m),
                                     .settings = &settings,
                                     .settings_length = sizeof settings,
                                     .handover = &handover,
                                     .effect = take_effect,
                                     .presence = take_presence,
+                                    .host = take_host,
+                                    .prop = hear_of_prop,
                                     .context = run}) ||
         !share_scenario(m)) {
         return false;
     }
-    if (is_host) {
+    if (is_founder) {
         say(run, "listening on %s", brm_enet_address(enet));
+        show_code(run);
         return true;
     }
     wait_while(BRM_NET_JOINING, BRM_TIME_MAX);
@@ -358,6 +431,7 @@ static bool start(meadow_run *run)
         return complain(describe().summary);
     }
     remove_leftovers(m);
+    meadow_set_machine(m, describe().self);
     say(run, "joined %s as peer %" PRIu32, brm_enet_address(enet), describe().self);
     return true;
 }
@@ -375,10 +449,13 @@ static bool poll_session(meadow_run *run)
             publish(m, replica->creature);
         }
     }
-    // The host stays a candidate even when its player is down, or the meadow would empty.
-    if (!is_host && meadow_look(m, run->player, &player)) {
-        brm_net_set_living(session, !(player.flags & MEADOW_SPENT));
+    share_props(m, session, is_host());
+    if (is_host()) {
+        seat_a_newcomer(m);
     }
+    // The host stays a candidate even when its player is down, or the meadow would empty.
+    bool is_down = meadow_look(m, run->player, &player) && player.flags & MEADOW_SPENT;
+    brm_net_set_living(session, is_host() || !is_down);
     brm_enet_update(enet, session, real_time());
     for (uint32_t i = 0; (replica = brm_net_replica(session, i)); i++) {
         if (!replica->is_mine) {
@@ -389,14 +466,20 @@ static bool poll_session(meadow_run *run)
     if (info.state != BRM_NET_LIVE) {
         say(run, "the session is over: %s", info.summary);
         run->is_over = true;
+    } else if (is_time_up && !run->has_seconds) {
+        say(run, "the host's time is up");
+        run->is_over = true;
     }
     return info.state == BRM_NET_LIVE || info.state == BRM_NET_HOST_GONE;
 }
 
 static void finish(meadow_run *run)
 {
-    (void)run;
+    double played = (double)meadow_now(run->meadow) / BRM_SECOND + 1.0 / MEADOW_STEPS_PER_SECOND;
     if (session != NULL) {
+        if (is_founder && run->has_seconds && played >= run->seconds) {
+            brm_net_set_prop(session, 0, &(brm_prop){TIME_UP_PROP, "", 1});
+        }
         brm_net_leave(session);
         wait_while(BRM_NET_LIVE, LEAVING_TIME);
     }
@@ -409,8 +492,10 @@ static void clean_up(void)
 }
 
 static const meadow_flag flags[] = {
-    {"host", "ADDRESS:PORT", "let others join; port 0 picks one", take_host},
-    {"join", "ADDRESS:PORT", "play in that host's meadow", take_join},
+    {"host", "ADDRESS:PORT", "let others join, with the code that it prints; port 0 picks one",
+     take_host_flag},
+    {"join", "ADDRESS:PORT/CODE", "play in that host's meadow; on loopback, no code is needed",
+     take_join_flag},
     {NULL, NULL, NULL, NULL},
 };
 

@@ -1,1 +1,1 @@
-meadow_extension(online SOURCES sharing.c seats.c LIBRARIES bramble::net_enet)
+meadow_extension(online SOURCES props.c seats.c sharing.c LIBRARIES bramble::net_enet)

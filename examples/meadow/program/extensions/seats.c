@@ -23,7 +23,6 @@ bool make_seats(meadow *m, seat seats[SEAT_COUNT])
                                                {54, 0, 8},  {32, 0, 7},  {32, 0, 33}, {20, 0, 20}};
     for (int i = 0; i < SEAT_COUNT; i++) {
         meadow_view player;
-        seats[i].peer = BRM_NO_PEER;
         seats[i].player = i == 0 ? meadow_first(m, MEADOW_PLAYER) : 0;
         seats[i].player =
             seats[i].player ? seats[i].player : spawn_near(m, MEADOW_PLAYER, spots[i]);
@@ -53,4 +52,15 @@ bool is_seated(const seat seats[SEAT_COUNT], meadow_id id)
         }
     }
     return false;
+}
+
+const seat *find_seat(const seat seats[SEAT_COUNT], const brm_net *session, brm_peer peer)
+{
+    for (const seat *each = seats; each < seats + SEAT_COUNT; each++) {
+        const brm_replica *player = brm_net_find(session, each->player);
+        if ((player != NULL ? player->owner : BRM_NO_PEER) == peer) {
+            return each;
+        }
+    }
+    return NULL;
 }

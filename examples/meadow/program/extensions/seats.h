@@ -14,7 +14,6 @@ enum {
 
 typedef struct seat {
     meadow_id player, rabbits[RABBITS_PER_SEAT];
-    brm_peer peer; // known to the host alone
 } seat;
 
 // The first seat is the host's, and has the scenario's own player if there is one. False if the
@@ -22,5 +21,9 @@ typedef struct seat {
 bool make_seats(meadow *m, seat seats[SEAT_COUNT]);
 
 bool is_seated(const seat seats[SEAT_COUNT], meadow_id id);
+
+// The seat whose player is that machine's or, for BRM_NO_PEER, the first that is free. NULL if
+// there is none. The session is the only record, so that any machine can be the next host.
+const seat *find_seat(const seat seats[SEAT_COUNT], const brm_net *session, brm_peer peer);
 
 #endif

@@ -1,0 +1,105 @@
+// Posts to a creature. Every machine keeps each one until a checkpoint holds it, so whoever
+// restores the creature knows just which are still to land.
+#include "bramble/world.h"
+#include "session.h"
+
+// Senders stop at half, which leaves room for what is on its way.
+#define MAX_MAIL ((size_t)2 << 20)
+
+brm_result brm_net_post(brm_net *session, const brm_letter *letter)
+{
+    brm_result result = brm_net_check_open(session);
+    if (result != BRM_OK) {
+        return result;
+    }
+    if (letter == NULL || letter->event == NULL || (letter->data == NULL && letter->count > 0)) {
+        return BRM_ERROR_ARGUMENT;
+    }
+    const net_replica *replica = roster_find(&session->replicas, letter->to);
+    // A host that has been replaced may have just ordered the creature.
+    bool may_exist = session->is_host ? roster_find(&session->rule.titles, letter->to) != NULL
+                                      : replica != NULL || session->has_hosted;
+    if (!may_exist || (session->def.deliver == NULL &&
+                       brm_find_event(session->def.world, letter->event).id == 0)) {
+        return BRM_ERROR_NOT_FOUND;
+    }
+    if (letter->count > NET_MAX_FIELDS ||
+        (replica != NULL && replica->mail.length > MAX_MAIL / 2)) {
+        return BRM_ERROR_LIMIT;
+    }
+    brm_buffer *bytes = &session->scratch;
+    brm_buffer_clear(bytes);
+    put_text(bytes, letter->event);
+    for (uint32_t i = 0; i < letter->count; i++) {
+        if ((unsigned)letter->data[i].type > BRM_ENUM) {
+            return BRM_ERROR_TYPE;
+        }
+        put_value(bytes, letter->data[i]);
+    }
+    if (bytes->failed || bytes->length > BRM_NET_MAX_EFFECT) {
+        return bytes->failed ? BRM_ERROR_MEMORY : BRM_ERROR_LIMIT;
+    }
+    return brm_net_claim_deed(
+        session, letter->from,
+        (message){.kind = MESSAGE_POST, .number = letter->to, .bytes = buffer_reader(bytes)});
+}
+
+static brm_result land(brm_net *session, const net_replica *replica, const message *note)
+{
+    brm_value data[NET_MAX_FIELDS];
+    brm_letter letter = {.from = note->creature, .to = note->number};
+    byte_reader bytes = note->bytes;
+    brm_letter_take(&bytes, &letter, data);
+    if (session->def.deliver != NULL) {
+        return session->def.deliver(session->def.context, &replica->public, &letter);
+    }
+    brm_world *world = session->def.world;
+    return brm_post(world, replica->public.agent, brm_find_event(world, letter.event), data,
+                    letter.count);
+}
+
+void brm_net_deliver_mail(brm_net *session, net_replica *replica)
+{
+    net_mind *mind = &replica->mind;
+    while (replica->public.is_mine && mind->mail_read < replica->mail.length) {
+        message note;
+        byte_reader rest = buffer_reader(&replica->mail);
+        take_bytes(&rest, mind->mail_read);
+        if (!brm_net_next_message(session, &rest, &note)) {
+            return;
+        }
+        brm_result result = land(session, replica, &note);
+        if (result == BRM_ERROR_LIMIT || result == BRM_ERROR_MEMORY) {
+            return;
+        }
+        session->info.undelivered += result != BRM_OK;
+        mind->mail_read = replica->mail.length - rest.left;
+        mind->landed++;
+        // Else a flood of posts would fill the mail before the next checkpoint was due.
+        mind->checkpoint_due = mind->mail_read > MAX_MAIL / 8 ? session->now : mind->checkpoint_due;
+    }
+}
+
+void brm_net_hear_post(brm_net *session, const message *note)
+{
+    net_replica *replica = roster_find(&session->replicas, note->number);
+    if (replica == NULL || replica->mail.length > MAX_MAIL) {
+        session->info.undelivered++;
+        return;
+    }
+    brm_message_put(&replica->mail, note);
+    if (brm_net_check_memory(session, !replica->mail.failed)) {
+        brm_net_deliver_mail(session, replica);
+    }
+}
+
+void brm_net_cut_mail(net_replica *replica, uint64_t count)
+{
+    byte_reader rest = buffer_reader(&replica->mail);
+    for (uint64_t i = 0; i < count && rest.left > 0; i++) {
+        take_blob(&rest);
+    }
+    size_t cut = replica->mail.length - rest.left;
+    brm_buffer_cut(&replica->mail, 0, cut);
+    replica->mind.mail_read -= cut < replica->mind.mail_read ? cut : replica->mind.mail_read;
+}
