@@ -53,8 +53,9 @@ void brm_balance_zone(brm_fleet *fleet, fleet_zone *area)
     brm_time lease = fleet->def.lease;
     bool is_short = fleet->info.zones < share_of(fleet);
     if (area->is_held) {
-        if (fleet->info.zones > share_of(fleet) && now >= area->kept_until) {
-            brm_zone_checkpoint(fleet, area, true);
+        if (fleet->info.zones > share_of(fleet) && now >= area->kept_until &&
+            !brm_zone_checkpoint(fleet, area, true)) {
+            area->kept_until = now + fleet->def.checkpoint_interval;
         }
         return;
     }

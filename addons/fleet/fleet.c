@@ -41,6 +41,9 @@ static const char *read_settings(brm_fleet_def *def, const brm_fleet_def *given)
     if (length == 0 || length > 32 || def->name[length] != '\0') {
         return "a fleet's name is 1 to 32 letters, digits, `_` and `-`";
     }
+    if ((def->certificate_file == NULL) != (def->key_file == NULL)) {
+        return "a certificate_file and its key_file are given together";
+    }
     if (def->zone_count == 0 || def->zone_count > BRM_FLEET_MAX_ZONES) {
         return "a fleet has 1 to 1024 zones";
     }
@@ -70,8 +73,7 @@ static brm_result set_up(brm_fleet *fleet)
         brm_zone_init(fleet, &fleet->zones[i], i);
         fleet->sorting[i].allocator = allocator;
     }
-    brm_result result = brm_store_open(&fleet->nats, def->url, def->name, def->zone_count,
-                                       def->replicas, def->lease / 3);
+    brm_result result = brm_store_open(&fleet->nats, def);
     fleet->self = brm_store_unique_number();
     // Workers that start together begin at different zones, and so seldom race.
     fleet->turn = (uint32_t)(fleet->self % def->zone_count);
@@ -176,6 +178,7 @@ brm_result brm_fleet_update(brm_fleet *fleet)
     }
     fleet->is_busy = true;
     fleet->is_out_of_memory = fleet->nats.is_silent = false;
+    uint64_t refusals = fleet->nats.refusals;
     brm_lease_enforce(fleet);
     brm_balance_greet(fleet);
     brm_lease_renew_all(fleet);
@@ -191,7 +194,9 @@ brm_result brm_fleet_update(brm_fleet *fleet)
     }
     brm_lease_enforce(fleet);
     fleet->is_busy = false;
-    return fleet->is_out_of_memory ? BRM_ERROR_MEMORY : BRM_OK;
+    return fleet->is_out_of_memory            ? BRM_ERROR_MEMORY
+           : fleet->nats.refusals != refusals ? BRM_ERROR_IO
+                                              : BRM_OK;
 }
 
 brm_result brm_describe_fleet(const brm_fleet *fleet, brm_fleet_info *info)

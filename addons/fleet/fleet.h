@@ -51,7 +51,7 @@ typedef struct fleet_zone {
     uint64_t mail_read, mail_cut; // sequence numbers
     brm_time checkpointed_at, looked_at;
     brm_time shunned_until; // its checkpoint could not be read
-    brm_time kept_until;    // it was taken beyond this worker's share, as no one else would
+    brm_time kept_until;    // though it is beyond this worker's share
 } fleet_zone;
 
 typedef struct colleague {
@@ -90,7 +90,8 @@ brm_time brm_lease_vacancy(const brm_fleet *fleet, const fleet_zone *area);
 bool brm_lease_take(brm_fleet *fleet, fleet_zone *area);
 // Writes the head of a held zone, with `holder` and that checkpoint. If it finds that another
 // worker has the zone, it drops it.
-bool brm_lease_write(brm_fleet *fleet, fleet_zone *area, uint64_t holder, byte_reader checkpoint);
+store_outcome brm_lease_write(brm_fleet *fleet, fleet_zone *area, uint64_t holder,
+                              byte_reader checkpoint);
 // Drops each zone whose lease has run out.
 void brm_lease_enforce(brm_fleet *fleet);
 void brm_lease_renew_all(brm_fleet *fleet);

@@ -29,7 +29,7 @@ static bool read_head(brm_fleet *fleet, const fleet_zone *area, head *found)
     return !in.failed;
 }
 
-static bool swap_head(brm_fleet *fleet, fleet_zone *area, head next)
+static store_outcome swap_head(brm_fleet *fleet, fleet_zone *area, head next)
 {
     // The lease runs from before the write, and others count from after it.
     brm_time sent_at = brm_fleet_clock();
@@ -38,16 +38,19 @@ static bool swap_head(brm_fleet *fleet, fleet_zone *area, head next)
     put_fixed(&fleet->head, next.holder, 8);
     put_number(&fleet->head, next.epoch);
     brm_buffer_add(&fleet->head, next.checkpoint.next, next.checkpoint.left);
-    if (!brm_fleet_check_memory(fleet, !fleet->head.failed) ||
-        !brm_store_swap_head(&fleet->nats, area->number, buffer_reader(&fleet->head),
-                             &area->revision)) {
-        return false;
+    if (!brm_fleet_check_memory(fleet, !fleet->head.failed)) {
+        return STORE_NOTHING;
+    }
+    store_outcome outcome = brm_store_swap_head(&fleet->nats, area->number,
+                                                buffer_reader(&fleet->head), &area->revision);
+    if (outcome != STORE_DONE) {
+        return outcome;
     }
     area->holder = next.holder;
     area->epoch = next.epoch;
     area->format = next.format;
     area->seen_at = sent_at;
-    return true;
+    return STORE_DONE;
 }
 
 void brm_lease_observe(brm_fleet *fleet, fleet_zone *area)
@@ -78,9 +81,8 @@ brm_time brm_lease_vacancy(const brm_fleet *fleet, const fleet_zone *area)
 
 bool brm_lease_take(brm_fleet *fleet, fleet_zone *area)
 {
-    area->is_known = swap_head(
-        fleet, area,
-        (head){0, fleet->self, area->epoch + 1, buffer_reader(&area->checkpoint), FLEET_FORMAT});
+    head next = {0, fleet->self, area->epoch + 1, buffer_reader(&area->checkpoint), FLEET_FORMAT};
+    area->is_known = swap_head(fleet, area, next) == STORE_DONE;
     return area->is_known;
 }
 
@@ -90,14 +92,14 @@ static void lose(brm_fleet *fleet, fleet_zone *area)
     brm_zone_drop(fleet, area);
 }
 
-bool brm_lease_write(brm_fleet *fleet, fleet_zone *area, uint64_t holder, byte_reader checkpoint)
+store_outcome brm_lease_write(brm_fleet *fleet, fleet_zone *area, uint64_t holder,
+                              byte_reader checkpoint)
 {
     head found;
-    if (swap_head(fleet, area, (head){0, holder, area->epoch, checkpoint, FLEET_FORMAT})) {
-        return true;
-    }
-    if (!read_head(fleet, area, &found)) {
-        return false;
+    store_outcome outcome =
+        swap_head(fleet, area, (head){0, holder, area->epoch, checkpoint, FLEET_FORMAT});
+    if (outcome == STORE_DONE || !read_head(fleet, area, &found)) {
+        return outcome;
     }
     // A write whose answer was lost may have been made. No one else has acted on it, or the epoch
     // would have risen, so it is safe to write over.
@@ -106,7 +108,7 @@ bool brm_lease_write(brm_fleet *fleet, fleet_zone *area, uint64_t holder, byte_r
     } else {
         lose(fleet, area);
     }
-    return false;
+    return outcome;
 }
 
 void brm_lease_enforce(brm_fleet *fleet)

@@ -100,8 +100,8 @@ void brm_outbox_send(brm_fleet *fleet, outbox *out, const fleet_zone *source)
         take_u32(&start);
         snprintf(token, sizeof token, "%" PRIx64 "-%" PRIu64, fleet->self,
                  take_number(&start, UINT64_MAX));
-        if (!brm_store_append(&fleet->nats, LOG_MAIL, destination, letter,
-                              source == NULL ? token : NULL, &sequence)) {
+        if (brm_store_append(&fleet->nats, LOG_MAIL, destination, letter,
+                             source == NULL ? token : NULL, &sequence) != STORE_DONE) {
             break;
         }
     }

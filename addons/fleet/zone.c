@@ -131,12 +131,22 @@ static bool store_parts(brm_fleet *fleet, const fleet_zone *area, byte_reader by
         uint64_t sequence;
         size_t size = bytes.left < fleet->nats.max_payload ? bytes.left : fleet->nats.max_payload;
         byte_reader part = {take_bytes(&bytes, size), size, false};
-        if (!brm_store_append(&fleet->nats, LOG_PARTS, area->number, part, NULL, &sequence)) {
+        if (brm_store_append(&fleet->nats, LOG_PARTS, area->number, part, NULL, &sequence) !=
+            STORE_DONE) {
             return false;
         }
         put_number(pointer, sequence);
     }
     return brm_fleet_check_memory(fleet, !pointer->failed);
+}
+
+// No head names them, or ever will. In a full store they would take the room that leases need.
+static void discard_parts(brm_fleet *fleet, byte_reader pointer)
+{
+    take_fixed(&pointer, 8);
+    while (pointer.left > 0) {
+        brm_store_delete_part(&fleet->nats, take_number(&pointer, UINT64_MAX));
+    }
 }
 
 // Only what is older than a committed checkpoint is deleted, so even a replaced worker does no
@@ -159,9 +169,15 @@ bool brm_zone_checkpoint(brm_fleet *fleet, fleet_zone *area, bool gives_up)
         return false;
     }
     area->checkpointed_at = brm_fleet_clock();
-    if (!brm_outbox_seal(fleet, &area->out, area) || !write_zone(fleet, area, &fleet->bytes) ||
-        !store_parts(fleet, area, buffer_reader(&fleet->bytes), &pointer) ||
-        !brm_lease_write(fleet, area, gives_up ? 0 : fleet->self, buffer_reader(&pointer))) {
+    store_outcome outcome = STORE_NOTHING;
+    if (brm_outbox_seal(fleet, &area->out, area) && write_zone(fleet, area, &fleet->bytes) &&
+        store_parts(fleet, area, buffer_reader(&fleet->bytes), &pointer)) {
+        outcome = brm_lease_write(fleet, area, gives_up ? 0 : fleet->self, buffer_reader(&pointer));
+    }
+    if (outcome == STORE_NOTHING && !pointer.failed) {
+        discard_parts(fleet, buffer_reader(&pointer));
+    }
+    if (outcome != STORE_DONE) {
         brm_buffer_free(&pointer);
         return false;
     }

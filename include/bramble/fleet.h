@@ -19,7 +19,9 @@ typedef struct brm_fleet brm_fleet;
 typedef struct brm_fleet_def {
     size_t size;
     brm_world *world;
-    const char *url; ///< Required, such as "nats://127.0.0.1:4222".
+    /// Required, such as "nats://127.0.0.1:4222". With "tls://", a server that has no TLS is
+    /// refused.
+    const char *url;
     /// Tells fleets on one server apart: up to 32 letters, digits, `_` and `-`. Default "bramble".
     const char *name;
     uint32_t zone_count; ///< From 1 to BRM_FLEET_MAX_ZONES, and the same for every worker.
@@ -37,6 +39,12 @@ typedef struct brm_fleet_def {
     brm_time checkpoint_interval; ///< Default 1 s.
     uint32_t replicas;            ///< Copies that a NATS cluster keeps. Default 1.
     brm_allocator allocator;      ///< The NATS client uses malloc whatever this says.
+
+    /// Optional: a NATS `.creds` file. It is read again at each connection.
+    const char *credentials_file;
+    /// Optional PEM files, any of which requires TLS: authorities to trust besides the system's,
+    /// and this worker's own certificate and key.
+    const char *ca_file, *certificate_file, *key_file;
 } brm_fleet_def;
 
 /// Connects, and makes the fleet's storage if it is the first. BRM_ERROR_IO if the server
@@ -52,6 +60,8 @@ BRM_API void brm_fleet_destroy(brm_fleet *fleet);
 /// step: it is what stops a worker that was frozen from stepping zones that are no longer its own.
 /// It waits for the server, for about 20 ms in all while that answers. An outage is no error: zones
 /// are given up as their leases end, and taken again afterwards.
+/// BRM_ERROR_IO if the server refused a write, as a full one does; `last_error` says why. Go on
+/// updating: the fleet recovers when there is room.
 BRM_API brm_result brm_fleet_update(brm_fleet *fleet);
 
 /// Puts a creature in a zone that this worker holds, or else gives BRM_ERROR_STALE. `creature` is

@@ -1,9 +1,9 @@
 // Workers in this process, taking turns.
-#include <nats/nats.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "client.h"
 #include "server.h"
 #include "support/test.h"
 #include "worker.h"
@@ -36,12 +36,6 @@ static void play_frame(void)
     }
     usleep(10000);
 }
-
-#define PLAY_UNTIL(condition)                                           \
-    for (brm_time end = real_time() + 30 * BRM_SECOND; !(condition);) { \
-        assert_true(real_time() < end);                                 \
-        play_frame();                                                   \
-    }
 
 static void join_both(void)
 {
@@ -156,23 +150,6 @@ TEST(a_creature_too_large_for_a_message_is_kept_but_cannot_move)
     assert_int_equal(only->minds_made, 0);
 }
 
-// How many messages a stream holds. With `empties`, they are then deleted.
-static uint64_t inspect_stream(const char *url, const char *name, bool empties)
-{
-    natsConnection *connection = NULL;
-    jsCtx *streams = NULL;
-    jsStreamInfo *info = NULL;
-    assert_int_equal(natsConnection_ConnectTo(&connection, url), NATS_OK);
-    assert_int_equal(natsConnection_JetStream(&streams, connection, NULL), NATS_OK);
-    assert_int_equal(js_GetStreamInfo(&info, streams, name, NULL, NULL), NATS_OK);
-    assert_true(!empties || js_PurgeStream(streams, name, NULL, NULL) == NATS_OK);
-    uint64_t count = info->State.Msgs;
-    jsStreamInfo_Destroy(info);
-    jsCtx_Destroy(streams);
-    natsConnection_Destroy(connection);
-    return count;
-}
-
 TEST(old_storage_is_freed_and_a_lost_checkpoint_is_not_papered_over)
 {
     brm_fleet_def def = quick(start_server());
@@ -181,36 +158,26 @@ TEST(old_storage_is_freed_and_a_lost_checkpoint_is_not_papered_over)
     assert_int_equal(brm_fleet_move(only->fleet, 1, 5), BRM_OK);
     PLAY_UNTIL(worker_info(only).moved_in > 0);
     worker_close(only);
-    assert_int_equal(inspect_stream(def.url, "bramble_mail", false), 0);
-    assert_int_equal(inspect_stream(def.url, "bramble_parts", true), ZONES);
+    jsCtx *client = open_client(def.url);
+    assert_int_equal(count_messages(client, "bramble_mail"), 0);
+    assert_int_equal(count_messages(client, "bramble_parts"), ZONES);
+    assert_int_equal(js_PurgeStream(client, "bramble_parts", NULL, NULL), NATS_OK);
     only = join(0, def);
     PLAY_UNTIL(strstr(worker_info(only).last_error, "is missing or corrupt") != NULL);
     assert_int_equal(worker_info(only).zones + only->minds_made, 0);
 }
 
-typedef struct bucket {
-    natsConnection *connection;
-    jsCtx *streams;
-    kvStore *heads;
-} bucket;
-
-static void close_bucket(void *closing)
+static void close_heads(void *heads)
 {
-    bucket *self = closing;
-    kvStore_Destroy(self->heads);
-    jsCtx_Destroy(self->streams);
-    natsConnection_Destroy(self->connection);
+    kvStore_Destroy(heads);
 }
 
-static kvStore *open_heads(const char *url)
+static kvStore *open_heads(jsCtx *client)
 {
-    static bucket opened;
-    opened = (bucket){0};
-    after_test(close_bucket, &opened);
-    assert_int_equal(natsConnection_ConnectTo(&opened.connection, url), NATS_OK);
-    assert_int_equal(natsConnection_JetStream(&opened.streams, opened.connection, NULL), NATS_OK);
-    assert_int_equal(js_KeyValue(&opened.heads, opened.streams, "bramble"), NATS_OK);
-    return opened.heads;
+    kvStore *heads = NULL;
+    assert_int_equal(js_KeyValue(&heads, client, "bramble"), NATS_OK);
+    after_test(close_heads, heads);
+    return heads;
 }
 
 // Writes a zone's head as the first release does, and returns the format that it had.
@@ -237,7 +204,8 @@ TEST(zones_of_the_first_release_open_and_its_workers_are_sent_no_minds)
     worker *only = join(0, def);
     PLAY_UNTIL(worker_info(only).creatures == AGENTS);
     worker_close(only);
-    kvStore *heads = open_heads(def.url);
+    jsCtx *client = open_client(def.url);
+    kvStore *heads = open_heads(client);
     for (uint32_t zone = 0; zone < ZONES; zone++) {
         // That release refuses a head in any other format, and says why.
         assert_int_equal(write_in_format_1(heads, zone, 0), 2);
@@ -249,20 +217,27 @@ TEST(zones_of_the_first_release_open_and_its_workers_are_sent_no_minds)
     assert_int_equal(brm_fleet_move(only->fleet, 1, 5), BRM_OK);
     PLAY_UNTIL(write_in_format_1(heads, 5, 9) &&
                strstr(worker_info(only).last_error, "zone 5 is held by a worker of an earlier"));
-    assert_int_equal(inspect_stream(def.url, "bramble_mail", false), 0);
+    assert_int_equal(count_messages(client, "bramble_mail"), 0);
 
     PLAY_UNTIL(worker_info(only).creatures == AGENTS);
     assert_int_equal(brm_fleet_find(only->fleet, 1, NULL), 5);
     assert_int_equal(only->minds_made + worker_info(only).minds_lost, 0);
 }
 
-static void assert_refused(brm_fleet_def def, brm_result result, const char *cause)
+TEST(the_first_releases_bucket_is_used_and_a_key_may_be_deleted_by_hand)
 {
-    worker refused;
-    assert_int_equal(worker_open(&refused, 1, def), result);
-    bool is_named = strstr(refused.cause, cause) != NULL;
-    worker_close(&refused);
-    assert_true(is_named);
+    brm_fleet_def def = quick(start_server());
+    jsCtx *client = open_client(def.url);
+    kvStore *heads = NULL;
+    assert_int_equal(js_CreateKeyValue(&heads, client, &(kvConfig){.Bucket = "bramble"}), NATS_OK);
+    after_test(close_heads, heads);
+    worker *only = join(0, def);
+    PLAY_UNTIL(worker_info(only).creatures == AGENTS);
+    worker_close(only);
+    assert_int_equal(kvStore_Delete(heads, "zone.3"), NATS_OK);
+    only = join(0, def);
+    PLAY_UNTIL(worker_info(only).creatures == AGENTS);
+    assert_int_equal(only->minds_made, AGENTS / ZONES);
 }
 
 TEST(a_refusal_gives_its_cause)

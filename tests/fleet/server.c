@@ -56,6 +56,7 @@ static bool read_url(void)
         fclose(file);
     }
     const char *start = strstr(ports, "nats://");
+    start = start != NULL ? start : strstr(ports, "tls://");
     const char *end = start != NULL ? strchr(start, '"') : NULL;
     return end != NULL && snprintf(url, sizeof url, "%.*s", (int)(end - start), start) > 0;
 }
@@ -64,8 +65,8 @@ static void launch(const char *port)
 {
     if ((server = fork_child()) == 0) {
         if (chdir(folder) == 0 && dup2(open("log", O_WRONLY | O_CREAT | O_APPEND, 0600), 2) == 2) {
-            execlp(NATS_SERVER, "nats-server", "-c", "server.conf", "-js", "-a", "127.0.0.1", "-p",
-                   port, "-sd", folder, "--ports_file_dir", folder, (char *)NULL);
+            execlp(NATS_SERVER, "nats-server", "-c", "server.conf", "-a", "127.0.0.1", "-p", port,
+                   "--ports_file_dir", folder, (char *)NULL);
         }
         _exit(127);
     }
@@ -97,17 +98,61 @@ static void stop_server(void *unused)
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-const char *start_server(void)
+const char *server_file(const char *name, char path[PATH_SIZE])
 {
-    char path[128];
+    snprintf(path, PATH_SIZE, "%s/%s", folder, name);
+    return path;
+}
+
+static void configure(const char *settings)
+{
+    char path[PATH_SIZE];
+    FILE *file = fopen(server_file("server.conf", path), "w");
+    assert_non_null(file);
+    fprintf(file,
+            "max_payload: 65536\nSTORE_SIZE: 1GB\n%s\n"
+            "jetstream { store_dir: \"%s\", max_file_store: $STORE_SIZE, max_memory_store: 1MB }\n",
+            settings, folder);
+    fclose(file);
+}
+
+static void make_folder(void)
+{
     snprintf(folder, sizeof folder, "/tmp/bramble-nats-XXXXXX");
     assert_non_null(mkdtemp(folder));
     after_test(stop_server, NULL);
-    snprintf(path, sizeof path, "%s/server.conf", folder);
-    FILE *settings = fopen(path, "w");
-    assert_non_null(settings);
-    fputs("max_payload: 65536\n", settings);
-    fclose(settings);
+}
+
+const char *start_server_with(const char *settings)
+{
+    make_folder();
+    configure(settings);
     launch("-1");
     return url;
+}
+
+const char *start_secure_server(void)
+{
+    int status = -1;
+    make_folder();
+    pid_t script = fork_child();
+    if (script == 0) {
+        _exit(chdir(folder) == 0 ? execl(SECRETS_SCRIPT, SECRETS_SCRIPT, (char *)NULL) : 1);
+    }
+    waitpid(script, &status, 0);
+    assert_int_equal(status, 0);
+    configure("include secure.conf");
+    launch("-1");
+    return url;
+}
+
+const char *start_server(void)
+{
+    return start_server_with("");
+}
+
+void reload_server(const char *settings)
+{
+    configure(settings);
+    kill(server, SIGHUP);
 }

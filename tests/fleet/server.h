@@ -6,6 +6,19 @@
 
 // Returns its URL. Its messages are at most 64 KiB, so that checkpoints need several.
 const char *start_server(void);
+// With more lines for its configuration file, which may set STORE_SIZE.
+const char *start_server_with(const char *settings);
+// It takes the new lines in place of those, a moment later.
+void reload_server(const char *settings);
+
+// It asks for TLS and credentials, and has the files of secrets.sh.
+const char *start_secure_server(void);
+
+enum {
+    PATH_SIZE = 128
+};
+// Fills in the path of a file in the server's folder, and returns it.
+const char *server_file(const char *name, char path[PATH_SIZE]);
 
 // By SIGKILL.
 void kill_server(void);

@@ -1,7 +1,10 @@
 #include "worker.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+
+#include "support/test.h"
 
 static const char brain[] = "var age: int; var pokes: int; event poke(times: int)\n"
                             "tree walker { parallel { loop { wait(500ms); set age += 1 }\n"
@@ -23,9 +26,8 @@ static void require(bool holds)
 
 static void save(void *context, brm_entity creature, brm_write_fn write, void *out)
 {
-    (void)creature;
-    for (size_t i = 0; i < ((const worker *)context)->body_size; i++) {
-        write(out, "x", 1);
+    for (size_t i = 0; creature % ZONES == 1 && i < ((const worker *)context)->body_size; i++) {
+        write(out, &creature, 1);
     }
 }
 
@@ -65,6 +67,17 @@ void worker_close(void *closing)
     brm_world_destroy(self->world);
     brm_program_destroy(self->program);
     *self = (worker){0};
+}
+
+void assert_refused(brm_fleet_def def, brm_result result, const char *cause)
+{
+    static worker refused;
+    after_test(worker_close, &refused);
+    assert_int_equal(worker_open(&refused, 1, def), result);
+    if (strstr(refused.cause, cause) == NULL) {
+        fail_msg("`%s` lacks `%s`", refused.cause, cause);
+    }
+    worker_close(&refused);
 }
 
 void worker_frame(worker *self)

@@ -21,15 +21,30 @@ enum {
 #define MARGIN 1.0F
 #define STEPS_PER_UNIT 256
 
-static const char *url;
+static const char *url, *credentials_file, *ca_file;
 static brm_fleet *fleet;
 static brm_handover_def plain;
 static uint64_t steps;
+static bool was_refused; // since the last report
 
 static const char *take_url(meadow_run *run, const char *value)
 {
     (void)run;
     url = value;
+    return NULL;
+}
+
+static const char *take_credentials(meadow_run *run, const char *value)
+{
+    (void)run;
+    credentials_file = value;
+    return NULL;
+}
+
+static const char *take_ca(meadow_run *run, const char *value)
+{
+    (void)run;
+    ca_file = value;
     return NULL;
 }
 
@@ -120,7 +135,9 @@ static bool start(meadow_run *run)
                          .zone_count = ZONES,
                          .handover = &handover,
                          .populate = populate,
-                         .context = m};
+                         .context = m,
+                         .credentials_file = credentials_file,
+                         .ca_file = ca_file};
     if (brm_fleet_create(&def, &fleet, cause, sizeof cause) != BRM_OK) {
         fprintf(stderr, "meadow: %s\n", cause);
     }
@@ -150,6 +167,11 @@ static void report(meadow_run *run)
              (int)getpid(), info.workers, info.zones, info.creatures, info.moved_in, info.moved_out,
              info.leases_lost);
     run->note(run, line);
+    if (was_refused) {
+        snprintf(line, sizeof line, "worker %d: %s", (int)getpid(), info.last_error);
+        run->note(run, line);
+    }
+    was_refused = false;
 }
 
 static bool poll_fleet(meadow_run *run)
@@ -163,7 +185,9 @@ static bool poll_fleet(meadow_run *run)
     if (steps % STEPS_PER_REPORT == 0) {
         report(run);
     }
-    if (brm_fleet_update(fleet) != BRM_OK) {
+    brm_result result = brm_fleet_update(fleet);
+    was_refused |= result == BRM_ERROR_IO;
+    if (result == BRM_ERROR_MEMORY) {
         run->note(run, "meadow: memory ran out");
         return false;
     }
@@ -178,6 +202,8 @@ static void finish(meadow_run *run)
 
 static const meadow_flag flags[] = {
     {"fleet", "URL", "share the rabbits with other workers, through that NATS server", take_url},
+    {"fleet-creds", "FILE", "log in to that server with these NATS credentials", take_credentials},
+    {"fleet-ca", "FILE", "trust that server if this authority signed its certificate", take_ca},
     {NULL, NULL, NULL, NULL},
 };
 
