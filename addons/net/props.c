@@ -27,9 +27,10 @@ brm_result brm_net_set_prop(brm_net *session, brm_entity by, const brm_prop *pro
         (is_new && session->props.count >= BRM_NET_MAX_PROPS)) {
         return BRM_ERROR_LIMIT;
     }
-    return brm_net_claim_deed(
-        session, by,
-        (message){.kind = MESSAGE_PROP, .number = prop->id, .bytes = {prop->bytes, prop->length}});
+    return brm_net_claim_deed(session, by,
+                              (message){.kind = MESSAGE_PROP,
+                                        .number = prop->id,
+                                        .bytes = {prop->bytes, prop->length, false}});
 }
 
 static void report(const brm_net *session, const brm_prop *prop)

@@ -218,8 +218,8 @@ static void keep_packet(network *net, const flight *packet)
 // Or the test above would prove nothing.
 TEST(those_words_can_be_read_in_a_sessions_own_packets)
 {
-    network *net = open_network();
     open_relay(0);
+    network *net = open_network();
     net->tap = keep_packet;
     gather(net);
     run_until_blow(net, 0, 3);
