@@ -80,7 +80,7 @@ static void start_task(const brm_call *call)
     announce(call, CLI_STARTED);
 }
 
-static brm_status update_task(const brm_call *call)
+static brm_status play_ending(const brm_call *call)
 {
     if (plays(call, 'S')) {
         announce(call, CLI_SUCCEEDED);
@@ -89,6 +89,15 @@ static brm_status update_task(const brm_call *call)
     if (plays(call, 'F')) {
         announce(call, CLI_FAILED);
         return BRM_FAILURE;
+    }
+    return BRM_RUNNING;
+}
+
+static brm_status update_task(const brm_call *call)
+{
+    brm_status status = play_ending(call);
+    if (status != BRM_RUNNING) {
+        return status;
     }
     announce(call, CLI_RAN);
     const stand_in *self = call->context;
@@ -104,9 +113,28 @@ static void stop_task(const brm_call *call, brm_stop_reason reason)
     }
 }
 
+static brm_status follow_child(const brm_call *call, brm_status result)
+{
+    const stand_in *self = call->context;
+    const cli_director *director = self->director;
+    if (director->after) {
+        result = director->after(director->context, self->leaf, call, result);
+    }
+    if (result != BRM_RUNNING) {
+        announce(call, result == BRM_SUCCESS ? CLI_SUCCEEDED : CLI_FAILED);
+    }
+    return result;
+}
+
+static brm_status choose_child(const brm_call *call, brm_choice *choice)
+{
+    brm_status status = play_ending(call);
+    return status == BRM_RUNNING ? choose_in_order(call, choice) : status;
+}
+
 static brm_result bind_stand_in(brm_world *world, stand_in *self)
 {
-    const leaf_binding binding = {
+    leaf_binding binding = {
         .condition = ask_condition,
         .query = ask_query,
         .action = do_action,
@@ -117,6 +145,16 @@ static brm_result bind_stand_in(brm_world *world, stand_in *self)
         .composite = {.choose = choose_in_order},
         .context = self,
     };
+    const cli_director *director = self->director;
+    if (self->leaf->kind >= BRM_DECL_DECORATOR && director->directs &&
+        director->directs(director->context, self->leaf)) {
+        binding.decorator = (brm_decorator_def){.can_start = can_start_task,
+                                                .before = play_ending,
+                                                .update = play_ending,
+                                                .after = follow_child};
+        binding.composite = (brm_composite_def){
+            .can_start = can_start_task, .choose = choose_child, .update = play_ending};
+    }
     return bind_by_kind(world, self->leaf->name, self->leaf->kind, binding);
 }
 

@@ -1,5 +1,6 @@
-// Leaves that stand in for the game's, so that any brain runs without it. Custom decorators pass
-// their child's result on, and custom composites act as a sequence.
+// Leaves that stand in for the game's, so that any brain runs without it. Unless they are
+// directed, custom decorators pass their child's result on, and custom composites act as a
+// sequence.
 #ifndef CLI_STAND_INS_H
 #define CLI_STAND_INS_H
 
@@ -8,7 +9,7 @@
 typedef enum cli_act {
     CLI_STARTED,
     CLI_RAN,       // a task's update
-    CLI_SUCCEEDED, // an update or an action, as is the next
+    CLI_SUCCEEDED, // an update, an action or a directed custom node, as is the next
     CLI_FAILED,
     CLI_INTERRUPTED,
 } cli_act;
@@ -23,6 +24,11 @@ typedef struct cli_director {
     brm_time (*sleep)(void *context, const brm_decl *leaf, const brm_call *call);
     void (*acted)(void *context, const brm_decl *leaf, const brm_call *call, cli_act act);
     void *context;
+    // Whether a custom node goes by `letter`, as a task does. That keeps its agent awake.
+    bool (*directs)(void *context, const brm_decl *leaf);
+    // What a directed decorator gives when its child has ended.
+    brm_status (*after)(void *context, const brm_decl *leaf, const brm_call *call,
+                        brm_status child_result);
 } cli_director;
 
 // "FT" for a condition, "SF" for an action, "RSFD" for a task (D declines to start, or keeps

@@ -1,12 +1,13 @@
 // Says at which step a test failed, and why.
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../src/util/value_text.h"
 #include "../report.h"
 #include "../suggest.h"
 #include "trial.h"
+#include "values.h"
+
+#define MOST_AGENTS_TOLD 5
 
 void cli_fail_at(cli_trial *trial, brm_position position, const char *format, ...)
 {
@@ -26,18 +27,42 @@ void cli_fail_at(cli_trial *trial, brm_position position, const char *format, ..
     fputc('\n', trial->report);
 }
 
+bool cli_succeeds(cli_trial *trial, brm_position position, brm_result result)
+{
+    if (result != BRM_OK) {
+        cli_fail_at(trial, position, "%s: %s", brm_result_name(result),
+                    brm_last_error(trial->stage.world));
+    }
+    return result == BRM_OK;
+}
+
 void cli_fail_unknown_node(cli_trial *trial, const brm_test_line *line)
 {
     bool is_script = line->kind == BRM_LINE_SCRIPT;
-    cli_fail_at(trial, line->position, "`%s` has no node %s `%s`", trial->test->tree,
-                is_script ? "labelled" : "called", line->name);
+    const char *sought = is_script ? "labelled" : "called";
+    char *posts = cli_format("that posts `%s`%s", line->name, cli_audience_words(line));
+    char *named = cli_format("%s `%s`", sought, line->name);
+    const char *tree = trial->actors[line->agents[0]].info->tree;
+    bool is_one_tree = true;
     cli_suggestion suggestion = {.typed = line->name};
-    brm_node_info node = {.size = sizeof node};
-    for (brm_node i = 0; brm_describe_node(trial->stage.world, trial->tree, i, &node) == BRM_OK;
-         i++) {
-        cli_offer(&suggestion, node.label);
-        cli_offer(&suggestion, is_script ? "" : node.name);
+    for (uint32_t k = 0; k < line->agent_count; k++) {
+        const cli_actor *actor = &trial->actors[line->agents[k]];
+        is_one_tree &= strcmp(actor->info->tree, tree) == 0;
+        for (brm_node i = 0; i < actor->node_count && !cli_is_of_post(line); i++) {
+            brm_node_info node = cli_describe(trial->stage.world, actor, i);
+            cli_offer(&suggestion, node.label);
+            cli_offer(&suggestion, is_script ? "" : node.name);
+        }
     }
+    if (is_one_tree) {
+        cli_fail_at(trial, line->position, "`%s` has no node %s", tree,
+                    cli_is_of_post(line) ? posts : named);
+    } else {
+        cli_fail_at(trial, line->position, "none of these agents has a node %s",
+                    cli_is_of_post(line) ? posts : named);
+    }
+    free(posts);
+    free(named);
     if (suggestion.best && *suggestion.best) {
         fputs("  help: did you mean `", trial->report);
         cli_print_escaped(trial->report, suggestion.best);
@@ -45,7 +70,21 @@ void cli_fail_unknown_node(cli_trial *trial, const brm_test_line *line)
     }
 }
 
-static void print_answer(FILE *out, const char *heading, const brm_track *track,
+// One agent's part of a report.
+typedef struct account {
+    cli_trial *trial;
+    const cli_actor *actor;
+    bool *is_told; // by variable id
+} account;
+
+static FILE *begin_line(const account *self, const char *heading)
+{
+    FILE *out = self->trial->report;
+    fprintf(out, "%s%s: ", self->actor->info->name ? "    " : "  ", heading);
+    return out;
+}
+
+static void print_answer(const account *self, const char *heading, const brm_track *track,
                          brm_question_def question)
 {
     char answer[BRM_ANSWER_SIZE];
@@ -56,116 +95,130 @@ static void print_answer(FILE *out, const char *heading, const brm_track *track,
     }
     for (const char *line = answer; *line; line += *line == '\n') {
         int length = (int)strcspn(line, "\n");
-        fprintf(out, "  %s: %.*s\n", heading, length, line);
+        fprintf(begin_line(self, heading), "%.*s\n", length, line);
         line += length;
     }
 }
 
 // `about` asks for nothing if it is all zero.
-static void print_why(const cli_trial *trial, brm_question_def about)
+static void print_why(const account *self, brm_question_def about)
 {
+    const cli_trial *trial = self->trial;
+    const cli_actor *actor = self->actor;
     brm_recording *recording;
-    if (trial->step > 0 && brm_recorder_view(trial->recorder, trial->agent, &recording) == BRM_OK) {
+    if (trial->step > 0 && brm_recorder_view(trial->recorder, actor->agent, &recording) == BRM_OK) {
         const brm_track *track = brm_recording_track(recording, 0);
         if (about.name || about.node != 0) {
-            print_answer(trial->report, "why", track, about);
+            print_answer(self, "why", track, about);
         }
-        print_answer(trial->report, "now", track, (brm_question_def){0});
+        print_answer(self, "now", track, (brm_question_def){0});
         brm_recording_destroy(recording);
     }
-    size_t kept = trial->log_count < CLI_LOG_LINES_KEPT ? trial->log_count : CLI_LOG_LINES_KEPT;
-    for (size_t i = trial->log_count - kept; i < trial->log_count; i++) {
-        fputs("  log: ", trial->report);
-        cli_print_escaped(trial->report, trial->log[i % CLI_LOG_LINES_KEPT]);
+    size_t kept = actor->log_count < CLI_LOG_LINES_KEPT ? actor->log_count : CLI_LOG_LINES_KEPT;
+    for (size_t i = actor->log_count - kept; i < actor->log_count; i++) {
+        cli_print_escaped(begin_line(self, "log"), actor->log[i % CLI_LOG_LINES_KEPT]);
         fputc('\n', trial->report);
     }
 }
 
-// Unlike brm_value_to_text(), it gives times in seconds, as the rest of a report does, and entities
-// as a test writes them.
-static void print_value(FILE *out, brm_value value, const brm_enum_info *enumeration)
-{
-    switch (value.type) {
-    case BRM_FLOAT:
-        fprintf(out, "%.8g", (double)value.as_float);
-        break;
-    case BRM_STRING:
-        cli_print_quoted(out, value.as_string);
-        break;
-    case BRM_VEC3:
-        fprintf(out, "vec3(%.8g, %.8g, %.8g)", (double)value.as_vec3.x, (double)value.as_vec3.y,
-                (double)value.as_vec3.z);
-        break;
-    case BRM_ENTITY:
-        fprintf(out, value.as_entity ? "entity(%" PRIu64 ")" : "none", value.as_entity);
-        break;
-    case BRM_DURATION:
-        fprintf(out, "%.16gs", (double)value.as_duration / (double)BRM_SECOND);
-        break;
-    case BRM_ENUM:
-        fputs(enumeration->members[value.as_int], out);
-        break;
-    default:
-        fputs(brm_value_to_text(value).text, out);
-    }
-}
-
-static void print_latest_args(const cli_trial *trial, const cli_watch *watch)
+static void print_latest_args(const account *self, const cli_watch *watch)
 {
     for (; watch; watch = watch->next_of_line) {
         const brm_decl *leaf = watch->line->decl;
         if (!watch->has_latest_args) {
             continue;
         }
-        fprintf(trial->report, "  given: %s(", leaf->name);
+        FILE *out = begin_line(self, "given");
+        fprintf(out, "%s(", leaf->name);
         const char *separator = "";
         for (uint32_t i = 0; i < leaf->param_count; i++) {
             const brm_param_info *param = brm_decl_param(leaf, i);
             if (!param->is_out) {
-                fprintf(trial->report, "%s%s: ", separator, param->name);
-                print_value(trial->report, watch->latest_args[i], param->enumeration);
+                fprintf(out, "%s%s: ", separator, param->name);
+                cli_print_value(out, self->trial->test, watch->latest_args[i], param->enumeration);
                 separator = ", ";
             }
         }
-        fputs(")\n", trial->report);
+        fputs(")\n", out);
     }
 }
 
-void cli_fail_node(cli_trial *trial, const cli_watch *first_of_line, const cli_watch *culprit)
+static void tell_of_nodes(const account *self, const cli_watch *first_of_line)
 {
     const brm_test_line *line = first_of_line->line;
-    cli_fail_at(trial, line->position, "`%s` does not hold", line->text);
-    print_latest_args(trial, first_of_line);
-    print_why(trial, culprit ? (brm_question_def){.node = culprit->node}
-                             : (brm_question_def){.name = line->name});
+    if (line->times.is_given) {
+        uint64_t count = cli_watch_count(first_of_line);
+        fprintf(begin_line(self, "count"), "%llu %s\n", (unsigned long long)count,
+                count == 1 ? "time" : "times");
+    }
+    print_latest_args(self, first_of_line);
+    const cli_watch *culprit = cli_watch_find(first_of_line);
+    culprit = !culprit && cli_is_of_post(line) ? first_of_line : culprit;
+    print_why(self, culprit ? (brm_question_def){.node = culprit->node}
+                            : (brm_question_def){.name = line->name});
 }
 
 static brm_value read_aloud(void *context, const brm_decl *variable)
 {
-    cli_trial *trial = context;
+    const account *self = context;
+    cli_trial *trial = self->trial;
     brm_world *world = trial->stage.world;
-    brm_value value = cli_trial_read(trial, variable);
-    cli_write *write = &trial->writes[brm_find_var(world, variable->name).id];
-    if (write->is_told) {
+    brm_value value = cli_read_variable(trial, self->actor, variable);
+    bool *is_told = &self->is_told[brm_find_var(world, variable->name).id];
+    if (*is_told) {
         return value;
     }
-    write->is_told = true;
-    fprintf(trial->report, "  why: %s is ", variable->name);
-    print_value(trial->report, value, variable->enumeration);
-    brm_node_info node = {.size = sizeof node};
-    if (write->step > 0 && brm_describe_node(world, trial->tree, write->node, &node) == BRM_OK) {
-        char *source = cli_format(", written in step %u by `%s` at %s:%u", write->step - 1,
+    *is_told = true;
+    FILE *out = begin_line(self, "why");
+    fprintf(out, "%s is ", variable->name);
+    cli_print_value(out, trial->test, value, variable->enumeration);
+    const cli_write *write = cli_latest_write(trial, self->actor, variable);
+    if (write->step > 0) {
+        brm_node_info node = cli_describe(world, write->actor, write->node);
+        bool is_own = write->actor == self->actor;
+        char *source = cli_format(", written in step %u by %s%s`%s` at %s:%u", write->step - 1,
+                                  is_own ? "" : write->actor->info->name, is_own ? "" : "'s ",
                                   node.text, node.position.file, node.position.line);
-        cli_print_escaped(trial->report, source);
+        cli_print_escaped(out, source);
         free(source);
     }
-    fputc('\n', trial->report);
+    fputc('\n', out);
     return value;
 }
 
-void cli_fail_expression(cli_trial *trial, const brm_test_line *line)
+static void tell_of_agent(cli_trial *trial, const cli_actor *actor, uint32_t index)
 {
-    cli_fail_at(trial, line->position, "`%s` does not hold", line->text);
-    brm_line_holds(line, read_aloud, trial);
-    print_why(trial, (brm_question_def){0});
+    const brm_test_line *line = brm_test_line_at(trial->test, index);
+    account self = {trial, actor, NULL};
+    if (actor->info->name) {
+        fprintf(trial->report, "  %s:\n", actor->info->name);
+    }
+    if (line->kind != BRM_LINE_EXPECT) {
+        tell_of_nodes(&self, actor->line_watches[index]);
+        return;
+    }
+    self.is_told = cli_must(calloc(trial->variable_count, sizeof *self.is_told));
+    brm_line_holds(line, read_aloud, &self);
+    free(self.is_told);
+    print_why(&self, (brm_question_def){0});
+}
+
+void cli_fail_line(cli_trial *trial, uint32_t index, uint32_t met, cli_finding at_fault)
+{
+    const brm_test_line *line = brm_test_line_at(trial->test, index);
+    if (line->quorum.is_given) {
+        cli_fail_at(trial, line->position, "`%s` does not hold: the count is %u", line->text, met);
+    } else {
+        cli_fail_at(trial, line->position, "`%s` does not hold", line->text);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < line->agent_count; i++) {
+        const cli_actor *actor = &trial->actors[line->agents[i]];
+        if (cli_examine(trial, actor, index) == at_fault && count++ < MOST_AGENTS_TOLD) {
+            tell_of_agent(trial, actor, index);
+        }
+    }
+    if (count > MOST_AGENTS_TOLD) {
+        fprintf(trial->report, "  and %u more\n", count - MOST_AGENTS_TOLD);
+    }
 }

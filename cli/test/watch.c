@@ -1,47 +1,22 @@
 #include "watch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "../report.h"
+#include "values.h"
 
-static bool is_same(brm_value a, brm_value b)
+cli_watch *cli_watch_create(const brm_test_line *line, brm_node node, uint32_t since)
 {
-    switch (a.type) {
-    case BRM_BOOL:
-        return a.as_bool == b.as_bool;
-    case BRM_FLOAT:
-        return a.as_float == b.as_float;
-    case BRM_STRING:
-        return strcmp(a.as_string, b.as_string) == 0;
-    case BRM_VEC3:
-        return a.as_vec3.x == b.as_vec3.x && a.as_vec3.y == b.as_vec3.y &&
-               a.as_vec3.z == b.as_vec3.z;
-    case BRM_ENTITY:
-        return a.as_entity == b.as_entity;
-    case BRM_DURATION:
-        return a.as_duration == b.as_duration;
-    default:
-        return a.as_int == b.as_int;
-    }
-}
-
-static bool has_args(const brm_test_line *line, const brm_call *call)
-{
-    for (uint32_t i = 0; line->args && i < line->decl->param_count; i++) {
-        if (line->args[i].type != BRM_NONE && !is_same(line->args[i], call->args[i])) {
-            return false;
-        }
-    }
-    return true;
+    size_t arg_count = line->args ? line->decl->param_count : 0;
+    cli_watch *watch = cli_must(calloc(1, sizeof *watch + arg_count * sizeof(brm_value)));
+    *watch = (cli_watch){.line = line, .node = node, .since = since};
+    return watch;
 }
 
 static void forget_args(cli_watch *watch)
 {
     for (uint32_t i = 0; watch->has_latest_args && i < watch->line->decl->param_count; i++) {
-        if (watch->latest_args[i].type == BRM_STRING) {
-            free((char *)watch->latest_args[i].as_string);
-        }
+        cli_free_value(watch->latest_args[i]);
     }
 }
 
@@ -49,8 +24,7 @@ static void keep_args(cli_watch *watch, const brm_value *args)
 {
     forget_args(watch);
     for (uint32_t i = 0; i < watch->line->decl->param_count; i++) {
-        watch->latest_args[i] =
-            args[i].type == BRM_STRING ? brm_string(cli_format("%s", args[i].as_string)) : args[i];
+        watch->latest_args[i] = cli_copy_value(args[i]);
     }
     watch->has_latest_args = true;
 }
@@ -61,14 +35,31 @@ void cli_watch_destroy(cli_watch *watch)
     free(watch);
 }
 
-static void close_run(cli_watch *watch, uint32_t *ending, uint32_t step)
+static void open_run(cli_watch *watch, uint32_t step)
 {
-    if (ending == &watch->succeeded) {
-        watch->ran = step;
-    } else if (watch->is_open && watch->entered < step && watch->ran < step) {
-        watch->ran = step - 1;
+    watch->entered = step;
+    watch->is_open = true;
+    watch->is_counted = false;
+}
+
+// The latest run ran in that step.
+static void count_run(cli_watch *watch, uint32_t step)
+{
+    if (step >= watch->since && !watch->is_counted) {
+        watch->is_counted = true;
+        watch->ran++;
+        watch->started += watch->entered >= watch->since;
     }
-    *ending = step;
+}
+
+static void close_run(cli_watch *watch, uint32_t *endings, uint32_t step)
+{
+    if (endings == &watch->succeeded) {
+        count_run(watch, step);
+    } else if (watch->is_open && watch->entered < step) {
+        count_run(watch, step - 1);
+    }
+    *endings += step >= watch->since;
     watch->is_open = false;
 }
 
@@ -80,8 +71,7 @@ void cli_watch_notice(cli_watch *first_of_node, const brm_notice *notice, uint32
             continue;
         }
         if (notice->kind == BRM_NOTICE_ENTER) {
-            watch->is_open = true;
-            watch->entered = step;
+            open_run(watch, step);
         } else if (notice->kind == BRM_NOTICE_STOP) {
             close_run(watch, &watch->stopped, step);
         } else if (notice->kind == BRM_NOTICE_RESULT) {
@@ -91,45 +81,81 @@ void cli_watch_notice(cli_watch *first_of_node, const brm_notice *notice, uint32
     }
 }
 
-void cli_watch_act(cli_watch *first_of_node, const brm_call *call, cli_act act, uint32_t step)
+void cli_watch_work(cli_watch *first_of_node, uint32_t step)
 {
     for (cli_watch *watch = first_of_node; watch; watch = watch->next_of_node) {
-        if (watch->line->args) {
-            keep_args(watch, call->args);
-        }
-        if (!has_args(watch->line, call)) {
-            continue;
-        }
-        watch->ran = act == CLI_INTERRUPTED ? watch->ran : step;
-        if (watch->line->args) {
-            watch->is_open = act == CLI_STARTED || act == CLI_RAN;
-            watch->succeeded = act == CLI_SUCCEEDED ? step : watch->succeeded;
-            watch->failed = act == CLI_FAILED ? step : watch->failed;
-            watch->stopped = act == CLI_INTERRUPTED ? step : watch->stopped;
+        if (!watch->line->args) {
+            count_run(watch, step);
         }
     }
 }
 
-static bool does(const cli_watch *watch, uint32_t since)
+void cli_watch_act(cli_watch *first_of_node, const brm_value *args, cli_act act, uint32_t step)
 {
+    for (cli_watch *watch = first_of_node; watch; watch = watch->next_of_node) {
+        if (!watch->line->args) {
+            continue;
+        }
+        keep_args(watch, args);
+        if (!cli_has_args(watch->line, args)) {
+            // A running task's arguments may have changed.
+            watch->is_open = false;
+        } else if (act == CLI_INTERRUPTED) {
+            close_run(watch, &watch->stopped, step);
+        } else {
+            if (!watch->is_open) {
+                open_run(watch, step);
+            }
+            count_run(watch, step);
+            if (act == CLI_SUCCEEDED || act == CLI_FAILED) {
+                close_run(watch, act == CLI_SUCCEEDED ? &watch->succeeded : &watch->failed, step);
+            }
+        }
+    }
+}
+
+static uint32_t count_of(const cli_watch *watch)
+{
+    bool is_uncounted = watch->is_open && !watch->is_counted;
     switch (watch->line->kind) {
     case BRM_LINE_RUNNING:
         return watch->is_open;
+    case BRM_LINE_STARTED:
+        return watch->started + (is_uncounted && watch->entered >= watch->since);
     case BRM_LINE_SUCCEEDED:
-        return watch->succeeded >= since;
+    case BRM_LINE_POSTED:
+        return watch->succeeded;
     case BRM_LINE_FAILED:
-        return watch->failed >= since;
+        return watch->failed;
     case BRM_LINE_STOPPED:
-        return watch->stopped >= since;
+        return watch->stopped;
     default:
-        return watch->is_open || watch->ran >= since;
+        return watch->ran + is_uncounted;
     }
 }
 
-const cli_watch *cli_watch_find(const cli_watch *first_of_line, uint32_t since)
+uint64_t cli_watch_count(const cli_watch *first_of_line)
 {
-    while (first_of_line && !does(first_of_line, since)) {
+    uint64_t count = 0;
+    for (const cli_watch *watch = first_of_line; watch; watch = watch->next_of_line) {
+        count += count_of(watch);
+    }
+    return count;
+}
+
+const cli_watch *cli_watch_find(const cli_watch *first_of_line)
+{
+    while (first_of_line && count_of(first_of_line) == 0) {
         first_of_line = first_of_line->next_of_line;
     }
     return first_of_line;
+}
+
+void cli_watch_afresh(cli_watch *first_of_line, uint32_t step)
+{
+    for (cli_watch *watch = first_of_line; watch; watch = watch->next_of_line) {
+        watch->since = step;
+        watch->is_counted = false;
+        watch->ran = watch->started = watch->succeeded = watch->failed = watch->stopped = 0;
+    }
 }

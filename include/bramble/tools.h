@@ -73,10 +73,12 @@ typedef struct brm_builtin_info {
 BRM_API const brm_builtin_info *brm_builtin_at(uint32_t index);
 
 typedef enum brm_line_kind {
-    BRM_LINE_SET,    ///< Writes `value` to the variable `decl`.
-    BRM_LINE_POST,   ///< Posts the event `decl`, with every field in `args`.
-    BRM_LINE_STEP,   ///< Takes `count` steps.
-    BRM_LINE_SCRIPT, ///< The leaf `decl` gives `value` or `status`, and writes `args` on success.
+    BRM_LINE_SET,  ///< Writes `value` to the variable `decl`.
+    BRM_LINE_POST, ///< Posts the event `decl`, with every field in `args`.
+    BRM_LINE_STEP, ///< Takes `count` steps.
+    /// The leaf `decl` gives `value` or `status` when it is given `args`. It writes those that are
+    /// `out` on success.
+    BRM_LINE_SCRIPT,
     BRM_LINE_EXPECT, ///< brm_line_holds() is to be true.
     /// The rest expect something of the nodes called `name`: those of the leaf `decl` that were
     /// given `args`, if there are any. `is_negated` expects the opposite.
@@ -85,8 +87,16 @@ typedef enum brm_line_kind {
     BRM_LINE_SUCCEEDED,
     BRM_LINE_FAILED,
     BRM_LINE_STOPPED,
-    BRM_LINE_NEVER,
+    BRM_LINE_NEVER, ///< If `decl` is an event, it is about the nodes that post that.
+    BRM_LINE_STARTED,
+    BRM_LINE_POSTED, ///< About the nodes that post the event `decl`.
 } brm_line_kind;
+
+/// How many of something a line expects.
+typedef struct brm_test_count {
+    bool is_given;
+    uint32_t least, most;
+} brm_test_count;
 
 /// A line of a test. The suite owns it; later releases may add fields at the end.
 typedef struct brm_test_line {
@@ -102,13 +112,29 @@ typedef struct brm_test_line {
     brm_status status; ///< BRM_READY is a task that declines.
     uint32_t count;
     bool is_negated;
+    /// The agents that it is aimed at, as rising indexes for brm_test_agent_at().
+    const uint32_t *agents;
+    uint32_t agent_count;
+    brm_test_count times;  ///< For each agent. Default: at least one.
+    brm_test_count quorum; ///< For how many of the agents it is to hold. Default: all.
+    bool has_audience;     ///< A post, or an expectation of one, says `to`.
+    brm_scope audience;
+    bool is_after_child; ///< A decorator gives `status` when its child ends.
 } brm_test_line;
+
+/// The suite owns it; later releases may add fields at the end.
+typedef struct brm_test_agent {
+    const char *name; ///< NULL for the one agent of a test that declares none.
+    const char *tree;
+    uint32_t group; ///< Counted from 1; 0 is the common group.
+    brm_entity entity;
+} brm_test_agent;
 
 /// The suite owns it; later releases may add fields at the end.
 typedef struct brm_test {
     const char *name;
     brm_position position;
-    const char *tree; ///< The name of the tree or graph that it runs.
+    const char *tree; ///< The name of the tree or graph of an agent that names none.
     brm_time step;    ///< The time from one step to the next.
     uint64_t seed;
 } brm_test;
@@ -127,6 +153,7 @@ BRM_API const brm_program *brm_suite_program(const brm_suite *suite);
 /// In written order. NULL past the last.
 BRM_API const brm_test *brm_suite_test(const brm_suite *suite, uint32_t index);
 BRM_API const brm_test_line *brm_test_line_at(const brm_test *test, uint32_t index);
+BRM_API const brm_test_agent *brm_test_agent_at(const brm_test *test, uint32_t index);
 
 /// Works out the expression of a BRM_LINE_EXPECT, asking `read` for each variable that it needs.
 BRM_API bool brm_line_holds(const brm_test_line *line,

@@ -71,7 +71,7 @@ const brm_expr_syntax *brm_parse_expr(brm_parser *parser); // NULL if lost
 const brm_arg_syntax *brm_parse_args(brm_parser *parser);  // if a `(` comes next
 brm_node_syntax *brm_parse_call(brm_parser *parser, const char *what);
 
-// The head of a `script` or `expect`; NULL if the next line is neither.
+// The head of a line of a test; NULL if it is written as a node is.
 brm_node_syntax *brm_parse_test_line(brm_parser *parser);
 
 // At a `{`. Locals are allowed, and go to `owner`, if it is given.

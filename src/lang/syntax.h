@@ -68,6 +68,7 @@ typedef struct brm_node_syntax {
     brm_word audience, target;
     brm_word verb; // of a test's `expect`, as is the next
     bool is_negated;
+    const struct brm_test_syntax *test; // may be NULL, even in a test
     const brm_arg_syntax *args;
     const brm_expr_syntax *value;
     brm_block_syntax block;

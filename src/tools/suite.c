@@ -23,6 +23,12 @@ const brm_test_line *brm_test_line_at(const brm_test *test, uint32_t index)
     return test != NULL && index < checked->line_count ? &checked->lines[index].line : NULL;
 }
 
+const brm_test_agent *brm_test_agent_at(const brm_test *test, uint32_t index)
+{
+    const brm_checked_test *checked = (const brm_checked_test *)test;
+    return test != NULL && index < checked->agent_count ? &checked->agents[index] : NULL;
+}
+
 typedef struct reader {
     const brm_program *program;
     brm_value (*read)(void *context, const brm_decl *variable);

@@ -15,6 +15,8 @@ typedef struct brm_checked_test {
     brm_test test;
     brm_checked_line *lines;
     uint32_t line_count;
+    brm_test_agent *agents;
+    uint32_t agent_count;
 } brm_checked_test;
 
 struct brm_suite {

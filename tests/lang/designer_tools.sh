@@ -119,6 +119,45 @@ says 'log: step 0: ouch'
 fails 'step; expect never wandr' 'did you mean `wander`?'
 fails 'script wander "Nope" = failure; step; expect ran wander' 'no node labelled `Nope`'
 
+run 0 fmt --check pack.brain pack_test.brain test_words.brain
+run 0 test pack_test.brain test_words.brain
+says '21 passed, 0 failed'
+run 0 fmt - <<<'test "t"{agent a (2)for w in p;a :expect  ran x (1)2 times for  at most 1 agent}'
+says 'test "t" { agent a(2) for w in p; a: expect ran x(1) 2 times for at most 1 agent }'
+
+# pack_fails LINES MESSAGE: as `fails`, with two wolves and a deer.
+pack_fails() {
+    printf 'import "pack.brain"\ntest "t" for wolf { %s; %s }\n' \
+        'agent a in pack; agent b in pack; agent doe for deer' "$1" >one.brain
+    run 1 test one.brain
+    says "$2"
+    says '0 passed, 1 failed'
+}
+
+pack_fails 'a: set hungry = true; step; expect running attack' $'does not hold\n  b:\n    why: '
+says 'now: b '
+omits '  a:'
+omits 'doe:'
+pack_fails 'set hungry = true; step; expect running attack for 1 agent' 'the count is 2'
+says '  a:'
+says '  b:'
+pack_fails 'step; expect running circle for at least 3 agents' 'the count is 2'
+pack_fails 'a: set hungry = true; step; set hungry = true; step(5)
+    expect never attack for 2 agents' 'step 1, at 0.1s'
+pack_fails 'step; a: expect started circle 2 times' 'count: 1 time'
+pack_fails 'step; a: expect started circle at most 0 times' 'count: 1 time'
+pack_fails 'step; step; a: expect started circle' 'does not hold'
+pack_fails 'step; a: expect posted howl' 'health'
+pack_fails 'set health = 1; step; b: expect never posted howl' '  b:'
+pack_fails 'step; expect posted howl to world' 'none of these agents has a node that posts `howl` to world'
+pack_fails 'step; doe: expect running circle' '`deer` has no node called `circle`'
+pack_fails 'step; a: expect me == b' 'me is a, written in step 0 by `set me = self`'
+pack_fails 'a: set health = 1; step; b: expect kills == 0' "kills is 1, written in step 0 by a's"
+printf 'import "pack.brain"\ntest "t" { agent all(1000) for wolf; step; expect ran flee }' >one.brain
+run 1 test one.brain
+says '  all[4]:'
+says 'and 995 more'
+
 printf '%s\n' 'graph g { state a { enter { goto a } } }' 'test "<&\"\u{1b}>" { step; expect true }' >spin.brain
 run 1 test --junit report.xml spin.brain broken.brain
 says '0 passed, 1 failed, 1 file with errors'
