@@ -133,5 +133,8 @@ void brm_check_expectation(const brm_test_scope *self)
         check_expected_node(self);
     }
     self->line->times = check_count(self, &self->parts->times, UINT32_MAX);
-    self->line->quorum = check_count(self, &self->parts->agents, self->line->agent_count);
+    // After an error, agents may be missing.
+    bool is_known = self->checker->diagnostics.error_count == 0;
+    self->line->quorum =
+        check_count(self, &self->parts->agents, is_known ? self->line->agent_count : UINT32_MAX);
 }
