@@ -16,7 +16,7 @@
 typedef struct question {
     json_t *documents;
     char *path;
-    const char *text;
+    brm_source source;
     cli_importer *importer;
     size_t diagnostic_count;
     json_t *answer;
@@ -27,11 +27,21 @@ static const char *text_at(const json_t *documents, const char *uri)
     return json_string_value(json_object_get(documents, uri));
 }
 
+// With its length, so that the compiler sees a NUL and says where it is.
+static brm_source source_at(const json_t *documents, const char *uri, const char *name)
+{
+    return (brm_source){name, text_at(documents, uri),
+                        json_string_length(json_object_get(documents, uri))};
+}
+
 static question open_question(json_t *documents, const char *uri, json_t *answer)
 {
     char *path = cli_lsp_path(uri);
-    return (question){documents, path,  text_at(documents, uri), cli_importer_create(path),
-                      0,         answer};
+    return (question){.documents = documents,
+                      .path = path,
+                      .source = source_at(documents, uri, path),
+                      .importer = cli_importer_create(path),
+                      .answer = answer};
 }
 
 static json_t *close_question(question *self)
@@ -41,24 +51,18 @@ static json_t *close_question(question *self)
     return self->answer;
 }
 
-static brm_source source_of(const question *self)
-{
-    return (brm_source){self->path, self->text, 0};
-}
-
 // What the editor holds counts, saved or not.
 static const char *import(void *context, const char *path, const char *from, brm_source *source)
 {
     const question *self = context;
     if (import_leads_to(path, from, self->path)) {
-        *source = source_of(self);
+        *source = self->source;
         return NULL;
     }
     const char *problem = cli_import(self->importer, path, from, source);
     const char *uri = problem ? NULL : cli_lsp_find(self->documents, source->name);
     if (uri != NULL) {
-        source->text = text_at(self->documents, uri);
-        source->length = 0;
+        *source = source_at(self->documents, uri, source->name);
     }
     return problem;
 }
@@ -77,8 +81,8 @@ static void add_diagnostic(void *context, const brm_diagnostic *found)
     char *place = cli_format("%s:%u:%u: ", at.file, at.line, at.column);
     json_t *message = json_sprintf("%s%s%s%s", is_here ? "" : place, found->message,
                                    *found->hint ? "\nhelp: " : "", found->hint);
-    json_t *range = is_here ? cli_lsp_range(self->text, at.line, at.column, found->length)
-                            : cli_lsp_range(self->text, 1, 1, 1);
+    json_t *range = is_here ? cli_lsp_range(self->source.text, at.line, at.column, found->length)
+                            : cli_lsp_range(self->source.text, 1, 1, 1);
     json_array_append_new(self->answer,
                           json_pack("{sosissssso}", "range", range, "severity", is_error ? 1 : 2,
                                     "code", found->code, "source", "bramble", "message", message));
@@ -89,7 +93,7 @@ json_t *cli_lsp_diagnostics(json_t *documents, const char *uri)
 {
     question self = open_question(documents, uri, json_array());
     const brm_compile_def def = {.size = sizeof def,
-                                 .source = source_of(&self),
+                                 .source = self.source,
                                  .import = import,
                                  .report = add_diagnostic,
                                  .context = &self,
@@ -103,8 +107,8 @@ json_t *cli_lsp_diagnostics(json_t *documents, const char *uri)
 static brm_editor_def at_cursor(question *self, const json_t *position, brm_editor_word_fn report)
 {
     return (brm_editor_def){.size = sizeof(brm_editor_def),
-                            .source = source_of(self),
-                            .offset = cli_lsp_offset(self->text, position),
+                            .source = self->source,
+                            .offset = cli_lsp_offset(self->source.text, position),
                             .import = import,
                             .report = report,
                             .context = self};
@@ -209,8 +213,8 @@ static json_t *whole_range(const char *text)
 
 json_t *cli_lsp_formatting(json_t *documents, const char *uri)
 {
-    const char *text = text_at(documents, uri);
-    const brm_compile_def def = {.size = sizeof def, .source = {uri, text, 0}};
+    const brm_compile_def def = {.size = sizeof def, .source = source_at(documents, uri, uri)};
+    const char *text = def.source.text;
     brm_buffer tidy = {0};
     json_t *edits = brm_format(&def, cli_append, &tidy) == BRM_OK ? json_array() : NULL;
     if (edits && strcmp(brm_buffer_string(&tidy), text) != 0) {

@@ -7,6 +7,7 @@
 #include "../files.h"
 #include "../report.h"
 #include "answers.h"
+#include "surrogates.h"
 
 #define MAX_MESSAGE_BYTES (4 * CLI_MAX_TEXT_BYTES)
 
@@ -14,11 +15,12 @@ enum {
     PARSE_ERROR = -32700,
     INVALID_REQUEST = -32600,
     METHOD_NOT_FOUND = -32601,
+    SERVER_NOT_INITIALIZED = -32002,
 };
 
 typedef struct server {
     json_t *documents;
-    bool is_shut_down;
+    bool is_initialized, is_shut_down;
     // Of the message in hand.
     const json_t *params;
     const char *uri;
@@ -105,7 +107,7 @@ static json_t *format(server *self)
 
 static json_t *initialize(server *self)
 {
-    (void)self;
+    self->is_initialized = true;
     return json_pack("{s{s{sbsisb}s{s[ss]}sbsbsb}s{ssss}}", "capabilities", "textDocumentSync",
                      "openClose", true, "change", 1, "save", true, "completionProvider",
                      "triggerCharacters", ".", "(", "hoverProvider", true, "definitionProvider",
@@ -144,7 +146,16 @@ static void handle(server *self, const json_t *message)
     self->params = json_object_get(message, "params");
     self->uri = string_at(json_object_get(self->params, "textDocument"), "uri");
     bool is_open = json_object_get(self->documents, self->uri) != NULL;
-    for (size_t i = 0; i < sizeof methods / sizeof *methods && !self->is_shut_down; i++) {
+    bool is_initialize = strcmp(name, "initialize") == 0;
+    if (self->is_shut_down || self->is_initialized == is_initialize) {
+        if (id != NULL && *name != '\0') {
+            send_error(id, self->is_initialized ? INVALID_REQUEST : SERVER_NOT_INITIALIZED,
+                       self->is_shut_down ? "the server is shut down"
+                                          : "`initialize` comes first, and only once");
+        }
+        return;
+    }
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
         if (strcmp(name, methods[i].name) == 0) {
             json_t *result = is_open || !methods[i].needs_document ? methods[i].answer(self) : NULL;
             if (id != NULL) {
@@ -154,9 +165,7 @@ static void handle(server *self, const json_t *message)
             return;
         }
     }
-    if (id != NULL && self->is_shut_down) {
-        send_error(id, INVALID_REQUEST, "the server is shut down");
-    } else if (id != NULL && *name != '\0') {
+    if (id != NULL && *name != '\0') {
         send_error(id, METHOD_NOT_FOUND, "bramble lsp has no such method");
     }
 }
@@ -193,10 +202,11 @@ static cli_exit run(const cli_args *args)
     server self = {.documents = cli_must(json_object())};
     brm_buffer text = {0};
     for (bool is_over = false; !is_over && read_message(&text);) {
-        json_t *message = json_loadb(text.bytes, text.length, 0, NULL);
+        cli_lsp_replace_lone_surrogates(text.bytes, text.length);
+        json_t *message = json_loadb(text.bytes, text.length, JSON_ALLOW_NUL, NULL);
         is_over = strcmp(string_at(message, "method"), "exit") == 0;
         if (message == NULL) {
-            send_error(NULL, PARSE_ERROR, "the message is not valid JSON, or holds a NUL");
+            send_error(NULL, PARSE_ERROR, "the message is not valid JSON");
         } else {
             handle(&self, message);
         }

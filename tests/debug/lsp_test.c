@@ -34,7 +34,7 @@ static const char *request(const char *method, const char *uri, int line, int ch
 }
 
 // Returns what the server sent, which ends with the reply to a shutdown.
-static json_t *converse(const char *messages)
+static json_t *converse_from_the_start(const char *messages)
 {
     const char *folder = scratch_folder();
     const char *input =
@@ -61,6 +61,33 @@ static json_t *converse(const char *messages)
         rest = body + 4 + length;
     }
     return sent;
+}
+
+#define INITIALIZE "{\"id\":0,\"method\":\"initialize\"}"
+
+static json_t *converse(const char *messages)
+{
+    json_t *sent = converse_from_the_start(formatted("%s%s", framed(INITIALIZE), messages));
+    assert_string_equal(at(sent, "0.result.capabilities.hoverProvider"), "true");
+    json_array_remove(sent, 0);
+    return sent;
+}
+
+// `text` is as JSON spells it.
+static const char *changing(const char *uri, const char *text)
+{
+    return framed(formatted("{\"method\":\"textDocument/didChange\",\"params\":{\"textDocument\":"
+                            "{\"uri\":\"%s\"},\"contentChanges\":[{\"text\":\"%s\"}]}}",
+                            uri, text));
+}
+
+TEST(nothing_is_served_before_initialize)
+{
+    const json_t *sent = converse_from_the_start(
+        formatted("%s%s%s%s", opening("a:1", "tree {"), request("formatting", "a:1", 0, 0),
+                  framed(INITIALIZE), request("completion", "a:1", 0, 0)));
+    assert_string_equal(each(sent, "error.code"), "-32002    ");
+    assert_string_equal(at(sent, "2.result"), "null");
 }
 
 TEST(an_error_is_placed_in_utf16_units)
@@ -122,11 +149,29 @@ TEST(formatting_replaces_the_text_unless_it_is_broken)
     assert_string_equal(at(sent, "3.result"), "null");
 }
 
-TEST(a_message_with_a_nul_or_a_lone_surrogate_is_refused_and_the_server_goes_on)
+TEST(a_change_that_holds_a_nul_is_taken_and_the_nul_is_pointed_at)
 {
-    const json_t *sent = converse(formatted("%s%s", framed("{\"method\":\"a\\u0000\"}"),
-                                            framed("{\"method\":\"a\\ud800\"}")));
-    assert_string_equal(each(sent, "error.code"), "-32700 -32700  ");
+    const json_t *sent = converse(formatted(
+        "%s%s%s%s", opening("a:1", "tree t {idle}"), changing("a:1", "tree t {idle}\\n#\\u0000 x"),
+        request("formatting", "a:1", 0, 0), request("completion", "a:1", 1, 4)));
+    assert_holds(at(sent, "1.params.diagnostics.0.message"), "NUL");
+    assert_string_equal(at(sent, "1.params.diagnostics.0.range.start"),
+                        "{\"line\":1,\"character\":1}");
+    assert_string_equal(at(sent, "2.result"), "null");
+}
+
+TEST(a_change_that_holds_a_lone_surrogate_is_taken_with_its_columns_right)
+{
+    static const char *const two_units[] = {"\\ud800x", "\\uDC00\\uD800", "\\ud83e\\udd8a",
+                                            "\\ud800\\ud800", "\xED\xA0\x80x"};
+    for (size_t i = 0; i < COUNT(two_units); i++) {
+        const char *text = formatted("tree t { idle \\\"%s\\\"; goo } # \\\\ud800", two_units[i]);
+        const json_t *sent = converse(formatted("%s%s%s", opening("a:1", ""), changing("a:1", text),
+                                                request("formatting", "a:1", 0, 0)));
+        assert_string_equal(at(sent, "1.params.diagnostics.0.range.start.character"), "20");
+        assert_holds(at(sent, "2.result.0.newText"), "# \\ud800");
+        assert_holds(at(sent, "2.result.0.newText"), i == 2 ? "🦊" : "\xEF\xBF\xBD");
+    }
 }
 
 TEST(nonsense_is_answered_with_errors_and_the_server_goes_on)
@@ -135,6 +180,5 @@ TEST(nonsense_is_answered_with_errors_and_the_server_goes_on)
         converse(formatted("%s%s%s%s", framed("{nope"), request("dance", "a:1", 0, 0),
                            request("hover", "never:opened", 5, 5),
                            framed("{\"id\":\"x\",\"method\":\"initialize\"}")));
-    assert_string_equal(each(sent, "error.code"), "-32700 -32601    ");
-    assert_string_equal(at(sent, "3.result.capabilities.hoverProvider"), "true");
+    assert_string_equal(each(sent, "error.code"), "-32700 -32601  -32600  ");
 }
