@@ -4,6 +4,7 @@
 #include <scene.h>
 #include <string.h>
 
+#include "../src/util/buffer.h"
 #include "bench.h"
 
 static bool take_reply(void *context, const void *bytes, size_t size)
@@ -47,6 +48,9 @@ static void ask_as_the_app_does(brm_debug_session *session, meadow *m, uint32_t 
         }
         ask(session, message);
     }
+    if (frame % 30 == 0) {
+        ask(session, "0 files\n");
+    }
 }
 
 // The app has the first agents recorded, so that they have a past when they are chosen.
@@ -62,7 +66,39 @@ static void record_ahead(brm_debug_session *session, const brm_world *world)
     }
 }
 
-static void run_meadow(bench_run *run, bool has_studio)
+// The causes are asked of each agent that the reply lists.
+static void ask_who_thrashes(brm_debug_session *session, meadow *m, uint32_t frame)
+{
+    static const char message[] = "0 thrashers\n";
+    static const char key[] = "\"agent\":\"";
+    (void)m;
+    if (frame % 30 != 0) {
+        return;
+    }
+    brm_buffer reply = {0};
+    bench_check(
+        NULL, brm_debug_session_answer(session, message, strlen(message), brm_buffer_add, &reply));
+    for (const char *id = reply.bytes; (id = strstr(id, key)) != NULL;) {
+        char question[48];
+        id += strlen(key);
+        snprintf(question, sizeof question, "0 thrash %.*s\n", (int)strcspn(id, "\""), id);
+        ask(session, question);
+    }
+    brm_buffer_free(&reply);
+}
+
+static const brm_source jittery_rabbit = {
+    "rabbit.brain",
+    "import \"meadow.brain\"; var haunted: bool; var on_fire: bool; event gohome\n"
+    "tree rabbit { priority(period: 250ms) {\n"
+    "  run_away(from: \"scarytoprey\", see: 3, safe: 6)\n"
+    "  while(chance(0.5)) { stand_still }\n"
+    "  wander(radius: 20) } }\n",
+    0};
+
+// `rabbit` and `ask_in` may be NULL.
+static void run_meadow(bench_run *run, const brm_source *rabbit,
+                       void (*ask_in)(brm_debug_session *session, meadow *m, uint32_t frame))
 {
     static meadow_scene scene;
     meadow *m = NULL;
@@ -70,15 +106,16 @@ static void run_meadow(bench_run *run, bool has_studio)
     bench_check(NULL,
                 meadow_create(&(meadow_def){.scenario = "warren", .rabbits = run->agents}, &m));
     meadow_hold_sky(m, true);
-    if (has_studio) {
+    bench_check(NULL, rabbit != NULL ? meadow_reload(m, rabbit, 1) : BRM_OK);
+    if (ask_in != NULL) {
         brm_debug_def def = meadow_scene_open(&scene, m, meadow_first(m, MEADOW_PLAYER), NULL);
         bench_check(NULL, brm_debug_session_create(&def, &session));
         record_ahead(session, meadow_world(m));
     }
     bench_start(run);
     for (uint32_t frame = 0; frame < run->frames; frame++) {
-        if (has_studio) {
-            ask_as_the_app_does(session, m, frame);
+        if (ask_in != NULL) {
+            ask_in(session, m, frame);
             brm_debug_session_poll(session);
         }
         bench_check(meadow_world(m), meadow_step(m));
@@ -92,12 +129,22 @@ static void run_meadow(bench_run *run, bool has_studio)
 
 static void run_alone(bench_run *run)
 {
-    run_meadow(run, false);
+    run_meadow(run, NULL, NULL);
 }
 
 static void run_watched(bench_run *run)
 {
-    run_meadow(run, true);
+    run_meadow(run, NULL, ask_as_the_app_does);
+}
+
+static void run_thrashing(bench_run *run)
+{
+    run_meadow(run, &jittery_rabbit, NULL);
+}
+
+static void run_counted(bench_run *run)
+{
+    run_meadow(run, &jittery_rabbit, ask_who_thrashes);
 }
 
 const bench_workload bench_studio = {
@@ -106,4 +153,12 @@ const bench_workload bench_studio = {
     .agents = 100000,
     .frames = 300,
     .rows = {{"bramble", run_alone, 0}, {"bramble-studio", run_watched, 0}},
+};
+
+const bench_workload bench_thrash = {
+    .name = "thrash",
+    .summary = "rabbits that all thrash, with Studio counting and listing them",
+    .agents = 100000,
+    .frames = 150,
+    .rows = {{"bramble", run_thrashing, 0}, {"bramble-studio", run_counted, 0}},
 };

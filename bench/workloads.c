@@ -9,7 +9,7 @@ extern const bench_workload bench_threads, bench_compile_nodes, bench_compile_su
 extern const bench_workload bench_record, bench_net_smoothing, bench_net_traffic;
 extern const bench_workload bench_rollback, bench_save;
 extern const bench_workload bench_meadow;
-extern const bench_workload bench_studio;
+extern const bench_workload bench_studio, bench_thrash;
 extern const bench_workload bench_lua_poll, bench_lua_deep;
 
 // clang-format off
@@ -45,6 +45,7 @@ const bench_workload *const bench_workloads[] = {
     &bench_compile_subtrees,
     &bench_meadow,
     &bench_studio,
+    &bench_thrash,
     &bench_lua_poll,
     &bench_lua_deep,
     NULL,

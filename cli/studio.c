@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <jansson.h>
 #include <signal.h>
 #include <spawn.h>
@@ -44,12 +45,28 @@ static const char *note_import(void *context, const char *path, const char *from
     return problem;
 }
 
-// Adds the brain and what it imports now: Studio will reach no other file. A brain with errors
-// opens too, so that they can be mended there.
+static bool create_if_missing(const char *path)
+{
+    static const char starter[] = "tree main {\n  idle\n}\n";
+    const char *suffix = strrchr(path, '.');
+    struct stat file;
+    if (suffix == NULL || strcmp(suffix, ".brain") != 0 || lstat(path, &file) == 0 ||
+        errno != ENOENT) {
+        return true;
+    }
+    if (!cli_replace_file(path, starter, sizeof starter - 1)) {
+        return false;
+    }
+    cli_hint("%s is a new file", path);
+    return true;
+}
+
+// Adds the brain and what it imports now, from whatever folder. A brain with errors opens too, so
+// that they can be mended there.
 static bool gather_files(const char *path, json_t *paths)
 {
     brm_buffer text;
-    if (!cli_read_file(path, (size_t)4 << 20, &text)) {
+    if (!create_if_missing(path) || !cli_read_file(path, (size_t)4 << 20, &text)) {
         return false;
     }
     gathering found = {cli_importer_create(path), paths};
@@ -151,9 +168,10 @@ const cli_command cli_studio_command = {
     .summary = "Watch, question and edit a brain in a browser",
     .usage = "[--no-open] [--port N] [FILE]",
     .details = "Runs FILE with leaves that you flip by hand; with no FILE, the meadow playground.\n"
+               "A FILE.brain that is not there is made.\n"
                "The first line of output is the address. Ctrl+C ends it.\n",
     .options = {[OPTION_NO_OPEN] = {"no-open", NULL, "leave the browser shut"},
-                [OPTION_PORT] = {"port", "N", "listen there, not on any free port"}},
+                [OPTION_PORT] = {"port", "N", "listen there, not on the file's usual port"}},
     .max_operands = 1,
     .run = run,
 };

@@ -2,9 +2,10 @@
 // files for bramble::debug. `./dev studio build` makes the WebAssembly first, then runs this.
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { argv } from "node:process";
 import { build } from "esbuild";
+import { notices } from "./notices.js";
 
 const out = "../build-studio";
 
@@ -12,20 +13,6 @@ const out = "../build-studio";
 function write(path, content) {
   const bytes = Buffer.from(content);
   if (!existsSync(path) || !readFileSync(path).equals(bytes)) writeFileSync(path, bytes);
-}
-
-// The licences of the bundled packages ask that their notices travel with them.
-function notices(inputs) {
-  const folders = inputs.flatMap(
-    (input) => /^node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
-  );
-  return [...new Set(folders)]
-    .sort()
-    .map((folder) => {
-      const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-      return `${folder.replace("node_modules/", "")}\n\n${readFileSync(`${folder}/${licence}`, "utf8")}`;
-    })
-    .join("\n\n");
 }
 
 // One page with its script inside, so that the token need not be passed on.

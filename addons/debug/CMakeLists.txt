@@ -1,5 +1,6 @@
-add_library(bramble_session agents.c assist.c control.c disk.c editing.c history.c json.c
-            outline.c rehearsal.c request.c session.c sources.c variables.c)
+add_library(bramble_session agents.c assist.c breakpoints.c condition.c control.c disk.c
+            editing.c forces.c history.c json.c nodes.c outline.c rehearsal.c request.c saving.c
+            session.c sources.c thrashers.c timeline.c variables.c)
 add_library(bramble::session ALIAS bramble_session)
 target_compile_definitions(bramble_session PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bramble_session PUBLIC bramble PRIVATE bramble::editor bramble::record)

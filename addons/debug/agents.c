@@ -36,11 +36,24 @@ void brm_agent_name(const brm_debug_session *session, brm_agent agent, char name
     }
 }
 
+void brm_write_agent(brm_buffer *out, const brm_debug_session *session, brm_agent agent)
+{
+    char name[BRM_NAME_SIZE] = "any agent";
+    if (!brm_is_no_agent(agent)) {
+        brm_agent_name(session, agent, name);
+    }
+    brm_json_agent(out, "agent", agent);
+    brm_json_string(out, "name", name);
+}
+
 void brm_write_node(brm_buffer *out, const brm_node_info *info)
 {
     brm_json_open(out, NULL, '{');
     brm_json_hex(out, "key", info->key);
     brm_json_number(out, "parent", info->parent == BRM_NO_NODE ? -1 : (int64_t)info->parent);
+    if (info->target != BRM_NO_NODE) {
+        brm_json_number(out, "target", info->target);
+    }
     brm_json_string(out, "kind", info->kind);
     brm_json_string(out, "name", info->name);
     brm_json_string(out, "label", info->label);
@@ -109,6 +122,50 @@ static void write_next(brm_buffer *out, brm_agent agent, uint64_t place)
     }
 }
 
+static void write_row(brm_request *request, brm_agent agent, const char *name)
+{
+    brm_world *world = request->session->world;
+    brm_buffer *out = request->out;
+    brm_agent_info about = {.size = sizeof about};
+    brm_describe_agent(world, agent, &about);
+    brm_json_open(out, NULL, '{');
+    brm_json_agent(out, "id", agent);
+    brm_json_string(out, "name", name);
+    brm_json_number(out, "tree", about.tree.id);
+    brm_json_string(out, "doing", about.is_stopped ? "(stopped)" : doing(world, agent, about.tree));
+    brm_json_close(out, '}');
+}
+
+void brm_answer_rows(brm_request *request)
+{
+    brm_agent agent;
+    brm_json_open(request->out, "agents", '[');
+    for (int count = 0;
+         count < MAX_ROWS && *request->args != '\0' && brm_take_agent(request, &agent); count++) {
+        if (brm_is_alive(request->session->world, agent)) {
+            char name[BRM_NAME_SIZE];
+            brm_agent_name(request->session, agent, name);
+            write_row(request, agent, name);
+        }
+    }
+    brm_json_close(request->out, ']');
+}
+
+void brm_answer_place(brm_request *request)
+{
+    brm_agent sought;
+    brm_agent agent = {0};
+    int64_t place = -1;
+    if (!brm_take_agent(request, &sought)) {
+        return;
+    }
+    do {
+        agent = brm_next_agent(request->session->world, agent);
+        place++;
+    } while (!brm_is_no_agent(agent) && agent.index < sought.index);
+    brm_json_number(request->out, "place", place);
+}
+
 void brm_answer_agents(brm_request *request)
 {
     brm_world *world = request->session->world;
@@ -131,12 +188,7 @@ void brm_answer_agents(brm_request *request)
         if (!holds(name, request->body) && !holds(kind, request->body)) {
             continue;
         }
-        brm_json_open(out, NULL, '{');
-        brm_json_agent(out, "id", agent);
-        brm_json_string(out, "name", name);
-        brm_json_number(out, "tree", tree.id);
-        brm_json_string(out, "doing", doing(world, agent, tree));
-        brm_json_close(out, '}');
+        write_row(request, agent, name);
         rows--;
     }
     brm_json_close(out, ']');
@@ -167,6 +219,15 @@ static uint32_t count_agent(brm_world *world, brm_agent agent, tally *nodes, uin
     return asked;
 }
 
+static void write_tally(brm_buffer *out, const char *key, const tally *counted)
+{
+    brm_json_open(out, key, '{');
+    brm_json_hex(out, "key", counted->key);
+    brm_json_number(out, "agents", counted->agents);
+    brm_json_agent(out, "example", counted->example);
+    brm_json_close(out, '}');
+}
+
 void brm_answer_crowd(brm_request *request)
 {
     brm_world *world = request->session->world;
@@ -188,6 +249,7 @@ void brm_answer_crowd(brm_request *request)
         nodes[node] = (tally){.key = about.key, .end = about.end};
     }
     uint32_t counted = 0;
+    tally stopped = {0};
     brm_agent agent = agent_after_skipping(world, place);
     for (uint32_t asked = 0; asked < STATUSES_PER_REQUEST && !brm_is_no_agent(agent);
          asked++, place++, agent = brm_next_agent(world, agent)) {
@@ -195,17 +257,17 @@ void brm_answer_crowd(brm_request *request)
         if (brm_describe_agent(world, agent, &about) == BRM_OK && about.tree.id == tree.id) {
             asked += count_agent(world, agent, nodes, info.node_count);
             counted++;
+            if (about.is_stopped && stopped.agents++ == 0) {
+                stopped.example = agent;
+            }
         }
     }
     brm_json_number(out, "agents", counted);
+    write_tally(out, "stopped", &stopped);
     brm_json_open(out, "running", '[');
     for (const tally *node = nodes; node < nodes + info.node_count; node++) {
         if (node->agents > 0) {
-            brm_json_open(out, NULL, '{');
-            brm_json_hex(out, "key", node->key);
-            brm_json_number(out, "agents", node->agents);
-            brm_json_agent(out, "example", node->example);
-            brm_json_close(out, '}');
+            write_tally(out, NULL, node);
         }
     }
     brm_json_close(out, ']');

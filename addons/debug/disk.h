@@ -4,7 +4,13 @@
 
 #include "../../src/util/buffer.h"
 
+extern const char brm_disk_missing[];
+
+// Leaves `text` as it was unless it succeeds. Gives brm_disk_missing if there is no such file.
 const char *brm_disk_read(const char *path, brm_buffer *text);
+
+// Whether `path` is a file in the folder of the file `neighbour`, or beneath it, links followed.
+bool brm_disk_is_beside(const char *path, const char *neighbour);
 
 // Writes the text beside the file. Until it is kept, the file is as it was.
 typedef struct brm_staged_file {

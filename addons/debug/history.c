@@ -6,6 +6,7 @@
 #include "session.h"
 
 #define NOTICES_KEPT 8192
+#define MAX_REASONS 200
 
 void brm_history_drop_view(brm_history *history)
 {
@@ -21,37 +22,74 @@ void brm_history_reset(brm_history *history)
     *history = (brm_history){0};
 }
 
-// Puts the agent first among those recorded, which may push the last one out.
-static bool record(brm_request *request, brm_agent agent)
+static uint32_t place_among(const brm_agent *agents, uint32_t count, brm_agent agent)
+{
+    uint32_t place = 0;
+    while (place < count && !brm_same_agent(agents[place], agent)) {
+        place++;
+    }
+    return place;
+}
+
+static bool is_recorded(const brm_history *history, brm_agent agent)
+{
+    return place_among(history->recorded, history->recorded_count, agent) <
+               history->recorded_count ||
+           (!brm_is_no_agent(agent) &&
+            place_among(history->listed, BRM_MAX_LISTED, agent) < BRM_MAX_LISTED);
+}
+
+static bool begin_record(brm_request *request, brm_agent agent)
 {
     brm_debug_session *session = request->session;
     brm_history *history = &session->history;
-    uint32_t place = 0;
-    while (place < history->recorded_count && !brm_same_agent(history->recorded[place], agent)) {
-        place++;
+    if (is_recorded(history, agent)) {
+        return true;
     }
-    if (place == history->recorded_count) {
-        if (!brm_is_alive(session->world, agent)) {
-            return brm_refuse(request, "that agent is gone, and was not being recorded");
-        }
-        const brm_recorder_def def = {.size = sizeof def, .capacity = NOTICES_KEPT};
-        char name[BRM_NAME_SIZE];
-        brm_agent_name(session, agent, name);
-        brm_result result = history->recorder
-                                ? BRM_OK
-                                : brm_recorder_create(session->world, &def, &history->recorder);
-        result = result == BRM_OK ? brm_record(history->recorder, agent, name) : result;
-        if (result != BRM_OK) {
-            return brm_refuse(request, "cannot record the agent: %s", brm_result_name(result));
-        }
-        if (place == BRM_MAX_RECORDED) {
-            brm_recorder_forget(history->recorder, history->recorded[--place]);
-        } else {
-            history->recorded_count++;
-        }
+    if (!brm_is_alive(session->world, agent)) {
+        return brm_refuse(request, "that agent is gone, and was not being recorded");
     }
+    const brm_recorder_def def = {.size = sizeof def, .capacity = NOTICES_KEPT};
+    char name[BRM_NAME_SIZE];
+    brm_agent_name(session, agent, name);
+    brm_result result =
+        history->recorder ? BRM_OK : brm_recorder_create(session->world, &def, &history->recorder);
+    result = result == BRM_OK ? brm_record(history->recorder, agent, name) : result;
+    return result == BRM_OK ||
+           brm_refuse(request, "cannot record the agent: %s", brm_result_name(result));
+}
+
+static void forget_unless_needed(brm_history *history, brm_agent agent)
+{
+    if (!is_recorded(history, agent)) {
+        brm_recorder_forget(history->recorder, agent);
+    }
+}
+
+void brm_history_list(brm_request *request, uint32_t place, brm_agent agent)
+{
+    brm_history *history = &request->session->history;
+    brm_agent old = history->listed[place];
+    if (begin_record(request, agent)) {
+        history->listed[place] = agent;
+        forget_unless_needed(history, old);
+    }
+}
+
+// Puts the agent first among those recorded, which may push the last one out.
+static bool record(brm_request *request, brm_agent agent)
+{
+    brm_history *history = &request->session->history;
+    if (!begin_record(request, agent)) {
+        return false;
+    }
+    uint32_t place = place_among(history->recorded, history->recorded_count, agent);
+    place -= place == BRM_MAX_RECORDED;
+    brm_agent old = history->recorded[place];
+    history->recorded_count += place == history->recorded_count;
     memmove(history->recorded + 1, history->recorded, place * sizeof agent);
     history->recorded[0] = agent;
+    forget_unless_needed(history, old);
     return true;
 }
 
@@ -66,7 +104,8 @@ void brm_answer_record(brm_request *request)
     }
 }
 
-static const brm_recording *recording_of(brm_request *request, brm_agent agent)
+// To ask only for the cause of a listed thrasher pushes no one out.
+static const brm_recording *recording_of(brm_request *request, brm_agent agent, bool is_chosen)
 {
     brm_history *history = &request->session->history;
     if (request->session->world == NULL) {
@@ -75,18 +114,19 @@ static const brm_recording *recording_of(brm_request *request, brm_agent agent)
     if (history->view == NULL || !brm_same_agent(history->viewed, agent)) {
         brm_history_drop_view(history);
         history->viewed = agent;
-        if (record(request, agent)) {
+        bool is_listed = place_among(history->listed, BRM_MAX_LISTED, agent) < BRM_MAX_LISTED;
+        if ((is_listed && !is_chosen) || record(request, agent)) {
             brm_recorder_view(history->recorder, agent, &history->view);
         }
     }
     return history->view;
 }
 
-static const brm_track *take_track(brm_request *request)
+static const brm_track *take_track(brm_request *request, bool is_chosen)
 {
     brm_agent agent;
     const brm_recording *recording =
-        brm_take_agent(request, &agent) ? recording_of(request, agent) : NULL;
+        brm_take_agent(request, &agent) ? recording_of(request, agent, is_chosen) : NULL;
     const brm_track *track;
     for (uint32_t i = 0; recording && (track = brm_recording_track(recording, i)) != NULL; i++) {
         if (brm_same_agent(track->agent, agent)) {
@@ -97,10 +137,9 @@ static const brm_track *take_track(brm_request *request)
     return NULL;
 }
 
-// Takes an agent and a time, which is brought within its track.
-static const brm_track *take_moment(brm_request *request, brm_time *at)
+const brm_track *brm_take_moment(brm_request *request, brm_time *at)
 {
-    const brm_track *track = take_track(request);
+    const brm_track *track = take_track(request, true);
     if (track == NULL || !brm_take_time(request, at)) {
         return NULL;
     }
@@ -108,7 +147,7 @@ static const brm_track *take_moment(brm_request *request, brm_time *at)
     return track;
 }
 
-static void expect(brm_request *request, brm_result result)
+void brm_record_agrees(brm_request *request, brm_result result)
 {
     if (result != BRM_OK) {
         brm_refuse(request, "cannot read the record: %s", brm_result_name(result));
@@ -122,195 +161,149 @@ static void write_node(void *out, brm_node node, const brm_node_info *info, brm_
     brm_write_node(out, info);
 }
 
-void brm_answer_tree(brm_request *request)
-{
-    brm_time at;
-    const brm_track *track = take_moment(request, &at);
-    if (track != NULL) {
-        brm_json_open(request->out, "nodes", '[');
-        expect(request, brm_report_nodes(track, at, write_node, request->out));
-        brm_json_close(request->out, ']');
-    }
-}
-
-static const char *const status_names[] = {"ready", "running", "success", "failure"};
-
 typedef struct mind {
-    brm_buffer *out;
-    uint64_t shape;
+    brm_buffer *out; // or NULL
+    brm_buffer names;
 } mind;
 
 static void write_status(void *context, brm_node node, const brm_node_info *info, brm_status status)
 {
+    (void)node;
     mind *seen = context;
-    seen->shape = seen->shape * 31 + info->key + node;
-    if (status != BRM_READY) {
+    brm_add_node_name(&seen->names, info);
+    if (status != BRM_READY && seen->out != NULL) {
         brm_json_hex(seen->out, NULL, info->key);
         brm_buffer_add_string(seen->out, ":");
-        brm_json_string(seen->out, NULL, status_names[status]);
+        brm_json_string(seen->out, NULL, brm_status_names[status]);
+    }
+}
+
+static void write_shape(brm_buffer *out, mind *seen)
+{
+    brm_json_hex(out, "shape", brm_shape_of_names(&seen->names));
+    out->failed |= seen->names.failed;
+    brm_buffer_free(&seen->names);
+}
+
+void brm_answer_tree(brm_request *request)
+{
+    brm_time at;
+    const brm_track *track = brm_take_moment(request, &at);
+    if (track != NULL) {
+        mind seen = {0};
+        brm_json_open(request->out, "nodes", '[');
+        brm_record_agrees(request, brm_report_nodes(track, at, write_node, request->out));
+        brm_json_close(request->out, ']');
+        brm_record_agrees(request, brm_report_nodes(track, at, write_status, &seen));
+        write_shape(request->out, &seen);
     }
 }
 
 void brm_answer_mind(brm_request *request)
 {
     brm_time at;
-    const brm_track *track = take_moment(request, &at);
+    const brm_track *track = brm_take_moment(request, &at);
     if (track == NULL) {
         return;
     }
-    mind seen = {request->out, 0};
+    mind seen = {.out = request->out};
     brm_json_string(seen.out, "name", track->name);
     brm_json_number(seen.out, "from", track->from);
     brm_json_number(seen.out, "to", track->to);
     brm_json_number(seen.out, "at", at);
     brm_json_open(seen.out, "statuses", '{');
-    expect(request, brm_report_nodes(track, at, write_status, &seen));
+    brm_record_agrees(request, brm_report_nodes(track, at, write_status, &seen));
     brm_json_close(seen.out, '}');
-    brm_json_hex(seen.out, "shape", seen.shape);
+    write_shape(seen.out, &seen);
 }
 
-// The nodes of the tree that an agent had at some time.
-typedef struct lane {
-    uint64_t key;
-    brm_time since; // of its run, or -1
-} lane;
+typedef struct answer {
+    brm_buffer *out;
+    const brm_buffer *names;
+    uint32_t count;
+} answer;
 
-static void add_lane(void *lanes, brm_node node, const brm_node_info *info, brm_status status)
+static void write_reason(void *context, const brm_reason *reason)
 {
-    (void)node;
-    (void)status;
-    brm_buffer_add(lanes, &(lane){info->key, -1}, sizeof(lane));
-}
-
-static lane *lane_of(const brm_buffer *lanes, brm_node node)
-{
-    return node < lanes->length / sizeof(lane) ? (lane *)lanes->bytes + node : NULL;
-}
-
-static lane *find_lane(const brm_buffer *lanes, uint64_t key, brm_node *node)
-{
-    lane *found;
-    for (*node = 0; (found = lane_of(lanes, *node)) != NULL && found->key != key; ++*node) {
+    static const char *const kinds[] = {"answer", "note", "choice", "branch"};
+    answer *rows = context;
+    const brm_node_name *name = brm_node_name_at(rows->names, reason->node);
+    if (name == NULL || rows->count++ >= MAX_REASONS) {
+        return;
     }
-    return found;
+    brm_json_open(rows->out, NULL, '{');
+    brm_json_string(rows->out, "kind", kinds[reason->kind]);
+    brm_json_hex(rows->out, "key", name->key);
+    brm_json_string(rows->out, "status", brm_status_names[reason->status]);
+    if (reason->has_score) {
+        brm_json_float(rows->out, "score", reason->score);
+    }
+    brm_json_string(rows->out, "text", reason->text);
+    brm_json_close(rows->out, '}');
 }
 
 void brm_answer_why(brm_request *request)
 {
-    brm_question_def question = {.size = sizeof question};
-    const brm_track *track = take_moment(request, &question.at);
+    brm_time at;
+    const brm_track *track = brm_take_moment(request, &at);
     uint64_t key = 0;
-    if (track == NULL) {
+    bool has_key = *request->args != '\0';
+    if (track == NULL || (has_key && !brm_take_key(request, &key))) {
         return;
     }
-    char text[BRM_ANSWER_SIZE] = "This node was not in the agent's tree at that time.";
-    brm_buffer lanes = {0};
-    bool is_found = true;
-    if (*request->args != '\0' && brm_take_key(request, &key)) {
-        expect(request, brm_report_nodes(track, question.at, add_lane, &lanes));
-        is_found = find_lane(&lanes, key, &question.node) != NULL;
+    mind seen = {0};
+    brm_record_agrees(request, brm_report_nodes(track, at, write_status, &seen));
+    brm_node node = has_key ? brm_find_key(&seen.names, key) : 0;
+    answer rows = {request->out, &seen.names, 0};
+    brm_json_open(request->out, "reasons", '[');
+    if (node != BRM_NO_NODE) {
+        brm_record_agrees(request, brm_report_reasons(track, at, node, write_reason, &rows));
     }
-    if (is_found) {
-        expect(request, brm_explain(track, &question, text, sizeof text));
-    }
-    brm_json_string(request->out, "text", text);
-    request->out->failed |= lanes.failed;
-    brm_buffer_free(&lanes);
+    brm_json_close(request->out, ']');
+    brm_json_number(request->out, "leftOut",
+                    rows.count > MAX_REASONS ? rows.count - MAX_REASONS : 0);
+    write_shape(request->out, &seen);
 }
 
-typedef struct timeline {
-    const brm_track *track;
-    brm_time since;
-    brm_buffer lanes;
-    brm_buffer *runs;
-    brm_buffer marks;
-} timeline;
-
-static void end_run(timeline *line, lane *node, brm_time until, const char *end)
+// With no world, the brain is the first file's, and the caller destroys `*compiled`.
+static const brm_program *take_program(brm_request *request, brm_program **compiled)
 {
-    bool is_open = strcmp(end, "running") == 0;
-    if (node->since >= 0 && (until > node->since || is_open) && until >= line->since) {
-        brm_json_open(line->runs, NULL, '{');
-        brm_json_hex(line->runs, "key", node->key);
-        brm_json_number(line->runs, "from", node->since);
-        brm_json_number(line->runs, "to", until);
-        brm_json_string(line->runs, "end", end);
-        brm_json_close(line->runs, '}');
+    brm_debug_session *session = request->session;
+    brm_tree tree;
+    brm_tree_info info;
+    if (session->world != NULL) {
+        return brm_take_tree(request, &tree, &info) ? info.program : NULL;
     }
-    node->since = -1;
+    if (session->file_count > 0 && brm_take_drafts(request)) {
+        *compiled = brm_session_compile(session, &session->files[0], false, NULL);
+    }
+    if (*compiled == NULL) {
+        brm_refuse(request, "a test needs the recorded brain with its imports, and no errors");
+    }
+    return *compiled;
 }
 
-// A run goes on through a reload if the new tree has its node, and the node is running there.
-static void carry_lane(void *context, brm_node node, const brm_node_info *info, brm_status status)
+void brm_answer_test(brm_request *request)
 {
-    brm_buffer *old_and_new = context;
-    const lane *old = status == BRM_RUNNING ? find_lane(&old_and_new[0], info->key, &node) : NULL;
-    brm_buffer_add(&old_and_new[1], &(lane){info->key, old ? old->since : -1}, sizeof(lane));
-}
-
-static const char *mark_kind(brm_notice_kind kind)
-{
-    switch (kind) {
-    case BRM_NOTICE_EVENT:
-    case BRM_NOTICE_TAKE:
-    case BRM_NOTICE_DROP:
-        return "event";
-    case BRM_NOTICE_WRITE:
-        return "write";
-    default:
-        return "node";
+    brm_buffer text = {0};
+    brm_program *compiled = NULL;
+    brm_test_def def = {.size = sizeof def, .write = brm_buffer_add, .context = &text};
+    const brm_track *track = brm_take_moment(request, &def.from);
+    if (track != NULL && brm_take_time(request, &def.to)) {
+        def.program = take_program(request, &compiled);
     }
-}
-
-static void take_moment_of_timeline(void *context, const brm_moment *moment)
-{
-    timeline *line = context;
-    if (moment->kind == BRM_NOTICE_TREE) {
-        brm_buffer old_and_new[2] = {line->lanes, {0}};
-        brm_report_nodes(line->track, moment->time, carry_lane, old_and_new);
-        brm_buffer_free(&line->lanes);
-        line->lanes = old_and_new[1];
-    }
-    lane *node = lane_of(&line->lanes, moment->node);
-    if (node != NULL && moment->kind == BRM_NOTICE_ENTER) {
-        node->since = moment->time;
-    } else if (node != NULL && moment->kind == BRM_NOTICE_RESULT) {
-        node->since = moment->since;
-        end_run(line, node, moment->time, status_names[moment->status]);
-    } else if (node != NULL && moment->kind == BRM_NOTICE_STOP) {
-        node->since = moment->since;
-        end_run(line, node, moment->time, "interrupted");
-    }
-    if (moment->is_notable && moment->time >= line->since) {
-        brm_json_open(&line->marks, NULL, '{');
-        brm_json_number(&line->marks, "at", moment->time);
-        brm_json_string(&line->marks, "kind", mark_kind(moment->kind));
-        brm_json_string(&line->marks, "text", moment->text);
-        brm_json_close(&line->marks, '}');
-    }
-}
-
-void brm_answer_timeline(brm_request *request)
-{
-    timeline line = {.runs = request->out};
-    line.track = take_moment(request, &line.since);
-    if (line.track == NULL) {
+    if (def.program == NULL) {
         return;
     }
-    brm_json_number(line.runs, "since", line.since);
-    brm_json_open(line.runs, "runs", '[');
-    expect(request, brm_report_timeline(line.track, take_moment_of_timeline, &line));
-    lane *open;
-    for (brm_node node = 0; (open = lane_of(&line.lanes, node)) != NULL; node++) {
-        end_run(&line, open, line.track->to, "running");
+    char note[BRM_ANSWER_SIZE];
+    brm_result result = brm_write_test(track, &def, note, sizeof note);
+    if (result != BRM_OK) {
+        brm_refuse(request, "%s", *note != '\0' ? note : brm_result_name(result));
     }
-    brm_json_close(line.runs, ']');
-    brm_json_open(line.runs, "marks", '[');
-    brm_buffer_add(line.runs, line.marks.bytes, line.marks.length);
-    brm_json_close(line.runs, ']');
-    line.runs->failed |= line.marks.failed || line.lanes.failed;
-    brm_buffer_free(&line.marks);
-    brm_buffer_free(&line.lanes);
+    brm_json_string(request->out, "text", brm_buffer_string(&text));
+    brm_json_string(request->out, "note", note);
+    brm_program_destroy(compiled);
+    brm_buffer_free(&text);
 }
 
 static void write_thrash(void *out, const brm_thrash *thrash)
@@ -325,10 +318,10 @@ static void write_thrash(void *out, const brm_thrash *thrash)
 
 void brm_answer_thrash(brm_request *request)
 {
-    const brm_track *track = take_track(request);
+    const brm_track *track = take_track(request, false);
     if (track != NULL) {
         brm_json_open(request->out, "spells", '[');
-        expect(request, brm_report_thrash(track, write_thrash, request->out));
+        brm_record_agrees(request, brm_report_thrash(track, write_thrash, request->out));
         brm_json_close(request->out, ']');
     }
 }
@@ -338,8 +331,8 @@ void brm_answer_export(brm_request *request)
     brm_agent agent;
     if (brm_take_agent(request, &agent) && record(request, agent)) {
         brm_buffer recording = {0};
-        expect(request, brm_recorder_save(request->session->history.recorder, agent, brm_buffer_add,
-                                          &recording));
+        brm_record_agrees(request, brm_recorder_save(request->session->history.recorder, agent,
+                                                     brm_buffer_add, &recording));
         brm_json_base64(request->out, "recording", &recording);
         brm_buffer_free(&recording);
     }

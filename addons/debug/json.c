@@ -1,23 +1,28 @@
 #include "json.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "../../src/util/utf8.h"
+#include "../../src/util/value_text.h"
 
 static void quote(brm_buffer *out, const char *text, size_t length)
 {
     brm_buffer_add_string(out, "\"");
     size_t plain = 0;
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        if (byte >= ' ' && byte != '"' && byte != '\\') {
+    for (size_t next = 0; next < length;) {
+        size_t at = next;
+        uint32_t point = brm_utf8_next(text, length, &next);
+        if (point >= ' ' && point != '"' && point != '\\' && point != BRM_NOT_UTF8) {
             continue;
         }
         char escape[8];
-        snprintf(escape, sizeof escape, "\\u%04x", byte);
-        brm_buffer_add(out, text + plain, i - plain);
-        brm_buffer_add_string(out, byte == '\n' ? "\\n" : escape);
-        plain = i + 1;
+        snprintf(escape, sizeof escape, "\\u%04x", point == BRM_NOT_UTF8 ? 0xfffdU : point & 0xff);
+        brm_buffer_add(out, text + plain, at - plain);
+        brm_buffer_add_string(out, point == '\n' ? "\\n" : escape);
+        plain = next;
     }
     brm_buffer_add(out, text + plain, length - plain);
     brm_buffer_add_string(out, "\"");
@@ -62,6 +67,13 @@ void brm_json_number(brm_buffer *out, const char *key, int64_t number)
     snprintf(digits, sizeof digits, "%" PRId64, number);
     brm_json_key(out, key);
     brm_buffer_add_string(out, digits);
+}
+
+void brm_json_float(brm_buffer *out, const char *key, float number)
+{
+    float finite = number > FLT_MAX ? FLT_MAX : number >= -FLT_MAX ? number : -FLT_MAX;
+    brm_json_key(out, key);
+    brm_buffer_add_string(out, brm_float_to_text(finite).text);
 }
 
 void brm_json_bool(brm_buffer *out, const char *key, bool truth)

@@ -34,6 +34,7 @@ static void write_item(brm_buffer *out, const brm_item *item)
     }
     if (item->kind == BRM_ITEM_NODE && *item->target != '\0') {
         brm_json_string(out, "target", item->target);
+        brm_json_number(out, "targetStart", item->target_range.start);
     }
     brm_json_close(out, '}');
 }

@@ -7,6 +7,8 @@
 
 #include "session.h"
 
+const char *const brm_status_names[] = {"ready", "running", "success", "failure"};
+
 bool brm_refuse(brm_request *request, const char *format, ...)
 {
     if (request->refusal[0] == '\0') {
@@ -104,4 +106,18 @@ bool brm_take_tree(brm_request *request, brm_tree *tree, brm_tree_info *info)
     tree->id = (uint32_t)id;
     *info = (brm_tree_info){.size = sizeof *info};
     return brm_world_agrees(request, brm_describe_tree(request->session->world, *tree, info));
+}
+
+bool brm_take_living_agent(brm_request *request, brm_agent *agent, brm_tree *tree,
+                           brm_tree_info *info)
+{
+    brm_world *world = request->session->world;
+    brm_agent_info about = {.size = sizeof about};
+    *info = (brm_tree_info){.size = sizeof *info};
+    if (!brm_take_agent(request, agent) ||
+        !brm_world_agrees(request, brm_describe_agent(world, *agent, &about))) {
+        return false;
+    }
+    *tree = about.tree;
+    return brm_world_agrees(request, brm_describe_tree(world, about.tree, info));
 }

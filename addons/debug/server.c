@@ -11,6 +11,7 @@
 #include <sys/random.h>
 #include <time.h>
 
+#include "../../src/util/hash.h"
 #include "app.h"
 #include "bramble/debug.h"
 #include "json.h"
@@ -21,6 +22,9 @@
 // Answers may take this share of a running game's time, and save up this much.
 #define SHARE_OF_TIME 0.04
 #define BURST_SECONDS 0.05
+// Below the range from which systems hand ports out.
+#define FIRST_USUAL_PORT 20000
+#define USUAL_PORTS 10000
 #define FINAL_FRAME 0x80
 
 typedef enum seat_state {
@@ -257,6 +261,27 @@ static brm_result listen_at(brm_debug *debug, const char *address, uint16_t port
     return BRM_OK;
 }
 
+// A browser keeps drafts by address, so a game comes back on the port that it had if it can.
+static uint16_t usual_port(const brm_debug_def *def)
+{
+    char *file = def->file_count > 0 ? realpath(def->files[0].path, NULL) : NULL;
+    const char *name = file != NULL ? file : def->title != NULL ? def->title : "";
+    uint64_t hash = brm_hash_bytes(BRM_HASH_START, name, strlen(name));
+    free(file);
+    return (uint16_t)(FIRST_USUAL_PORT + hash % USUAL_PORTS);
+}
+
+static brm_result listen_as_asked(brm_debug *debug, const brm_debug_def *def)
+{
+    const char *address = def->address ? def->address : "127.0.0.1";
+    struct in_addr parsed;
+    if (inet_pton(AF_INET, address, &parsed) != 1) {
+        return BRM_ERROR_ARGUMENT;
+    }
+    brm_result result = listen_at(debug, address, def->port != 0 ? def->port : usual_port(def));
+    return debug->server == NULL && def->port == 0 ? listen_at(debug, address, 0) : result;
+}
+
 brm_result brm_debug_start(const brm_debug_def *def, brm_debug **debug)
 {
     if (debug == NULL) {
@@ -271,12 +296,7 @@ brm_result brm_debug_start(const brm_debug_def *def, brm_debug **debug)
     pthread_cond_init(&made->answered, NULL);
     mg_init_library(0);
     brm_result result = brm_debug_session_create(def, &made->session);
-    if (result == BRM_OK) {
-        const char *address = def->address ? def->address : "127.0.0.1";
-        struct in_addr parsed;
-        result = inet_pton(AF_INET, address, &parsed) == 1 ? listen_at(made, address, def->port)
-                                                           : BRM_ERROR_ARGUMENT;
-    }
+    result = result == BRM_OK ? listen_as_asked(made, def) : result;
     if (result != BRM_OK) {
         brm_debug_stop(made);
         return result;

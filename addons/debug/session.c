@@ -15,6 +15,11 @@ static bool copy_file(brm_session_file *file, const brm_debug_file *given)
                                .program = given->program,
                                .is_in_memory = given->text != NULL};
     brm_buffer_add_string(&file->text, given->text ? given->text : "");
+    if (file->path != NULL) {
+        brm_refresh_file(file);
+    }
+    file->running = brm_revision_of(file);
+    file->known = file->program != NULL ? *file->program : NULL;
     return file->path != NULL && !file->text.failed;
 }
 
@@ -34,11 +39,9 @@ static bool is_sound(const brm_debug_def *def)
 // A file with errors opens too, so that they can be mended: the world is empty until then.
 static brm_result begin_rehearsal(brm_debug_session *session)
 {
-    brm_request opening = {.session = session, .args = ""};
     session->files[0].program = &session->rehearsal.program;
-    brm_program *program = brm_take_drafts(&opening)
-                               ? brm_session_compile(session, &session->files[0], false, NULL)
-                               : NULL;
+    brm_program *program = brm_session_compile(session, &session->files[0], false, NULL);
+    session->files[0].known = program;
     return brm_rehearse(session, program, NULL, NULL);
 }
 
@@ -61,7 +64,7 @@ brm_result brm_debug_session_create(const brm_debug_def *def, brm_debug_session 
     made->def = *def;
     made->world = def->world;
     made->title = brm_copy_text(title, strlen(title));
-    made->files = calloc((size_t)def->file_count + 1, sizeof *made->files);
+    made->files = calloc((size_t)def->file_count + BRM_MAX_ADDED_FILES, sizeof *made->files);
     bool is_whole = made->title != NULL && made->files != NULL;
     for (; is_whole && made->file_count < def->file_count; made->file_count++) {
         is_whole = copy_file(&made->files[made->file_count], &def->files[made->file_count]);
@@ -81,6 +84,10 @@ void brm_debug_session_detach(brm_debug_session *session)
 {
     brm_control_reset(session);
     brm_history_reset(&session->history);
+    if (session->counts_thrash) {
+        brm_count_thrash(session->world, false);
+        session->counts_thrash = false;
+    }
 }
 
 void brm_debug_session_destroy(brm_debug_session *session)
@@ -101,18 +108,47 @@ void brm_debug_session_destroy(brm_debug_session *session)
     free(session);
 }
 
-void brm_session_notice_reloads(brm_debug_session *session)
+static uint64_t hash_trees(brm_world *world)
 {
     uint64_t hash = 0;
     brm_tree_info info = {.size = sizeof info};
-    for (brm_tree tree = {1};
-         session->world && brm_describe_tree(session->world, tree, &info) == BRM_OK; tree.id++) {
+    for (brm_tree tree = {1}; world != NULL && brm_describe_tree(world, tree, &info) == BRM_OK;
+         tree.id++) {
         hash = (hash * 31 + (uintptr_t)info.program) * 31 + info.node_count;
     }
-    if (hash != session->trees_hash) {
-        session->trees_hash = hash;
+    return hash;
+}
+
+bool brm_has_reloaded(const brm_debug_session *session)
+{
+    return hash_trees(session->world) != session->trees_hash;
+}
+
+// A game that has compiled a file itself has read it, and what it imports, as they are now.
+static void note_what_the_game_read(brm_debug_session *session, brm_session_file *file)
+{
+    brm_take_drafts(&(brm_request){.session = session, .args = ""});
+    brm_program_destroy(brm_session_compile(session, file, false, NULL));
+    for (uint32_t i = 0; i < session->file_count; i++) {
+        if (session->files[i].is_read) {
+            session->files[i].running = brm_revision_of(&session->files[i]);
+        }
+    }
+    file->known = *file->program;
+}
+
+void brm_session_notice_reloads(brm_debug_session *session)
+{
+    brm_settle_breakpoints(session);
+    if (brm_has_reloaded(session)) {
+        session->trees_hash = hash_trees(session->world);
         session->epoch++;
         brm_control_resolve(session);
+    }
+    for (uint32_t i = 0; i < session->file_count; i++) {
+        if (brm_is_compiled_anew(&session->files[i])) {
+            note_what_the_game_read(session, &session->files[i]);
+        }
     }
 }
 
@@ -134,14 +170,7 @@ static void answer_hello(brm_request *request)
     brm_json_string(out, "title", session->title);
     brm_json_bool(out, "hasWorld", session->world != NULL);
     brm_json_bool(out, "isRehearsal", session->def.rehearse);
-    brm_json_open(out, "files", '[');
-    for (uint32_t i = 0; i < session->file_count; i++) {
-        brm_json_open(out, NULL, '{');
-        brm_json_string(out, "path", session->files[i].path);
-        brm_json_bool(out, "isInMemory", session->files[i].is_in_memory);
-        brm_json_close(out, '}');
-    }
-    brm_json_close(out, ']');
+    brm_answer_files(request);
 }
 
 static void answer_game(brm_request *request)
@@ -167,21 +196,43 @@ static const struct verb {
     void (*answer)(brm_request *request);
     bool needs_world;
 } verbs[] = {
-    {"hello", answer_hello, false},           {"game", answer_game, false},
-    {"world", brm_answer_world, true},        {"pause", brm_answer_pause, true},
-    {"resume", brm_answer_resume, true},      {"step", brm_answer_step, true},
-    {"break", brm_answer_break, true},        {"agents", brm_answer_agents, true},
-    {"crowd", brm_answer_crowd, true},        {"wakeful", brm_answer_wakeful, true},
-    {"agent", brm_answer_agent, true},        {"set", brm_answer_set, true},
-    {"post", brm_answer_post, true},          {"leaves", brm_answer_leaves, true},
-    {"flip", brm_answer_flip, true},          {"record", brm_answer_record, true},
-    {"export", brm_answer_export, true},      {"open", brm_answer_open, false},
-    {"tree", brm_answer_tree, false},         {"mind", brm_answer_mind, false},
-    {"why", brm_answer_why, false},           {"timeline", brm_answer_timeline, false},
-    {"thrash", brm_answer_thrash, false},     {"read", brm_answer_read, false},
-    {"check", brm_answer_check, false},       {"save", brm_answer_save, true},
-    {"outline", brm_answer_outline, false},   {"format", brm_answer_format, false},
-    {"builtins", brm_answer_builtins, false}, {"complete", brm_answer_complete, false},
+    {"hello", answer_hello, false},
+    {"game", answer_game, false},
+    {"world", brm_answer_world, true},
+    {"pause", brm_answer_pause, true},
+    {"resume", brm_answer_resume, true},
+    {"step", brm_answer_step, true},
+    {"break", brm_answer_break, true},
+    {"force", brm_answer_force, true},
+    {"agents", brm_answer_agents, true},
+    {"rows", brm_answer_rows, true},
+    {"place", brm_answer_place, true},
+    {"crowd", brm_answer_crowd, true},
+    {"thrashers", brm_answer_thrashers, true},
+    {"wakeful", brm_answer_wakeful, true},
+    {"agent", brm_answer_agent, true},
+    {"set", brm_answer_set, true},
+    {"local", brm_answer_set_local, true},
+    {"post", brm_answer_post, true},
+    {"leaves", brm_answer_leaves, true},
+    {"flip", brm_answer_flip, true},
+    {"record", brm_answer_record, true},
+    {"export", brm_answer_export, true},
+    {"open", brm_answer_open, false},
+    {"tree", brm_answer_tree, false},
+    {"mind", brm_answer_mind, false},
+    {"why", brm_answer_why, false},
+    {"timeline", brm_answer_timeline, false},
+    {"thrash", brm_answer_thrash, false},
+    {"test", brm_answer_test, false},
+    {"files", brm_answer_files, false},
+    {"read", brm_answer_read, false},
+    {"check", brm_answer_check, false},
+    {"save", brm_answer_save, true},
+    {"outline", brm_answer_outline, false},
+    {"format", brm_answer_format, false},
+    {"builtins", brm_answer_builtins, false},
+    {"complete", brm_answer_complete, false},
     {"describe", brm_answer_describe, false},
 };
 

@@ -1,6 +1,8 @@
 // The text that a request is about: the given files, under the drafts that it brought.
+#include <stdlib.h>
 #include <string.h>
 
+#include "../../src/util/hash.h"
 #include "../support/import_path.h"
 #include "disk.h"
 #include "session.h"
@@ -16,13 +18,17 @@ bool brm_take_file(brm_request *request, uint32_t *index)
                         brm_refuse(request, "the game gave no file of that number"));
 }
 
-bool brm_refresh_file(brm_request *request, brm_session_file *file)
+void brm_refresh_file(brm_session_file *file)
 {
-    const char *problem = file->is_in_memory ? NULL : brm_disk_read(file->path, &file->text);
-    return problem == NULL || brm_refuse(request, "cannot read %s: %s", file->path, problem);
+    file->problem = file->is_in_memory ? NULL : brm_disk_read(file->path, &file->text);
 }
 
-bool brm_take_drafts(brm_request *request)
+uint64_t brm_revision_of(const brm_session_file *file)
+{
+    return brm_hash_bytes(BRM_HASH_START, file->text.bytes, file->text.length);
+}
+
+static bool take_drafts(brm_request *request, bool have_bases)
 {
     brm_debug_session *session = request->session;
     for (uint32_t i = 0; i < session->file_count; i++) {
@@ -32,6 +38,7 @@ bool brm_take_drafts(brm_request *request)
         uint32_t index = 0;
         uint64_t length = 0;
         if (!brm_take_file(request, &index) ||
+            (have_bases && !brm_take_key(request, &session->files[index].draft_base)) ||
             !brm_take_number(request, request->body_length - taken, &length)) {
             return false;
         }
@@ -40,11 +47,21 @@ bool brm_take_drafts(brm_request *request)
         taken += (size_t)length;
     }
     for (uint32_t i = 0; i < session->file_count; i++) {
-        if (!session->files[i].draft.text && !brm_refresh_file(request, &session->files[i])) {
-            return false;
+        if (have_bases || session->files[i].draft.text == NULL) {
+            brm_refresh_file(&session->files[i]);
         }
     }
     return true;
+}
+
+bool brm_take_drafts(brm_request *request)
+{
+    return take_drafts(request, false);
+}
+
+bool brm_take_drafts_to_save(brm_request *request)
+{
+    return take_drafts(request, true);
 }
 
 brm_source brm_source_of(const brm_session_file *file)
@@ -53,8 +70,8 @@ brm_source brm_source_of(const brm_session_file *file)
                             : (brm_source){file->path, file->text.bytes, file->text.length};
 }
 
-static const brm_session_file *find_beside(const brm_debug_session *session, const char *importer,
-                                           const char *path)
+static brm_session_file *find_file(const brm_debug_session *session, const char *importer,
+                                   const char *path)
 {
     for (uint32_t i = 0; i < session->file_count; i++) {
         if (import_leads_to(path, importer, session->files[i].path)) {
@@ -64,18 +81,65 @@ static const brm_session_file *find_beside(const brm_debug_session *session, con
     return NULL;
 }
 
-const char *brm_session_import(void *session, const char *path, const char *importer,
-                               brm_source *source)
+// A rehearsal may import any brain from the folders of the files that it was given.
+static brm_session_file *add_file(brm_debug_session *session, const char *importer,
+                                  const char *path)
 {
-    const brm_debug_def *def = &((brm_debug_session *)session)->def;
-    const brm_session_file *file = find_beside(session, importer, path);
-    if (file != NULL) {
-        *source = brm_source_of(file);
-        ((brm_debug_session *)session)->has_read_draft |= file->draft.text != NULL;
+    const char *slash = strrchr(importer, '/');
+    const char *suffix = strrchr(path, '.');
+    if (!session->def.rehearse || suffix == NULL || strcmp(suffix, ".brain") != 0 ||
+        session->file_count == session->def.file_count + BRM_MAX_ADDED_FILES) {
         return NULL;
     }
-    return def->import ? def->import(def->context, path, importer, source)
-                       : "it is not one of the files that Studio was given";
+    brm_buffer whole = {0};
+    add_path_steps(&whole, importer, slash ? (size_t)(slash - importer) + 1 : 0);
+    add_path_steps(&whole, path, strlen(path));
+    brm_session_file file = {.path = whole.failed ? NULL
+                                                  : brm_copy_text(whole.bytes, whole.length - 1)};
+    brm_buffer_free(&whole);
+    bool is_allowed = false;
+    for (uint32_t i = 0; file.path != NULL && i < session->def.file_count; i++) {
+        is_allowed |= !session->files[i].is_in_memory &&
+                      brm_disk_is_beside(file.path, session->files[i].path);
+    }
+    if (!is_allowed || brm_disk_read(file.path, &file.text) != NULL) {
+        free(file.path);
+        return NULL;
+    }
+    file.running = brm_revision_of(&file);
+    session->files[session->file_count] = file;
+    return &session->files[session->file_count++];
+}
+
+const char *brm_session_import(void *context, const char *path, const char *importer,
+                               brm_source *source)
+{
+    brm_debug_session *session = context;
+    const brm_debug_def *def = &session->def;
+    brm_session_file *file = find_file(session, importer, path);
+    file = file != NULL ? file : add_file(session, importer, path);
+    if (file != NULL) {
+        *source = brm_source_of(file);
+        file->is_read = true;
+        return NULL;
+    }
+    if (def->import != NULL && def->import(def->context, path, importer, source) == NULL) {
+        return NULL;
+    }
+    return !def->rehearse ? "it is not one of the files that the game gave to Studio"
+           : session->files[0].is_in_memory ? "open it together with the brain that imports it"
+                                            : "there is no such brain in this folder or beneath it";
+}
+
+bool brm_is_loaded(brm_world *world, const brm_program *program)
+{
+    brm_tree_info info = {.size = sizeof info};
+    for (brm_tree tree = {1}; brm_describe_tree(world, tree, &info) == BRM_OK; tree.id++) {
+        if (info.program == program) {
+            return true;
+        }
+    }
+    return false;
 }
 
 typedef struct compilation {
@@ -109,9 +173,12 @@ static void report(void *context, const brm_diagnostic *diagnostic)
     brm_json_close(out, '}');
 }
 
-brm_program *brm_session_compile(brm_debug_session *session, const brm_session_file *file,
-                                 bool lint, brm_buffer *out)
+brm_program *brm_session_compile(brm_debug_session *session, brm_session_file *file, bool lint,
+                                 brm_buffer *out)
 {
+    for (uint32_t i = 0; i < session->file_count; i++) {
+        session->files[i].is_read = &session->files[i] == file;
+    }
     compilation job = {session, out, 0};
     const brm_compile_def def = {.size = sizeof def,
                                  .source = brm_source_of(file),

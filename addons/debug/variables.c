@@ -8,6 +8,7 @@
 #include "session.h"
 
 #define MAX_FIELDS 64
+#define MAX_LOCALS 256
 
 void brm_write_value(brm_buffer *out, const char *key, brm_value value,
                      const brm_enum_info *enumeration)
@@ -41,6 +42,32 @@ static bool parse_constant(const char *text, brm_type type, brm_value *value)
     return is_read;
 }
 
+// Just past the name, number, call or brackets at `text`.
+static const char *end_of_operand(const char *text)
+{
+    text += strspn(text, " -");
+    text += strcspn(text, " ()+-*/%,");
+    for (int depth = 0; *text == '(' || (depth > 0 && *text != '\0');) {
+        depth += (*text == '(') - (*text == ')');
+        text++;
+    }
+    return text;
+}
+
+// A brain takes that for 0, but no one who types it means 0.
+static bool divides_by_zero(const char *text)
+{
+    brm_value is_zero = brm_bool(false);
+    while (!is_zero.as_bool && (text = strpbrk(text, "/%")) != NULL) {
+        text++;
+        int length = (int)(end_of_operand(text) - text);
+        char test[256];
+        snprintf(test, sizeof test, "(%.*s) == (%.*s) * 0", length, text, length, text);
+        parse_constant(test, BRM_BOOL, &is_zero);
+    }
+    return is_zero.as_bool;
+}
+
 bool brm_parse_value(brm_request *request, const char *text, brm_type type,
                      const brm_enum_info *enumeration, brm_value *value)
 {
@@ -64,9 +91,11 @@ bool brm_parse_value(brm_request *request, const char *text, brm_type type,
         *digits.args == '\0') {
         return true;
     }
-    return parse_constant(text, type, value) ||
-           brm_refuse(request, "`%s` is not of type %s; write it like %s", text,
-                      brm_type_name(type), examples[type]);
+    if (!parse_constant(text, type, value)) {
+        return brm_refuse(request, "`%s` is not of type %s; write it like %s", text,
+                          brm_type_name(type), examples[type]);
+    }
+    return !divides_by_zero(text) || brm_refuse(request, "`%s` divides by zero", text);
 }
 
 static void write_typed_name(brm_buffer *out, const char *name, brm_type type,
@@ -101,18 +130,32 @@ void brm_write_declaration(brm_buffer *out, const brm_decl *decl)
     brm_json_close(out, ']');
 }
 
-static bool take_living_agent(brm_request *request, brm_agent *agent, brm_tree *tree,
-                              brm_tree_info *info)
+static void write_locals(brm_request *request, brm_agent agent, brm_tree tree)
 {
     brm_world *world = request->session->world;
-    brm_agent_info about = {.size = sizeof about};
-    *info = (brm_tree_info){.size = sizeof *info};
-    if (!brm_take_agent(request, agent) ||
-        !brm_world_agrees(request, brm_describe_agent(world, *agent, &about))) {
-        return false;
+    brm_buffer *out = request->out;
+    brm_node_info node = {.size = sizeof node};
+    brm_local_info local = {.size = sizeof local};
+    uint32_t room = MAX_LOCALS;
+    brm_json_open(out, "locals", '[');
+    for (brm_node id = 0; brm_describe_node(world, tree, id, &node) == BRM_OK; id++) {
+        bool may_have_some = strcmp(node.kind, "root") == 0 || strcmp(node.kind, "tree") == 0 ||
+                             strcmp(node.kind, "graph") == 0;
+        for (uint32_t i = 0;
+             may_have_some && room > 0 && brm_describe_local(world, agent, id, i, &local) == BRM_OK;
+             i++) {
+            brm_json_open(out, NULL, '{');
+            brm_json_hex(out, "key", node.key);
+            brm_json_string(out, "owner", *node.label != '\0' ? node.label : node.name);
+            write_typed_name(out, local.name, local.type, local.enumeration);
+            if (local.value.type != BRM_NONE) {
+                brm_write_value(out, "value", local.value, local.enumeration);
+            }
+            brm_json_close(out, '}');
+            room--;
+        }
     }
-    *tree = about.tree;
-    return brm_world_agrees(request, brm_describe_tree(world, about.tree, info));
+    brm_json_close(out, ']');
 }
 
 void brm_answer_agent(brm_request *request)
@@ -123,7 +166,7 @@ void brm_answer_agent(brm_request *request)
     brm_agent agent;
     brm_tree tree;
     brm_tree_info info;
-    if (!take_living_agent(request, &agent, &tree, &info)) {
+    if (!brm_take_living_agent(request, &agent, &tree, &info)) {
         return;
     }
     char name[BRM_NAME_SIZE];
@@ -134,6 +177,7 @@ void brm_answer_agent(brm_request *request)
     brm_describe_agent(world, agent, &about);
     brm_json_bool(out, "isStopped", about.is_stopped);
     brm_json_bool(out, "isPaused", about.is_paused);
+    write_locals(request, agent, tree);
     brm_json_open(out, "declarations", '[');
     const brm_decl *decl;
     for (uint32_t i = 0; (decl = brm_program_decl(info.program, i)) != NULL; i++) {
@@ -158,7 +202,7 @@ static const brm_decl *take_declaration(brm_request *request, brm_decl_kind kind
 {
     brm_tree tree;
     brm_tree_info info;
-    if (!take_living_agent(request, agent, &tree, &info)) {
+    if (!brm_take_living_agent(request, agent, &tree, &info)) {
         return NULL;
     }
     const brm_decl *decl = brm_program_find(info.program, request->args);
@@ -178,6 +222,31 @@ void brm_answer_set(brm_request *request)
     const brm_decl *var = take_declaration(request, BRM_DECL_VAR, &agent);
     if (var && brm_parse_value(request, request->body, var->type, var->enumeration, &value)) {
         brm_world_agrees(request, brm_set(world, agent, brm_find_var(world, var->name), value));
+    }
+}
+
+void brm_answer_set_local(brm_request *request)
+{
+    brm_world *world = request->session->world;
+    brm_agent agent;
+    brm_tree tree;
+    brm_tree_info info;
+    brm_spot call = {0};
+    bool is_taken =
+        brm_take_living_agent(request, &agent, &tree, &info) && brm_take_spot(request, tree, &call);
+    brm_buffer_free(&call.names);
+    brm_local_info local = {.size = sizeof local};
+    brm_value value;
+    for (uint32_t i = 0;
+         is_taken &&
+         brm_world_agrees(request, brm_describe_local(world, agent, call.node, i, &local));
+         i++) {
+        if (strcmp(local.name, request->args) == 0) {
+            if (brm_parse_value(request, request->body, local.type, local.enumeration, &value)) {
+                brm_world_agrees(request, brm_set_local(world, agent, call.node, i, value));
+            }
+            return;
+        }
     }
 }
 

@@ -50,15 +50,15 @@ bool EXPORT(add_file)(const char *path, const char *text)
     return true;
 }
 
-// Rehearses the files that were added. With none, it is ready to open a recording.
-bool EXPORT(open_files)(void)
+// Unless it rehearses the files that were added, it is ready to open a recording.
+bool EXPORT(open_files)(bool rehearse)
 {
     const brm_debug_def def = {.size = sizeof def,
                                .files = files,
                                .file_count = file_count,
-                               .rehearse = file_count > 0,
+                               .rehearse = rehearse,
                                .import = brm_import_creatures,
-                               .title = file_count > 0 ? files[0].path : "recording"};
+                               .title = rehearse ? files[0].path : "recording"};
     return brm_debug_session_create(&def, &session) == BRM_OK;
 }
 

@@ -112,7 +112,6 @@ static const char *scare(const meadow_scene *scene, meadow_id victim)
     for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
         brm_vec3 beside = {view.position.x + sides[i][0], 0, view.position.z + sides[i][1]};
         if (meadow_teleport(scene->meadow, scene->player, beside)) {
-            meadow_steer(scene->meadow, scene->player, (brm_vec3){0}, false);
             return NULL;
         }
     }
@@ -150,21 +149,30 @@ static const char *answer(void *context, const char *request, brm_write_fn write
     }
     if (is_word(request, "steer")) {
         meadow_steer(m, scene->player, place_at(numbers), numbers[2] != 0);
+    } else if (is_word(request, "release")) {
+        meadow_let_go(m, scene->player);
     } else if (is_word(request, "season") && numbers[0] >= 0 && numbers[0] <= MEADOW_SPRING) {
         meadow_set_season(m, (meadow_season)numbers[0]);
     } else if (is_word(request, "phase") && numbers[0] >= 0 && numbers[0] <= MEADOW_NIGHT) {
         meadow_set_phase(m, (meadow_phase)numbers[0]);
     } else {
-        return "the meadow knows look, scare, fire, trap, steer, season and phase";
+        return "the meadow knows look, scare, fire, trap, steer, release, season and phase";
     }
     return NULL;
 }
 
 static void name(void *context, brm_agent agent, char *text, size_t text_size)
 {
-    const meadow *m = ((meadow_scene *)context)->meadow;
-    if (meadow_entity_of(m, agent) != 0) {
-        meadow_name(m, meadow_entity_of(m, agent), text, text_size);
+    meadow *m = ((meadow_scene *)context)->meadow;
+    meadow_view view;
+    if (!meadow_look(m, meadow_entity_of(m, agent), &view)) {
+        return;
+    }
+    meadow_name(m, view.id, text, text_size);
+    // "A burrow" will do in a story, but not in a list of them.
+    if (strncmp(text, "a ", 2) == 0 || strncmp(text, "an ", 3) == 0) {
+        snprintf(text, text_size, "%s %" PRIu32, meadow_species_of(m, view.kind)->name,
+                 agent.index);
     }
 }
 

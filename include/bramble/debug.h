@@ -9,9 +9,9 @@
 #include "program.h"
 
 /// Raised whenever a client of the former protocol would go wrong.
-#define BRM_DEBUG_PROTOCOL 1
+#define BRM_DEBUG_PROTOCOL 2
 
-/// A brain file that Studio may read and write. It touches no other.
+/// A brain file that Studio may read and write. It touches no other, but see `rehearse`.
 typedef struct brm_debug_file {
     const char *path;
     /// Where the game keeps the program compiled from this file; NULL for a file that is only
@@ -29,7 +29,8 @@ typedef struct brm_debug_def {
     const brm_debug_file *files;
     uint32_t file_count;
     /// In place of a `world`: runs each tree of the first file, with leaves that are flipped by
-    /// hand. Each poll that returns true has then made a step of 1/30 s.
+    /// hand. Each poll that returns true has then made a step of 1/30 s. A draft may import
+    /// other .brain files from the folders of `files`, which can then be edited too.
     bool rehearse;
     /// Finds the imports that are not among `files`. The browser chooses the path and sees the
     /// result, so do not read the disk here. Default: such an import is an error.
@@ -44,7 +45,9 @@ typedef struct brm_debug_def {
     /// For the server: the IPv4 address that it listens on. Default: "127.0.0.1". Traffic is not
     /// encrypted, so choose another only on a network that you trust.
     const char *address;
-    uint16_t port; ///< Default: any that is free.
+    /// Default: one that goes with the first file or the title, so that a browser finds its drafts
+    /// again; if that is taken, any that is free.
+    uint16_t port;
 } brm_debug_def;
 
 typedef struct brm_debug brm_debug;
@@ -80,7 +83,8 @@ BRM_API brm_result brm_debug_session_answer(brm_debug_session *session, const vo
 /// As brm_debug_poll(), but that it has nothing to answer.
 BRM_API bool brm_debug_session_poll(brm_debug_session *session);
 
-/// For when the last client has gone: resumes the game, and drops breakpoints and records.
+/// For when the last client has gone: resumes the game, and drops breakpoints, forced results and
+/// records.
 BRM_API void brm_debug_session_detach(brm_debug_session *session);
 
 #endif

@@ -1,5 +1,24 @@
+import { useSignal, type Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+
+/** For a dialog that makes one change and closes: pressing again meanwhile does nothing. */
+export function useSubmit(onDone: () => void): {
+  problem: Signal<string>;
+  submit: (work: () => Promise<unknown>) => void;
+} {
+  const problem = useSignal("");
+  const isTaken = useRef(false);
+  function submit(work: () => Promise<unknown>) {
+    if (isTaken.current) return;
+    isTaken.current = true;
+    work().then(onDone, (error: Error) => {
+      isTaken.current = false;
+      problem.value = error.message;
+    });
+  }
+  return { problem, submit };
+}
 
 export function Dialog({
   title,

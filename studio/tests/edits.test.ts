@@ -18,10 +18,10 @@ type Edit = (source: Source, at: (keyword: string) => Item) => Change[];
 
 const CASES: [name: string, before: string, edit: Edit, after: string][] = [
   [
-    "removing keeps the comments",
-    "tree t {\n  # above\n  a  # beside\n  b\n}",
+    "removing takes the node's own comments, and no others",
+    "tree t {\n  # apart\n\n  # above\n  a  # beside\n  # next\n  b\n}",
     (s, at) => s.remove(at("a")),
-    "tree t {\n  # above\n  # beside\n  b\n}",
+    "tree t {\n  # apart\n\n  # next\n  b\n}",
   ],
   [
     "removing takes the line",

@@ -6,6 +6,10 @@ import type { Page } from "playwright-core";
 import {
   BIN,
   button,
+  clock,
+  heading,
+  pause,
+  openEditable,
   drag,
   eventually,
   expectStatus,
@@ -20,13 +24,6 @@ import {
 
 const BRAINS = "../examples/meadow/brains";
 
-const clock = async (page: Page) => parseFloat(await page.getByTestId("clock").innerText());
-
-async function pause(page: Page) {
-  await button(page, "Pause").click();
-  await button(page, "Resume").waitFor();
-}
-
 /** The rabbit thinks four times a second, so this is long enough for it to think again. */
 async function stepPastABeat(page: Page) {
   const before = await clock(page);
@@ -34,21 +31,18 @@ async function stepPastABeat(page: Page) {
   await eventually(async () => assert.ok((await clock(page)) > before + 0.28));
 }
 
+/** Leaves the game paused. */
 async function chooseRabbitAtEase(page: Page) {
-  const wanderer = page.getByRole("option", { name: /rabbit wander/ }).first();
-  await page.getByLabel("Phase").selectOption("day");
   await page.getByLabel("Find an agent").fill("rabbit");
-  await wanderer.waitFor();
-  await pause(page);
-  // The list may still show the time before the pause.
+  await page.getByLabel("Phase").selectOption("day");
+  const wanderers = page.getByRole("option", { name: /rabbit wander/ });
+  await wanderers.first().waitFor();
+  if (await button(page, "Pause").isVisible()) await pause(page);
+  // Rows are asked for apart from the clock, so one may still be of the moment before the pause.
   await eventually(async () => {
-    await wanderer.click();
-    const name = await page
-      .getByRole("listbox")
-      .getByRole("option", { selected: true })
-      .locator("span")
-      .innerText();
-    assert.equal(await page.getByRole("heading", { level: 1 }).innerText(), name);
+    await wanderers.first().click();
+    const chosen = page.getByRole("listbox").getByRole("option", { selected: true });
+    assert.equal(await heading(page).innerText(), await chosen.locator("span").innerText());
     assert.equal(await node(page, /^wander/).getAttribute("data-status"), "running");
   });
 }
@@ -74,7 +68,7 @@ function chosenSpot(page: Page) {
 }
 
 async function playWithARabbit(t: TestContext, url: string, savedText?: () => string) {
-  const page = await openPage(t, url);
+  const page = await openEditable(t, url);
   const runAway = node(page, /^run_away.*see: 3/);
   const why = page.getByTestId("why");
 
@@ -84,11 +78,12 @@ async function playWithARabbit(t: TestContext, url: string, savedText?: () => st
     await stepPastABeat(page);
     await expectStatus(runAway, "running");
     await expectText(runAway, /▶/);
+    await expectText(page.getByRole("listbox").getByRole("option", { selected: true }), /run_away/);
   });
 
   await t.test("scrubbing back tells why eat_food did not run", async () => {
     await node(page, /^eat_food/).click();
-    await expectText(why, /eat_food.*run_away/s);
+    await expectText(why.locator(".answer"), /eat_food.*run_away/s);
     await page.getByLabel("Moment").press("Home");
     await page.getByRole("list", { name: "What happened" }).waitFor();
     await eventually(async () =>
@@ -99,25 +94,28 @@ async function playWithARabbit(t: TestContext, url: string, savedText?: () => st
       slider.dispatchEvent(new Event("input"));
     });
     await expectStatus(node(page, /^wander/), "running");
-    await expectText(why, /eat_food.*(cooldown|declined)/s);
+    await expectText(why.locator(".answer"), /eat_food.*(cooldown|declined)/s);
     await button(page, "Latest").click();
   });
 
-  await t.test("a breakpoint stops the game on the node's entry", async () => {
+  await t.test("a breakpoint stops the game when the node starts", async () => {
     await node(page, /^panic/).click();
-    await page.getByLabel("Pause when it is entered, for this agent").click();
+    await page.getByLabel("Pause when it starts, for this agent").click();
     await node(page, /^panic/)
       .getByTitle("Has a breakpoint")
       .waitFor();
     await page.getByRole("switch", { name: "haunted" }).click();
     await button(page, "Resume").click();
-    await page.getByText("Breakpoint: panic is entered").waitFor();
+    await page.getByText(/Breakpoint for .* the rabbit: panic starts/).waitFor();
     await expectStatus(node(page, /^panic/), "running");
     const stoppedAt = await clock(page);
-    await page.waitForTimeout(300);
-    assert.equal(await clock(page), stoppedAt);
+    await page.keyboard.press("n");
+    await page.getByText("Paused", { exact: true }).waitFor();
+    await eventually(async () =>
+      assert.ok(Math.abs((await clock(page)) - stoppedAt - 0.033) < 0.011),
+    );
     await page.getByRole("button", { name: /Clear all/ }).click();
-    await button(page, "Resume").click();
+    await page.getByTitle("Has a breakpoint").waitFor({ state: "detached" });
   });
 
   await t.test("a dragged branch, once saved, changes what the rabbit does", async () => {
@@ -161,6 +159,8 @@ async function playWithARabbit(t: TestContext, url: string, savedText?: () => st
     await expectText(page.locator("header"), /recording/);
     await node(page, /^eat_food/).click();
     await expectText(why, /eat_food.*wander/s);
+    await button(page, "Back to meadow").click();
+    await button(page, "Resume").waitFor();
   });
 }
 
@@ -176,11 +176,27 @@ test("against the WebAssembly meadow on a static host", async (t) =>
 
 test("with no file, bramble studio serves the playground, where keys and clicks act on the meadow", async (t) => {
   const page = await openPage(t, await serve(t, "bramble", "studio", "--no-open"));
-  const [field, heading] = [page.getByRole("application"), page.getByRole("heading", { level: 1 })];
+  const field = page.getByRole("application");
+  await page
+    .getByRole("listbox")
+    .getByRole("option", { selected: true, name: /rabbit/ })
+    .waitFor();
+  await page.getByLabel("Find an agent").fill("burrow");
+  await page
+    .getByRole("option", { name: /burrow/ })
+    .nth(1)
+    .waitFor();
+  const names = await page
+    .getByRole("option", { name: /burrow/ })
+    .locator("span")
+    .allInnerTexts();
+  assert.equal(new Set(names).size, names.length);
   await page.getByLabel("Find an agent").fill("player");
   await page.getByRole("option", { name: /player/ }).click();
   await field.press("d");
-  await page.getByText("stopped by the game").waitFor();
+  await expectText(heading(page), /the player\s+stopped by the game/);
+  await field.press("r");
+  await expectText(heading(page), /the player$/);
 
   await chooseRabbitAtEase(page);
   await button(page, "Fire").click();
@@ -190,7 +206,8 @@ test("with no file, bramble studio serves the playground, where keys and clicks 
   await expectText(page.getByRole("list", { name: "What happened" }), /on_fire became true/);
 
   // Whichever side of the rabbit the player was put on, a click there chooses someone else.
-  const rabbit = await heading.innerText();
+  const chosen = () => page.getByRole("listbox").getAttribute("aria-activedescendant");
+  const rabbit = await chosen();
   await button(page, "Scare").click();
   await button(page, "Look").click();
   const { x, y } = await chosenSpot(page);
@@ -200,11 +217,13 @@ test("with no file, bramble studio serves the playground, where keys and clicks 
     [0, -1],
     [0, 1],
   ] as const) {
-    await field.click({ position: { x: x + 34 * across, y: y + 34 * down } });
-    await page.waitForTimeout(300);
-    if ((await heading.innerText()) !== rabbit) break;
+    if ((await chosen()) === rabbit)
+      await field.click({ position: { x: x + 34 * across, y: y + 34 * down } });
   }
-  await eventually(async () => assert.notEqual(await heading.innerText(), rabbit));
+  assert.notEqual(await chosen(), rabbit);
+  await page.getByLabel("Find an agent").fill("player");
+  await page.getByRole("option", { name: /player/ }).click();
+  await expectText(heading(page), /the player$/);
   await button(page, "Resume").click();
 
   await page.getByLabel("Season").selectOption("spring");

@@ -1,25 +1,16 @@
 // What the game's server refuses, and that no client can hold the game up.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
-import { suite, test, type TestContext } from "node:test";
-import WebSocket from "ws";
-import { Link, openSocket } from "../src/session/link";
-import { eventually, hostSite, openTab, scratchFolder, serve } from "./harness";
-
-const socketUrl = (url: string) => url.replace("http:", "ws:").replace("/?", "/socket?");
+import { suite, test } from "node:test";
+import type { Link } from "../src/session/link";
+import { connect, eventually, hostSite, openTab, scratchFolder, serve, socketUrl } from "./harness";
 
 function statusOf(url: string, headers: Record<string, string> = {}) {
   return new Promise<number | undefined>((resolve, reject) => {
     get(url, { headers }, (response) => resolve(response.resume().statusCode)).on("error", reject);
   });
-}
-
-async function connect(t: TestContext, url: string, options?: WebSocket.ClientOptions) {
-  const socket = new WebSocket(socketUrl(url), options);
-  t.after(() => socket.terminate());
-  return { socket, link: new Link(await openSocket(socket as never)) };
 }
 
 async function expectRunning(link: Link) {
@@ -60,7 +51,7 @@ suite("the server", { concurrency: true }, () => {
     await expectRunning((await connect(t, url, { origin })).link);
   });
 
-  test("in Chromium, a page from another origin cannot open the socket even with the token", async (t) => {
+  test("in a browser, a page from another origin cannot open the socket even with the token", async (t) => {
     const url = await serve(t, "meadow", "--studio");
     const page = await openTab(t);
     const opens = async (from: string) => {
@@ -80,11 +71,14 @@ suite("the server", { concurrency: true }, () => {
     assert.equal(await opens(url), true);
   });
 
-  test("a draft cannot import a file that the game did not give", async (t) => {
-    const folder = scratchFolder(t);
-    writeFileSync(`${folder}/main.brain`, 'import "./given.brain"\ntree main { rest }\n');
-    writeFileSync(`${folder}/given.brain`, "task rest\n");
-    writeFileSync(`${folder}/other.brain`, "task rest\n");
+  test("a draft imports brains from its own folder, and nothing else", async (t) => {
+    const outer = scratchFolder(t);
+    const folder = `${outer}/brains`;
+    mkdirSync(folder);
+    writeFileSync(`${folder}/main.brain`, "tree main { idle }\n");
+    for (const path of ["brains/beside.brain", "brains/notes.txt", "outside.brain"])
+      writeFileSync(`${outer}/${path}`, "task rest\n");
+    symlinkSync(`${outer}/outside.brain`, `${folder}/link.brain`);
     const { link } = await connect(
       t,
       await serve(t, "bramble", "studio", "--no-open", `${folder}/main.brain`),
@@ -93,9 +87,9 @@ suite("the server", { concurrency: true }, () => {
       const text = `import "${path}"\ntree main { rest }\n`;
       return (await link.ask("check", [0, "-", 0, text.length], text)).diagnostics[0]?.message;
     };
-    assert.equal(await messageFor("nowhere/../given.brain"), undefined);
-    assert.match((await messageFor("other.brain")) ?? "", /not find|cannot/);
-    assert.match((await messageFor(`${folder}/other.brain`)) ?? "", /not find|cannot/);
+    assert.equal(await messageFor("nowhere/../beside.brain"), undefined);
+    for (const path of ["../outside.brain", `${outer}/outside.brain`, "link.brain", "notes.txt"])
+      assert.match((await messageFor(path)) ?? "", /not find|cannot/, path);
     await assert.rejects(link.ask("read", [2]), /no file of that number/);
   });
 

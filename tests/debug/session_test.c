@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client.h"
+#include "stage.h"
 
 static const char brain[] = "enum mood { calm, angry }\n"
                             "var temper: mood\n"
@@ -22,49 +22,9 @@ static const char brain[] = "enum mood { calm, angry }\n"
                             "  }\n"
                             "}\n";
 
-typedef struct stage {
-    brm_debug_session *session;
-    const char *agent;
-} stage;
-
-static stage rehearse_text(const char *text)
-{
-    brm_debug_file file = {.path = "guard.brain", .text = text};
-    brm_debug_session *session =
-        open_session((brm_debug_def){.files = &file, .file_count = 1, .rehearse = true});
-    const char *agent = at(ask(session, "agents 0 9", ""), "agents.0.id");
-    ask(session, formatted("record %s", agent), "");
-    return (stage){session, agent};
-}
-
 static stage rehearse(void)
 {
     return rehearse_text(brain);
-}
-
-static json_t *about(stage on, const char *verb, const char *args, const char *body)
-{
-    return ask(on.session, formatted("%s %s%s%s", verb, on.agent, *args ? " " : "", args), body);
-}
-
-static int poll_times(stage on, int count)
-{
-    int steps = 0;
-    while (count-- > 0) {
-        steps += brm_debug_session_poll(on.session);
-    }
-    return steps;
-}
-
-static const char *key_of(stage on, const char *name)
-{
-    const json_t *nodes = json_object_get(about(on, "tree", "now", ""), "nodes");
-    for (size_t i = 0; i < json_array_size(nodes); i++) {
-        if (strcmp(at(json_array_get(nodes, i), "name"), name) == 0) {
-            return at(json_array_get(nodes, i), "key");
-        }
-    }
-    return "";
 }
 
 TEST(every_type_of_variable_is_written_and_read_as_a_brain_spells_it)
@@ -84,6 +44,10 @@ TEST(every_type_of_variable_is_written_and_read_as_a_brain_spells_it)
                             cases[i][2]);
     }
     assert_holds(at(about(on, "set", "health", "1.5"), "error"), "is not of type int");
+    assert_holds(at(about(on, "set", "health", "1/0"), "error"), "divides by zero");
+    assert_holds(at(about(on, "set", "speed", "2 + 1 / (2 - 2.0)"), "error"), "divides by zero");
+    assert_holds(at(about(on, "set", "health", "7 % -0"), "error"), "divides by zero");
+    assert_string_equal(at(about(on, "set", "health", "0 / 2 - 2"), ""), "{}");
     assert_holds(at(about(on, "set", "temper", "sad"), "error"), "not a member of mood");
     assert_holds(at(about(on, "set", "hit", "1"), "error"), "no variable `hit`");
 }
@@ -96,12 +60,6 @@ TEST(a_posted_event_carries_its_fields)
     about(on, "post", "hit", "1\nbear\n");
     poll_times(on, 2);
     assert_string_equal(at(about(on, "agent", "", ""), "declarations.5.value"), "5");
-}
-
-static json_t *save_text(stage on, const char *text)
-{
-    const char *revision = at(ask(on.session, "read 0", ""), "revision");
-    return ask(on.session, formatted("save %s 0 %zu", revision, strlen(text)), text);
 }
 
 static bool ignore_reply(void *context, const void *bytes, size_t size)
@@ -173,25 +131,6 @@ TEST(a_paused_game_makes_only_the_steps_that_are_asked_for)
     assert_int_equal(poll_times(on, 5), 5);
 }
 
-TEST(each_kind_of_breakpoint_stops_after_its_step)
-{
-    static const char *const cases[][3] = {
-        {"chase", "enter", "any"}, {"rest", "interrupt", "one"}, {"rest", "result", "any"}};
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        stage on = rehearse();
-        const char *key = key_of(on, cases[i][0]);
-        const char *agent = strcmp(cases[i][2], "any") == 0 ? "0:0" : on.agent;
-        ask(on.session, formatted("break 1 %s %s %s 1", key, cases[i][1], agent), "");
-        assert_int_equal(poll_times(on, 4), 4);
-        bool is_result = strcmp(cases[i][1], "result") == 0;
-        ask(on.session, is_result ? "flip rest" : "flip sees", is_result ? "success" : "true");
-        assert_int_equal(poll_times(on, 4), 1);
-        const json_t *world = ask(on.session, "world", "");
-        assert_string_equal(at(world, "hit.key"), key);
-        assert_string_equal(at(world, "hit.agent"), on.agent);
-    }
-}
-
 TEST(the_past_has_its_own_statuses_reasons_and_runs)
 {
     stage on = rehearse();
@@ -202,8 +141,9 @@ TEST(the_past_has_its_own_statuses_reasons_and_runs)
     const char *status = formatted("statuses.%s", rest);
     assert_string_equal(at(about(on, "mind", "70000", ""), status), "running");
     assert_string_not_equal(at(about(on, "mind", "now", ""), status), "running");
-    assert_holds(at(about(on, "why", formatted("70000 %s", key_of(on, "chase")), ""), "text"),
-                 "false");
+    assert_holds(
+        at(about(on, "why", formatted("70000 %s", key_of(on, "chase")), ""), "reasons.0.text"),
+        "false");
     assert_holds(
         at(about(on, "timeline", "0", ""), "runs"),
         formatted("{\"key\":\"%s\",\"from\":33333,\"to\":133332,\"end\":\"interrupted\"}", rest));
@@ -229,4 +169,53 @@ TEST(a_bad_request_is_refused_and_those_after_it_are_answered)
         assert_int_equal(*at(json_array_get(replies, i), "error") == '\0', i == 4);
     }
     assert_holds(at(ask(open_session((brm_debug_def){0}), "pause", ""), "error"), "needs a world");
+}
+
+TEST(a_local_is_listed_and_can_be_set_while_its_tree_runs)
+{
+    stage on =
+        rehearse_text("query nearest: entity; task bite; task rest\n"
+                      "tree main { priority { hunt; rest } }\n"
+                      "tree hunt { var quarry: entity = nearest; while(quarry != none) { bite } }");
+    poll_times(on, 2);
+    assert_string_equal(at(about(on, "agent", "", ""), "locals.0.name"), "quarry");
+    const char *quarry = formatted("%s quarry", key_of(on, "hunt"));
+    assert_holds(at(about(on, "local", quarry, "9"), "error"), "only while its tree is running");
+    ask(on.session, "flip nearest", "7");
+    poll_times(on, 2);
+    assert_string_equal(at(about(on, "agent", "", ""), "locals.0.value"), "7");
+    about(on, "local", quarry, "9");
+    assert_string_equal(at(about(on, "agent", "", ""), "locals.0.value"), "9");
+}
+
+TEST(the_timeline_plots_values_and_scores_when_they_change)
+{
+    stage on = rehearse_text("var need: float = 0.25; task eat; task nap\n"
+                             "tree t { utility { score(need) { eat }; score(0.5) { nap } } }");
+    poll_times(on, 3);
+    about(on, "set", "need", "0.75");
+    poll_times(on, 3);
+    const json_t *line = about(on, "timeline", "0", "");
+    assert_string_equal(each(json_object_get(line, "values"), "text"), "0.25 0.75 ");
+    assert_string_equal(each(json_object_get(line, "scores"), "value"), "0.25 0.5 0.75 ");
+}
+
+TEST(a_run_stays_with_its_node_when_an_earlier_twin_is_deleted)
+{
+    stage on = rehearse_text("tree t { wait(100ms); wait(101ms); wait(9s) }");
+    poll_times(on, 12);
+    save_text(on, "tree t { wait(101ms); wait(9s) }");
+    const json_t *runs = json_object_get(about(on, "timeline", "0", ""), "runs");
+    assert_string_equal(at(runs, "0.key"), key_of(on, "wait(101ms)"));
+    assert_string_equal(at(runs, "0.from"), "166665");
+}
+
+TEST(a_test_is_made_of_a_stretch)
+{
+    stage on = rehearse();
+    poll_times(on, 3);
+    ask(on.session, "flip sees", "true");
+    poll_times(on, 3);
+    assert_holds(at(about(on, "test", "0 now 1", ""), "text"),
+                 "script sees \"Hunt\" = true\n  step\n  expect running chase\n");
 }

@@ -2,9 +2,9 @@ import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { freshContext, useSize } from "../picture/camera";
 import { ANY_AGENT } from "../session/protocol";
-import { useRepeat, useStudio } from "../session/studio";
+import { useRepeat, useStudio } from "../session/context";
 import { paintScene } from "./paint";
-import { parseScene } from "./scene";
+import { STEERED, parseScene } from "./scene";
 
 const FRAME_MS = 33;
 const MAX_VIEW_UNITS = 180;
@@ -97,6 +97,8 @@ export function MeadowView() {
       steer(event.shiftKey);
     } else if (event.key === "Shift" && held.size > 0) {
       steer(isDown);
+    } else if (isDown && event.key === "r") {
+      order("release");
     } else if (isDown && (event.key === "f" || event.key === "t") && scene.value.player) {
       const { x, z, facesLeft } = scene.value.player;
       order(event.key === "f" ? "fire" : "trap", ...hundredths(x + (facesLeft ? -2 : 2), z));
@@ -129,6 +131,7 @@ export function MeadowView() {
     () => `${scene.value.day} ${scene.value.season} ${scene.value.phase}`,
   ).value.split(" ");
   const stories = useComputed(() => scene.value.stories.slice(-2).join("\n"));
+  const isSteered = useComputed(() => ((scene.value.player?.flags ?? 0) & STEERED) !== 0).value;
   const choice = (name: string, options: string[], value: string | undefined) => (
     <select
       aria-label={name}
@@ -183,7 +186,13 @@ export function MeadowView() {
       </div>
       <footer>
         <span>Day {sky[0]}</span>
-        <span>Click the meadow, then walk with the arrows</span>
+        {isSteered ? (
+          <button class="plain link" onClick={() => order("release")}>
+            Let the player go (R)
+          </button>
+        ) : (
+          <span>Click the meadow, then walk with the arrows</span>
+        )}
       </footer>
     </section>
   );

@@ -6,7 +6,8 @@ export const HIDDEN = 1,
   SPOOKED = 8,
   SPENT = 16,
   MOVING = 32,
-  RUNNING = 64;
+  RUNNING = 64,
+  STEERED = 128;
 
 export interface Thing {
   id: number;

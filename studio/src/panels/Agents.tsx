@@ -1,11 +1,16 @@
 // The agent list. Only the rows on show are asked for, so its cost does not follow the crowd's size.
 import { useComputed, useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { useSize } from "../picture/camera";
 import type { AgentRow, Replies } from "../session/protocol";
-import { update, useRepeat, useStudio } from "../session/studio";
+import { useRepeat, useStudio } from "../session/context";
+import { update } from "../update";
 
 const ROW = 26;
 const MAX_MATCHES = 200;
+const ROWS_MS = 200;
+/** Finding the matches takes a walk through the whole world. */
+const MATCHES_MS = 1500;
 /** Browsers cut an element off at a height not far above this. */
 const MAX_HEIGHT = 8e6;
 
@@ -14,13 +19,14 @@ export function Agents() {
   const { ref, size } = useSize<HTMLDivElement>();
   const query = useSignal("");
   const scrolled = useSignal(0);
-  const fetched = useSignal<{ first: number; rows: AgentRow[] }>({ first: 0, rows: [] });
+  const fetched = useSignal({ filter: "", first: 0, rows: [] as AgentRow[] });
   const population = useComputed(() => studio.world.value?.agents ?? 0).value;
 
   const filter = query.value.trim();
+  const found = fetched.value.filter === filter ? fetched.value.rows : [];
   const listed =
     studio.tracks?.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())) ??
-    (filter ? fetched.value.rows : undefined);
+    (filter ? found : undefined);
   const total = listed?.length ?? population;
   const room = size.value.height;
   const height = Math.min(total * ROW, MAX_HEIGHT);
@@ -30,7 +36,7 @@ export function Agents() {
   const count = Math.min(Math.ceil(room / ROW) + 2, MAX_MATCHES);
 
   useRepeat(
-    filter ? 1500 : 400,
+    filter ? MATCHES_MS : 2 * ROWS_MS,
     async (isCurrent) => {
       if (studio.tracks) return;
       const rows: AgentRow[] = [];
@@ -47,13 +53,39 @@ export function Agents() {
         rows.push(...page.agents);
         next = page.next;
       }
-      if (isCurrent()) update(fetched, { first: filter ? 0 : first, rows });
+      if (isCurrent()) update(fetched, { filter, first: filter ? 0 : first, rows });
     },
     [filter, filter ? 0 : first, count],
   );
 
   const start = listed ? first : fetched.value.first;
-  const rows = listed?.slice(first, first + count) ?? fetched.value.rows;
+  const rows = listed?.slice(first, first + count) ?? found;
+
+  const shownIds = filter && !studio.tracks ? rows.map(({ id }) => id) : [];
+  useRepeat(
+    ROWS_MS,
+    async (isCurrent) => {
+      if (shownIds.length === 0) return;
+      const { agents } = await studio.link.ask("rows", shownIds);
+      const fresh = (row: AgentRow) => agents.find(({ id }) => id === row.id) ?? row;
+      if (isCurrent()) update(fetched, { ...fetched.peek(), rows: fetched.peek().rows.map(fresh) });
+    },
+    [shownIds.join()],
+  );
+
+  const chosen = studio.agentId.value;
+  async function revealChosen(id: string) {
+    const place = listed
+      ? listed.findIndex((row) => row.id === id)
+      : (await studio.link.ask("place", [id])).place;
+    const top = place * ROW - (ref.current?.scrollTop ?? 0) * stretch;
+    if (id === studio.agentId.peek() && place >= 0 && (top < 0 || top > room - ROW))
+      ref.current?.scrollTo(0, (place * ROW - room / 3) / stretch);
+  }
+  useEffect(() => {
+    // A game that has ended is told of elsewhere.
+    if (chosen !== undefined && room > 0) revealChosen(chosen).catch(() => undefined);
+  }, [chosen, room > 0, filter === ""]);
 
   function onKey(event: KeyboardEvent) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -2,22 +2,18 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Link } from "../session/link";
-import type { AgentRow, Replies, Wakeful } from "../session/protocol";
-import { RECORDED_AHEAD, seconds, unlessRefused, useRepeat, useStudio } from "../session/studio";
+import { useRepeat, useStudio } from "../session/context";
+import type { Replies, Tally, Wakeful } from "../session/protocol";
+import { counted } from "../words";
+import { Thrashing } from "./Thrashing";
 
-/** Thrash shows only in a record, so agents take turns at being recorded. */
-const WATCH_MS = 4000;
+const STOPPED = "stopped";
 const MAX_ROWS = 300;
 
 interface Census {
   agents: number;
-  running: Map<string, { agents: number; example: string }>;
-}
-
-interface Thrasher extends AgentRow {
-  count: number;
-  at: number;
-  text: string;
+  /** By key, and those that the game has stopped. */
+  running: Map<string, Tally>;
 }
 
 const percent = (share: number) =>
@@ -28,7 +24,8 @@ async function takeCensus(link: Link, tree: number, isCurrent: () => boolean) {
   for (let next: number | undefined = 0; next !== undefined && isCurrent();) {
     const page: Replies["crowd"] = await link.ask("crowd", [tree, next]);
     census.agents += page.agents;
-    for (const { key, agents, example } of page.running) {
+    for (const { key, agents, example } of [...page.running, { ...page.stopped, key: STOPPED }]) {
+      if (agents === 0) continue;
       census.running.set(key, { example, agents: agents + (census.running.get(key)?.agents ?? 0) });
     }
     next = page.next;
@@ -66,16 +63,19 @@ function Branches({ tree }: { tree: number }) {
   );
 
   const { agents, running } = census.value;
-  const { all } = studio.tree.value;
-  const rows = all
-    .filter(({ key, above }) => above && (all.length <= MAX_ROWS || spent.byKey.has(key)))
-    .slice(0, MAX_ROWS);
+  const { all } = studio.watch.latestTree.value;
+  const rows = [
+    ...all
+      .filter(({ id, above }) => above && (all.length <= MAX_ROWS || spent.byKey.has(id)))
+      .slice(0, MAX_ROWS),
+    { id: STOPPED, depth: 1, title: "Stopped by the game", detail: "" },
+  ];
   return (
     <section>
       <h2>
         Where they are{" "}
         <span class="faint">
-          {agents.toLocaleString("en")} agents of {studio.liveTree.value?.name}
+          {counted(agents, "agent")} of {studio.liveTree.value?.name}
         </span>
       </h2>
       <table aria-label="Branches">
@@ -87,7 +87,7 @@ function Branches({ tree }: { tree: number }) {
           </tr>
         </thead>
         <tbody>
-          {rows.map(({ key, depth, title, detail }) => {
+          {rows.map(({ id: key, depth, title, detail }) => {
             const here = running.get(key);
             const share = (spent.byKey.get(key) ?? 0) / (spent.total || 1);
             return (
@@ -99,7 +99,7 @@ function Branches({ tree }: { tree: number }) {
                     title="Show one of them"
                     onClick={() => {
                       studio.choose(here?.example ?? "");
-                      studio.select(key);
+                      studio.selectKey(key);
                       studio.view.value = "Tree";
                     }}
                   >
@@ -157,78 +157,13 @@ function Cost() {
   );
 }
 
-function Thrashing() {
-  const studio = useStudio();
-  const { link } = studio;
-  const found = useSignal<Thrasher[]>([]);
-  const watched = useSignal(0);
-  const turn = useRef({ next: 0, agents: [] as AgentRow[] }).current;
-  async function nextBatch() {
-    const page = await link.ask("agents", [turn.next, RECORDED_AHEAD]);
-    Object.assign(turn, { next: page.next ?? 0, agents: page.agents });
-    await link.ask(
-      "record",
-      page.agents.map(({ id }) => id),
-    );
-    return page.agents;
-  }
-  useRepeat(WATCH_MS, async () => {
-    // The first to be judged are those that have been recorded from the start.
-    const batch = turn.agents.length > 0 ? turn.agents : await nextBatch();
-    for (const agent of batch) {
-      const worst = (await unlessRefused(link.ask("thrash", [agent.id])))?.spells.sort(
-        (a, b) => b.count - a.count,
-      )[0];
-      const others = found.value.filter(({ id }) => id !== agent.id);
-      if (worst)
-        found.value = [...others, { ...agent, count: worst.count, at: worst.to, text: worst.text }]
-          .sort((a, b) => b.count - a.count)
-          .slice(0, 8);
-    }
-    watched.value += batch.length;
-    await nextBatch();
-  }, []);
-  const population = studio.world.value?.agents ?? 0;
-  return (
-    <section>
-      <h2>
-        Who is thrashing{" "}
-        <span class="faint">
-          {Math.min(watched.value, population).toLocaleString("en")} of{" "}
-          {population.toLocaleString("en")} watched so far
-        </span>
-      </h2>
-      {found.value.length === 0 && (
-        <p class="faint">
-          No one yet. Agents are watched {RECORDED_AHEAD} at a time, for {WATCH_MS / 1000} s each.
-        </p>
-      )}
-      <ul aria-label="Thrashing">
-        {found.value.map(({ id, name, at, text }) => (
-          <li key={id}>
-            <button
-              class="plain link"
-              onClick={() => {
-                studio.choose(id);
-                studio.view.value = "Tree";
-              }}
-            >
-              {name}
-            </button>{" "}
-            <span class="faint">at {seconds(at)}</span> {text}
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
-}
-
 export function Crowd() {
-  const tree = useStudio().agent.value?.tree;
+  const { agent, latest } = useStudio().watch;
+  const tree = agent.value?.tree;
   return (
     <div class="crowd">
-      {tree !== undefined && <Branches key={tree} tree={tree} />}
       <Thrashing />
+      {tree !== undefined && <Branches key={`${tree} ${latest.value.shape}`} tree={tree} />}
       <Cost />
     </div>
   );

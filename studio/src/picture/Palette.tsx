@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { Dialog } from "../Dialog";
+import { Dialog, useSubmit } from "../Dialog";
 import type { Declaration, Typed } from "../session/protocol";
-import { useStudio } from "../session/studio";
+import { useStudio } from "../session/context";
 import { opensAlways, withPlaceholder, type Place } from "../text/edits";
-import { addNode, spanOf, wrapBranch } from "./editing";
+import { add, wrap } from "./gestures";
 import type { Branch } from "./tree";
 
 const NODE_KINDS = [
@@ -38,12 +38,14 @@ function entryFor({ name, kind, params }: Declaration) {
 
 export function Palette({ beside, onClose }: { beside: Branch; onClose: () => void }) {
   const studio = useStudio();
-  const drawn = studio.documents.drawn.value;
+  const drawn = studio.project.compiler.drawing.value;
   const text = useSignal("");
-  const problem = useSignal("");
+  const { problem, submit } = useSubmit(onClose);
   const input = useRef<HTMLInputElement>(null);
-  const own = (drawn?.declarations ?? []).filter(({ name }) => name !== drawn?.tree).map(entryFor);
-  const builtins = studio.documents.builtins.map((builtin) => ({
+  const own = (drawn?.declarations ?? [])
+    .filter(({ name }) => name !== drawn?.subject.name)
+    .map(entryFor);
+  const builtins = studio.project.builtins.map((builtin) => ({
     ...builtin,
     example: builtin.example.replace(/ \{.*/, ""),
   }));
@@ -54,22 +56,19 @@ export function Palette({ beside, onClose }: { beside: Branch; onClose: () => vo
   const takesChildren = entries.some(
     ({ name, kind }) => name === word && (kind === "composite" || kind === "decorator"),
   );
-  const item = spanOf(drawn, beside)?.item;
+  const item = beside.span?.item;
 
-  function add(place: Place | "around") {
+  function put(place: Place | "around") {
     const node =
       (takesChildren || opensAlways(text.value)) && !text.value.trimEnd().endsWith("}")
         ? withPlaceholder(text.value)
         : text.value;
-    const work =
-      place === "around"
-        ? wrapBranch(studio, beside, text.value)
-        : addNode(studio, beside, place, node);
-    work.then(onClose, (error: Error) => (problem.value = error.message));
+    const gesture = place === "around" ? wrap(beside.id, text.value) : add(beside.id, place, node);
+    submit(() => studio.edit(gesture, true));
   }
 
   const button = (place: Place | "around", isPossible = true) => (
-    <button type="button" disabled={!isPossible || word === ""} onClick={() => add(place)}>
+    <button type="button" disabled={!isPossible || word === ""} onClick={() => put(place)}>
       {place}
     </button>
   );
@@ -78,7 +77,7 @@ export function Palette({ beside, onClose }: { beside: Branch; onClose: () => vo
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          add("after");
+          if (word !== "") put("after");
         }}
       >
         <input
@@ -95,8 +94,8 @@ export function Palette({ beside, onClose }: { beside: Branch; onClose: () => vo
         />
         <div class="toolbar bare">
           Put it {button("before")} {button("after")}{" "}
-          {button("inside", !item || item.open !== undefined)} {button("around", takesChildren)}{" "}
-          <b>{beside.title}</b>
+          {button("inside", !item || item.open !== undefined || item.keyword === "state")}{" "}
+          {button("around", takesChildren)} <b>{beside.title}</b>
         </div>
         <p class="error" role="alert">
           {problem}

@@ -1,15 +1,18 @@
-import { redo, undo } from "@codemirror/commands";
 import { useComputed, useSignal, useSignalEffect, type Signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useStudio } from "../session/studio";
+import { hasBreakpoint, isForAgent, setBreakpoint } from "../session/breakpoints";
+import { useStudio } from "../session/context";
+import type { Named, Spot } from "../session/protocol";
 import type { Place } from "../text/edits";
 import { theme } from "../theme";
+import { UndoButtons } from "../UndoButtons";
 import { paintBackdrop } from "./backdrop";
 import { LEGIBLE_ZOOM, followDrag, useCamera } from "./camera";
-import { moveBranch, removeBranch, spanOf } from "./editing";
+import { move, nudge, type Direction } from "./gestures";
 import { layOut, overlap, type Placed } from "./layout";
 import { Palette } from "./Palette";
-import { GLYPHS, ancestors, type Branch } from "./tree";
+import { discard } from "./stateGestures";
+import { GLYPHS, ancestors, statusOf, type Branch } from "./tree";
 import { ZoomButtons, zoomByKey } from "./ZoomButtons";
 
 interface Drag {
@@ -28,13 +31,13 @@ const holds = ({ label, text }: Branch, query: string) =>
 function Search({ query }: { query: Signal<string> }) {
   const studio = useStudio();
   const found = studio.tree.value.all.filter((branch) => holds(branch, query.value));
-  const place = found.findIndex(({ key }) => key === studio.nodeKey.value);
+  const place = found.findIndex((branch) => branch === studio.node.value);
   return (
     <form
       class="search"
       onSubmit={(event) => {
         event.preventDefault();
-        studio.select(found[(place + 1) % found.length]?.key);
+        studio.select(found[(place + 1) % found.length]);
       }}
     >
       <input
@@ -63,57 +66,70 @@ export function TreeView() {
   const drag = useSignal<Drag | undefined>(undefined);
   const isAdding = useSignal(false);
   const layout = useComputed(() => layOut(studio.tree.value.all[0], folded.value));
-  const brokenAt = useComputed(() =>
-    (studio.world.value?.breakpoints ?? [])
-      .filter(({ tree }) => tree === studio.agent.value?.tree)
-      .map(({ key }) => key)
-      .join(),
-  );
+  // As text, so that the picture is drawn again only when they change.
+  const marks = useComputed(() => {
+    const { breakpoints = [], forces = [] } = studio.world.value ?? {};
+    const isOwn = (mark: Spot & Named) => isForAgent(studio, mark);
+    return [
+      ...breakpoints.filter(isOwn).map(({ key }) => `${key} break`),
+      ...forces.filter(isOwn).map(({ key, result }) => `${key} ${result}`),
+    ].join();
+  }).value;
+  /** Where the arrows go on from once the chosen node has been deleted. */
+  const lastParent = useRef<string | undefined>(undefined);
   const { placed } = layout.value;
   const root = studio.tree.value.all[0];
   const selected = studio.node.value;
-  const statuses = studio.statuses.value;
+  const statuses = studio.watch.statuses.value;
+  if (selected) lastParent.current = selected.above?.id;
   const canEdit = studio.showsDraft.value;
-  const running = () => studio.tree.value.all.findLast(({ key }) => statuses[key] === "running");
+  const running = () =>
+    studio.tree.value.all.findLast((branch) => statusOf(statuses, branch) === "running");
   const fit = () => camera.fit(layout.value.bounds);
 
   useSignalEffect(() => {
     void theme.value;
-    paintBackdrop(canvas.current, camera, layout.value.placed.values(), studio.statuses.value);
+    paintBackdrop(
+      canvas.current,
+      camera,
+      layout.value.placed.values(),
+      studio.watch.statuses.value,
+    );
   });
   function frame() {
-    const focus = layout.value.placed.get((running() ?? root)?.key ?? "");
+    const focus = layout.value.placed.get((running() ?? root)?.id ?? "");
     if (focus && !camera.fit(layout.value.bounds, OPENING_ZOOM)) camera.reveal(focus);
   }
   useLayoutEffect(frame, [root?.name, root?.file, camera.size.value.width]);
   useLayoutEffect(() => {
-    const above = ancestors(selected).map(({ key }) => key);
-    if (above.some((key) => folded.value.has(key)))
-      folded.value = new Set([...folded.value].filter((key) => !above.includes(key)));
-    const box = layout.value.placed.get(selected?.key ?? "");
+    const above = ancestors(selected).map(({ id }) => id);
+    if (above.some((id) => folded.value.has(id)))
+      folded.value = new Set([...folded.value].filter((id) => !above.includes(id)));
+    const box = layout.value.placed.get(selected?.id ?? "");
     if (box && !drag.value) camera.reveal(box);
-  }, [selected?.key]);
+  }, [selected?.id, selected?.line, selected?.column, studio.choices.value]);
 
-  function toggleFold({ key, children }: Branch) {
+  function toggleFold({ id, children }: Branch) {
     if (children.length === 0) return;
     const next = new Set(folded.value);
-    if (!next.delete(key)) next.add(key);
+    if (!next.delete(id)) next.add(id);
     // The node stays under the pointer while the rest makes room.
-    const before = layout.value.placed.get(key)?.y ?? 0;
+    const before = layout.value.placed.get(id)?.y ?? 0;
     folded.value = next;
     const pose = camera.pose.value;
     camera.pose.value = {
       ...pose,
-      y: pose.y + (before - (layout.value.placed.get(key)?.y ?? 0)) * pose.zoom,
+      y: pose.y + (before - (layout.value.placed.get(id)?.y ?? 0)) * pose.zoom,
     };
   }
 
   /** Leaves open only the way to what is running; or, if any is folded, opens all. */
   function foldAll() {
     const idle = studio.tree.value.all.filter(
-      ({ key, children, depth }) => depth > 1 && children.length > 0 && statuses[key] !== "running",
+      (branch) =>
+        branch.depth > 1 && branch.children.length > 0 && statusOf(statuses, branch) !== "running",
     );
-    folded.value = new Set(folded.value.size > 0 ? [] : idle.map(({ key }) => key));
+    folded.value = new Set(folded.value.size > 0 ? [] : idle.map(({ id }) => id));
     frame();
   }
 
@@ -130,11 +146,13 @@ export function TreeView() {
   function dragTo(branch: Branch, event: PointerEvent) {
     const { x, y, target } = nodeAt(event);
     const share = target ? (y - target.y) / target.height : 0;
-    const item = target && spanOf(studio.documents.drawn.value, target.branch)?.item;
+    const item = target?.branch.span?.item;
     const hasBlock = !item || item.open !== undefined;
     const place =
       hasBlock && Math.abs(share - 0.5) < 0.22 ? "inside" : share < 0.5 ? "before" : "after";
-    const isOwn = target?.branch === branch || ancestors(target?.branch).includes(branch);
+    const isOwn = [target?.branch, ...ancestors(target?.branch)].some(
+      (one) => one?.id === branch.id,
+    );
     drag.value = { branch, x, y, place, target: isOwn ? undefined : target };
   }
 
@@ -142,38 +160,47 @@ export function TreeView() {
     const branch = nodeAt(press).target?.branch;
     if (press.button !== 0) return;
     if (!branch || !canEdit || camera.pose.value.zoom < LEGIBLE_ZOOM)
-      return camera.pan(press, () => studio.select(branch?.key));
+      return camera.pan(press, () => studio.select(branch));
     followDrag(
       press,
       (event) => dragTo(branch, event),
       (wasDrag, isDropped) => {
         const { target, place = "after" } = drag.value ?? {};
         drag.value = undefined;
-        if (!wasDrag) studio.select(branch.key);
+        if (!wasDrag) studio.select(branch);
         else if (isDropped && target)
-          studio.attempt(moveBranch(studio, branch, target.branch, place));
+          studio.attempt(studio.edit(move(branch.id, target.branch.id, place), true));
       },
     );
   }
 
+  function deleteChosen() {
+    const node = studio.node.value;
+    if (canEdit && node) studio.attempt(studio.edit(discard(node.id)));
+  }
+
+  function toggleBreakpoint(key: string | undefined) {
+    const point = { key: key ?? "", when: "start", agent: studio.watch.id.value ?? "" } as const;
+    if (key && studio.watch.agent.value)
+      studio.attempt(setBreakpoint(studio, point, !hasBreakpoint(studio, point)));
+  }
+
   function onKey(event: KeyboardEvent) {
-    const branch = selected ?? root;
+    // Keys can come faster than the picture is drawn.
+    const chosen = studio.node.value;
+    const branch = chosen ?? studio.tree.value.byId.get(lastParent.current ?? "") ?? root;
     if (!branch || event.ctrlKey || event.metaKey) return;
     const siblings = branch.above?.children ?? [];
     const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(branch) + step]);
-    const go = (to?: Branch) => studio.select((to ?? branch).key);
-    const move = (onto: Branch | undefined, place: Place) =>
-      canEdit && onto && studio.attempt(moveBranch(studio, branch, onto, place));
+    const go = (to?: Branch) => studio.select(to ?? branch);
+    const shift = (direction: Direction) => () =>
+      canEdit && chosen && studio.attempt(studio.edit(nudge(chosen.id, direction)));
     const keys: Record<string, () => unknown> = event.altKey
       ? {
-          ArrowUp: () => move(previous, "before"),
-          ArrowDown: () => move(next, "after"),
-          ArrowLeft: () =>
-            move(
-              ancestors(branch).find((above) => spanOf(studio.documents.drawn.value, above)),
-              "after",
-            ),
-          ArrowRight: () => move(previous, "inside"),
+          ArrowUp: shift("up"),
+          ArrowDown: shift("down"),
+          ArrowLeft: shift("out"),
+          ArrowRight: shift("in"),
         }
       : {
           ArrowUp: () => go(previous),
@@ -181,12 +208,12 @@ export function TreeView() {
           ArrowLeft: () => go(branch.above),
           ArrowRight: () => go(branch.children[0]),
           Enter: () => toggleFold(branch),
-          Delete: () => canEdit && selected && studio.attempt(removeBranch(studio, selected)),
+          Delete: deleteChosen,
           r: () => go(running()),
           F2: () => document.getElementById("node-head")?.focus(),
           "/": () => document.getElementById("node-search")?.focus(),
           a: () => (isAdding.value = canEdit),
-          b: () => studio.toggleBreakpoint(branch.key, "enter", studio.agentId.value ?? ""),
+          b: () => toggleBreakpoint(branch.key),
         };
     const action = keys[event.key];
     action?.();
@@ -199,7 +226,6 @@ export function TreeView() {
     camera.pose.value.zoom < LEGIBLE_ZOOM
       ? []
       : [...placed.values()].filter((node) => overlap(node, seen));
-  const shown = studio.documents.shown.value;
   return (
     <div class="view">
       <div class="toolbar">
@@ -207,14 +233,10 @@ export function TreeView() {
         {canEdit && (
           <>
             <button onClick={() => (isAdding.value = true)}>Add…</button>
-            <button
-              disabled={!selected?.above}
-              onClick={() => selected && studio.attempt(removeBranch(studio, selected))}
-            >
+            <button disabled={!selected?.above} onClick={deleteChosen}>
               Delete
             </button>
-            <button onClick={() => shown?.run(undo)}>Undo</button>
-            <button onClick={() => shown?.run(redo)}>Redo</button>
+            <UndoButtons />
           </>
         )}
         <button onClick={foldAll}>{folded.value.size > 0 ? "Unfold" : "Fold"}</button>
@@ -226,7 +248,7 @@ export function TreeView() {
         role="tree"
         aria-label="Tree"
         tabIndex={0}
-        aria-activedescendant={selected && `node-${selected.key}`}
+        aria-activedescendant={selected && `node-${selected.id}`}
         onPointerDown={onPress}
         onWheel={camera.onWheel}
         onKeyDown={onKey}
@@ -234,27 +256,33 @@ export function TreeView() {
         <canvas ref={canvas} aria-hidden="true" />
         <div class="sheet" style={{ transform: camera.transform() }}>
           {legible.map(({ branch, x, y, width, height }) => {
-            const status = statuses[branch.key] ?? "ready";
-            const isOpen = branch.children.length > 0 ? !folded.value.has(branch.key) : undefined;
+            const status = statusOf(statuses, branch);
+            const isOpen = branch.children.length > 0 ? !folded.value.has(branch.id) : undefined;
             const target =
               branch.kind === "goto"
                 ? undefined
-                : spanOf(studio.documents.drawn.value, branch)?.item.target;
+                : (branch.span?.item.target ?? branch.leadsTo?.name);
+            const forced = ["success", "failure"].find((result) =>
+              marks.includes(`${branch.key} ${result}`),
+            );
             return (
               <div
-                key={branch.key}
-                id={`node-${branch.key}`}
+                key={branch.id}
+                id={`node-${branch.id}`}
                 class="node"
                 role="treeitem"
                 title={branch.text}
-                aria-label={`${branch.label} ${branch.text}, ${status}`.trim()}
+                aria-label={`${branch.label} ${branch.text}, ${branch.key ? status : "not in the game"}`.trim()}
                 aria-level={branch.depth + 1}
                 aria-expanded={isOpen}
                 aria-selected={branch === selected}
                 data-status={status}
+                data-draft={!branch.key}
                 data-leaf={isOpen === undefined}
                 data-found={holds(branch, query.value)}
-                data-drop={drag.value?.target?.branch === branch ? drag.value.place : undefined}
+                data-drop={
+                  drag.value?.target?.branch.id === branch.id ? drag.value.place : undefined
+                }
                 style={{
                   left: `${x}px`,
                   top: `${y}px`,
@@ -269,7 +297,8 @@ export function TreeView() {
                     {branch.detail} {target && `→ ${target}`}
                   </small>
                 </span>
-                {brokenAt.value.includes(branch.key) && (
+                {forced && <span class="forced">forced {forced}</span>}
+                {marks.includes(`${branch.key} break`) && (
                   <span class="breakpoint" title="Has a breakpoint" />
                 )}
                 {isOpen !== undefined && (
@@ -301,7 +330,7 @@ export function TreeView() {
         </div>
         {!root && (
           <p class="empty">
-            No agent is running a tree. If the brain has errors, the Text view shows them.
+            No agent is running a tree. If the brain has errors, Problems lists them.
           </p>
         )}
         <div class="legend" aria-hidden="true">

@@ -2,7 +2,7 @@
 import type { Status } from "../session/protocol";
 import { LEGIBLE_ZOOM, freshContext, type Camera } from "./camera";
 import { overlap, type Placed } from "./layout";
-import { GLYPHS } from "./tree";
+import { GLYPHS, statusOf } from "./tree";
 
 export function paintBackdrop(
   canvas: HTMLCanvasElement | null,
@@ -39,7 +39,7 @@ export function paintBackdrop(
       edges.idle.moveTo(bend, to);
       edges.idle.lineTo(node.x, to);
     }
-    if (statuses[node.branch.key] === "running") {
+    if (statusOf(statuses, node.branch) === "running") {
       edges.running.moveTo(above.x + above.width, from);
       edges.running.lineTo(bend, from);
       edges.running.lineTo(bend, to);
@@ -66,7 +66,7 @@ export function paintBackdrop(
     context.fillStyle = colour(status === "ready" ? "edge" : status);
     context.font = `${status === "running" ? 12 : 9}px sans-serif`;
     for (const node of small) {
-      if ((statuses[node.branch.key] ?? "ready") !== status) continue;
+      if (statusOf(statuses, node.branch) !== status) continue;
       const [left, top, height] = [
         x + node.x * zoom,
         y + node.y * zoom,

@@ -18,13 +18,35 @@ const HEIGHT = 42;
 const ROW = 50;
 const GAP = 30;
 
-const widthFor = ({ title, detail }: Branch) =>
-  Math.min(330, 48 + Math.max(title.length * 8.2, detail.length * 6, 30));
+let ruler: CanvasRenderingContext2D | null;
+const widths = new Map<string, number>();
+
+/** `style` is as picture.css has it. */
+function widthOf(text: string, style: string): number {
+  const known = widths.get(style + text);
+  if (known !== undefined) return known;
+  ruler ??= document.createElement("canvas").getContext("2d");
+  if (ruler) ruler.font = `${style} ${getComputedStyle(document.body).fontFamily}`;
+  const width = Math.ceil(ruler?.measureText(text).width ?? 0);
+  widths.set(style + text, width);
+  return width;
+}
+
+const widthFor = ({ title, detail, leadsTo }: Branch) =>
+  Math.min(
+    330,
+    46 +
+      Math.max(
+        widthOf(title, "bold 14px"),
+        widthOf(`${detail}${leadsTo ? ` → ${leadsTo.name}` : ""}`, "12px"),
+        30,
+      ),
+  );
 
 export function layOut(root: Branch | undefined, folded: ReadonlySet<string>) {
   const placed = new Map<string, Placed>();
   if (!root) return { placed, bounds: { x: 0, y: 0, width: 1, height: 1 } };
-  const visible = hierarchy(root, (branch) => (folded.has(branch.key) ? [] : branch.children));
+  const visible = hierarchy(root, (branch) => (folded.has(branch.id) ? [] : branch.children));
   const spaced = tidyTree<Branch>()
     .nodeSize([ROW, 1])
     .separation(() => 1)(visible);
@@ -49,9 +71,9 @@ export function layOut(root: Branch | undefined, folded: ReadonlySet<string>) {
     const { data, depth, x: y } = node;
     const width = keepsToColumn(node) ? (columns[depth] ?? 0) : widthFor(data);
     const x = starts[depth] ?? 0;
-    placed.set(data.key, {
+    placed.set(data.id, {
       branch: data,
-      above: placed.get(data.above?.key ?? ""),
+      above: placed.get(data.above?.id ?? ""),
       x,
       y,
       width,

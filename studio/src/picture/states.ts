@@ -1,11 +1,14 @@
 // A tree's graphs as boxes and arrows.
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Box } from "./layout";
-import { ancestors, isAlways, type Branch, type Tree } from "./tree";
+import { graphOf, holdsStates } from "./stateGestures";
+import { ancestors, isAlways, isState, type Branch, type Tree } from "./tree";
 
 export interface StateBox extends Box {
   /** A state; or a graph, which stands for all of its states; or nothing, for an ending. */
   branch?: Branch;
+  /** What a transition to it is written with. */
+  target?: string;
   title: string;
   rows: { handler: Branch; text: string }[];
   isInitial: boolean;
@@ -17,15 +20,22 @@ export interface Arrow {
   label: Box;
 }
 
+/** Around a state and those nested in it. */
+export interface Frame extends Box {
+  state: Branch;
+}
+
 export const ROW_HEIGHT = 20;
 const TITLE_HEIGHT = 34;
 const CHARACTER = 6.7;
 
-const isState = (branch: Branch) => branch.kind === "state";
-const holdsStates = (branch: Branch) => branch.children.some(isState);
 const textWidth = (text: string) => Math.min(text.length * CHARACTER + 24, 300);
 
 export const hasStates = (tree: Tree) => tree.all.some(isState);
+
+/** Only the text says how a transition that ends its graph ends it. */
+export const targetOf = ({ leadsTo, span }: Branch): string | undefined =>
+  leadsTo && (isState(leadsTo) ? leadsTo.name : (span?.item.target ?? "end"));
 
 /** A handler, with the start of what it does. */
 function rowText({ text, children: [first] }: Branch, target: string | undefined) {
@@ -33,23 +43,22 @@ function rowText({ text, children: [first] }: Branch, target: string | undefined
   return `${text} ${nodes.map((node) => node.text).join("; ")} ${target ? `→ ${target}` : ""}`.trim();
 }
 
-export function layOutStates(tree: Tree, targetOf: (branch: Branch) => string | undefined) {
+export function layOutStates(tree: Tree) {
   const graph = new Graph({ compound: true, multigraph: true });
   graph.setGraph({ rankdir: "TB", nodesep: 30, ranksep: 44, edgesep: 16 });
   const boxes = new Map<string, StateBox>();
-  const frames: Box[] = [];
+  const frames: Frame[] = [];
   const handlers: { handler: Branch; from: string; to: string }[] = [];
   const ownerOf = (branch: Branch) =>
     ancestors(branch).find((above) => isState(above) || holdsStates(above));
-  const graphOf = (branch: Branch) =>
-    [branch, ...ancestors(branch)].find((above) => !isState(above) && holdsStates(above));
 
   // A state that goes to itself says so in a row, which is clearer than a loop.
-  const isLoop = (handler: Branch) => targetOf(handler) === ownerOf(handler)?.name;
+  const isLoop = (handler: Branch) =>
+    handler.leadsTo === ownerOf(handler) && isState(handler.leadsTo ?? handler);
 
   function addBox(id: string, box: Omit<StateBox, keyof Box>, frame?: Branch) {
     const width = Math.max(
-      textWidth(box.title) * 1.2 + (box.isInitial ? 66 : 20),
+      textWidth(box.title) * 1.2 + (box.isInitial ? 84 : 38),
       ...box.rows.map((row) => textWidth(row.text)),
     );
     const sized = {
@@ -61,7 +70,7 @@ export function layOutStates(tree: Tree, targetOf: (branch: Branch) => string | 
     };
     boxes.set(id, sized);
     graph.setNode(id, sized);
-    if (frame) graph.setParent(id, `frame ${frame.key}`);
+    if (frame) graph.setParent(id, `frame ${frame.id}`);
   }
 
   for (const branch of tree.all.filter((branch) => isState(branch) || holdsStates(branch))) {
@@ -69,10 +78,10 @@ export function layOutStates(tree: Tree, targetOf: (branch: Branch) => string | 
       isState(branch) && branch.above && isState(branch.above) ? branch.above : undefined;
     const isFrame = isState(branch) && holdsStates(branch);
     if (isFrame) {
-      const frame = { x: 0, y: 0, width: 0, height: 0 };
+      const frame = { state: branch, x: 0, y: 0, width: 0, height: 0 };
       frames.push(frame);
-      graph.setNode(`frame ${branch.key}`, frame);
-      if (outer) graph.setParent(`frame ${branch.key}`, `frame ${outer.key}`);
+      graph.setNode(`frame ${branch.id}`, frame);
+      if (outer) graph.setParent(`frame ${branch.id}`, `frame ${outer.id}`);
     }
     // A graph's `always` blocks hang from its root or call.
     const always = isState(branch) ? [] : (branch.above?.children.filter(isAlways) ?? []);
@@ -84,10 +93,11 @@ export function layOutStates(tree: Tree, targetOf: (branch: Branch) => string | 
     const isInitial = isState(branch) && branch.above?.children.find(isState) === branch;
     if (isState(branch) || always.length > 0 || !branch.children.every(isState)) {
       addBox(
-        branch.key,
+        branch.id,
         {
           branch,
           title: isState(branch) ? branch.text.replace(/^state\s+/, "") : "In any state",
+          target: isState(branch) ? branch.name : undefined,
           rows: worded,
           isInitial,
         },
@@ -96,22 +106,20 @@ export function layOutStates(tree: Tree, targetOf: (branch: Branch) => string | 
     }
   }
 
-  const statesByName = new Map(
-    tree.all.filter(isState).map((state) => [`${graphOf(state)?.key} ${state.name}`, state.key]),
-  );
   for (const handler of tree.all) {
     const owner = ownerOf(handler);
     const target = owner && targetOf(handler);
     if (!owner || !target || isLoop(handler)) continue;
-    const name = `${graphOf(owner)?.key} ${target}`;
-    const to = statesByName.get(name) ?? name;
-    if (!boxes.has(to)) addBox(to, { title: `End: ${target}`, rows: [], isInitial: false });
-    handlers.push({ handler, from: owner.key, to });
+    const to = isState(handler.leadsTo ?? handler)
+      ? (handler.leadsTo?.id ?? "")
+      : `${graphOf(owner)?.id} ${target}`;
+    if (!boxes.has(to)) addBox(to, { title: `End: ${target}`, target, rows: [], isInitial: false });
+    handlers.push({ handler, from: owner.id, to });
     graph.setEdge(
-      owner.key,
+      owner.id,
       to,
       { width: textWidth(handler.text), height: ROW_HEIGHT, labelpos: "c" },
-      handler.key,
+      handler.id,
     );
   }
 
@@ -122,7 +130,7 @@ export function layOutStates(tree: Tree, targetOf: (branch: Branch) => string | 
     y: box.y - box.height / 2,
   });
   const arrows = handlers.map(({ handler, from, to }): Arrow => {
-    const edge = graph.edge(from, to, handler.key) as Box & Pick<Arrow, "points">;
+    const edge = graph.edge(from, to, handler.id) as Box & Pick<Arrow, "points">;
     return { handler, points: edge.points, label: fromCentre(edge) };
   });
   const { width = 1, height = 1 } = graph.graph() as Partial<Box>;

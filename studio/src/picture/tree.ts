@@ -1,8 +1,12 @@
 // A list of nodes as a tree, and how its statuses are shown.
+import type { DraftNode } from "../project/drawing";
 import type { Status, TreeNode } from "../session/protocol";
 
-export interface Branch extends TreeNode {
+export interface Branch extends Omit<DraftNode, "key"> {
+  /** What the game knows it by. Absent for a node of a draft that the game does not have. */
+  key?: string;
   above?: Branch;
+  leadsTo?: Branch;
   children: Branch[];
   depth: number;
   title: string;
@@ -12,7 +16,8 @@ export interface Branch extends TreeNode {
 
 export interface Tree {
   all: Branch[];
-  byKey: Map<string, Branch>;
+  byId: Map<string, Branch>;
+  byKey: Map<string | undefined, Branch>;
 }
 
 /** Each status has a shape as well as a colour. */
@@ -32,15 +37,27 @@ function wording({ kind, name, label, text }: TreeNode) {
   return { title: word || name, detail: rest.replace(/^\((.*)\)$/s, "$1") };
 }
 
-export const isAlways = ({ kind }: TreeNode) => kind === "always";
+export const isAlways = ({ kind }: { kind: string }): boolean => kind === "always";
+export const isState = ({ kind }: { kind: string }): boolean => kind === "state";
 
-export function buildTree(nodes: TreeNode[]): Tree {
+export const statusOf = (statuses: Record<string, Status>, { key }: Branch): Status =>
+  statuses[key ?? ""] ?? "ready";
+
+/** The game's own tree. */
+export const runningTree = (nodes: TreeNode[]): Tree =>
+  buildTree(
+    nodes.map((node) => ({ ...node, id: node.key })),
+    (id) => id,
+  );
+
+export function buildTree(nodes: DraftNode[], keyOf?: (id: string) => string | undefined): Tree {
   const all: Branch[] = [];
   for (const node of nodes) {
     const above = all[node.parent];
     const branch: Branch = {
       ...node,
       ...wording(node),
+      key: keyOf?.(node.id),
       above,
       children: [],
       depth: above ? above.depth + 1 : 0,
@@ -50,7 +67,12 @@ export function buildTree(nodes: TreeNode[]): Tree {
     siblings.splice(isAlways(node) ? siblings.filter(isAlways).length : siblings.length, 0, branch);
     all.push(branch);
   }
-  return { all, byKey: new Map(all.map((branch) => [branch.key, branch])) };
+  for (const branch of all) branch.leadsTo = all[branch.target ?? -1];
+  return {
+    all,
+    byId: new Map(all.map((branch) => [branch.id, branch])),
+    byKey: new Map(all.filter(({ key }) => key).map((branch) => [branch.key, branch])),
+  };
 }
 
 export function ancestors(branch: Branch | undefined) {

@@ -1,5 +1,6 @@
 // Requests and their replies, over any transport. One message is in flight at a time, and it
 // carries every request that was waiting, so a game that polls slowly still answers them together.
+import { signal } from "@preact/signals";
 import type { Replies } from "./protocol";
 
 export interface Transport {
@@ -17,6 +18,7 @@ interface Waiting {
 }
 
 const MAX_REQUESTS = 16;
+const LATE_MS = 1500;
 const encoder = new TextEncoder();
 
 export const utf8 = (text: string) => encoder.encode(text);
@@ -32,6 +34,8 @@ function join(parts: Uint8Array[]) {
 }
 
 export class Link {
+  /** The message in flight has waited long enough to be worth a word. */
+  readonly isLate = signal(false);
   private waiting: Waiting[] = [];
   private isBusy = false;
 
@@ -56,6 +60,7 @@ export class Link {
   private async send() {
     while (this.waiting.length > 0) {
       const batch = this.waiting.splice(0, MAX_REQUESTS);
+      const timer = setTimeout(() => (this.isLate.value = true), LATE_MS);
       try {
         const answer = await this.transport.exchange(
           join(batch.flatMap((request) => request.parts)),
@@ -69,9 +74,18 @@ export class Link {
       } catch (error) {
         for (const request of batch) request.reject(error);
       }
+      clearTimeout(timer);
+      this.isLate.value = false;
     }
     this.isBusy = false;
   }
+}
+
+export function unlessRefused<T>(reply: Promise<T>): Promise<T | undefined> {
+  return reply.catch((error: unknown) => {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  });
 }
 
 export function openSocket(socket: WebSocket) {

@@ -7,10 +7,15 @@ interface Exports {
   allocate(size: number): number;
   open_meadow(seed: number, rabbits: number): number;
   add_file(path: number, text: number): number;
-  open_files(): number;
+  open_files(rehearse: number): number;
   step(): void;
   hash(): bigint;
   answer(message: number, length: number): number;
+}
+
+export interface GivenFile {
+  name: string;
+  bytes: Uint8Array;
 }
 
 const STEP_MS = 1000 / 30;
@@ -51,15 +56,15 @@ export class Playground implements Transport {
     return this;
   }
 
-  /** Rehearses the first file. With none, it is ready for a recording. */
-  openFiles(files: { name: string; bytes: Uint8Array }[]) {
+  /** Unless it rehearses the first file, it is ready for a recording. */
+  openFiles(files: GivenFile[], rehearse = files.length > 0) {
     for (const file of files) {
       must(
         this.engine.add_file(this.copyIn(utf8(file.name)), this.copyIn(file.bytes)),
         "open so many files",
       );
     }
-    must(this.engine.open_files(), "open those files");
+    must(this.engine.open_files(Number(rehearse)), "open those files");
     return this;
   }
 

@@ -1,14 +1,17 @@
 // What a session answers. docs/studio-protocol.md describes it. Times are microseconds.
 
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 export const ANY_AGENT = "0:0";
 
 export type Status = "ready" | "running" | "success" | "failure";
-export type BreakOn = "enter" | "result" | "interrupt";
+export type BreakOn = "start" | "end" | "interrupt" | "try";
+export type Forced = "success" | "failure";
 
 export interface TreeNode {
   key: string;
   parent: number;
+  /** Where a handler or `goto` leads: a state, or the graph if it ends that. */
+  target?: number;
   kind: string;
   name: string;
   label: string;
@@ -18,11 +21,61 @@ export interface TreeNode {
   column: number;
 }
 
-export interface Breakpoint {
+/** A node of a loaded tree. */
+export interface Spot {
   tree: number;
   key: string;
-  when: BreakOn;
+  title: string;
+}
+
+export interface Named {
   agent: string;
+  name: string;
+}
+
+export interface Hit extends Spot, Named {
+  when: BreakOn;
+}
+
+export interface Breakpoint extends Hit {
+  condition: string;
+  problem: string;
+}
+
+export interface FileInfo {
+  path: string;
+  isInMemory: boolean;
+  hasProgram: boolean;
+  isMissing: boolean;
+  problem: string;
+  revision: string;
+  /** The revision that the game has. */
+  running: string;
+}
+
+export interface Local extends Typed {
+  key: string;
+  owner: string;
+  /** Absent while its tree is not running. */
+  value?: string;
+}
+
+export interface Reason {
+  kind: "answer" | "note" | "choice" | "branch";
+  key: string;
+  status: Status;
+  score?: number;
+  text: string;
+}
+
+export interface Point {
+  at: number;
+  value: number;
+}
+
+export interface Tally {
+  agents: number;
+  example: string;
 }
 
 export interface AgentRow {
@@ -69,6 +122,7 @@ export interface Item {
   open?: number;
   close?: number;
   target?: string;
+  targetStart?: number;
 }
 
 export interface Builtin {
@@ -87,7 +141,7 @@ export interface Run {
 
 export interface Mark {
   at: number;
-  kind: "event" | "write" | "node";
+  kind: "event" | "write" | "node" | "pause" | "resume" | "stop" | "start" | "remove";
   text: string;
 }
 
@@ -105,7 +159,7 @@ export interface Replies {
     title: string;
     hasWorld: boolean;
     isRehearsal: boolean;
-    files: { path: string; isInMemory: boolean }[];
+    files: FileInfo[];
   };
   game: { text: string };
   world: {
@@ -120,17 +174,27 @@ export interface Replies {
     trees: { id: number; name: string; file?: number }[];
     breakpoints: Breakpoint[];
     hits: number;
-    hit?: Breakpoint;
+    hit?: Hit;
+    forces: (Spot & Named & { result: Forced })[];
   };
   pause: object;
   resume: object;
   step: object;
   break: object;
+  force: object;
+  rows: { agents: AgentRow[] };
+  place: { place: number };
   agents: { agents: AgentRow[]; next?: number };
   crowd: {
     agents: number;
-    running: { key: string; agents: number; example: string }[];
+    stopped: Tally;
+    running: (Tally & { key: string })[];
     next?: number;
+  };
+  thrashers: {
+    agents: number;
+    tasks: (Spot & { agents: number })[];
+    listed: (Spot & Named & { count: number })[];
   };
   wakeful: { wakeful: Wakeful[] };
   agent: {
@@ -138,16 +202,18 @@ export interface Replies {
     tree: number;
     isStopped: boolean;
     isPaused: boolean;
+    locals: Local[];
     declarations: Declaration[];
   };
   set: object;
+  local: object;
   post: object;
   leaves: { leaves: Declaration[] };
   flip: object;
   record: object;
   export: { recording: string };
   open: { agents: AgentRow[] };
-  tree: { nodes: TreeNode[] };
+  tree: { nodes: TreeNode[]; shape: string };
   mind: {
     name: string;
     from: number;
@@ -156,15 +222,31 @@ export interface Replies {
     shape: string;
     statuses: Record<string, Status>;
   };
-  why: { text: string };
-  timeline: { since: number; runs: Run[]; marks: Mark[] };
+  why: { reasons: Reason[]; leftOut: number; shape: string };
+  timeline: {
+    since: number;
+    shape: string;
+    runs: Run[];
+    marks: Mark[];
+    scores: (Point & { key: string })[];
+    values: (Point & { name: string; text: string })[];
+  };
+  test: { text: string; note: string };
   thrash: { spells: { from: number; to: number; count: number; text: string }[] };
-  read: { text: string; revision: string };
-  check: { diagnostics: Diagnostic[]; declarations?: Declaration[]; nodes?: TreeNode[] };
+  files: { files: FileInfo[] };
+  read: { text: string; revision: string; isUtf8: boolean };
+  check: {
+    diagnostics: Diagnostic[];
+    reads: number[];
+    refusal?: string;
+    declarations?: Declaration[];
+    nodes?: TreeNode[];
+  };
   save: {
     isSaved: boolean;
     conflicts: number[];
     diagnostics?: Diagnostic[];
+    revisions: string[];
     resets: { what: string; why: string }[];
   };
   outline: { items: Item[] };

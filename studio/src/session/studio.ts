@@ -1,295 +1,284 @@
-// One session as the views see it: what is chosen, and what the game last said about it.
-import { batch, computed, signal, type Signal } from "@preact/signals";
-import { createContext } from "preact";
-import { useContext, useEffect } from "preact/hooks";
-import { buildTree } from "../picture/tree";
-import { Documents } from "../text/documents";
-import { Refusal, type Link } from "./link";
-import {
-  PROTOCOL,
-  type AgentRow,
-  type BreakOn,
-  type Mark,
-  type Replies,
-  type Run,
-  type TreeNode,
-} from "./protocol";
+// One session as the views see it: what is chosen, and what is on show.
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { Matcher, isSameTree } from "../picture/matching";
+import { buildTree, type Branch } from "../picture/tree";
+import { edit, type Gesture } from "../project/editing";
+import { listProblems } from "../project/problems";
+import { Project } from "../project/project";
+import type { Shelf } from "../project/shelf";
+import { Queue } from "../queue";
+import { editorExtensions } from "../text/extensions";
+import { update } from "../update";
+import { unlessRefused, type Link } from "./link";
+import { Loops } from "./loops";
+import { PROTOCOL, type AgentRow, type Replies } from "./protocol";
+import { Watch } from "./watch";
 
 /** Each refresh has the game copy one agent's record. bench/studio.c asks at the same rates. */
 const REFRESH_MS = 200;
 const TIMELINE_EVERY = 2;
+const FILES_MS = 1000;
 /** So many agents are recorded from the start, to have a past when they are first chosen. */
-export const RECORDED_AHEAD = 48;
+const RECORDED_AHEAD = 48;
 
 export type View = "Tree" | "States" | "Text" | "Crowd" | "Meadow";
 
-/** Leaves the signal alone if the content is the same, so that a still game redraws nothing. */
-export function update<T>(target: Signal<T>, value: T) {
-  if (JSON.stringify(target.peek()) !== JSON.stringify(value)) target.value = value;
+/** A field that holds text which has not been taken yet. */
+export interface OpenField {
+  /** It is a part of the brain's text, so a save must have it. */
+  isSource: boolean;
+  commit(): Promise<unknown>;
 }
 
-export function unlessRefused<T>(reply: Promise<T>) {
-  return reply.catch((error: unknown) => {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  });
+export interface Opening {
+  link: Link;
+  shelf: Shelf;
+  /** The game runs in this page, and ends with it. */
+  ownsGame: boolean;
+  recording?: Uint8Array;
 }
-
-export const seconds = (time: number) => `${(time / 1e6).toFixed(2)} s`;
 
 export class Studio {
   readonly view = signal<View>("Tree");
   readonly agentId = signal<string | undefined>(undefined);
-  readonly nodeKey = signal<string | undefined>(undefined);
   /** The moment on show; undefined is the present. */
   readonly at = signal<number | undefined>(undefined);
-
   readonly world = signal<Replies["world"] | undefined>(undefined);
-  readonly agent = signal<Replies["agent"] | undefined>(undefined);
-  readonly mind = signal<Replies["mind"] | undefined>(undefined);
-  readonly why = signal("");
-  readonly past = signal<{ runs: Run[]; marks: Mark[] }>({ runs: [], marks: [] });
-  readonly notice = signal<{ text: string; isProblem: boolean } | undefined>(undefined);
+  readonly notice = signal({ text: "", isProblem: false });
   readonly failure = signal("");
-  readonly documents = new Documents(this);
+  /** Rises each time that a node is chosen, even the same one, so that views can bring it back. */
+  readonly choices = signal(0);
+  readonly openFields = new Set<OpenField>();
+  readonly loops = new Loops(REFRESH_MS, (error) => (this.failure.value = error.message));
+  readonly project: Project;
+  readonly watch: Watch;
 
-  private readonly recorded = signal<{ shape: string; nodes: TreeNode[] }>({
-    shape: "",
-    nodes: [],
-  });
-  private readonly presentShape = signal("");
-  private pastUntil = 0;
-  private isClosed = false;
-  private readonly sleepers = new Set<() => void>();
+  /** A node of the draft is known by its id, and one that the game names by its key. */
+  private readonly selection = signal<{ id?: string; key?: string }>({});
+  private readonly matcher = new Matcher();
+  private readonly refreshes = new Queue();
+  private readonly stops: (() => void)[] = [];
+  private hitsFollowed = 0;
+  private wantsPause?: { value: boolean };
 
   readonly liveTree = computed(() =>
-    this.world.value?.trees.find(({ id }) => id === this.agent.value?.tree),
+    this.world.value?.trees.find(({ id }) => id === this.watch.agent.value?.tree),
   );
-  /** The text's own tree, unless there is no text or the moment on show had another tree. */
-  readonly showsDraft = computed(() => {
-    const isOtherTree =
-      this.at.value !== undefined && this.recorded.value.shape !== this.presentShape.value;
-    return this.documents.drawn.value !== undefined && !isOtherTree;
+  /** The draft's tree, unless there is none or the moment on show had another tree. */
+  private readonly draft = computed(() => {
+    const { shown, latest } = this.watch;
+    const drawing = this.project.compiler.drawing.value;
+    const isOwn = drawing !== undefined && drawing.subject.name === this.liveTree.value?.name;
+    return isOwn && shown.value.shape === latest.value.shape ? drawing : undefined;
   });
-  private readonly nodes = computed(
-    () => (this.showsDraft.value && this.documents.drawn.value?.nodes) || this.recorded.value.nodes,
+  readonly showsDraft = computed((): boolean => this.draft.value !== undefined);
+  readonly differsFromGame = computed(
+    (): boolean =>
+      this.draft.value !== undefined &&
+      !isSameTree(this.draft.value.nodes, this.watch.latest.value.nodes),
   );
-  readonly tree = computed(() => buildTree(this.nodes.value));
-  readonly node = computed(() => this.tree.value.byKey.get(this.nodeKey.value ?? ""));
-  readonly statuses = signal<Replies["mind"]["statuses"]>({});
+  readonly tree = computed(() => {
+    if (!this.draft.value) return this.watch.shownTree.value;
+    const keys = this.matcher.match(this.draft.value.nodes, this.watch.latest.value.nodes);
+    return buildTree(this.draft.value.nodes, (id) => keys.get(id));
+  });
+  readonly node = computed((): Branch | undefined => {
+    const [{ id, key }, { byId, byKey }] = [this.selection.value, this.tree.value];
+    return id !== undefined && this.showsDraft.value ? byId.get(id) : byKey.get(key);
+  });
+  readonly problems = computed(() => listProblems(this.project, this.world.value));
 
   private constructor(
     readonly link: Link,
     readonly hello: Replies["hello"],
+    shelf: Shelf,
     readonly tracks?: AgentRow[],
-  ) {}
+    readonly recording?: Uint8Array,
+  ) {
+    const say = (text: string) => this.say(text);
+    this.project = new Project({ link, shelf, say, extensionsFor: editorExtensions });
+    this.watch = new Watch(link, hello.hasWorld);
+  }
 
-  static async open(link: Link, recording?: Uint8Array) {
+  static async open(opening: Opening): Promise<Studio> {
+    const { link, recording } = opening;
     const hello = await link.ask("hello");
     if (hello.protocol !== PROTOCOL) {
       throw new Error(`The game speaks protocol ${hello.protocol}, and this app ${PROTOCOL}.`);
     }
-    const studio = new Studio(
-      link,
-      hello,
-      recording && (await link.ask("open", [], recording)).agents,
-    );
-    studio.agentId.value = studio.tracks?.[0]?.id;
-    await studio.documents.load();
-    let turn = 0;
-    studio.repeat(REFRESH_MS, () => studio.refresh(turn++ % TIMELINE_EVERY === 0));
+    const tracks = recording && (await link.ask("open", [], recording)).agents;
+    const studio = new Studio(link, hello, opening.shelf, tracks, recording);
+    studio.agentId.value = tracks?.[0]?.id;
+    await studio.project.load(opening.ownsGame);
+    studio.start();
     return studio;
   }
 
+  private start(): void {
+    const { project, loops } = this;
+    let turn = 0;
+    loops.repeat(REFRESH_MS, () => this.refresh(turn++ % TIMELINE_EVERY === 0));
+    loops.repeat(FILES_MS, () => project.sync());
+    const file = computed(() => this.liveTree.value?.file);
+    const name = computed(() => this.liveTree.value?.name ?? "");
+    this.stops.push(
+      project.keepChecked((error) => this.failure.value || this.say(error.message, true)),
+      effect(() => {
+        void [file.value, name.value];
+        untracked(() => {
+          project.setSubject(file.value, name.value);
+          // A breakpoint that chooses another agent must not take the text from under the cursor.
+          if (!document.activeElement?.closest(".editor"))
+            project.shownIndex.value = file.value ?? 0;
+        });
+      }),
+      effect(() => {
+        const node = this.node.value;
+        if (node && this.showsDraft.value) update(this.selection, { id: node.id, key: node.key });
+      }),
+      effect(() => {
+        if (project.changed.value.length > 0 && this.notice.peek().text.startsWith("Saved"))
+          this.say("");
+      }),
+    );
+  }
+
   /** The one game whose world the app can draw. */
-  get isMeadow() {
+  get isMeadow(): boolean {
     return this.hello.title === "meadow" && !this.hello.isRehearsal;
   }
 
-  close() {
-    this.isClosed = true;
+  close(): void {
+    for (const stop of this.stops) stop();
+    this.loops.close();
     this.link.transport.close();
   }
 
-  /** Runs `work` again and again, each time to its end. Returns what stops it. */
-  repeat(period: number, work: () => Promise<unknown>) {
-    let isStopped = false;
-    const loop = async () => {
-      while (!isStopped && !this.isClosed) {
-        const began = performance.now();
-        await unlessRefused(work());
-        await this.sleep(period - (performance.now() - began));
-      }
-    };
-    loop().catch((error: Error) => (this.failure.value = error.message));
-    return () => void (isStopped = true);
-  }
-
-  private sleep(ms: number) {
-    return new Promise<void>((resolve) => {
-      const wake = () => {
-        clearTimeout(timer);
-        this.sleepers.delete(wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, Math.max(ms, 4));
-      if (ms <= REFRESH_MS) this.sleepers.add(wake);
-    });
-  }
-
-  private hurry() {
-    for (const wake of this.sleepers) wake();
-  }
-
-  say(text: string, isProblem = false) {
+  say(text: string, isProblem = false): void {
     this.notice.value = { text, isProblem };
   }
 
   /** For what the user asked for: a failure is shown to them. */
-  attempt(work: Promise<unknown>) {
+  attempt(work: Promise<unknown>): void {
+    if (this.notice.peek().isProblem) this.say("");
     work.then(
-      () => this.hurry(),
+      () => this.loops.hurry(),
       (error: Error) => this.say(error.message, true),
     );
   }
 
-  choose(id: string) {
-    if (id === this.agentId.value) return;
-    batch(() => {
-      this.agentId.value = id;
-      this.past.value = { runs: [], marks: [] };
-      this.pastUntil = 0;
-    });
-    this.hurry();
+  /** Ends once what is on show has the request's effect. */
+  async command(...request: Parameters<Link["ask"]>): Promise<void> {
+    await this.link.ask(...request);
+    await this.refresh(true);
   }
 
-  select(key: string | undefined) {
-    if (key !== this.nodeKey.value) this.why.value = "";
-    this.nodeKey.value = key;
-    this.hurry();
+  /** What it makes becomes the chosen node, unless the designer has chosen another meanwhile. */
+  async edit(gesture: Gesture, choosesResult = false): Promise<void> {
+    const choices = this.choices.value;
+    const id = await edit(this.project, gesture);
+    if (choices !== this.choices.value) return;
+    if (id !== undefined && choosesResult) this.selection.value = { id };
+    this.loops.hurry();
+  }
+
+  async save(): Promise<void> {
+    const { project } = this;
+    const fields = [...this.openFields].filter(({ isSource }) => isSource);
+    await Promise.all(fields.map((field) => field.commit())).catch((error: Error) => {
+      throw new Error(`Nothing was saved. ${error.message}`);
+    });
+    // The game may have been started from another text than the files hold.
+    const read = this.differsFromGame.value ? (this.draft.value?.outlines ?? []) : [];
+    const isUnexplained = read.every(({ document }) => !document.isChanged.value);
+    const present = read.map(({ document }) => document).filter((one) => !one.info.value.isMissing);
+    await project.saving.save(isUnexplained ? present : []);
+    await this.refresh(true);
+  }
+
+  choose(id: string): void {
+    this.agentId.value = id;
+    this.loops.hurry();
+  }
+
+  select(branch: Branch | undefined): void {
+    this.setSelection({ id: this.showsDraft.value ? branch?.id : undefined, key: branch?.key });
+  }
+
+  selectKey(key: string | undefined): void {
+    this.setSelection({ key });
+  }
+
+  private setSelection(selection: { id?: string; key?: string }): void {
+    batch(() => {
+      this.selection.value = selection;
+      this.choices.value++;
+    });
+    this.loops.hurry();
   }
 
   /** Looking back pauses the game, or the record would move on under the cursor. */
-  scrub(at: number | undefined) {
+  scrub(at: number | undefined): void {
     if (at !== undefined && this.at.value === undefined && this.world.value)
       this.attempt(this.link.ask("pause"));
     this.at.value = at === undefined ? at : Math.max(0, Math.round(at));
-    this.hurry();
+    this.loops.hurry();
   }
 
-  togglePause() {
+  /** Goes by the latest press until the game has answered it, so that two presses cancel. */
+  togglePause(): void {
+    const wish = { value: !(this.wantsPause?.value ?? this.world.value?.isPaused) };
+    this.wantsPause = wish;
     this.at.value = undefined;
-    this.attempt(this.link.ask(this.world.value?.isPaused ? "resume" : "pause"));
+    this.attempt(
+      this.command(wish.value ? "pause" : "resume").finally(() => {
+        if (this.wantsPause === wish) this.wantsPause = undefined;
+      }),
+    );
   }
 
-  step(count: number) {
+  step(count: number): void {
     this.at.value = undefined;
     this.attempt(this.link.ask("step", [count]));
   }
 
-  hasBreakpoint(key: string, when: BreakOn, agent: string) {
-    const tree = this.agent.value?.tree;
-    return (this.world.value?.breakpoints ?? []).some(
-      (point) =>
-        point.tree === tree && point.key === key && point.when === when && point.agent === agent,
+  private refresh(withTimeline: boolean): Promise<unknown> {
+    return this.refreshes.add(() =>
+      unlessRefused(
+        Promise.all([this.hello.hasWorld && this.refreshWorld(), this.refreshAgent(withTimeline)]),
+      ),
     );
   }
 
-  toggleBreakpoint(key: string, when: BreakOn, agent: string) {
-    const isOn = this.hasBreakpoint(key, when, agent);
-    this.attempt(
-      this.link.ask("break", [this.agent.value?.tree ?? 0, key, when, agent, isOn ? 0 : 1]),
-    );
-  }
-
-  private async refresh(withTimeline: boolean) {
-    await Promise.all([
-      this.hello.hasWorld && this.refreshWorld(),
-      this.refreshAgent(withTimeline),
-    ]);
-  }
-
-  private async refreshWorld() {
-    const before = this.world.value;
+  private async refreshWorld(): Promise<void> {
     const world = await this.link.ask("world");
     update(this.world, world);
-    if (world.hit && world.hits !== before?.hits) {
+    // What is being typed is for the agent on show, so that one stays until it is done.
+    if (world.hit && world.hits !== this.hitsFollowed && this.openFields.size === 0) {
+      this.hitsFollowed = world.hits;
       this.choose(world.hit.agent);
-      this.select(world.hit.key);
+      this.selectKey(world.hit.key);
     }
-    if (before && world.epoch !== before.epoch)
-      this.attempt(this.documents.followReload(world.epoch));
     if (this.agentId.value === undefined && world.agents > 0) {
-      const ids = (await this.link.ask("agents", [0, RECORDED_AHEAD])).agents.map(({ id }) => id);
-      const [rabbit] = this.isMeadow
-        ? (await this.link.ask("agents", [0, 1], "rabbit")).agents
-        : [];
-      this.agentId.value ??= rabbit?.id ?? ids[0];
+      const [first, rabbits] = await Promise.all([
+        this.link.ask("agents", [0, RECORDED_AHEAD]),
+        this.isMeadow ? this.link.ask("agents", [0, 1], "rabbit") : undefined,
+      ]);
+      const ids = first.agents.map(({ id }) => id);
       await this.link.ask("record", ids);
+      this.agentId.value ??= rabbits?.agents[0]?.id ?? ids[0];
+      await this.refreshAgent(true);
     }
   }
 
-  private async refreshAgent(withTimeline: boolean) {
-    const { link } = this;
-    const [id, at, key] = [this.agentId.value, this.at.value, this.node.value?.key];
+  private async refreshAgent(withTimeline: boolean): Promise<void> {
+    const [id, at] = [this.agentId.value, this.at.value];
     if (id === undefined) return;
-    const moment = [id, at ?? "now"];
-    const since = this.pastUntil;
-    const [agent, mind, why, timeline] = await Promise.all([
-      this.hello.hasWorld ? unlessRefused(link.ask("agent", [id])) : undefined,
-      unlessRefused(link.ask("mind", moment)),
-      unlessRefused(link.ask("why", key ? [...moment, key] : moment)),
-      withTimeline || since === 0 || this.world.value?.isPaused
-        ? unlessRefused(link.ask("timeline", [id, since]))
-        : undefined,
-    ]);
-    const isNewShape = mind && mind.shape !== this.recorded.value.shape;
-    const nodes = isNewShape ? (await link.ask("tree", [id, mind.at])).nodes : undefined;
-    if (id !== this.agentId.value || at !== this.at.value || key !== this.node.value?.key) return;
-    if (!mind) {
-      if (!agent) this.agentId.value = undefined;
-      return;
-    }
-    batch(() => {
-      update(this.agent, agent);
-      update(this.mind, mind);
-      update(this.statuses, mind.statuses);
-      this.why.value = why?.text ?? "";
-      if (at === undefined || mind.at === mind.to) this.presentShape.value = mind.shape;
-      if (nodes) this.recorded.value = { shape: mind.shape, nodes };
-      if (timeline) this.extendPast(timeline, mind);
-    });
+    const isKnown = await this.watch.refresh(
+      { id, at, key: this.node.value?.key },
+      withTimeline || (this.world.value?.isPaused ?? false),
+      () => id === this.agentId.value && at === this.at.value,
+    );
+    if (!isKnown && id === this.agentId.value) this.agentId.value = undefined;
   }
-
-  private extendPast({ since, runs, marks }: Replies["timeline"], { from, to }: Replies["mind"]) {
-    const old = this.past.value;
-    update(this.past, {
-      runs: [
-        ...old.runs.filter((run) => run.end !== "running" && run.to >= from && run.to < since),
-        ...runs,
-      ],
-      marks: [...old.marks.filter((mark) => mark.at >= from && mark.at < since), ...marks],
-    });
-    this.pastUntil = to;
-  }
-}
-
-export const StudioContext = createContext<Studio>(undefined as never);
-export const useStudio = () => useContext(StudioContext);
-
-/** Repeats `work` while the view is on show. `isCurrent` turns false once `inputs` change. */
-export function useRepeat(
-  period: number,
-  work: (isCurrent: () => boolean) => Promise<unknown>,
-  inputs: unknown[],
-) {
-  const studio = useStudio();
-  useEffect(() => {
-    let isCurrent = true;
-    const stop = studio.repeat(period, () => work(() => isCurrent));
-    return () => {
-      isCurrent = false;
-      stop();
-    };
-  }, inputs);
 }

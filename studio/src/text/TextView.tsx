@@ -3,15 +3,17 @@ import { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { download } from "../download";
 import type { Diagnostic } from "../session/protocol";
-import { useStudio, type Studio } from "../session/studio";
-import type { Document } from "./documents";
+import type { Document } from "../project/document";
+import { useStudio } from "../session/context";
+import type { Studio } from "../session/studio";
+import { UndoButtons } from "../UndoButtons";
 import { offsetAt } from "./offsets";
 
 export function showInText(
   studio: Studio,
   { file, line, column }: Pick<Diagnostic, "file" | "line" | "column">,
 ) {
-  const document = studio.documents.all.value.find(({ path }) => path === file);
+  const document = studio.project.documents.value.find(({ path }) => path === file);
   if (!document)
     return studio.say(`${file} is not one of the files that the game gave to Studio.`, true);
   const state = document.state.value;
@@ -21,12 +23,12 @@ export function showInText(
       scrollIntoView: true,
     }),
   );
-  studio.documents.shownIndex.value = document.index;
+  studio.project.shownIndex.value = document.index;
   studio.view.value = "Text";
 }
 
 function Editor({ document }: { document: Document }) {
-  const diagnostics = useStudio().documents.diagnostics.value;
+  const diagnostics = useStudio().problems.value;
   const parent = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
@@ -37,7 +39,7 @@ function Editor({ document }: { document: Document }) {
       scrollTo: EditorView.scrollIntoView(state.selection.main.head, { y: "center" }),
       dispatchTransactions(transactions) {
         view.update(transactions);
-        document.state.value = view.state;
+        for (const transaction of transactions) document.accept(transaction);
       },
     });
     document.dispatchToView = (transaction) => view.dispatch(transaction);
@@ -47,25 +49,24 @@ function Editor({ document }: { document: Document }) {
     };
   }, [document]);
 
+  const own = diagnostics.filter(({ file, line }) => file === document.path && line > 0);
   useEffect(() => {
     const state = document.state.peek();
-    const marks = diagnostics
-      .filter(({ file }) => file === document.path)
-      .map(({ line, column, length, severity, message, hint }) => ({
-        from: offsetAt(state.doc, line, column),
-        to: offsetAt(state.doc, line, column + length),
-        severity,
-        message: `${message}\n${hint}`.trim(),
-      }));
+    const marks = own.map(({ line, column, length, severity, message, hint }) => ({
+      from: offsetAt(state.doc, line, column),
+      to: offsetAt(state.doc, line, column + length),
+      severity,
+      message: `${message}\n${hint}`.trim(),
+    }));
     document.dispatch(state.update(setDiagnostics(state, marks)));
-  }, [document, diagnostics]);
+  }, [document, JSON.stringify(own)]);
 
   return <div class="editor" ref={parent} />;
 }
 
 export function TextView() {
   const studio = useStudio();
-  const { all, shown, shownIndex, diagnostics } = studio.documents;
+  const { documents, shown, shownIndex } = studio.project;
   const document = shown.value;
   if (!document) return <p class="empty">The game gave Studio no brain files.</p>;
   const format = async () => {
@@ -81,25 +82,22 @@ export function TextView() {
           value={document.index}
           onChange={(event) => (shownIndex.value = Number(event.currentTarget.value))}
         >
-          {all.value.map(({ index, name, isChanged }) => (
+          {documents.value.map(({ index, name, isChanged }) => (
             <option value={index}>{isChanged.value ? `${name} (changed)` : name}</option>
           ))}
         </select>
         <button onClick={() => studio.attempt(format())}>Format</button>
         <button onClick={() => download(document.name, document.forSaving())}>Download</button>
+        <button
+          title="Go back to the text that it had at the start"
+          disabled={document.text.value === document.original}
+          onClick={() => document.replace(document.original)}
+        >
+          Revert
+        </button>
+        <UndoButtons />
       </div>
       <Editor document={document} />
-      <ul class="problems" aria-label="Problems">
-        {diagnostics.value.map((finding) => (
-          <li>
-            <button class="plain" onClick={() => showInText(studio, finding)}>
-              <b class={finding.severity}>{finding.severity}</b> {finding.file.split("/").at(-1)}:
-              {finding.line}:{finding.column} {finding.message}{" "}
-              <span class="faint">{finding.hint}</span>
-            </button>
-          </li>
-        ))}
-      </ul>
     </div>
   );
 }

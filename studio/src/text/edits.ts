@@ -103,26 +103,36 @@ export class Source {
 
   /** What can be edited in place: the name, the arguments and the label. */
   head(item: Item) {
-    return this.text.slice(item.start, item.labelEnd ?? item.headEnd);
+    return this.unindented(item, this.text.slice(item.start, item.labelEnd ?? item.headEnd));
+  }
+
+  private unindented(item: Item, text: string) {
+    return text.replaceAll(`\n${this.indentAt(item.start)}`, "\n");
   }
 
   setHead(item: Item, head: string): Change[] {
-    return [{ from: item.start, to: item.labelEnd ?? item.headEnd, insert: head, nodeAt: 0 }];
+    const insert = head.replace(/\n(?!\n)/g, `\n${this.indentAt(item.start)}`);
+    return [{ from: item.start, to: item.labelEnd ?? item.headEnd, insert, nodeAt: 0 }];
   }
 
+  /** The comments directly above a node and beside it go with it. */
   cut(item: Item): { snippet: Snippet; changes: Change[] } {
     const indent = this.indentAt(item.start);
-    const unindent = (text: string) => text.replaceAll(`\n${indent}`, "\n");
-    const snippet = snippetOf(unindent(this.text.slice(item.start, item.end)));
-    if (!this.hasOwnLines(item)) return { snippet, changes: this.remove(item) };
+    const snippet = snippetOf(this.unindented(item, this.text.slice(item.start, item.end)));
+    if (!this.hasOwnLines(item)) return { snippet, changes: this.cutFromLine(item) };
     const from = this.commentStart(item);
-    snippet.above = unindent(`\n${this.text.slice(from, this.lineStart(item.start))}`).slice(1);
+    const above = this.text.slice(from, this.lineStart(item.start));
+    snippet.above = this.unindented(item, `\n${above}`).slice(1);
     snippet.beside = /\s*#.*/.exec(this.restOfLine(item))?.[0] ?? "";
     const filler = this.fillerFor(item);
     return {
       snippet,
       changes: [{ from, to: this.lineEnd(item.end) + 1, insert: filler && `${indent}${filler}\n` }],
     };
+  }
+
+  remove(item: Item): Change[] {
+    return this.cut(item).changes;
   }
 
   /** A block cannot be empty, so its last node leaves one that does nothing. */
@@ -133,15 +143,10 @@ export class Source {
     return this.isInHandler(parent) ? "success" : PLACEHOLDER;
   }
 
-  /** Comments above and beside the node stay. */
-  remove(item: Item): Change[] {
+  private cutFromLine(item: Item): Change[] {
     const filler = this.fillerFor(item);
     if (filler) return [{ from: item.start, to: item.end, insert: filler }];
-    const rest = this.restOfLine(item);
-    if (this.hasOwnLines(item) && !rest.includes("#")) {
-      return [{ from: this.lineStart(item.start), to: this.lineEnd(item.end) + 1 }];
-    }
-    const after = (this.hasOwnLines(item) ? /^[\s;]*/ : /^\s*;\s*/).exec(rest)?.[0].length ?? 0;
+    const after = /^\s*;\s*/.exec(this.restOfLine(item))?.[0].length ?? 0;
     const before = after
       ? 0
       : (/;[ \t]*$/.exec(this.text.slice(this.lineStart(item.start), item.start))?.[0].length ?? 0);
@@ -167,14 +172,17 @@ export class Source {
   private insertInside(item: Item, snippet: Snippet): Change[] {
     const children = this.childrenOf(item);
     const last = children.at(-1);
-    if (item.open === undefined || item.close === undefined)
-      throw new Error(`${item.keyword} has no block to put a node in.`);
+    const outer = this.indentAt(item.start);
+    const inner = outer + this.indentStep;
+    if (item.open === undefined || item.close === undefined) {
+      if (item.keyword !== "state")
+        throw new Error(`${item.keyword} has no block to put a node in.`);
+      return [this.placed(item.end, ` {\n${inner}`, snippet, inner, `\n${outer}}`)];
+    }
     const isOneLine = !this.text.slice(item.open, item.close).includes("\n");
     const holdsPlaceholder =
       children.length === 1 && last && this.text.slice(last.start, last.end) === PLACEHOLDER;
     if (last && !(holdsPlaceholder && isOneLine)) return this.insert(last, "after", snippet);
-    const outer = this.indentAt(item.start);
-    const inner = outer + this.indentStep;
     const change = this.placed(
       item.open + 1,
       `\n${inner}`,
@@ -229,16 +237,21 @@ export class Source {
     return [...changes, ...this.insert(target, place, snippet)];
   }
 
+  /** Only adds text, so the nodes inside stay the same ones. */
   wrap(item: Item, head: string): Change[] {
-    const node = this.text.slice(item.start, item.end);
-    const indent = this.indentAt(item.start);
+    const breaks = [...this.text.slice(item.start, item.end).matchAll(/\n(?!\n)/g)];
     const step = this.indentStep;
-    const block = node.includes("\n")
-      ? `{\n${indent}${step}${node.replace(/\n(?!\n)/g, `\n${step}`)}\n${indent}}`
-      : `{ ${node} }`;
-    return [{ from: item.start, to: item.end, insert: `${head} ${block}`, nodeAt: 0 }];
+    const gap = breaks.length > 0 ? `\n${this.indentAt(item.start)}` : " ";
+    return [
+      { from: item.start, insert: `${head} {${gap}${breaks.length > 0 ? step : ""}`, nodeAt: 0 },
+      ...breaks.map(({ index }) => ({ from: item.start + index + 1, insert: step })),
+      { from: item.end, insert: `${gap}}` },
+    ];
   }
 }
+
+/** Such a comment would swallow whatever follows the text on its line. */
+export const endsInComment = (text: string) => /#.*$/.test(text.replace(/"(\\.|[^"\\\n])*"/g, ""));
 
 export const withPlaceholder = (head: string) =>
   `${head} { ${opensAlways(head) ? "success" : PLACEHOLDER} }`;

@@ -1,16 +1,19 @@
 // CodeMirror for brains. Errors, completion and hover come from the session's compiler; only the
 // colours are decided here.
 import { autocompletion, closeBrackets, type CompletionContext } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import {
   HighlightStyle,
   StreamLanguage,
   bracketMatching,
+  indentOnInput,
+  indentService,
+  indentUnit,
   syntaxHighlighting,
 } from "@codemirror/language";
 import { lintGutter } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import type { EditorState } from "@codemirror/state";
+import type { EditorState, Extension } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -19,7 +22,8 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import type { Studio } from "../session/studio";
+import { draftsOf } from "../project/compiler";
+import type { Project } from "../project/project";
 import { byteOffset, stringOffsets } from "./offsets";
 
 const STYLE_OF_KIND: Record<string, string> = {
@@ -28,9 +32,9 @@ const STYLE_OF_KIND: Record<string, string> = {
   value: "number",
 };
 
-function colouring(studio: Studio) {
+function colouring(project: Project) {
   return StreamLanguage.define({
-    languageData: { commentTokens: { line: "#" } },
+    languageData: { commentTokens: { line: "#" }, indentOnInput: /^\s*[})]$/ },
     token(stream) {
       if (stream.match(/#.*/)) return "comment";
       if (stream.match(/"(\\.|[^"\\])*"?/)) return "string";
@@ -41,7 +45,7 @@ function colouring(studio: Studio) {
       }
       if (stream.peek() === ":") return "propertyName";
       const word = stream.current();
-      const builtin = studio.documents.builtins.find(({ name }) => name === word);
+      const builtin = project.builtins.find(({ name }) => name === word);
       return builtin ? (STYLE_OF_KIND[builtin.kind] ?? "atom") : null;
     },
   });
@@ -63,17 +67,27 @@ function note(detail: string, doc: string) {
   return dom;
 }
 
-export function editorExtensions(studio: Studio, file: number) {
+/** A line follows the last one that has text: a step in after an opening bracket, and out before a closing one. */
+const indenting = indentService.of((context, position) => {
+  const line = context.lineAt(position, 1);
+  let above = context.lineAt(position, -1);
+  while (above.from > 0 && (above.from === line.from || above.text.trim() === ""))
+    above = context.lineAt(above.from - 1, -1);
+  const code = above.text.replace(/"(\\.|[^"\\])*"|#.*/g, "").trimEnd();
+  const steps =
+    Number(/[{(]$/.test(code)) - Number(/^\s*[})]/.test(context.textAfterPos(position)));
+  return Math.max(context.lineIndent(above.from, -1) + steps * context.unit, 0);
+});
+
+export function editorExtensions(project: Project, file: number, text: string): Extension {
   function askAt<Verb extends "complete" | "describe">(
     verb: Verb,
     state: EditorState,
     offset: number,
   ) {
     const text = state.doc.toString();
-    const { args, body } = studio.documents.drafts((draft) =>
-      draft.index === file ? text : draft.text.value,
-    );
-    return studio.link.ask(verb, [file, byteOffset(text, offset), ...args], body);
+    const { args, body } = draftsOf(project.compiler.texts().with(file, text));
+    return project.link.ask(verb, [file, byteOffset(text, offset), ...args], body);
   }
 
   async function complete(context: CompletionContext) {
@@ -93,11 +107,13 @@ export function editorExtensions(studio: Studio, file: number) {
   return [
     lineNumbers(),
     lintGutter(),
-    history(),
+    indenting,
+    indentOnInput(),
+    indentUnit.of(/^\t/m.test(text) ? "\t" : "  "),
     highlightActiveLine(),
     bracketMatching(),
     closeBrackets(),
-    colouring(studio),
+    colouring(project),
     syntaxHighlighting(colours),
     autocompletion({ override: [complete], icons: false }),
     hoverTooltip(async (view, pos) => {
@@ -106,7 +122,14 @@ export function editorExtensions(studio: Studio, file: number) {
         ? null
         : { pos, above: true, create: () => ({ dom: note(detail, doc) }) };
     }),
-    keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+    keymap.of([...defaultKeymap, ...searchKeymap]),
+    // The browser's own Undo and Redo, from its menus.
+    EditorView.domEventHandlers({
+      beforeinput({ inputType }) {
+        const command = { historyUndo: project.undo, historyRedo: project.redo }[inputType];
+        return command?.() !== undefined;
+      },
+    }),
     EditorView.contentAttributes.of({ "aria-label": "Brain text" }),
   ];
 }

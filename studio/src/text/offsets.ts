@@ -20,7 +20,15 @@ export function inStringOffsets(text: string, items: Item[]): Item[] {
   const table = stringOffsets(text);
   return items.map((item) => {
     const moved = { ...item };
-    for (const field of ["start", "headEnd", "end", "labelEnd", "open", "close"] as const) {
+    for (const field of [
+      "start",
+      "headEnd",
+      "end",
+      "labelEnd",
+      "open",
+      "close",
+      "targetStart",
+    ] as const) {
       const offset = item[field];
       if (offset !== undefined) moved[field] = table[offset] ?? text.length;
     }

@@ -1,25 +1,71 @@
 import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { download } from "../download";
 import { followDrag } from "../picture/camera";
 import { GLYPHS, fullTitle } from "../picture/tree";
-import type { Mark, Run } from "../session/protocol";
-import { seconds, useStudio } from "../session/studio";
+import { useStudio } from "../session/context";
+import type { Mark } from "../session/protocol";
+import { seconds } from "../words";
+import { fromBase64 } from "../workspace";
+import { makeTest, makeTestOfRecording, type Stretch } from "./makeTest";
+import { Plot, groupBy, seriesOf, valueAt } from "./plots";
 
-const SPANS = { "5 s": 5e6, "20 s": 20e6, "1 min": 60e6, all: Infinity };
+const SPANS = { "1 s": 1e6, "5 s": 5e6, "20 s": 20e6, "1 min": 60e6, all: Infinity };
 const TICKS = [0.1e6, 0.5e6, 1e6, 2e6, 5e6, 10e6, 30e6];
 const LOG_LINES = 40;
 const MAX_LANES = 60;
-const MARK_GLYPHS: Record<Mark["kind"], string> = { event: "◆", write: "✎", node: "·" };
+const MARK_GLYPHS: Record<Mark["kind"], string> = {
+  event: "◆",
+  write: "✎",
+  node: "·",
+  stop: "■",
+  start: "▶\uFE0E",
+  pause: "‖",
+  resume: "▷",
+  remove: "✕",
+};
+
+function MakeTest({ stretch }: { stretch: Stretch }) {
+  const studio = useStudio();
+  const title = `Write a brain test of ${seconds(stretch.from)} to ${seconds(stretch.to)}. Shift+drag picks a stretch.`;
+  return studio.tracks ? (
+    <label class="button" title={title}>
+      Make test…
+      <input
+        type="file"
+        accept=".brain"
+        multiple
+        onChange={({ currentTarget }) => {
+          studio.attempt(makeTestOfRecording(studio, stretch, [...(currentTarget.files ?? [])]));
+          currentTarget.value = "";
+        }}
+      />
+    </label>
+  ) : (
+    <button title={title} onClick={() => studio.attempt(makeTest(studio, stretch))}>
+      Make test
+    </button>
+  );
+}
 
 export function Timeline() {
   const studio = useStudio();
   const span = useSignal(studio.tracks ? Infinity : SPANS["20 s"]);
-  const [mind, { runs, marks }, tree] = [studio.mind.value, studio.past.value, studio.tree.value];
+  const picked = useSignal<(Stretch & { id?: string }) | undefined>(undefined);
+  const lastStart = useRef(0);
+  const { watch } = studio;
+  const [mind, past, tree] = [watch.mind.value, watch.past.value, watch.latestTree.value];
+  const { runs, marks } = past;
   if (!mind) return <section class="panel timeline" />;
 
   const now = Math.min(Math.max(studio.at.value ?? mind.to, mind.from), mind.to);
   const width = Math.max(Number.isFinite(span.value) ? span.value : mind.to - mind.from, 1);
-  const start = Math.max(mind.from, Math.min(mind.to - width, now));
+  // The lanes stay still while the cursor is within them.
+  const isInSight = now >= lastStart.current && now <= lastStart.current + width;
+  const wanted =
+    studio.at.value === undefined ? now : isInSight ? lastStart.current : now - width / 2;
+  const start = Math.max(mind.from, Math.min(mind.to - width, wanted));
+  lastStart.current = start;
   const percent = (time: number) => (100 * (Math.max(time, start) - start)) / width;
 
   const tick = TICKS.find((length) => width / length <= 8) ?? Math.ceil(width / 8 / 60e6) * 60e6;
@@ -28,26 +74,31 @@ export function Timeline() {
     (_, count) => (Math.ceil(start / tick) + count) * tick,
   );
 
-  const lanes = new Map<string, Run[]>();
-  for (const run of runs) {
-    const ongoing = run.end === "running" ? { ...run, to: mind.to } : run;
-    if (ongoing.to < start || run.from > start + width) continue;
-    lanes
-      .set(run.key, lanes.get(run.key) ?? [])
-      .get(run.key)
-      ?.push(ongoing);
-  }
+  const lanes = groupBy(
+    runs
+      .map((run) => (run.end === "running" ? { ...run, to: mind.to } : run))
+      .filter(({ from, to }) => to >= start && from <= start + width),
+    ({ key }) => key,
+  );
   const doers = tree.all
     .filter(
-      ({ key, kind, children }) => lanes.has(key) && (children.length === 0 || kind === "state"),
+      ({ id, kind, children }) => lanes.has(id) && (children.length === 0 || kind === "state"),
     )
     .slice(0, MAX_LANES);
+  const plotted = seriesOf(past, tree).slice(0, MAX_LANES);
+  const stretch = picked.value?.id === watch.id.value ? picked.value : undefined;
   const met = marks.filter(({ kind, at }) => kind !== "node" && at >= start && at <= start + width);
 
   function scrubFrom(press: PointerEvent) {
     const { left, width: across } = (press.currentTarget as HTMLElement).getBoundingClientRect();
-    const to = ({ clientX }: PointerEvent) =>
-      studio.scrub(start + (width * Math.min(Math.max(clientX - left, 0), across)) / across);
+    const timeOf = ({ clientX }: PointerEvent) =>
+      start + (width * Math.min(Math.max(clientX - left, 0), across)) / across;
+    function to(event: PointerEvent) {
+      const ends = [timeOf(press), timeOf(event)];
+      const own = { from: Math.min(...ends), to: Math.max(...ends), id: watch.id.value };
+      picked.value = press.shiftKey && own.to > own.from ? own : undefined;
+      studio.scrub(timeOf(event));
+    }
     to(press);
     followDrag(press, to);
   }
@@ -55,11 +106,8 @@ export function Timeline() {
   const earlier = marks.findLast(({ at }) => at < now);
   const later = marks.find(({ at }) => at > now);
   const save = async () => {
-    const { recording } = await studio.link.ask("export", [studio.agentId.value ?? ""]);
-    download(
-      `${mind.name}.rec`,
-      Uint8Array.from(atob(recording), (letter) => letter.charCodeAt(0)),
-    );
+    const { recording } = await studio.link.ask("export", [watch.id.value ?? ""]);
+    download(`${mind.name}.rec`, fromBase64(recording));
   };
   return (
     <section class="panel timeline" aria-label="Timeline">
@@ -106,6 +154,7 @@ export function Timeline() {
             <option value={length}>{name}</option>
           ))}
         </select>
+        <MakeTest stretch={stretch ?? { from: start, to: now }} />
         {!studio.tracks && <button onClick={() => studio.attempt(save())}>Save recording</button>}
       </div>
       <div class="lanes">
@@ -116,12 +165,22 @@ export function Timeline() {
           </span>
           {doers.map((branch) => (
             <button
-              key={branch.key}
+              key={branch.id}
               class="plain"
               title={branch.text}
-              onClick={() => studio.select(branch.key)}
+              onClick={() => studio.selectKey(branch.key)}
             >
               {fullTitle(branch)}
+            </button>
+          ))}
+          {plotted.map((series) => (
+            <button
+              key={series.id}
+              class="plain series"
+              title={`From ${+series.low.toPrecision(3)} to ${+series.high.toPrecision(3)}`}
+              onClick={() => series.branch && studio.selectKey(series.branch.key)}
+            >
+              <span>{series.name}</span> <code>{valueAt(series, now)}</code>
             </button>
           ))}
         </div>
@@ -138,7 +197,7 @@ export function Timeline() {
               </i>
             ))}
           </div>
-          {doers.map(({ key, kind }) => (
+          {doers.map(({ id: key, kind }) => (
             <div key={key}>
               {lanes.get(key)?.map(({ from, to, end }) => {
                 // Being left is how a state ends.
@@ -155,7 +214,20 @@ export function Timeline() {
               })}
             </div>
           ))}
-          <b style={{ left: `${percent(now)}%` }} />
+          {plotted.map((series) => (
+            <div key={series.id}>
+              <Plot series={series} until={mind.to} percent={percent} />
+            </div>
+          ))}
+          {stretch && (
+            <mark
+              style={{
+                left: `${percent(stretch.from)}%`,
+                width: `${percent(stretch.to) - percent(stretch.from)}%`,
+              }}
+            />
+          )}
+          <b data-testid="cursor" style={{ left: `clamp(2px, ${percent(now)}%, 100%)` }} />
         </div>
       </div>
       <ol class="log" aria-label="What happened">

@@ -1,0 +1,80 @@
+// Scores and variables over time, a lane for each.
+import type { Branch, Tree } from "../picture/tree";
+import type { Point } from "../session/protocol";
+import type { Past } from "../session/watch";
+
+export interface Series {
+  id: string;
+  name: string;
+  /** The node that it is the score of. */
+  branch?: Branch;
+  points: (Point & { text?: string })[];
+  low: number;
+  high: number;
+}
+
+export function groupBy<T>(things: T[], nameOf: (thing: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const thing of things) {
+    if (!groups.get(nameOf(thing))?.push(thing)) groups.set(nameOf(thing), [thing]);
+  }
+  return groups;
+}
+
+const rangeOf = (points: Point[]) => ({
+  low: points.reduce((low, { value }) => Math.min(low, value), 0),
+  high: points.reduce((high, { value }) => Math.max(high, value), 0),
+});
+
+/** Scores share one scale, since they compete. A variable is plotted once it has changed. */
+export function seriesOf({ scores, values }: Past, tree: Tree): Series[] {
+  const byKey = groupBy(scores, ({ key }) => key);
+  const range = rangeOf(scores);
+  return [
+    ...tree.all.flatMap((branch) => {
+      const points = byKey.get(branch.id);
+      const name = `${branch.label || branch.children[0]?.title} score`;
+      return points ? [{ id: branch.id, name, branch, points, ...range }] : [];
+    }),
+    ...[...groupBy(values, ({ name }) => name)]
+      .filter(([, points]) => points.some(({ value }) => value !== points[0]?.value))
+      .map(([name, points]) => ({ id: name, name, points, ...rangeOf(points) })),
+  ];
+}
+
+export function valueAt({ points }: Series, time: number): string {
+  const point = points.findLast(({ at }) => at <= time);
+  return point && !/^(true|false|.*[a-z])$/.test(point.text ?? "")
+    ? String(+point.value.toPrecision(3))
+    : (point?.text ?? "");
+}
+
+interface PlotProps {
+  series: Series;
+  until: number;
+  percent: (time: number) => number;
+}
+
+/** In steps, since a value is known only where the brain read or wrote it. */
+export function Plot({ series: { points, low, high, branch }, until, percent }: PlotProps) {
+  const down = (value: number) => (18 - (16 * (value - low)) / (high - low || 1)).toFixed(1);
+  const across = (time: number) => percent(time).toFixed(2);
+  const first = Math.max(
+    points.findLastIndex(({ at }) => percent(at) <= 0),
+    0,
+  );
+  const line = points
+    .slice(first)
+    .map(({ at, value }, index) => `${index ? `H${across(at)}V` : `M${across(at)} `}${down(value)}`)
+    .join("");
+  return (
+    <svg
+      class="plot"
+      data-score={branch !== undefined}
+      viewBox="0 0 100 20"
+      preserveAspectRatio="none"
+    >
+      <path d={`${line}H${across(until)}`} />
+    </svg>
+  );
+}
