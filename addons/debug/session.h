@@ -288,7 +288,7 @@ void brm_refresh_file(brm_session_file *file);
 uint64_t brm_revision_of(const brm_session_file *file);
 brm_source brm_source_of(const brm_session_file *file);
 // A brm_import_fn whose context is the session.
-const char *brm_session_import(void *session, const char *path, const char *importer,
+const char *brm_session_import(void *context, const char *path, const char *importer,
                                brm_source *source);
 // Writes diagnostics into the open array of `out`, if given. NULL if there were errors.
 brm_program *brm_session_compile(brm_debug_session *session, brm_session_file *file, bool lint,

@@ -94,8 +94,9 @@ static brm_session_file *add_file(brm_debug_session *session, const char *import
     brm_buffer whole = {0};
     add_path_steps(&whole, importer, slash ? (size_t)(slash - importer) + 1 : 0);
     add_path_steps(&whole, path, strlen(path));
-    brm_session_file file = {.path = whole.failed ? NULL
-                                                  : brm_copy_text(whole.bytes, whole.length - 1)};
+    brm_session_file file = {.path = whole.failed || whole.length == 0
+                                         ? NULL
+                                         : brm_copy_text(whole.bytes, whole.length - 1)};
     brm_buffer_free(&whole);
     bool is_allowed = false;
     for (uint32_t i = 0; file.path != NULL && i < session->def.file_count; i++) {
