@@ -308,7 +308,8 @@ void brm_rec_tape_add(brm_recorder *recorder, rec_tape *tape, const brm_notice *
     if (is_tree_new) {
         tape->has_gap = !append_tree(recorder, tape, notice->tree, notice->now);
     }
-    bool says_nothing = notice->kind == BRM_NOTICE_VISIT && notice->woken_by == BRM_WOKEN_NOT;
+    bool says_nothing = notice->kind == BRM_NOTICE_FIELD ||
+                        (notice->kind == BRM_NOTICE_VISIT && notice->woken_by == BRM_WOKEN_NOT);
     if (!tape->has_gap && !says_nothing && notice->kind != BRM_NOTICE_TREE) {
         tape->has_gap = !append_notice(recorder, tape, notice);
     }

@@ -63,14 +63,30 @@ static void close_run(cli_watch *watch, uint32_t *endings, uint32_t step)
     watch->is_open = false;
 }
 
-// Notices carry no arguments, so a line that gives some goes by the leaf's own calls alone.
+static void note_field(cli_watch *watch, const brm_notice *notice, uint32_t step)
+{
+    brm_value *field = &watch->latest_args[watch->fields_told++];
+    cli_free_value(*field);
+    *field = cli_copy_value(notice->value);
+    watch->has_latest_args = true;
+    if (watch->fields_told == watch->line->decl->param_count) {
+        watch->fields_told = 0;
+        if (cli_has_args(watch->line, watch->latest_args)) {
+            open_run(watch, step);
+            close_run(watch, &watch->succeeded, step);
+        }
+    }
+}
+
+// A line that gives arguments goes by the leaf's own calls alone, or by the post's fields.
 void cli_watch_notice(cli_watch *first_of_node, const brm_notice *notice, uint32_t step)
 {
     for (cli_watch *watch = first_of_node; watch; watch = watch->next_of_node) {
         if (watch->line->args) {
-            continue;
-        }
-        if (notice->kind == BRM_NOTICE_ENTER) {
+            if (notice->kind == BRM_NOTICE_FIELD) {
+                note_field(watch, notice, step);
+            }
+        } else if (notice->kind == BRM_NOTICE_ENTER) {
             open_run(watch, step);
         } else if (notice->kind == BRM_NOTICE_STOP) {
             close_run(watch, &watch->stopped, step);

@@ -17,6 +17,7 @@ typedef struct cli_watch {
     bool is_open, is_counted;
 
     uint32_t ran, started, succeeded, failed, stopped; // how often
+    uint32_t fields_told;                              // of the post that is being made
     bool has_latest_args;                              // only if the line gives some
     brm_value latest_args[];                           // copies
 } cli_watch;

@@ -75,6 +75,9 @@ typedef enum brm_type {
     BRM_ENTITY,
     BRM_DURATION,
     BRM_ENUM,
+    BRM_LIST,
+    BRM_STRUCT,
+    BRM_TREE, ///< Only of a tree's parameter. No value has it.
 } brm_type;
 
 typedef struct brm_vec3 {
@@ -83,6 +86,12 @@ typedef struct brm_vec3 {
 
 /// The game's own id for a thing in its world. Bramble only stores and compares it; 0 is `none`.
 typedef uint64_t brm_entity;
+
+/// Where the items of a list or struct are. Its fields are the library's own.
+typedef struct brm_items {
+    const void *content;
+    uintptr_t form;
+} brm_items;
 
 /// A typed value. Make one with the functions below, and read the member that `type` names.
 typedef struct brm_value {
@@ -98,6 +107,8 @@ typedef struct brm_value {
         brm_vec3 as_vec3;
         brm_entity as_entity;
         brm_time as_duration;
+        brm_items as_aggregate; ///< A list or a struct. Read it with brm_count_items() and
+                                ///< brm_get_item().
     };
 } brm_value;
 
@@ -126,6 +137,36 @@ BRM_DEFINE_MAKER(brm_entity_value, brm_entity, BRM_ENTITY, as_entity)
 BRM_DEFINE_MAKER(brm_duration, brm_time, BRM_DURATION, as_duration)
 BRM_DEFINE_MAKER(brm_enum, int32_t, BRM_ENUM, as_int)
 #undef BRM_DEFINE_MAKER
+
+/// A list of the items in a C array of `bool`, `int32_t`, `float`, `const char *`, `brm_vec3`,
+/// `brm_entity` or `brm_time`, as `type` says. It points at the array, which a world copies.
+static inline brm_value brm_list_of(brm_type type, const void *array, uint32_t count)
+{
+    brm_value value = {BRM_LIST, {false}};
+    value.as_aggregate.content = array;
+    value.as_aggregate.form =
+        (uintptr_t)(count < 0xffffff ? count : 0xffffff) << 8 | (uintptr_t)type << 1 | 1;
+    return value;
+}
+
+/// The same, from values, which may be lists or structs.
+static inline brm_value brm_list(const brm_value *items, uint32_t count)
+{
+    return brm_list_of(BRM_NONE, items, count);
+}
+
+/// A struct, from its first `count` fields in declared order. The rest take their defaults.
+static inline brm_value brm_struct(const brm_value *fields, uint32_t count)
+{
+    brm_value value = brm_list(fields, count);
+    value.type = BRM_STRUCT;
+    return value;
+}
+
+/// How many items a list has, or fields a struct. 0 for any other value.
+BRM_API uint32_t brm_count_items(brm_value value);
+/// One of them, counting from 0. Past the last its type is BRM_NONE.
+BRM_API brm_value brm_get_item(brm_value value, uint32_t index);
 
 /// The type's keyword in a brain, such as "vec3".
 BRM_API const char *brm_type_name(brm_type type);

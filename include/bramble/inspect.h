@@ -69,18 +69,19 @@ BRM_API brm_result brm_describe_agent(brm_world *world, brm_agent agent, brm_age
 BRM_API brm_result brm_get_status(brm_world *world, brm_agent agent, brm_node node,
                                   brm_status *status);
 
-/// A local of a tree, or a parameter that is not given a constant.
+/// A local, or a parameter that is not given a constant. A name in parentheses is the node's own.
 typedef struct brm_local_info {
     size_t size;
     const char *name;
     brm_type type;
     const brm_enum_info *enumeration; ///< For BRM_ENUM, else NULL.
-    brm_value value;                  ///< Of type BRM_NONE unless the tree is running.
+    brm_value value;                  ///< Of type BRM_NONE unless the node is running.
+    const brm_aggregate *aggregate;   ///< For BRM_LIST and BRM_STRUCT, else NULL.
 } brm_local_info;
 
-/// `node` is the call of a tree, or a root. `index` counts from 0, so BRM_ERROR_NOT_FOUND marks the
-/// end of a walk. Neither is for use from inside a leaf. A write lasts until the call ends, and is
-/// BRM_ERROR_STALE unless it is running.
+/// `node` is the call of a tree, a root, or a node whose block has locals. `index` counts from 0,
+/// so BRM_ERROR_NOT_FOUND marks the end of a walk. Neither is for use from inside a leaf. A write
+/// lasts until the call ends, and is BRM_ERROR_STALE unless it is running.
 BRM_API brm_result brm_describe_local(brm_world *world, brm_agent agent, brm_node node,
                                       uint32_t index, brm_local_info *info);
 BRM_API brm_result brm_set_local(brm_world *world, brm_agent agent, brm_node node, uint32_t index,

@@ -35,6 +35,16 @@ typedef enum brm_notice_kind {
     /// brm_force() gives `node` the result `status`. Its RESULT follows or, if it was running, its
     /// STOP.
     BRM_NOTICE_FORCE,
+    /// The `best` at `node` has evaluated the item `value`, as `name`. Those that its `where`
+    /// leaves out come first, with BRM_READY as `status`. The rest follow from the best `score`
+    /// down: with BRM_SUCCESS a candidate, with BRM_FAILURE one that has failed, and with
+    /// BRM_RUNNING one that is below `min`.
+    BRM_NOTICE_CANDIDATE,
+    /// `node` would have `other` stopped, or a rival tried, but waits for a `commit` or a `finally`
+    /// there.
+    BRM_NOTICE_WAIT,
+    /// The `post` `node` gives the field `name` this `value`. One comes for each field, in order.
+    BRM_NOTICE_FIELD,
 } brm_notice_kind;
 
 typedef enum brm_wake_cause {
@@ -46,8 +56,8 @@ typedef enum brm_wake_cause {
 } brm_wake_cause;
 
 /// Fields that a kind does not mention are zero, or BRM_NO_NODE. Names last as long as the world
-/// and the program; a string in `value`, as any that the world hands out. Later releases may add
-/// kinds, and fields at the end.
+/// and the program; a string in `value`, as any that the world hands out; a list or struct, until
+/// the callback returns. Later releases may add kinds, and fields at the end.
 typedef struct brm_notice {
     brm_notice_kind kind;
     brm_agent agent;
@@ -61,6 +71,7 @@ typedef struct brm_notice {
     const char *name;
     brm_value value;
     const brm_enum_info *enumeration; ///< If `value` is of an enum.
+    float score;
 } brm_notice;
 
 typedef struct brm_observer {

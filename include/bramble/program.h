@@ -79,13 +79,18 @@ typedef struct brm_enum_info {
     uint32_t member_count;
 } brm_enum_info;
 
-/// A parameter of a leaf or tree, or a field of an event or request.
+/// The type of a list or a struct. The program owns it.
+typedef struct brm_aggregate brm_aggregate;
+
+/// A parameter of a leaf or tree, or a field of an event, request or struct. Later releases may add
+/// fields at the end.
 typedef struct brm_param_info {
     const char *name;
     brm_type type;
     const brm_enum_info *enumeration; ///< For BRM_ENUM, else NULL.
     bool is_out;
     bool has_default;
+    const brm_aggregate *aggregate; ///< For BRM_LIST and BRM_STRUCT, else NULL.
 } brm_param_info;
 
 /// A declaration. The program owns it; later releases may add fields at the end.
@@ -98,6 +103,7 @@ typedef struct brm_decl {
     brm_type type;                    ///< Of a variable, or of a condition's or query's answer.
     const brm_enum_info *enumeration; ///< For BRM_ENUM, else NULL.
     brm_scope scope;                  ///< Of a variable.
+    const brm_aggregate *aggregate;   ///< For BRM_LIST and BRM_STRUCT, else NULL.
 } brm_decl;
 
 /// Declarations in written order, imports first. NULL past the last.
@@ -113,5 +119,14 @@ BRM_API const brm_param_info *brm_decl_param(const brm_decl *decl, uint32_t inde
 /// Comments, layout and file names do not count. It is the same on every platform, but may change
 /// with the release.
 BRM_API uint64_t brm_program_fingerprint(const brm_program *program);
+
+/// As a brain writes it: "stack", "list<stack, 8>".
+BRM_API const char *brm_aggregate_name(const brm_aggregate *aggregate);
+/// Of a list; 0 for a struct.
+BRM_API uint32_t brm_aggregate_capacity(const brm_aggregate *aggregate);
+/// A struct's field, or NULL past the last. For a list, any index gives the type of its items.
+BRM_API const brm_param_info *brm_aggregate_field(const brm_aggregate *aggregate, uint32_t index);
+/// The type of a list or struct that a world or a program handed out; NULL for any other value.
+BRM_API const brm_aggregate *brm_aggregate_of(brm_value value);
 
 #endif

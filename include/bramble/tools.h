@@ -31,7 +31,8 @@ typedef struct brm_item {
     brm_item_kind kind;
     uint32_t parent; ///< BRM_NO_ITEM for a declaration.
     /// One past its last descendant. Its first child is the next item, and each child's `end` is
-    /// the next child. The last child of an `if` may be an `else`, which holds any `if` after it.
+    /// the next child. The last child of an `if` may be an `else`, which holds any `if` after it;
+    /// that of a `try` is its `finally`.
     uint32_t end;
     /// Of a declaration: "task", "var", "import". Of a node, its first word: "while", "wander".
     const char *keyword;
@@ -39,7 +40,7 @@ typedef struct brm_item {
     /// `state` or `always`. For any other node, `keyword`.
     const char *name;
     const char *label;
-    const char *target; ///< After `->` or `goto`; for a tree, the graph after `with`.
+    const char *target; ///< After `->` or `goto`; for a tree, the name after `with` or `fills`.
     const char *text;   ///< Its head on one line, without comments.
     /// The same as a compiled program gives: the start of a node, the name of anything else.
     brm_position position;

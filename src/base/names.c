@@ -16,7 +16,8 @@ const char *brm_result_name(brm_result result)
 const char *brm_type_name(brm_type type)
 {
     static const char *const names[] = {
-        "nothing", "bool", "int", "float", "string", "vec3", "entity", "duration", "enum",
+        "nothing", "bool",     "int",  "float", "string", "vec3",
+        "entity",  "duration", "enum", "list",  "struct", "tree",
     };
     return (size_t)type < sizeof names / sizeof *names ? names[type] : "unknown";
 }

@@ -4,6 +4,7 @@
 // While rivals are tried before it, the node is the vm's `challenge`.
 #include "emit/emit.h"
 
+#include "tick/exits.h"
 #include "tick/listeners.h"
 #include "tick/notices.h"
 #include "tick/ranks.h"
@@ -16,19 +17,35 @@ typedef struct choice {
     const brm_plan_node *node;
     brm_operand bit, effects; // as they were when the evaluation began
     bool can_be_clean;
-    brm_label inward, won;
+    bool has_commit;
+    brm_label inward, won, withdraws;
+    brm_exit exit;
 } choice;
 
 static choice begin_choice(brm_emitter *e, brm_node id, brm_context *at)
 {
     const brm_plan_node *node = brm_node_at(e, id);
-    return (choice){id,
-                    node,
-                    brm_number(node->clean_bit),
-                    brm_in_register(brm_take_registers(e, at, 1)),
-                    node->clean_bit != BRM_NEVER_CLEAN,
-                    brm_new_label(e),
-                    brm_new_label(e)};
+    choice c = {id,
+                node,
+                brm_number(node->clean_bit),
+                brm_in_register(brm_take_registers(e, at, 1)),
+                node->clean_bit != BRM_NEVER_CLEAN,
+                (node->holds & BRM_HOLDS_COMMIT) != 0,
+                brm_new_label(e),
+                brm_new_label(e),
+                .exit = brm_begin_exit(e, at)};
+    if (c.exit.waits != 0) {
+        at->withdraws = c.withdraws = brm_new_label(e);
+    }
+    return c;
+}
+
+// A `commit` may have held this step's evaluation off.
+static void jump_if_commit_has_ended(brm_emitter *e, const choice *c, brm_label target)
+{
+    if (c->has_commit) {
+        JUMP_IF(e, target, HAS_BITS, BRM_IN_HEADER(flags), brm_number(BRM_AGENT_RETHINK));
+    }
 }
 
 void brm_emit_is_due(brm_emitter *e, brm_node id, brm_label target, bool jumps_if)
@@ -84,14 +101,41 @@ static void emit_challenge(brm_emitter *e, const choice *c)
          brm_number(c->node->state_end - c->node->state), brm_strand(e));
 }
 
-// A rival that wins without ever running has not yet stopped the incumbent.
-static void emit_won(brm_emitter *e, const choice *c, brm_label next, brm_context at)
+// It may have come to its result without a rival ever running, and so not yet stopped the
+// incumbent.
+static void emit_end(brm_emitter *e, const choice *c, brm_status result, brm_context at)
 {
-    brm_here(e, c->won);
+    brm_label next = result == BRM_SUCCESS ? at.yes : at.no;
     JUMP_UNLESS(e, next, IS_CHALLENGED, brm_number(c->id));
+    if (c->exit.waits != 0) {
+        brm_label at_once = brm_new_label(e);
+        brm_label restored = brm_new_label(e);
+        JUMP_UNLESS(e, at_once, HELPER_AGREES, .test = brm_must_withdraw);
+        JUMP_IF(e, restored, END_CHALLENGE, .helper = brm_restore_branch);
+        brm_here(e, restored);
+        EMIT(e, SET_WORD, brm_in_record(c->node->exit), brm_number(result));
+        EMIT(e, COUNT_EFFECT);
+        brm_goto(e, c->exit.goes_on);
+        brm_here(e, at_once);
+    }
     EMIT_TO(e, e->preempt, CALL);
     brm_emit_halt_check(e, brm_before(c->id), at);
     brm_goto(e, next);
+}
+
+// What a node does about a slow exit beneath it. `afresh` is where it begins to choose.
+static void emit_withdrawal(brm_emitter *e, const choice *c, brm_label afresh, brm_context at)
+{
+    if (c->exit.waits == 0) {
+        return;
+    }
+    brm_here(e, c->withdraws);
+    if (at.withdraws != 0) {
+        JUMP_UNLESS(e, at.withdraws, IS_CHALLENGED, brm_number(c->id));
+    }
+    EMIT(e, HELPER, .helper = brm_withdraw);
+    EMIT(e, SET_WORD, brm_in_record(c->node->exit), brm_number(BRM_RUNNING));
+    brm_emit_exit_end(e, c->exit, BRM_STOP_PREEMPTED, afresh, at);
 }
 
 // The incumbent has failed, or it has and the evaluation that followed has come to it. `child` is
@@ -100,6 +144,9 @@ static void emit_pass_over(brm_emitter *e, const choice *c, uint32_t ordinal, br
                            brm_label enters)
 {
     emit_note_effects(e, c, 1); // it is a rival from now on, and has not been tried as one
+    if (ordinal > 1) {
+        jump_if_commit_has_ended(e, c, turns);
+    }
     if (c->node->clause->period > 0 && ordinal > 1) {
         brm_emit_is_due(e, c->id, turns, false);
     }
@@ -119,7 +166,7 @@ static void emit_meeting(brm_emitter *e, const choice *c, uint32_t ordinal, bool
         }
         brm_emit_inward(e, child, brm_node_at(e, child)->end, at);
         brm_here(e, unchallenged);
-        if (c->node->clause->period > 0) {
+        if (c->node->clause->period > 0 || c->has_commit) {
             brm_label failed = brm_new_label(e);
             brm_add_instruction(&e->as, is_incumbent(e, child, child), failed, false);
             brm_emit_leave(e, c->id);
@@ -140,6 +187,8 @@ void brm_emit_priority(brm_emitter *e, brm_node id, brm_context at)
     brm_label meetings = brm_new_labels(&e->as, node->child_count + 1);
     brm_label entries = brm_new_labels(&e->as, node->child_count + 1);
     brm_label first = brm_new_label(e);
+    brm_label afresh = brm_new_label(e);
+    brm_here(e, afresh);
     emit_note_effects(e, &c, 0);
     brm_goto(e, turns);
 
@@ -148,11 +197,13 @@ void brm_emit_priority(brm_emitter *e, brm_node id, brm_context at)
     brm_here(e, c.inward);
     brm_emit_inward(e, brm_node_at(e, id + 1)->end, node->end, at);
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    brm_emit_exit_guard(e, c.exit, at);
     jump_if_incumbent(e, id + 1, first); // it has no rivals
     if (c.can_be_clean) {
         JUMP_IF(e, c.inward, IS_CLEAN, c.bit);
     }
     brm_emit_is_due(e, id, c.inward, false);
+    brm_emit_is_held_off(e, c.inward);
     emit_challenge(e, &c);
 
     // Once a child is sure to have had an effect, no later one can be clean.
@@ -197,15 +248,21 @@ void brm_emit_priority(brm_emitter *e, brm_node id, brm_context at)
         brm_here(e, meetings + i);
         emit_meeting(e, &c, i, i < clean_end, turns, entries + i, at);
     }
-    emit_won(e, &c, is_swapped ? at.no : at.yes, at);
+    brm_here(e, c.won);
+    emit_end(e, &c, is_swapped ? BRM_FAILURE : BRM_SUCCESS, at);
+    emit_withdrawal(e, &c, afresh, at);
 }
 
 void brm_emit_score(brm_emitter *e, brm_node child, uint32_t reg)
 {
     brm_node outer = e->as.node;
     e->as.node = child;
-    brm_emit_copy(e, brm_in_register(reg), brm_emit_judged(e, brm_node_at(e, child)->value, reg),
-                  BRM_FLOAT);
+    if (brm_node_at(e, child)->kind == BRM_CLAUSE_BEST) {
+        brm_emit_best_score(e, reg);
+    } else {
+        brm_emit_copy(e, brm_in_register(reg),
+                      brm_emit_judged(e, brm_node_at(e, child)->value, reg), BRM_FLOAT);
+    }
     e->as.node = outer;
 }
 
@@ -232,7 +289,7 @@ static void emit_scores(brm_emitter *e, const utility *u, brm_label favours, brm
 static void emit_favours(brm_emitter *e, const utility *u, brm_label favours, brm_label returns,
                          brm_context at)
 {
-    const brm_expr *margin = u->c.node->value;
+    const brm_expr *margin = u->c.node->margin;
     brm_label routine = brm_new_label(e);
     brm_operand added = {0};
     bool is_routine = margin != NULL && margin->kind != BRM_TERM_CONSTANT;
@@ -244,22 +301,33 @@ static void emit_favours(brm_emitter *e, const utility *u, brm_label favours, br
     for (uint32_t i = 0; i < u->c.node->child_count; i++) {
         brm_operand score = brm_in_register(u->scores + i);
         brm_here(e, favours + i);
+        EMIT(e, SET_WORD, u->favoured, brm_number(i));
+        if (brm_node_at(e, u->c.node->children[i])->kind == BRM_CLAUSE_BEST) {
+            JUMP_IF(e, returns + i, WITHIN, score, brm_number(BRM_TRIED), brm_number(1));
+        }
         if (is_routine) {
             EMIT_TO(e, routine, CALL);
         }
         if (margin != NULL) {
             EMIT(e, ADD_FLOATS, score, score, added);
         }
-        EMIT(e, SET_WORD, u->favoured, brm_number(i));
         brm_goto(e, returns + i);
     }
 }
 
-// The incumbent has failed in a pass that made no evaluation.
-static void emit_late_ranking(brm_emitter *e, const utility *u)
+static void emit_least(brm_emitter *e, const utility *u)
 {
     const brm_plan_node *node = u->c.node;
-    brm_label between_beats = brm_new_label(e);
+    if (node->least != NULL) {
+        brm_operand least = brm_emit_operand(e, node->least, u->scores + node->child_count);
+        EMIT(e, HELPER, brm_in_register(u->scores), least, .helper = brm_rule_out);
+    }
+}
+
+// The incumbent has failed in a pass that made no evaluation.
+static void emit_late_ranking(brm_emitter *e, const utility *u, brm_label between_beats)
+{
+    const brm_plan_node *node = u->c.node;
     brm_label done = brm_new_label(e);
     brm_emit_is_due(e, u->c.id, between_beats, false);
     if (u->c.can_be_clean) {
@@ -267,17 +335,39 @@ static void emit_late_ranking(brm_emitter *e, const utility *u)
     }
     brm_goto(e, done);
     brm_here(e, between_beats);
-    for (uint32_t i = 0; node->clause->period > 0 && i < node->child_count; i++) {
+    for (uint32_t i = 0; (node->clause->period > 0 || u->c.has_commit) && i < node->child_count;
+         i++) {
         brm_label left_out = brm_new_label(e);
         EMIT(e, SET_WORD, brm_in_register(u->scores + i), brm_number(BRM_TRIED));
         jump_if_incumbent(e, node->children[i], left_out);
         brm_emit_score(e, node->children[i], u->scores + i);
         brm_here(e, left_out);
     }
+    emit_least(e, u);
     brm_here(e, done);
     EMIT(e, SET_WORD, u->favoured, brm_number(0));
     brm_emit_leave(e, u->c.id);
     brm_goto(e, u->ranked);
+}
+
+// A child has failed.
+static void emit_failure(brm_emitter *e, const utility *u)
+{
+    brm_label unranked = brm_new_label(e);
+    brm_label between_beats = brm_new_label(e);
+    if (!u->can_skip) {
+        brm_goto(e, u->next);
+        return;
+    }
+    brm_emit_is_beneath(e, u->next, false);
+    if (u->c.has_commit) {
+        JUMP_IF(e, u->next, IS_CHALLENGED, brm_number(u->c.id));
+    }
+    jump_if_commit_has_ended(e, &u->c, between_beats);
+    JUMP_IF(e, unranked, IS_TRUE, BRM_THREAD_FIELD(vm.skipped_guards));
+    JUMP_IF(e, u->next, IS_TRUE, u->is_ranked);
+    brm_here(e, unranked);
+    emit_late_ranking(e, u, between_beats);
 }
 
 static void emit_reached(brm_emitter *e, const utility *u)
@@ -302,25 +392,31 @@ void brm_emit_utility(brm_emitter *e, brm_node id, brm_context at)
     u.favoured = brm_in_register(brm_take_registers(e, &inner, 1));
     u.scores = brm_take_registers(e, &inner, count);
     u.ranks = brm_number(brm_take_ranks(e, &inner, count + 1));
-    u.can_skip = u.c.can_be_clean || node->clause->period > 0;
+    u.can_skip = u.c.can_be_clean || node->clause->period > 0 || u.c.has_commit;
     brm_label favours = brm_new_labels(&e->as, count);
     brm_label returns = brm_new_labels(&e->as, count);
     brm_label turns = brm_new_labels(&e->as, count);
     brm_label scores = brm_new_label(e);
     brm_label skips = brm_new_label(e);
     brm_label failed = brm_new_label(e);
+    brm_label afresh = brm_new_label(e);
+    brm_label exhausted = brm_new_label(e);
     brm_add_beat_wake(e, &inner, node->clean_bit, node->clause->period);
+    brm_here(e, afresh);
     EMIT(e, SET_WORD, u.favoured, brm_number(0));
     brm_goto(e, scores);
 
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    brm_emit_exit_guard(e, u.c.exit, at);
     if (u.c.can_be_clean && !e->is_watched) { // a watcher is told the scores
         JUMP_IF(e, skips, IS_CLEAN, u.c.bit);
     }
     brm_emit_is_due(e, id, skips, false);
+    brm_emit_is_held_off(e, skips);
     emit_challenge(e, &u.c);
     brm_here(e, scores);
     emit_scores(e, &u, favours, returns);
+    emit_least(e, &u);
     brm_here(e, u.ranked);
     if (u.can_skip) {
         EMIT(e, SET_BYTE, u.is_ranked, brm_number(true));
@@ -333,10 +429,10 @@ void brm_emit_utility(brm_emitter *e, brm_node id, brm_context at)
         EMIT(e, MARK_DIRTY, u.c.bit);
     }
     if (count > FEW_SCORES) {
-        JUMP_UNLESS(e, at.no, HELPER_AGREES, brm_in_register(u.scores), u.ranks,
+        JUMP_UNLESS(e, exhausted, HELPER_AGREES, brm_in_register(u.scores), u.ranks,
                     .test = brm_picks_sorted);
     } else {
-        JUMP_UNLESS(e, at.no, PICK, brm_in_register(u.scores), brm_number(count));
+        JUMP_UNLESS(e, exhausted, PICK, brm_in_register(u.scores), brm_number(count));
     }
     brm_emit_switch(e, turns, count);
     emit_favours(e, &u, favours, returns, inner);
@@ -345,16 +441,7 @@ void brm_emit_utility(brm_emitter *e, brm_node id, brm_context at)
     EMIT(e, SET_BYTE, u.is_ranked, brm_number(false));
     brm_emit_inward(e, id + 1, node->end, at);
     brm_here(e, failed);
-    if (u.can_skip) {
-        brm_label unranked = brm_new_label(e);
-        brm_emit_is_beneath(e, u.next, false);
-        JUMP_IF(e, unranked, IS_TRUE, BRM_THREAD_FIELD(vm.skipped_guards));
-        JUMP_IF(e, u.next, IS_TRUE, u.is_ranked);
-        brm_here(e, unranked);
-        emit_late_ranking(e, &u);
-    } else {
-        brm_goto(e, u.next);
-    }
+    emit_failure(e, &u);
 
     inner.may_challenge = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -366,5 +453,9 @@ void brm_emit_utility(brm_emitter *e, brm_node id, brm_context at)
         brm_emit_inward(e, child, brm_node_at(e, child)->end, at);
         brm_emit_node(e, child, brm_leading(inner, u.c.won, failed));
     }
-    emit_won(e, &u.c, at.yes, at);
+    brm_here(e, u.c.won);
+    emit_end(e, &u.c, BRM_SUCCESS, at);
+    brm_here(e, exhausted);
+    emit_end(e, &u.c, BRM_FAILURE, at);
+    emit_withdrawal(e, &u.c, afresh, at);
 }

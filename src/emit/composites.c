@@ -2,13 +2,37 @@
 #include "emit/emit.h"
 
 #include "tick/draw.h"
+#include "tick/exits.h"
+#include "tick/leaves.h"
 #include "tick/listeners.h"
 #include "tick/ranks.h"
+
+// Its memory has the number of the child that it has come to. Returns the context for its children.
+static brm_context emit_resumption(brm_emitter *e, const brm_plan_node *node, brm_context at)
+{
+    brm_operand memory = brm_in_record(e->plan->memory + node->memory);
+    brm_context inner = brm_leading(at, brm_new_label(e), brm_new_label(e));
+    JUMP_IF(e, brm_label_of(e, node->children[0], BRM_ENTRY), WITHIN, memory, brm_number(0),
+            brm_number(1));
+    EMIT(e, COUNT_EFFECT);
+    EMIT(e, COPY_WORD, BRM_THREAD_FIELD(vm.choice), memory);
+    EMIT(e, SWITCH, brm_number(node->child_count));
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        brm_goto(e, brm_label_of(e, node->children[i], BRM_ENTRY));
+    }
+    for (uint32_t succeeded = 0; succeeded <= 1; succeeded++) {
+        brm_here(e, succeeded ? inner.yes : inner.no);
+        EMIT(e, SET_WORD, memory, brm_number(0));
+        brm_goto(e, succeeded ? at.yes : at.no);
+    }
+    return inner;
+}
 
 void brm_emit_series(brm_emitter *e, brm_node id, brm_context at)
 {
     const brm_plan_node *node = brm_node_at(e, id);
     bool is_sequence = node->kind == BRM_CLAUSE_SEQUENCE;
+    at = node->clause->resumes ? emit_resumption(e, node, at) : at;
     for (uint32_t i = 0; i < node->child_count; i++) {
         brm_node child = node->children[i];
         brm_node following = brm_node_at(e, child)->end;
@@ -22,11 +46,29 @@ void brm_emit_series(brm_emitter *e, brm_node id, brm_context at)
             brm_goto(e, at.no);
         }
         brm_here(e, next);
+        if (following != node->end && node->clause->resumes) {
+            EMIT(e, SET_WORD, brm_in_record(e->plan->memory + node->memory), brm_number(i + 1));
+        }
         if (following == node->end) {
             brm_goto(e, is_sequence ? at.yes : at.no);
         } else if (node->clause->paced) {
             brm_emit_pause(e, brm_before(following), at);
         }
+    }
+}
+
+void brm_emit_slot(brm_emitter *e, brm_node id, brm_context at)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_operand name = brm_emit_judged(e, node->value, at.registers);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        JUMP_IF(e, brm_label_of(e, node->children[i], BRM_ENTRY), EQUAL_STRINGS, name,
+                brm_constant(&e->as, node->constants[i]));
+    }
+    EMIT(e, HELPER, name, .helper = brm_report_unfilled);
+    brm_goto(e, at.no);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        brm_emit_node(e, node->children[i], at);
     }
 }
 
@@ -62,7 +104,7 @@ static void emit_are_weights_known(brm_emitter *e, const brm_plan_node *node, br
         const brm_plan_node *child = brm_node_at(e, node->children[i]);
         const brm_expr *weight = child->kind == BRM_CLAUSE_WEIGHT ? child->value : NULL;
         reads |= brm_expr_reads(weight);
-        may_differ |= brm_expr_polls(weight);
+        may_differ |= brm_expr_may(weight, BRM_POLLS | BRM_MAY_ERR);
     }
     if (may_differ) {
         return;
@@ -156,10 +198,48 @@ static void emit_strand_ended(brm_emitter *e, brm_node child, bool succeeded, br
     brm_emit_reason(e, BRM_STOP_PARALLEL, child);
 }
 
+// Goes to the first of `decided`, or for a success the next, as the parallel has been waiting to.
+static void emit_awaited_result(brm_emitter *e, const brm_plan_node *node, brm_label decided)
+{
+    brm_emit_reason(e, BRM_STOP_PARALLEL, e->as.node);
+    JUMP_IF(e, decided + 1, WITHIN, brm_in_record(node->exit), brm_number(BRM_SUCCESS),
+            brm_number(1));
+    brm_goto(e, decided);
+}
+
+static void emit_strand(brm_emitter *e, brm_node child, brm_label decided, brm_context at)
+{
+    brm_node id = e->as.node;
+    brm_context strand = brm_leading(at, brm_new_label(e), brm_new_label(e));
+    brm_label next = strand.wake = strand.yield = brm_new_label(e);
+    strand.exited = brm_may_await_exit(brm_node_at(e, id)) ? brm_new_label(e) : 0;
+    if (child > id + 1) {
+        brm_emit_halt_check(e, brm_at(id), at);
+    }
+    brm_emit_strand(e, child, next);
+    brm_emit_node(e, child, strand);
+    for (uint32_t succeeded = 0; succeeded <= 1; succeeded++) {
+        brm_here(e, succeeded ? strand.yes : strand.no);
+        emit_strand_ended(e, child, succeeded, next, at);
+        brm_goto(e, decided + succeeded);
+    }
+    if (strand.exited != 0) {
+        brm_operand pc = brm_in_record(brm_node_at(e, child)->strand);
+        brm_here(e, strand.exited);
+        EMIT(e, STOP, pc, brm_constant(&e->as, brm_int((int32_t)id)));
+        EMIT(e, SET_WORD, pc, brm_number(BRM_PC_DONE));
+        brm_emit_halt_check(e, brm_at(id), at);
+    }
+    brm_here(e, next);
+}
+
 void brm_emit_parallel(brm_emitter *e, brm_node id, brm_context at)
 {
     const brm_plan_node *node = brm_node_at(e, id);
+    brm_exit exit = brm_begin_exit(e, &(brm_context){0});
     brm_label decided = brm_new_labels(&e->as, 2);
+    brm_label ends = brm_new_labels(&e->as, 2);
+    brm_label rests = brm_new_label(e);
     brm_emit_save_branch(e, at);
     if (brm_has_listeners(e->plan, id)) {
         EMIT(e, HELPER, .helper = brm_note_parallel_entered);
@@ -172,26 +252,34 @@ void brm_emit_parallel(brm_emitter *e, brm_node id, brm_context at)
     }
 
     brm_begin_place(e, at);
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        brm_node child = node->children[i];
-        brm_context strand = brm_leading(at, brm_new_label(e), brm_new_label(e));
-        brm_label next = strand.wake = strand.yield = brm_new_label(e);
-        if (i > 0) {
-            brm_emit_halt_check(e, brm_at(id), at);
-        }
-        brm_emit_strand(e, child, next);
-        brm_emit_node(e, child, strand);
-        for (uint32_t succeeded = 0; succeeded <= 1; succeeded++) {
-            brm_here(e, succeeded ? strand.yes : strand.no);
-            emit_strand_ended(e, child, succeeded, next, at);
-            brm_goto(e, decided + succeeded);
-        }
-        brm_here(e, next);
+    if (exit.waits != 0) {
+        brm_emit_exit_guard(e, exit, at);
+        brm_here(e, exit.inward);
     }
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        emit_strand(e, node->children[i], decided, at);
+    }
+    if (exit.waits != 0) {
+        JUMP_UNLESS(e, rests, HELPER_AGREES, .test = brm_has_exited);
+        if (at.exited != 0) {
+            JUMP_IF(e, at.exited, WITHIN, brm_in_record(node->exit), brm_number(0), brm_number(1));
+        }
+        brm_goto(e, exit.exited);
+        brm_here(e, exit.goes_on);
+        JUMP_IF(e, exit.inward, HELPER_AGREES, .test = brm_awaits_exit);
+        brm_here(e, exit.exited);
+        emit_awaited_result(e, node, ends);
+        brm_here(e, exit.waits); // some strands have had this step's turn
+        brm_emit_halt_check(e, brm_at(id), at);
+        brm_emit_pause(e, brm_at(id), at);
+    }
+    brm_here(e, rests);
     brm_emit_rest(e, brm_at(id), at);
 
     for (uint32_t succeeded = 0; succeeded <= 1; succeeded++) {
         brm_here(e, decided + succeeded);
+        brm_emit_await_exit(e, exit, succeeded ? BRM_SUCCESS : BRM_FAILURE);
+        brm_here(e, ends + succeeded);
         EMIT_TO(e, brm_label_of(e, id, BRM_LEAVE), CALL);
         brm_emit_halt_check(e, brm_before(id), at);
         brm_goto(e, succeeded ? at.yes : at.no);

@@ -2,14 +2,21 @@
 #include "emit/emit.h"
 
 #include "tick/claim.h"
+#include "tick/exits.h"
 #include "tick/listeners.h"
 #include "tick/notices.h"
 
-// From a guard: stops the child, and goes on.
-static void emit_interrupt(brm_emitter *e, brm_node id, brm_stop_reason reason, brm_context at)
+// From a guard: stops the child, and goes on once that is done.
+static void emit_interrupt(brm_emitter *e, brm_exit exit, brm_stop_reason reason, brm_context at)
 {
+    brm_node id = e->as.node;
+    brm_label stopped = brm_new_label(e);
+    brm_emit_await_exit(e, exit, BRM_RUNNING);
     brm_emit_stop(e, brm_strand(e), id, reason, id);
     brm_emit_halt_check(e, brm_before(id + 1), at);
+    brm_goto(e, stopped);
+    brm_emit_exit_end(e, exit, reason, stopped, at);
+    brm_here(e, stopped);
 }
 
 void brm_emit_if(brm_emitter *e, brm_node id, brm_context at)
@@ -50,10 +57,12 @@ void brm_emit_while(brm_emitter *e, brm_node id, brm_context at)
         EMIT(e, MARK_DIRTY, bit);
     }
     brm_context inner = brm_guarded(e, at);
+    brm_exit exit = brm_begin_exit(e, &inner);
     brm_add_beat_wake(e, &inner, node->clean_bit, node->clause->period);
     brm_emit_node(e, id + 1, inner);
 
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    brm_emit_exit_guard(e, exit, at);
     brm_operand effects = brm_in_register(brm_take_registers(e, &at, 1));
     if (can_be_clean) {
         JUMP_IF(e, inward, IS_CLEAN, bit);
@@ -70,7 +79,7 @@ void brm_emit_while(brm_emitter *e, brm_node id, brm_context at)
     brm_emit_inward(e, id + 1, node->end, at);
 
     brm_here(e, broken);
-    emit_interrupt(e, id, BRM_STOP_GUARD, at);
+    emit_interrupt(e, exit, BRM_STOP_GUARD, at);
     brm_goto(e, shut);
 }
 
@@ -81,18 +90,33 @@ void brm_emit_on(brm_emitter *e, brm_node id, brm_context at)
     brm_context inner = brm_leading(brm_guarded(e, at), at.yes, brm_new_label(e));
     brm_operand takers = brm_in_register(brm_take_registers(e, &inner, 1));
     brm_label inward = brm_new_label(e);
-    JUMP_UNLESS(e, at.no, HAS_BITS, count, brm_number(UINT16_MAX));
-    JUMP_UNLESS(e, at.no, HELPER_AGREES, takers, .test = brm_takes_on_entry);
+    brm_label none = at.withdraws != 0 ? brm_new_label(e) : at.no;
+    brm_exit exit = brm_begin_exit(e, &inner);
+    JUMP_UNLESS(e, none, HAS_BITS, count, brm_number(UINT16_MAX));
+    JUMP_UNLESS(e, none, HELPER_AGREES, takers, .test = brm_takes_on_entry);
     brm_emit_node(e, id + 1, inner);
+    if (at.withdraws != 0) {
+        brm_here(e, none);
+        JUMP_IF(e, brm_label_of(e, id + 1, BRM_ENTRY), HELPER_AGREES, takers,
+                .test = brm_takes_owed_post);
+        brm_goto(e, at.no);
+    }
     brm_here(e, inner.no);
     EMIT(e, HELPER, takers, .helper = brm_give_post_back);
     brm_goto(e, at.no);
 
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    if (exit.waits != 0) {
+        EMIT(e, HELPER, takers, .helper = brm_note_takers);
+    }
+    brm_emit_exit_guard(e, exit, at);
     JUMP_UNLESS(e, inward, HAS_BITS, count, brm_number(UINT16_MAX));
     JUMP_UNLESS(e, inward, HELPER_AGREES, takers, .test = brm_takes_while_running);
-    if (!node->clause->ignores_again) {
-        emit_interrupt(e, id, BRM_STOP_EVENT, at);
+    if (node->clause->ignores_again) {
+        brm_goto(e, inward);
+    }
+    if (!node->clause->ignores_again || exit.waits != 0) {
+        emit_interrupt(e, exit, BRM_STOP_EVENT, at);
         brm_emit_leave(e, id + 1);
         brm_goto(e, brm_label_of(e, id + 1, BRM_ENTRY));
     }
@@ -110,10 +134,12 @@ void brm_emit_timeout(brm_emitter *e, brm_node id, brm_context at)
     brm_operand time = brm_emit_duration(e, at.registers);
     EMIT(e, SET_DEADLINE, deadline, time);
     brm_context inner = brm_guarded(e, at);
+    brm_exit exit = brm_begin_exit(e, &inner);
     brm_add_timer_wake(e, &inner, node->state);
     brm_emit_node(e, id + 1, inner);
 
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    brm_emit_exit_guard(e, exit, at);
     JUMP_IF(e, due, IS_DUE, deadline);
     brm_here(e, inward);
     brm_emit_inward(e, id + 1, node->end, at);
@@ -121,7 +147,7 @@ void brm_emit_timeout(brm_emitter *e, brm_node id, brm_context at)
     if (brm_has_listeners(e->plan, id)) {
         JUMP_IF(e, inward, IS_TRUE, BRM_THREAD_FIELD(is_further_pass));
     }
-    emit_interrupt(e, id, BRM_STOP_TIMEOUT, at);
+    emit_interrupt(e, exit, BRM_STOP_TIMEOUT, at);
     brm_goto(e, at.no);
 }
 
@@ -172,6 +198,7 @@ void brm_emit_claim(brm_emitter *e, brm_node id, brm_context at)
     brm_context inner = brm_leading(brm_guarded(e, at), brm_new_label(e), brm_new_label(e));
     brm_label answers = brm_new_labels(&e->as, BRM_CLAIM_STARVED + 1);
     brm_label lost = brm_new_label(e);
+    brm_exit exit = brm_begin_exit(e, &inner);
     brm_emit_value(e, node->value, at.registers);
     EMIT(e, HELPER, brm_in_register(at.registers), brm_number(at.registers + 1),
          brm_number(at.ranks), .helper = brm_ask_claim);
@@ -190,10 +217,14 @@ void brm_emit_claim(brm_emitter *e, brm_node id, brm_context at)
     brm_goto(e, at.no);
 
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    brm_emit_exit_guard(e, exit, at);
     JUMP_UNLESS(e, lost, IS_TRUE, brm_in_record(node->state));
     brm_emit_inward(e, id + 1, node->end, at);
     brm_here(e, lost);
-    emit_interrupt(e, id, BRM_STOP_GUARD, at);
+    emit_interrupt(e, exit, BRM_STOP_GUARD, at);
+    if (exit.waits != 0) { // it may have been given a place while it waited
+        EMIT(e, HELPER, .helper = brm_do_release);
+    }
     brm_here(e, answers + BRM_CLAIM_REFUSED);
     brm_goto(e, at.no);
 }

@@ -22,6 +22,27 @@ uint32_t brm_take_ranks(brm_emitter *e, brm_context *at, uint32_t count)
     return at->ranks - count;
 }
 
+uint32_t brm_take_scratch(brm_emitter *e, const brm_aggregate *type)
+{
+    e->as.arena->failed |= e->scratch > 4 * BRM_MAX_RECORD_BYTES;
+    e->scratch += type->size;
+    e->scratch_size = e->scratch > e->scratch_size ? e->scratch : e->scratch_size;
+    return e->scratch - type->size;
+}
+
+void brm_emit_locals(brm_emitter *e, brm_context at)
+{
+    const brm_plan_node *node = brm_node_at(e, e->as.node);
+    if (node->local_count > 0) {
+        brm_emit_save_branch(e, at);
+    }
+    for (uint32_t i = 0; i < node->local_count; i++) {
+        const brm_local *local = &node->locals[i];
+        brm_emit_store(e, local->place.offset, brm_emit_operand(e, &local->value, at.registers),
+                       &local->value);
+    }
+}
+
 void brm_emit_switch(brm_emitter *e, brm_label first, uint32_t count)
 {
     EMIT(e, SWITCH, brm_number(count));
@@ -78,6 +99,14 @@ static brm_emit_fn *const meanings[BRM_CLAUSE_PAIR + 1] = {
     [BRM_CLAUSE_TIMEOUT] = brm_emit_timeout,
     [BRM_CLAUSE_COOLDOWN] = brm_emit_cooldown,
     [BRM_CLAUSE_CLAIM] = brm_emit_claim,
+    [BRM_CLAUSE_CLAIM_ENTITY] = brm_emit_claim,
+    [BRM_CLAUSE_FOR_EACH] = brm_emit_for_each,
+    [BRM_CLAUSE_BEST] = brm_emit_best,
+    [BRM_CLAUSE_TRY] = brm_emit_try,
+    [BRM_CLAUSE_FINALLY] = brm_emit_finally,
+    [BRM_CLAUSE_COMMIT] = brm_emit_commit,
+    [BRM_CLAUSE_SLOT] = brm_emit_slot,
+    [BRM_CLAUSE_SET] = brm_emit_set,
     [BRM_CLAUSE_GRAPH] = brm_emit_graph,
     [BRM_CLAUSE_GOTO] = brm_emit_goto,
     [BRM_CLAUSE_FINISH] = brm_emit_finish,
@@ -90,10 +119,6 @@ static void emit_simple(brm_emitter *e, brm_node id, brm_context at)
     switch (node->kind) {
     case BRM_CLAUSE_CHECK:
         brm_emit_test(e, node->value, at.registers, at.no, false);
-        brm_goto(e, at.yes);
-        break;
-    case BRM_CLAUSE_SET:
-        brm_emit_set(e, node->places, node->value, node->clause->adds, at.registers);
         brm_goto(e, at.yes);
         break;
     case BRM_CLAUSE_POST:
@@ -149,6 +174,7 @@ static void emit_meaning(brm_emitter *e, brm_node id, brm_context at)
     const brm_plan_node *node = brm_node_at(e, id);
     brm_context inner = e->is_watched ? brm_leading(at, brm_new_label(e), brm_new_label(e)) : at;
     e->as.node = id;
+    e->scratch = e->scratch_floor;
     if (!begins_pass(e, node)) {
         brm_here(e, brm_label_of(e, id, BRM_BEFORE));
     }
@@ -160,6 +186,9 @@ static void emit_meaning(brm_emitter *e, brm_node id, brm_context at)
     if (e->is_watched && brm_can_be_forced(node)) {
         JUMP_IF(e, inner.yes, HELPER_AGREES, brm_number(BRM_SUCCESS), .test = brm_is_forced);
         JUMP_IF(e, inner.no, HELPER_AGREES, brm_number(BRM_FAILURE), .test = brm_is_forced);
+    }
+    if (node->kind != BRM_CLAUSE_ROOT) { // which does so for each pass
+        brm_emit_locals(e, at);
     }
     (meanings[node->kind] != NULL ? meanings[node->kind] : emit_simple)(e, id, inner);
     for (brm_status result = BRM_SUCCESS; e->is_watched && result <= BRM_FAILURE; result++) {
@@ -188,14 +217,14 @@ static bool keeps_values(const brm_plan_node *node)
 {
     switch (node->kind) {
     case BRM_CLAUSE_TASK:
-    case BRM_CLAUSE_CALL:
     case BRM_CLAUSE_REQUEST:
     case BRM_CLAUSE_WAIT:
     case BRM_CLAUSE_COMPOSITE:
     case BRM_CLAUSE_DECORATOR:
     case BRM_CLAUSE_CLAIM:
+    case BRM_CLAUSE_CLAIM_ENTITY:
+    case BRM_CLAUSE_FINALLY:
     case BRM_CLAUSE_HANDLE_TIMER:
-    case BRM_CLAUSE_ROOT:
         return true;
     default:
         return node->kind >= BRM_CLAUSE_LOOP && node->kind <= BRM_CLAUSE_TIMEOUT;
@@ -206,8 +235,12 @@ static void emit_routines(brm_emitter *e)
 {
     for (brm_node id = 0; id < e->plan->node_count; id++) {
         const brm_plan_node *node = brm_node_at(e, id);
+        e->as.node = id;
+        e->scratch = e->scratch_floor;
+        for (uint32_t i = 0; i < node->local_count; i++) {
+            brm_emit_routine(e, &node->locals[i].value);
+        }
         if (keeps_values(node)) {
-            e->as.node = id;
             for (uint32_t i = 0; i < node->arg_count; i++) {
                 brm_emit_routine(e, &node->args[i]);
             }
@@ -237,8 +270,10 @@ static void emit_tree(brm_emitter *e)
     JUMP_UNLESS(e, e->end, AWAIT, brm_in_record(e->plan->layout->size)); // its first step
     brm_emit_node(e, 0, top);
     emit_waiting_nodes(e);
+    brm_emit_stopwatch_routine(e);
+    e->scratch = e->scratch_floor = e->scratch_size; // a rival may be holding any so far
     brm_emit_stop_routines(e);
-    emit_waiting_nodes(e); // the `exit` blocks
+    emit_waiting_nodes(e); // the `exit` blocks, and the steps of each `finally`
     emit_routines(e);
 }
 
@@ -269,6 +304,7 @@ bool brm_plan_emit(brm_plan *plan, bool watched)
     if (!watched) { // the other needs no more
         plan->max_registers = e.register_count;
         plan->max_ranks = e.rank_count;
+        plan->max_scratch = e.scratch_size;
         brm_find_compiled(plan);
     }
     return true;

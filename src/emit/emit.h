@@ -30,9 +30,12 @@ typedef struct brm_emitter {
     brm_plan *plan;
     brm_code code;
     bool is_watched;
+    bool is_quiet; // a watcher is not told what is read
     brm_label first_label;
     brm_label end, returns, preempt, abandon, go_to_place; // shared routines
     uint32_t register_count, rank_count;
+    // Scratch space: what the node has taken so far, where each node's begins, and the most.
+    uint32_t scratch, scratch_floor, scratch_size;
     brm_cursor aside;         // after all the rest, out of the way
     brm_buffer waiting;       // the nodes for whose code a gap has been left
     struct brm_way *ways;     // working space of brm_emit_inward()
@@ -42,13 +45,15 @@ typedef struct brm_emitter {
 // What surrounds a node.
 typedef struct brm_context {
     brm_label yes, no;
-    brm_label wake;            // goes outward through the guards' wakes, and then to `yield`
-    brm_label yield;           // where the visit goes on when the strand has come to rest
-    brm_label outermost;       // the guard at which a visit begins, if there is one
-    brm_time beat;             // a guard is sure to wake it on the beats of this period, if above 0
-    bool stays_awake;          // a guard is sure to keep it awake
-    bool may_challenge;        // an incumbent may be waiting for its turn
-    bool is_in_block;          // of a handler, where nothing rests, and a halt cuts nothing short
+    brm_label wake;      // goes outward through the guards' wakes, and then to `yield`
+    brm_label yield;     // where the visit goes on when the strand has come to rest
+    brm_label outermost; // the guard at which a visit begins, if there is one
+    brm_label exited;    // where to go after a slow exit that a node above may be waiting for; or 0
+    brm_label withdraws; // where a rival goes if the incumbent has a slow exit; or 0
+    brm_time beat;       // a guard is sure to wake it on the beats of this period, if above 0
+    bool stays_awake;    // a guard is sure to keep it awake
+    bool may_challenge;  // an incumbent may be waiting for its turn
+    bool is_in_block;    // of a handler, where nothing rests, and a halt cuts nothing short
     uint32_t registers, ranks; // how many are in use
 } brm_context;
 
@@ -65,6 +70,11 @@ typedef struct brm_context {
 static inline const brm_plan_node *brm_node_at(const brm_emitter *e, brm_node id)
 {
     return &e->plan->nodes[id];
+}
+
+static inline bool brm_tells_reads(const brm_emitter *e)
+{
+    return e->is_watched && !e->is_quiet;
 }
 
 static inline brm_label brm_label_of(const brm_emitter *e, brm_node id, brm_part_of_node part)
@@ -127,6 +137,12 @@ typedef void brm_emit_fn(brm_emitter *e, brm_node id, brm_context at);
 uint32_t brm_take_registers(brm_emitter *e, brm_context *at, uint32_t count);
 uint32_t brm_take_ranks(brm_emitter *e, brm_context *at, uint32_t count);
 
+// Returns the offset of room for a list or struct, which lasts until another node needs any.
+uint32_t brm_take_scratch(brm_emitter *e, const brm_aggregate *type);
+
+// Sets the node's parameters and locals.
+void brm_emit_locals(brm_emitter *e, brm_context at);
+
 // Has the next instructions go out of the way. Returns the cursor to put back after them.
 brm_cursor brm_go_aside(brm_emitter *e);
 
@@ -152,11 +168,23 @@ brm_operand brm_emit_duration(brm_emitter *e, uint32_t reg);
 brm_operand brm_emit_args(brm_emitter *e, const brm_expr *args, uint32_t count, bool are_constant,
                           uint32_t reg);
 void brm_emit_copy(brm_emitter *e, brm_operand to, brm_operand from, uint8_t type);
-void brm_emit_set(brm_emitter *e, const brm_place *place, const brm_expr *value, bool adds,
-                  uint32_t reg);
+// Into the record, with the bytes of a list or struct.
+void brm_emit_store(brm_emitter *e, uint32_t offset, brm_operand from, const brm_expr *expr);
+void brm_emit_operation(brm_emitter *e, brm_operation how, uint8_t type, brm_operand left,
+                        brm_operand right, uint32_t reg);
+// Whether it can be read from the record, and where.
+bool brm_find_stored(const brm_emitter *e, const brm_expr *expr, uint32_t *offset);
 // For brm_evaluate().
 void brm_emit_routine(brm_emitter *e, const brm_expr *expr);
 brm_call_site *brm_new_site(brm_emitter *e, const brm_binding *binding, const brm_value *constants);
+
+// aggregates.c
+void brm_emit_aggregate(brm_emitter *e, const brm_expr *expr, uint32_t reg);
+brm_emit_fn brm_emit_set;
+
+// stopwatches.c
+void brm_emit_stopwatch(brm_emitter *e, const brm_expr *expr, uint32_t reg);
+void brm_emit_stopwatch_routine(brm_emitter *e);
 
 // places.c
 
@@ -171,8 +199,8 @@ void brm_emit_inward(brm_emitter *e, brm_node first, brm_node end, brm_context a
 void brm_emit_state_search(brm_emitter *e, brm_label otherwise);
 // Goes on in one of a parallel's strands, or to `done` if it has ended.
 void brm_emit_strand(brm_emitter *e, brm_node child, brm_label done);
-// Stop comes before start.
-void brm_emit_commit(brm_emitter *e, brm_context at);
+// Stop comes before start. `pc` is how far the strand has come.
+void brm_emit_preemption(brm_emitter *e, brm_pc pc, brm_context at);
 // Before the node writes to its own state.
 void brm_emit_save_branch(brm_emitter *e, brm_context at);
 // After a call that may have halted the agent, which is then left at `pc`.
@@ -200,12 +228,40 @@ void brm_emit_reason(brm_emitter *e, brm_stop_reason reason, brm_node by);
 void brm_emit_forget(brm_emitter *e, brm_node first, brm_node end);
 void brm_emit_stop_routines(brm_emitter *e);
 
+// exits.c
+
+// The labels of a node that may have to wait for a slow exit. All are 0 for any other.
+typedef struct brm_exit {
+    brm_label goes_on, waits, inward, exited;
+} brm_exit;
+
+// `inner` is the context of the node's children.
+brm_exit brm_begin_exit(brm_emitter *e, brm_context *inner);
+// Begins its guard.
+void brm_emit_exit_guard(brm_emitter *e, brm_exit exit, brm_context at);
+// Before it stops its child: goes on only if that can be done at once. `then` is as tick/exits.h
+// has it.
+void brm_emit_await_exit(brm_emitter *e, brm_exit exit, brm_status then);
+// What comes after the wait, which ends at `afresh`, `at.yes` or `at.no`.
+void brm_emit_exit_end(brm_emitter *e, brm_exit exit, brm_stop_reason reason, brm_label afresh,
+                       brm_context at);
+// Goes to `inward` if the guard is between a node that is waiting and its `try`.
+void brm_emit_pass_through(brm_emitter *e, brm_label inward, brm_context at);
+// Goes to `target` if a `commit` holds the node's evaluation off.
+void brm_emit_is_held_off(brm_emitter *e, brm_label target);
+// Whether the end of a `commit` is to give rivals a turn.
+bool brm_yields_to_rivals(const brm_emitter *e, brm_node commit);
+brm_emit_fn brm_emit_commit, brm_emit_try, brm_emit_finally;
+
+// items.c
+brm_emit_fn brm_emit_for_each, brm_emit_best;
+void brm_emit_best_score(brm_emitter *e, uint32_t reg);
 // leaves.c
 brm_emit_fn brm_emit_task, brm_emit_action, brm_emit_control, brm_emit_request;
 // waits.c
 brm_emit_fn brm_emit_wait, brm_emit_wait_until, brm_emit_wait_for, brm_emit_idle;
 // composites.c
-brm_emit_fn brm_emit_series, brm_emit_ordered, brm_emit_parallel;
+brm_emit_fn brm_emit_series, brm_emit_ordered, brm_emit_parallel, brm_emit_slot;
 // choices.c
 brm_emit_fn brm_emit_priority, brm_emit_utility;
 // Puts the score of a child in that register, and may use those after it.

@@ -2,8 +2,10 @@
 // and `not` are jumps.
 #include "emit/emit.h"
 
+#include "tick/aggregates.h"
 #include "tick/expr.h"
 #include "tick/notices.h"
+#include "tick/reserve.h"
 
 static brm_operand use_register(brm_emitter *e, uint32_t reg)
 {
@@ -11,21 +13,62 @@ static brm_operand use_register(brm_emitter *e, uint32_t reg)
     return brm_in_register(reg);
 }
 
-static bool has_address(const brm_emitter *e, const brm_expr *expr)
+bool brm_find_stored(const brm_emitter *e, const brm_expr *expr, uint32_t *offset)
 {
-    return expr->kind == BRM_TERM_CONSTANT ||
-           (expr->kind == BRM_TERM_VARIABLE && !expr->place.is_shared && !e->is_watched);
+    if (expr->kind == BRM_TERM_VARIABLE) {
+        *offset = expr->place.offset;
+        return !expr->place.is_shared && !brm_tells_reads(e);
+    }
+    bool is_part = expr->kind == BRM_TERM_FIELD ||
+                   (expr->kind == BRM_TERM_OPERATOR &&
+                    (expr->op == BRM_OP_COUNT || (expr->op >= BRM_OP_X && expr->op <= BRM_OP_Z)));
+    if (!is_part || !brm_find_stored(e, expr->operands, offset)) {
+        return false;
+    }
+    *offset += brm_offset_in_whole(expr);
+    return true;
 }
+
+// Whether it takes no instruction.
+static bool has_address(brm_emitter *e, const brm_expr *expr, brm_operand *address)
+{
+    *address = brm_in_record(0);
+    if (expr->kind == BRM_TERM_CONSTANT || expr->kind == BRM_TERM_BOUND) {
+        *address = expr->kind == BRM_TERM_BOUND ? brm_in_register(*expr->reg)
+                                                : brm_constant(&e->as, expr->constant);
+        return true;
+    }
+    return expr->aggregate == NULL && brm_find_stored(e, expr, &address->offset);
+}
+
+static void emit_work(brm_emitter *e, const brm_expr *expr, uint32_t reg);
 
 brm_operand brm_emit_operand(brm_emitter *e, const brm_expr *expr, uint32_t reg)
 {
     brm_operand result = use_register(e, reg); // which a watched agent's code would
-    if (!has_address(e, expr)) {
-        brm_emit_value(e, expr, reg);
-        return result;
+    brm_operand address;
+    if (has_address(e, expr, &address)) {
+        return address;
     }
-    return expr->kind == BRM_TERM_CONSTANT ? brm_constant(&e->as, expr->constant)
-                                           : brm_in_record(expr->place.offset);
+    emit_work(e, expr, reg);
+    return result;
+}
+
+void brm_emit_value(brm_emitter *e, const brm_expr *expr, uint32_t reg)
+{
+    brm_emit_copy(e, brm_in_register(reg), brm_emit_operand(e, expr, reg), expr->type);
+}
+
+void brm_emit_store(brm_emitter *e, uint32_t offset, brm_operand from, const brm_expr *expr)
+{
+    if (expr->type == BRM_LIST && expr->kind == BRM_TERM_CONSTANT &&
+        brm_count_items(expr->constant) == 0) {
+        EMIT(e, SET_WORD, brm_in_record(offset), brm_number(0));
+    } else if (expr->aggregate != NULL) {
+        EMIT(e, HELPER, brm_in_record(offset), from, .helper = brm_do_store);
+    } else {
+        brm_emit_copy(e, brm_in_record(offset), from, expr->type);
+    }
 }
 
 void brm_emit_copy(brm_emitter *e, brm_operand to, brm_operand from, uint8_t type)
@@ -59,13 +102,22 @@ static pair emit_operands(brm_emitter *e, const brm_expr *expr, uint32_t reg)
     return (pair){left, brm_emit_operand(e, &operands[1], reg + 1)};
 }
 
+// Puts whole values in the registers from `reg` on.
+static void emit_each(brm_emitter *e, const brm_expr *exprs, uint32_t count, uint32_t reg)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        brm_operand value = brm_emit_operand(e, &exprs[i], reg + i);
+        EMIT(e, PASS, brm_in_register(reg + i), value, brm_number(exprs[i].type));
+    }
+}
+
 brm_operand brm_emit_args(brm_emitter *e, const brm_expr *args, uint32_t count, bool are_constant,
                           uint32_t reg)
 {
-    for (uint32_t i = 0; !are_constant && i < count; i++) {
-        brm_operand value = brm_emit_operand(e, &args[i], reg + i);
-        EMIT(e, PASS, brm_in_register(reg + i), value, brm_number(args[i].type));
+    if (count == 1 && args->kind == BRM_TERM_BOUND) { // its register has its type too
+        return brm_number(*args->reg + 1);
     }
+    emit_each(e, args, are_constant ? 0 : count, reg);
     return brm_number(are_constant ? 0 : reg + 1);
 }
 
@@ -94,6 +146,7 @@ static brm_instruction prepare_call(brm_emitter *e, const brm_expr *expr, uint32
         site->query = callee->binding->query;
     }
     site->admit = brm_take_answer;
+    site->block = expr->aggregate != NULL ? brm_take_scratch(e, expr->aggregate) : 0;
     site->symbol = callee->symbol;
     return (brm_instruction){
         .code = BRM_VM_QUERY, args, use_register(e, reg), brm_number(expr->type), .site = site};
@@ -106,7 +159,7 @@ static bool is_condition(const brm_expr *expr)
 
 // The instruction for an operator on two values of one type; BRM_VM_END where it has none. EQUAL
 // and LESS stand for all the comparisons.
-static const uint8_t typed_operators[BRM_ENUM + 1][BRM_OP_VEC3 + 1] = {
+static const uint8_t typed_operators[BRM_STRUCT + 1][BRM_OP_VEC3 + 1] = {
     [BRM_BOOL] = {[BRM_OP_EQUAL] = BRM_VM_EQUAL_BYTES},
     [BRM_INT] = {[BRM_OP_ADD] = BRM_VM_ADD_INTS,
                  [BRM_OP_SUBTRACT] = BRM_VM_SUBTRACT_INTS,
@@ -149,7 +202,7 @@ static bool is_made_of_jumps(const brm_emitter *e, const brm_expr *expr)
     return expr->kind == BRM_TERM_AND || expr->kind == BRM_TERM_OR ||
            expr->kind == BRM_TERM_CHANCE || is_typed_comparison(expr) ||
            (expr->kind == BRM_TERM_OPERATOR && expr->op == BRM_OP_NOT) ||
-           (is_condition(expr) && !e->is_watched);
+           (is_condition(expr) && !brm_tells_reads(e));
 }
 
 // No float is NaN, so each of the six is `==` or `<`, with its operands or its ways out swapped.
@@ -215,12 +268,24 @@ static void emit_read(brm_emitter *e, const brm_expr *expr, uint32_t reg)
         emit_truth(e, no, reg);
     } else if (expr->kind == BRM_TERM_CALL) {
         brm_add_instruction(&e->as, prepare_call(e, expr, reg), 0, true);
+    } else if (expr->kind == BRM_TERM_SELF) { // its answer never changes, so asking is no effect
+        brm_operand effects = use_register(e, reg + 1);
+        EMIT(e, NOTE_EFFECTS, effects);
+        brm_add_instruction(&e->as, prepare_call(e, expr, reg), 0, true);
+        EMIT(e, COPY_WORD, BRM_THREAD_FIELD(vm.effects), effects);
+    } else if (expr->kind == BRM_TERM_CLAIMED) {
+        brm_emit_value(e, expr->operands, reg);
+        EMIT(e, HELPER, result, .helper = brm_do_claimed);
     } else if (expr->place.is_shared) {
-        EMIT(e, HELPER, result, brm_number(expr->place.name_id), .helper = brm_do_read_shared);
+        EMIT(e, HELPER, result, brm_pointer_operand(&e->as, &expr->place),
+             .helper = brm_do_read_shared);
+    } else if (expr->aggregate != NULL) {
+        EMIT(e, HELPER, result, brm_in_record(expr->place.offset),
+             brm_pointer_operand(&e->as, expr), .helper = brm_do_view);
     } else {
         brm_emit_copy(e, result, brm_in_record(expr->place.offset), expr->type);
     }
-    if (e->is_watched) {
+    if (brm_tells_reads(e)) {
         EMIT(e, HELPER, result, brm_pointer_operand(&e->as, expr), .helper = brm_tell_read);
     }
 }
@@ -229,7 +294,7 @@ static void emit_read(brm_emitter *e, const brm_expr *expr, uint32_t reg)
 static void emit_hold(brm_emitter *e, const brm_expr *expr, uint32_t reg)
 {
     brm_label end = brm_new_label(e);
-    brm_operand memory = brm_in_record(e->plan->memory + expr->memory);
+    brm_operand memory = brm_in_record(e->plan->memory + expr->hold.memory);
     brm_emit_value(e, &expr->operands[0], reg);
     JUMP_IF(e, end, HELPER_AGREES, brm_in_register(reg), memory, brm_number(expr->type),
             .test = brm_is_held);
@@ -239,26 +304,26 @@ static void emit_hold(brm_emitter *e, const brm_expr *expr, uint32_t reg)
     brm_here(e, end);
 }
 
-static void emit_operation(brm_emitter *e, brm_operation how, uint8_t type, pair sides,
-                           uint32_t reg)
+void brm_emit_operation(brm_emitter *e, brm_operation how, uint8_t type, brm_operand left,
+                        brm_operand right, uint32_t reg)
 {
     brm_operand result = use_register(e, reg);
     brm_opcode code = (brm_opcode)typed_operators[how.left][how.op];
     if (code != BRM_VM_END) {
-        brm_instruction typed = {.code = code, result, sides.left, sides.right};
+        brm_instruction typed = {.code = code, result, left, right};
         brm_add_instruction(&e->as, typed, 0, true);
     } else if ((how.op == BRM_OP_NEGATE || how.op == BRM_OP_ABS) &&
                (type == BRM_INT || type == BRM_FLOAT)) {
         uint32_t negated = reg + (how.op == BRM_OP_ABS);
-        pair from_zero = {brm_constant(&e->as, brm_zero((brm_type)type)), sides.left};
-        emit_operation(e, (brm_operation){BRM_OP_SUBTRACT, type, type}, type, from_zero, negated);
+        brm_emit_operation(e, (brm_operation){BRM_OP_SUBTRACT, type, type}, type,
+                           brm_constant(&e->as, brm_zero((brm_type)type)), left, negated);
         if (how.op == BRM_OP_ABS) {
-            emit_operation(e, (brm_operation){BRM_OP_MAX, type, type}, type,
-                           (pair){sides.left, brm_in_register(negated)}, reg);
+            brm_emit_operation(e, (brm_operation){BRM_OP_MAX, type, type}, type, left,
+                               brm_in_register(negated), reg);
         }
     } else {
-        brm_emit_copy(e, result, sides.left, how.left);
-        EMIT(e, HELPER, result, sides.right, brm_number(brm_pack_operation(how, type)),
+        brm_emit_copy(e, result, left, how.left);
+        EMIT(e, HELPER, result, right, brm_number(brm_pack_operation(how, type)),
              .helper = brm_do_operator);
     }
 }
@@ -266,32 +331,83 @@ static void emit_operation(brm_emitter *e, brm_operation how, uint8_t type, pair
 static void emit_operator(brm_emitter *e, const brm_expr *expr, uint32_t reg)
 {
     const brm_expr *operands = expr->operands;
-    if (expr->op == BRM_OP_VEC3) {
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            brm_emit_value(e, &operands[axis], reg + axis);
-        }
-        EMIT(e, HELPER, brm_in_register(reg), .helper = brm_do_vector);
+    if (expr->op >= BRM_OP_VEC3) {
+        emit_each(e, operands, expr->operand_count, reg);
+        EMIT(e, HELPER, brm_in_register(reg), brm_number(expr->op), brm_number(expr->operand_count),
+             .helper = brm_do_apply);
         return;
     }
     brm_operation how = {expr->op, operands[0].type, operands[expr->operand_count - 1].type};
-    emit_operation(e, how, expr->type, emit_operands(e, expr, reg), reg);
+    pair sides = emit_operands(e, expr, reg);
+    brm_emit_operation(e, how, expr->type, sides.left, sides.right, reg);
 }
 
-void brm_emit_value(brm_emitter *e, const brm_expr *expr, uint32_t reg)
+static void emit_if(brm_emitter *e, const brm_expr *expr, uint32_t reg)
 {
-    brm_operand result = use_register(e, reg);
-    if (expr->kind == BRM_TERM_CONSTANT) {
-        brm_emit_copy(e, result, brm_constant(&e->as, expr->constant), expr->type);
-    } else if (expr->kind == BRM_TERM_VARIABLE || expr->kind == BRM_TERM_CALL) {
-        emit_read(e, expr, reg);
-    } else if (is_made_of_jumps(e, expr)) {
+    brm_label otherwise = brm_new_label(e);
+    brm_label end = brm_new_label(e);
+    emit_jumps(e, &expr->operands[0], reg, otherwise, false);
+    brm_emit_value(e, &expr->operands[1], reg);
+    brm_goto(e, end);
+    brm_here(e, otherwise);
+    brm_emit_value(e, &expr->operands[2], reg);
+    brm_here(e, end);
+}
+
+static void emit_let(brm_emitter *e, const brm_expr *expr, uint32_t reg)
+{
+    uint32_t count = expr->operand_count - 1;
+    emit_each(e, expr->operands, count, reg);
+    for (uint32_t i = 0; i < count; i++) {
+        expr->reg[i] = reg + i;
+    }
+    brm_emit_copy(e, brm_in_register(reg), brm_emit_operand(e, &expr->operands[count], reg + count),
+                  expr->type);
+}
+
+static void emit_draw(brm_emitter *e, const brm_expr *one, const brm_expr *other, uint32_t reg)
+{
+    brm_emit_value(e, one, reg);
+    brm_operand bound = brm_emit_operand(e, other, reg + 1);
+    EMIT(e, HELPER, brm_in_register(reg), bound, brm_number(one->type), .helper = brm_do_draw);
+}
+
+static void emit_work(brm_emitter *e, const brm_expr *expr, uint32_t reg)
+{
+    if (is_made_of_jumps(e, expr)) {
         brm_label no = brm_new_label(e);
         emit_jumps(e, expr, reg, no, false);
         emit_truth(e, no, reg);
-    } else if (expr->kind == BRM_TERM_HOLD) {
+        return;
+    }
+    switch (expr->kind) {
+    case BRM_TERM_VARIABLE:
+    case BRM_TERM_CALL:
+    case BRM_TERM_SELF:
+    case BRM_TERM_CLAIMED:
+        emit_read(e, expr, reg);
+        break;
+    case BRM_TERM_HOLD:
         emit_hold(e, expr, reg);
-    } else {
+        break;
+    case BRM_TERM_OPERATOR:
         emit_operator(e, expr, reg);
+        break;
+    case BRM_TERM_IF:
+        emit_if(e, expr, reg);
+        break;
+    case BRM_TERM_LET:
+        emit_let(e, expr, reg);
+        break;
+    case BRM_TERM_RANDOM:
+        emit_draw(e, &expr->operands[0], &expr->operands[1], reg);
+        EMIT(e, COUNT_EFFECT);
+        break;
+    case BRM_TERM_FOLLOW:
+        brm_emit_value(e, expr->operands, reg);
+        break;
+    default:
+        (brm_is_stopwatch(expr->kind) ? brm_emit_stopwatch : brm_emit_aggregate)(e, expr, reg);
     }
 }
 
@@ -311,7 +427,7 @@ brm_operand brm_emit_judged(brm_emitter *e, const brm_expr *expr, uint32_t reg)
 void brm_emit_test(brm_emitter *e, const brm_expr *expr, uint32_t reg, brm_label target,
                    bool jumps_if)
 {
-    if (e->is_watched) {
+    if (brm_tells_reads(e)) {
         brm_instruction test = {.code = BRM_VM_IS_TRUE, brm_emit_judged(e, expr, reg)};
         brm_add_instruction(&e->as, test, target, jumps_if);
     } else {
@@ -325,38 +441,22 @@ brm_operand brm_emit_duration(brm_emitter *e, uint32_t reg)
     if (node->second == NULL) {
         return brm_emit_judged(e, node->value, reg);
     }
-    brm_emit_value(e, node->value, reg);
-    brm_operand other = brm_emit_operand(e, node->second, reg + 1);
-    EMIT(e, HELPER, brm_in_register(reg), other, .helper = brm_do_draw);
+    emit_draw(e, node->value, node->second, reg);
     return tell(e, brm_in_register(reg), BRM_DURATION);
-}
-
-void brm_emit_set(brm_emitter *e, const brm_place *place, const brm_expr *value, bool adds,
-                  uint32_t reg)
-{
-    brm_operand from = brm_emit_operand(e, value, reg + adds);
-    if (place->is_shared || e->is_watched) {
-        EMIT(e, HELPER, brm_pointer_operand(&e->as, place), from, brm_number(adds),
-             .helper = brm_do_write);
-        return;
-    }
-    brm_operand variable = brm_in_record(place->offset);
-    if (adds) {
-        brm_operation how = {BRM_OP_ADD, place->type, place->type};
-        emit_operation(e, how, place->type, (pair){variable, from}, reg);
-        from = brm_in_register(reg);
-    }
-    EMIT(e, WRITE, variable, from, brm_number(place->type), .wake_bit = place->bit);
 }
 
 void brm_emit_routine(brm_emitter *e, const brm_expr *expr)
 {
-    if (expr != NULL && !has_address(e, expr)) {
+    uint32_t offset;
+    bool is_plain = expr == NULL || expr->kind == BRM_TERM_CONSTANT ||
+                    (expr->kind == BRM_TERM_VARIABLE && expr->aggregate == NULL &&
+                     brm_find_stored(e, expr, &offset));
+    if (!is_plain) {
         brm_label start = brm_new_label(e);
         brm_link_label(&e->as, &((brm_expr *)expr)->routines[e->is_watched],
                        start); // the plan's own
         brm_here(e, start);
-        brm_emit_args(e, expr, 1, false, 0);
+        emit_each(e, expr, 1, 0);
         EMIT(e, END);
     }
 }

@@ -99,6 +99,7 @@ static void reach_next(writer *w, const brm_op *op)
 static void mark_what_runs(writer *w)
 {
     reach_place(w, brm_before(0));
+    reach(w, w->plan->code.stopwatches, IS_ENTRY);
     for (brm_node id = 0; id < w->plan->node_count; id++) {
         reach_place(w, brm_at(id));
     }

@@ -139,11 +139,18 @@ static void emit_firing(brm_emitter *e, const brm_graph *graph, brm_node id)
 {
     const brm_plan_node *node = brm_node_at(e, id);
     bool has_target = !is_update(node) && node->clause->target != BRM_TARGET_NONE;
+    brm_label ignored = brm_new_label(e);
+    if (node->clause->ignores_again) {
+        brm_node target = brm_node_at(e, graph->id)->states[node->clause->target];
+        JUMP_IF(e, ignored, WITHIN, BRM_TURN(pc), brm_number(brm_at(target)),
+                brm_number(brm_at(brm_node_at(e, target)->end) - brm_at(target)));
+    }
     EMIT(e, COUNT_EFFECT);
     emit_block(e, id, graph->blocks);
     if (has_target) {
         emit_ask(e, id);
     }
+    brm_here(e, ignored);
     if (node->kind == BRM_CLAUSE_HANDLE_EVENT && node->event == NULL) {
         EMIT(e, HELPER, .helper = brm_await_transitions);
     }

@@ -1,15 +1,29 @@
 // The nodes that the game has written, and requests.
 #include "emit/emit.h"
 
+#include "tick/aggregates.h"
 #include "tick/control.h"
+#include "tick/expr.h"
 #include "tick/leaves.h"
 #include "tick/notices.h"
 #include "tick/request.h"
 #include "tick/stop.h"
 
+// A list or struct is copied if stopping an incumbent could change it first.
 static brm_operand emit_own_args(brm_emitter *e, const brm_plan_node *node, brm_context at)
 {
-    return brm_emit_args(e, node->args, node->arg_count, node->constants != NULL, at.registers);
+    brm_operand args =
+        brm_emit_args(e, node->args, node->arg_count, node->constants != NULL, at.registers);
+    bool may_preempt =
+        at.may_challenge && (node->kind != BRM_CLAUSE_ACTION || node->clause->symbol->is_exclusive);
+    for (uint32_t i = 0; may_preempt && i < node->arg_count; i++) {
+        if (node->args[i].aggregate != NULL && node->args[i].kind != BRM_TERM_CONSTANT) {
+            EMIT(e, HELPER, brm_in_register(at.registers + i),
+                 brm_number(brm_take_scratch(e, node->args[i].aggregate)),
+                 .helper = brm_do_set_aside);
+        }
+    }
+    return args;
 }
 
 // From the registers to its state.
@@ -18,9 +32,8 @@ static void emit_keep_args(brm_emitter *e, const brm_plan_node *node, brm_contex
     uint32_t offset = brm_args_offset(node);
     for (uint32_t i = 0; i < node->arg_count; i++) {
         if (node->args[i].kind != BRM_TERM_CONSTANT) {
-            brm_emit_copy(e, brm_in_record(offset), brm_in_register(at.registers + i),
-                          node->args[i].type);
-            offset += brm_type_size((brm_type)node->args[i].type);
+            brm_emit_store(e, offset, brm_in_register(at.registers + i), &node->args[i]);
+            offset += brm_size_of_expr(&node->args[i]);
         }
     }
 }
@@ -50,6 +63,35 @@ static void emit_can_start(brm_emitter *e, const brm_call_site *site, brm_label 
     brm_here(e, can);
 }
 
+// Returns whether it follows any argument. If so, the task's place is here.
+static bool emit_following(brm_emitter *e, brm_node id, brm_context at)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_label updates = 0;
+    brm_label restarts = 0;
+    for (uint32_t i = 0, offset = brm_args_offset(node); i < node->arg_count; i++) {
+        const brm_expr *arg = &node->args[i];
+        if (arg->kind == BRM_TERM_FOLLOW && updates == 0) {
+            brm_goto(e, updates = brm_new_label(e));
+            brm_here(e, restarts = brm_new_label(e));
+            brm_emit_stop(e, brm_strand(e), node->parent, BRM_STOP_GUARD, id);
+            brm_emit_halt_check(e, brm_before(id), at);
+            brm_goto(e, brm_label_of(e, id, BRM_ENTRY));
+            brm_begin_place(e, at);
+        }
+        if (arg->kind == BRM_TERM_FOLLOW) {
+            brm_operand value = brm_emit_operand(e, arg->operands, at.registers);
+            JUMP_UNLESS(e, restarts, HELPER_AGREES, brm_in_record(offset), value,
+                        brm_pointer_operand(&e->as, arg), .test = brm_follows);
+        }
+        offset += arg->kind != BRM_TERM_CONSTANT ? brm_size_of_expr(arg) : 0;
+    }
+    if (updates != 0) {
+        brm_here(e, updates);
+    }
+    return updates != 0;
+}
+
 void brm_emit_task(brm_emitter *e, brm_node id, brm_context at)
 {
     const brm_plan_node *node = brm_node_at(e, id);
@@ -58,13 +100,17 @@ void brm_emit_task(brm_emitter *e, brm_node id, brm_context at)
     brm_label ended = brm_new_label(e);
     brm_label failed = brm_new_label(e);
     emit_can_start(e, site, failed, at);
-    brm_emit_commit(e, at);
+    brm_emit_preemption(e, brm_before(id), at);
     at.may_challenge = false;
     emit_keep_args(e, node, at);
     JUMP_UNLESS(e, e->abandon, START, state, brm_number(brm_at(id)), .site = site);
 
-    brm_begin_place(e, at);
-    bool may_be_quick = node->strand == offsetof(brm_record, pc) && !at.stays_awake;
+    bool follows = emit_following(e, id, at);
+    if (!follows) {
+        brm_begin_place(e, at);
+    }
+    at.stays_awake |= brm_follows_game(node);
+    bool may_be_quick = node->strand == offsetof(brm_record, pc) && !at.stays_awake && !follows;
     JUMP_IF(e, ended, UPDATE, state, brm_number(may_be_quick), .site = site);
     brm_emit_rest(e, brm_at(id), at);
 
@@ -81,7 +127,7 @@ void brm_emit_action(brm_emitter *e, brm_node id, brm_context at)
     const brm_call_site *site = brm_new_site(e, node->binding, node->constants);
     brm_operand args = emit_own_args(e, node, at);
     if (node->clause->symbol->is_exclusive) {
-        brm_emit_commit(e, at);
+        brm_emit_preemption(e, brm_before(id), at);
         brm_emit_halt_check(e, brm_before(id), at);
     }
     if (at.is_in_block) {
@@ -139,7 +185,7 @@ void brm_emit_control(brm_emitter *e, brm_node id, brm_context at)
 
     emit_can_start(e, site, failed, at);
     JUMP_UNLESS(e, enters, HELPER_AGREES, .test = brm_stops_rivals);
-    brm_emit_commit(e, at);
+    brm_emit_preemption(e, brm_before(id), at);
     brm_here(e, enters);
     brm_emit_halt_check(e, brm_before(id), at);
     brm_emit_save_branch(e, at);
@@ -152,8 +198,11 @@ void brm_emit_control(brm_emitter *e, brm_node id, brm_context at)
     brm_goto(e, at.no);
 
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
+    brm_label inward = brm_new_label(e);
+    brm_emit_pass_through(e, inward, at);
     JUMP_IF(e, ended, HELPER_AGREES, .test = brm_update_ends_control);
     brm_emit_halt_check(e, brm_at(id) | BRM_IN_PLACE, at);
+    brm_here(e, inward);
     brm_emit_inward(e, id + 1, node->end, at);
     brm_here(e, ended);
     brm_emit_stop(e, brm_strand(e), id, BRM_STOP_GUARD, id);
@@ -179,7 +228,7 @@ void brm_emit_request(brm_emitter *e, brm_node id, brm_context at)
         brm_goto(e, at.no);
     }
     emit_own_args(e, node, at);
-    brm_emit_commit(e, at);
+    brm_emit_preemption(e, brm_before(id), at);
     EMIT(e, SET_BYTE, brm_in_record(node->state + BRM_REQUEST_SENT), brm_number(false));
     emit_keep_args(e, node, at);
     EMIT(e, COUNT_EFFECT);

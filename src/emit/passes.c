@@ -3,6 +3,8 @@
 // read changes.
 #include "emit/emit.h"
 
+#include "tick/always.h"
+
 // The status of such an agent's root is not worked out from the beat, so it sleeps through none.
 #define UNSTEADY_FLAGS (BRM_AGENT_HAS_POSTS | BRM_AGENT_SLOWED)
 
@@ -79,12 +81,12 @@ static void emit_always(brm_emitter *e, brm_node id)
 void brm_emit_call(brm_emitter *e, brm_node id, brm_context at)
 {
     const brm_plan_node *node = brm_node_at(e, id);
-    if (node->arg_count > 0) {
-        brm_emit_save_branch(e, at);
-    }
-    for (uint32_t i = 0; i < node->arg_count; i++) {
-        brm_operand value = brm_emit_operand(e, &node->args[i], at.registers);
-        brm_emit_copy(e, brm_in_record(node->places[i].offset), value, node->places[i].type);
+    for (uint32_t i = 1; i < node->child_count && !at.is_in_block; i++) {
+        const brm_plan_node *always = brm_node_at(e, node->children[i]);
+        if (always->event == NULL) {
+            EMIT(e, HELPER, brm_constant(&e->as, brm_duration(always->clause->period)),
+                 .helper = brm_await_beat);
+        }
     }
     brm_emit_node(e, id + 1, at);
     for (uint32_t i = 1; i < node->child_count; i++) {
@@ -183,6 +185,7 @@ void brm_emit_root(brm_emitter *e, brm_node id, brm_context at)
     if (is_gated) {
         EMIT(e, SET_BYTE, BRM_THREAD_FIELD(vm.entered_root), brm_number(true));
     }
+    brm_emit_locals(e, at);
     brm_emit_call(e, id, inner);
 
     for (brm_status result = BRM_FAILURE; result >= BRM_SUCCESS; result--) {

@@ -2,6 +2,7 @@
 // of which looks at the pc, and then to the place. So code grows only with the number of nodes.
 #include "emit/emit.h"
 
+#include "tick/exits.h"
 #include "tick/listeners.h"
 #include "tick/stop.h"
 
@@ -142,10 +143,13 @@ void brm_emit_strand(brm_emitter *e, brm_node child, brm_label done)
     EMIT(e, GO_TO_PLACE, strand);
 }
 
-void brm_emit_commit(brm_emitter *e, brm_context at)
+void brm_emit_preemption(brm_emitter *e, brm_pc pc, brm_context at)
 {
+    if (at.may_challenge && at.withdraws != 0) {
+        JUMP_IF(e, at.withdraws, HELPER_AGREES, brm_number(pc), .test = brm_must_withdraw);
+    }
     if (at.may_challenge) {
-        EMIT_TO(e, e->preempt, COMMIT);
+        EMIT_TO(e, e->preempt, PREEMPT);
     }
 }
 
@@ -168,14 +172,14 @@ void brm_emit_rest(brm_emitter *e, brm_pc pc, brm_context at)
     if (at.stays_awake) {
         brm_emit_pause(e, pc, at);
     } else {
-        brm_emit_commit(e, at);
+        brm_emit_preemption(e, pc, at);
         EMIT_TO(e, at.wake, REST, brm_strand(e), brm_number(pc));
     }
 }
 
 void brm_emit_pause(brm_emitter *e, brm_pc pc, brm_context at)
 {
-    brm_emit_commit(e, at);
+    brm_emit_preemption(e, pc, at);
     EMIT_TO(e, at.yield, PAUSE, brm_strand(e), brm_number(pc));
 }
 

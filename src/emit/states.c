@@ -78,6 +78,9 @@ static void emit_state_entry(brm_emitter *e, const brm_graph *graph, const state
         EMIT(e, HELPER, brm_number(BRM_NOTICE_ENTER), .helper = brm_tell_plainly);
     }
     emit_tags(e, 1, graph->blocks);
+    if (s->id != graph->id) {
+        brm_emit_locals(e, graph->blocks);
+    }
     brm_emit_blocks(e, BRM_CLAUSE_HANDLE_ENTER, graph->blocks);
     brm_emit_timer_starts(e, graph);
 }
@@ -217,6 +220,7 @@ static void emit_turn(brm_emitter *e, const brm_graph *graph, const state *s, br
     brm_operand bit = brm_clean_bit(e, graph->id);
     brm_label further = brm_new_label(e);
     brm_label unmoved = brm_new_label(e);
+    brm_emit_pass_through(e, unmoved, s->at);
     EMIT(e, HELPER, brm_strand(e), brm_number(BRM_GRAPH_RESUMED), .helper = brm_begin_turn);
     if (brm_has_listeners(e->plan, graph->id)) {
         JUMP_IF(e, further, IS_TRUE, BRM_THREAD_FIELD(is_further_pass));
@@ -341,7 +345,7 @@ void brm_emit_graph(brm_emitter *e, brm_node id, brm_context at)
     emit_endings(e, &graph, at);
 
     brm_here(e, enters);
-    brm_emit_commit(e, at);
+    brm_emit_preemption(e, brm_before(id), at);
     brm_emit_halt_check(e, brm_before(id), at);
     EMIT(e, HELPER, brm_constant(&e->as, brm_int((int32_t)brm_at(id))),
          brm_number(BRM_GRAPH_ENTERED), .helper = brm_begin_turn);

@@ -4,6 +4,7 @@
 #include "emit/emit.h"
 
 #include "tick/claim.h"
+#include "tick/exits.h"
 #include "tick/leaves.h"
 #include "tick/notices.h"
 #include "tick/request.h"
@@ -62,7 +63,8 @@ static bool has_own_work(const brm_emitter *e, brm_node id)
     const brm_plan_node *node = brm_node_at(e, id);
     return e->is_watched || forgets(e, id) || brm_has_strands(node) ||
            (node->kind == BRM_CLAUSE_COOLDOWN && node->clause->counts_from == BRM_FROM_END) ||
-           node->kind == BRM_CLAUSE_CLAIM || node->kind == BRM_CLAUSE_REQUEST ||
+           brm_is_claim_node(node) || node->kind == BRM_CLAUSE_REQUEST ||
+           (node->kind == BRM_CLAUSE_COMMIT && brm_yields_to_rivals(e, id)) ||
            ((node->kind == BRM_CLAUSE_GRAPH || node->kind == BRM_CLAUSE_STATE) &&
             brm_has_exit_work(e, id));
 }
@@ -74,8 +76,10 @@ static void emit_work(brm_emitter *e, brm_node id, brm_context at)
         EMIT(e, HELPER, .helper = brm_do_stop_leaf);
     } else if (node->kind == BRM_CLAUSE_COOLDOWN && node->clause->counts_from == BRM_FROM_END) {
         brm_emit_cooldown_start(e, at);
-    } else if (node->kind == BRM_CLAUSE_CLAIM) {
+    } else if (brm_is_claim_node(node)) {
         EMIT(e, HELPER, .helper = brm_do_release);
+    } else if (node->kind == BRM_CLAUSE_COMMIT && brm_yields_to_rivals(e, id)) {
+        EMIT(e, HELPER, .helper = brm_stop_commit);
     } else if (node->kind == BRM_CLAUSE_REQUEST) {
         EMIT(e, HELPER, .helper = brm_withdraw_request);
     } else if (node->kind == BRM_CLAUSE_GRAPH) {
@@ -85,12 +89,20 @@ static void emit_work(brm_emitter *e, brm_node id, brm_context at)
     }
 }
 
+// Returns if the node is to be kept.
+static void begin_link(brm_emitter *e, brm_label link, brm_node id)
+{
+    e->as.node = id;
+    e->scratch = e->scratch_floor;
+    brm_here(e, link);
+    JUMP_IF(e, e->returns, WITHIN, BRM_THREAD_FIELD(vm.keep), brm_number(id),
+            brm_number(brm_node_at(e, id)->end - id));
+}
+
 static void emit_link(brm_emitter *e, brm_node id, brm_label outer, brm_context at)
 {
     const brm_plan_node *node = brm_node_at(e, id);
-    brm_here(e, brm_label_of(e, id, BRM_STOP_LINK));
-    JUMP_IF(e, e->returns, WITHIN, BRM_THREAD_FIELD(vm.keep), brm_number(id),
-            brm_number(node->end - id));
+    begin_link(e, brm_label_of(e, id, BRM_STOP_LINK), id);
     if (brm_has_strands(node)) {
         EMIT_TO(e, brm_label_of(e, id, BRM_LEAVE), CALL);
     }
@@ -124,6 +136,58 @@ static void add_stop(brm_emitter *e, brm_pc pc, brm_label link)
     }
 }
 
+static void emit_links(brm_emitter *e, brm_node id, brm_label outer, brm_label first,
+                       brm_context at);
+
+static void add_stops_around(brm_emitter *e, brm_node id, brm_label before, brm_label after)
+{
+    add_stop(e, brm_before(id), before);
+    add_stop(e, brm_after(id, BRM_SUCCESS), after);
+    add_stop(e, brm_after(id, BRM_FAILURE), after);
+}
+
+// There is a link before each step of the `finally`, which runs that step if it ends at once.
+static void emit_try_links(brm_emitter *e, brm_node id, brm_label outer, brm_label first,
+                           brm_context at)
+{
+    brm_node last = brm_node_at(e, id)->children[1];
+    const brm_plan_node *node = brm_node_at(e, last);
+    brm_label whole = brm_new_label(e);
+    brm_label steps = brm_new_labels(&e->as, node->child_count + 1);
+    begin_link(e, whole, id);
+    e->as.node = last;
+    brm_emit_status(e, BRM_READY);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        begin_link(e, steps + i, last);
+        if (brm_node_at(e, node->children[i])->is_in_step) {
+            JUMP_IF(e, steps + i + 1, IS_TRUE, BRM_THREAD_FIELD(vm.call.is_discarded));
+            EMIT_TO(e, brm_label_of(e, node->children[i], BRM_ENTRY), CALL);
+        }
+    }
+    begin_link(e, steps + node->child_count, last);
+    if (e->is_watched && node->clause->lasts) {
+        EMIT(e, HELPER, .helper = brm_tell_stop);
+    } else {
+        brm_emit_status(e, BRM_SUCCESS);
+    }
+    brm_goto(e, outer);
+
+    add_stops_around(e, id + 1, whole, whole);
+    add_stops_around(e, last, whole, first);
+    emit_links(e, id + 1, whole, whole, at);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        brm_node step = node->children[i];
+        add_stops_around(e, step, steps + i, steps + i + 1);
+        if (brm_node_at(e, step)->is_in_step) {
+            brm_emit_node(e, step,
+                          (brm_context){e->returns, e->returns, .is_in_block = true,
+                                        .registers = at.registers, .ranks = at.ranks});
+        } else {
+            emit_links(e, step, steps + i + 1, steps + i + 1, at);
+        }
+    }
+}
+
 // `outer` is the nearest link above the node, and `first` the nearest that has anything to do,
 // which depends on the game's bindings.
 static void emit_links(brm_emitter *e, brm_node id, brm_label outer, brm_label first,
@@ -141,6 +205,10 @@ static void emit_links(brm_emitter *e, brm_node id, brm_label outer, brm_label f
         emit_leave(e, id, at);
     }
     add_stop(e, brm_at(id), first);
+    if (node->kind == BRM_CLAUSE_TRY) {
+        emit_try_links(e, id, outer, first, at);
+        return;
+    }
     for (uint32_t i = 0; i < node->child_count; i++) {
         brm_node child = node->children[i];
         if (brm_is_handler(brm_node_at(e, child)) ||
@@ -148,9 +216,7 @@ static void emit_links(brm_emitter *e, brm_node id, brm_label outer, brm_label f
             continue;
         }
         // Between its passes a root is not running.
-        add_stop(e, brm_before(child), node->kind == BRM_CLAUSE_ROOT ? outside : first);
-        add_stop(e, brm_after(child, BRM_SUCCESS), first);
-        add_stop(e, brm_after(child, BRM_FAILURE), first);
+        add_stops_around(e, child, node->kind == BRM_CLAUSE_ROOT ? outside : first, first);
         emit_links(e, child, outer, first, at);
     }
 }
@@ -164,7 +230,7 @@ void brm_emit_stop_routines(brm_emitter *e)
     EMIT(e, END);
 
     brm_here(e, e->abandon);
-    EMIT_TO(e, e->preempt, COMMIT);
+    EMIT_TO(e, e->preempt, PREEMPT);
     EMIT(e, HELPER, .helper = brm_abandon_visit);
     EMIT(e, END);
 

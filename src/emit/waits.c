@@ -1,6 +1,7 @@
 // The leaves that only wait.
 #include "emit/emit.h"
 
+#include "tick/exits.h"
 #include "tick/listeners.h"
 
 void brm_emit_wait(brm_emitter *e, brm_node id, brm_context at)
@@ -40,6 +41,9 @@ void brm_emit_wait_for(brm_emitter *e, brm_node id, brm_context at)
     brm_operand count = brm_in_record(brm_node_at(e, id)->event->count);
     brm_operand unused = brm_in_register(brm_take_registers(e, &at, 1));
     brm_label waits = brm_new_label(e);
+    if (at.withdraws != 0) {
+        JUMP_IF(e, at.yes, HELPER_AGREES, unused, .test = brm_takes_owed_post);
+    }
     JUMP_UNLESS(e, waits, HAS_BITS, count, brm_number(UINT16_MAX));
     JUMP_IF(e, at.yes, HELPER_AGREES, unused, .test = brm_takes_on_entry);
     brm_goto(e, waits);

@@ -57,7 +57,11 @@ static bool asks_game_on_entry(const brm_plan_node *node)
     for (uint32_t i = 0; !asks && i < node->arg_count; i++) {
         asks = brm_expr_polls(&node->args[i]);
     }
-    return asks;
+    for (uint32_t i = 0; !asks && i < node->local_count; i++) {
+        asks = brm_expr_polls(&node->locals[i].value);
+    }
+    return asks || (node->kind == BRM_CLAUSE_BEST &&
+                    (brm_expr_polls(node->second) || brm_expr_polls(node->third)));
 }
 
 // Whether a visit that enters the child's parent can come to it without resting on the way.
@@ -81,8 +85,12 @@ static brm_time polling_period(const brm_plan *plan, const brm_plan_node *node)
 {
     bool keeps_asking = node->kind == BRM_CLAUSE_WHILE || node->kind == BRM_CLAUSE_WAIT_UNTIL ||
                         node->kind == BRM_CLAUSE_HANDLE_WHEN;
-    bool polls = (keeps_asking && brm_expr_polls(node->value)) || brm_expr_polls(node->third) ||
-                 node->kind == BRM_CLAUSE_HANDLE_UPDATE;
+    bool polls = node->kind == BRM_CLAUSE_BEST
+                     ? node->clause->looks_again && asks_game_on_entry(node)
+                     : (keeps_asking && brm_expr_polls(node->value)) ||
+                           brm_expr_polls(node->third) || node->kind == BRM_CLAUSE_HANDLE_UPDATE ||
+                           brm_follows_game(node) ||
+                           (node->kind == BRM_CLAUSE_ALWAYS && node->event == NULL);
     brm_time period = polls ? node->clause->period : BRM_NEVER;
     if (!asks_game_on_entry(node)) {
         return period;

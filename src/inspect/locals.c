@@ -1,7 +1,8 @@
-// The locals and parameters that an agent keeps for each call of a tree.
+// The locals and parameters that an agent keeps for its running nodes.
 #include "bramble/inspect.h"
 #include "tick/running.h"
 #include "util/sized_struct.h"
+#include "world/admit.h"
 #include "world/commands.h"
 #include "world/schedule.h"
 #include "world/variables.h"
@@ -22,12 +23,12 @@ static brm_result find_local(brm_world *world, brm_agent agent, brm_node id, uin
     }
     const brm_plan *plan = brm_plan_of(world->core, found->record);
     const brm_plan_node *node = id < plan->node_count ? &plan->nodes[id] : NULL;
-    if (node == NULL || (node->kind != BRM_CLAUSE_CALL && node->kind != BRM_CLAUSE_ROOT) ||
-        index >= node->arg_count) {
+    if (node == NULL || index >= node->local_count) {
         return brm_fail(&world->fault, BRM_ERROR_NOT_FOUND, "that node has no such local");
     }
-    found->place = &node->places[index];
-    found->is_live = brm_is_running(plan, found->record, id + 1);
+    found->place = &node->locals[index].place;
+    found->is_live =
+        brm_is_running(plan, found->record, node->kind == BRM_CLAUSE_ROOT ? id + 1 : id);
     return BRM_OK;
 }
 
@@ -40,10 +41,12 @@ brm_result brm_describe_local(brm_world *world, brm_agent agent, brm_node node, 
         return result;
     }
     const brm_param_info *about = &found.place->variable->info;
-    brm_local_info ours = {
-        .name = about->name, .type = about->type, .enumeration = about->enumeration};
+    brm_local_info ours = {.name = about->name,
+                           .type = about->type,
+                           .enumeration = about->enumeration,
+                           .aggregate = about->aggregate};
     if (found.is_live) {
-        ours.value = brm_load_value(found.record, found.place->offset, about->type);
+        ours.value = brm_value_at(brm_field(found.record, found.place->offset), about);
     }
     return brm_write_info(info, &ours, sizeof ours) ? BRM_OK : brm_refuse_null(world, "info");
 }
@@ -61,16 +64,21 @@ brm_result brm_set_local(brm_world *world, brm_agent agent, brm_node node, uint3
         return brm_fail(&world->fault, BRM_ERROR_STALE,
                         "`%s` has a value only while its tree is running", about->name);
     }
+    if (brm_is_own_local(about->name)) {
+        return brm_fail(&world->fault, BRM_ERROR_ARGUMENT,
+                        "`%s` is its node's own, and cannot be written", about->name);
+    }
     brm_cell cell;
-    result = brm_admit(world, &value, about->type, brm_member_count(about->enumeration),
-                       about->name, &cell);
+    result = brm_admit(world, &value, about, &cell);
     if (result != BRM_OK) {
         return result;
     }
-    brm_store_cell(brm_field(found.record, found.place->offset), about->type, cell);
+    void *content = brm_field(found.record, found.place->offset);
+    value = brm_value_of(about->type, cell);
+    brm_store_at(content, &value);
     brm_mark_dirty(world->core, agent.index, BRM_WOKEN_BY_WRITE);
     if ((found.record->flags & BRM_AGENT_WATCHED) != 0) {
-        brm_notify_write(world, agent.index, BRM_NO_NODE, found.place, cell);
+        brm_notify_write(world, agent.index, BRM_NO_NODE, found.place, content);
     }
     return brm_flush_if_idle(world);
 }

@@ -29,7 +29,9 @@ static brm_result remember(brm_core *core, const brm_notice *notice)
 static brm_result deliver(brm_world *world, const brm_command *command, const void *payload)
 {
     brm_core *core = world->core;
-    const brm_notice *notice = payload;
+    brm_notice copy = *(const brm_notice *)payload;
+    const brm_notice *notice = &copy;
+    copy.value = brm_with_trailing(copy.value, (const brm_notice *)payload + 1);
     bool has_status = notice->kind == BRM_NOTICE_RESULT || notice->kind == BRM_NOTICE_STOP;
     if (has_status && remember(core, notice) != BRM_OK) {
         return BRM_ERROR_MEMORY;
@@ -43,7 +45,8 @@ static brm_result deliver(brm_world *world, const brm_command *command, const vo
     return BRM_OK;
 }
 
-brm_notice *brm_notify(brm_thread *thread, uint32_t index, brm_notice_kind kind, brm_node node)
+static brm_notice *queue_notice(brm_thread *thread, uint32_t index, brm_notice_kind kind,
+                                brm_node node, uint32_t trailing_size)
 {
     const brm_core *core = thread->core;
     const brm_record *record = brm_record_at(core, index);
@@ -52,8 +55,10 @@ brm_notice *brm_notify(brm_thread *thread, uint32_t index, brm_notice_kind kind,
     if (kind == BRM_NOTICE_TREE) {
         watching->step = 0;
     }
-    brm_notice *notice =
-        brm_enqueue(thread, (brm_command){deliver, {agent}, watching->observers, sizeof *notice});
+    brm_notice *notice = brm_enqueue(
+        thread,
+        (brm_command){
+            deliver, {agent}, watching->observers, (uint32_t)sizeof *notice + trailing_size});
     thread->lost_effect |= notice == NULL;
     if (notice != NULL) {
         *notice = (brm_notice){.kind = kind,
@@ -66,15 +71,23 @@ brm_notice *brm_notify(brm_thread *thread, uint32_t index, brm_notice_kind kind,
     return notice;
 }
 
-void brm_notify_named(brm_thread *thread, uint32_t index, brm_notice_kind kind, brm_node node,
-                      const char *name, const brm_enum_info *enumeration, brm_value value)
+brm_notice *brm_notify(brm_thread *thread, uint32_t index, brm_notice_kind kind, brm_node node)
 {
-    brm_notice *notice = brm_notify(thread, index, kind, node);
+    return queue_notice(thread, index, kind, node, 0);
+}
+
+brm_notice *brm_notify_named(brm_thread *thread, uint32_t index, brm_notice_kind kind,
+                             brm_node node, const char *name, const brm_enum_info *enumeration,
+                             brm_value value)
+{
+    brm_notice *notice = queue_notice(thread, index, kind, node, brm_trailing_size(&value));
     if (notice != NULL) {
         notice->name = name;
         notice->value = value;
         notice->enumeration = enumeration;
+        brm_put_trailing(notice + 1, &value);
     }
+    return notice;
 }
 
 void brm_notify_value(brm_thread *thread, brm_notice_kind kind, brm_node node, const char *name,

@@ -50,7 +50,7 @@ static const char *reason_for(const survey *s, const brm_plan_node *node, brm_no
     case BRM_CLAUSE_DECORATOR:
     case BRM_CLAUSE_COMPOSITE:
         if (brm_load_time(s->record, node->state + BRM_LEAF_WAKE) > s->now) {
-            return NULL;
+            return brm_follows_game(node) ? "an argument that it follows asks the game" : NULL;
         }
         return node->kind == BRM_CLAUSE_TASK ? "the task does not sleep"
                                              : "its update does not sleep";
@@ -64,6 +64,8 @@ static const char *reason_for(const survey *s, const brm_plan_node *node, brm_no
         return is_dirty && child != node->children[0] ? "it keeps trying earlier children" : NULL;
     case BRM_CLAUSE_UTILITY:
         return is_dirty ? "it keeps scoring its children" : NULL;
+    case BRM_CLAUSE_BEST:
+        return is_dirty ? "it keeps scoring its candidates" : NULL;
     case BRM_CLAUSE_GRAPH:
         return is_dirty ? "a handler updates, or asks the game" : NULL;
     case BRM_CLAUSE_LOOP:
@@ -94,6 +96,23 @@ static void look_at_node(void *context, brm_node id, brm_node child)
     }
 }
 
+static void look_at_sensors(survey *s)
+{
+    const brm_plan_node *nodes = s->plan->nodes;
+    for (brm_node id = s->plan->first_every; id != 0; id = nodes[id].next_always) {
+        if (brm_is_running(s->plan, s->record, nodes[id].parent)) {
+            tally(s, id, "it runs on a period", nodes[id].clause->period);
+        }
+    }
+    brm_node latest = BRM_NO_NODE;
+    for (const brm_stopwatch *each = s->plan->stopwatches; each != NULL; each = each->next) {
+        if (brm_expr_polls(each->test) && each->node != latest &&
+            !brm_is_running(s->plan, s->record, each->node)) {
+            tally(s, latest = each->node, "what it keeps watch over asks the game", each->period);
+        }
+    }
+}
+
 static int most_agents_first(const void *left, const void *right)
 {
     const brm_wakeful *a = left;
@@ -116,6 +135,7 @@ static void look_at_agents(survey *s)
         s->is_awake = (brm_page_of(s->core, index)->awake & brm_bit(index)) != 0;
         if ((s->record->flags & BRM_AGENT_PAUSED) == 0) {
             brm_each_running(s->plan, s->record, 0, look_at_node, s);
+            look_at_sensors(s);
         }
     }
 }

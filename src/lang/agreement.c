@@ -3,16 +3,25 @@
 
 #include <string.h>
 
+// Each func has its own parameters.
+static bool same_variable(const brm_variable *a, const brm_variable *b)
+{
+    return a == b || (a->storage == BRM_STORED_LOCAL && b->storage == BRM_STORED_LOCAL &&
+                      a->index == b->index);
+}
+
 static bool same_term(const brm_term *a, const brm_term *b)
 {
     if (a == b || a == NULL || b == NULL) {
         return a == b;
     }
-    if (a->kind != b->kind || !brm_is_typed(a, brm_typing_of(b)) ||
+    if (a->kind != b->kind || !brm_is_typed(a, BRM_TYPING_OF(b)) ||
         a->operand_count != b->operand_count ||
         (a->kind == BRM_TERM_CONSTANT && !brm_same_value(&a->constant, &b->constant)) ||
-        (a->kind == BRM_TERM_VARIABLE && a->variable != b->variable) ||
-        (a->kind == BRM_TERM_CALL && a->callee != b->callee) ||
+        (a->kind == BRM_TERM_VARIABLE && !same_variable(a->variable, b->variable)) ||
+        (a->kind == BRM_TERM_FIELD && a->field != b->field) ||
+        ((a->kind == BRM_TERM_CALL || a->kind == BRM_TERM_FUNC || brm_is_stopwatch(a->kind)) &&
+         a->callee != b->callee) ||
         (a->kind == BRM_TERM_OPERATOR && a->op != b->op)) {
         return false;
     }
@@ -27,8 +36,9 @@ static bool same_term(const brm_term *a, const brm_term *b)
 static bool same_param(const brm_variable *a, const brm_variable *b)
 {
     return strcmp(a->info.name, b->info.name) == 0 && a->info.type == b->info.type &&
-           a->info.enumeration == b->info.enumeration && a->info.is_out == b->info.is_out &&
-           a->info.has_default == b->info.has_default && same_term(a->initial, b->initial);
+           a->info.enumeration == b->info.enumeration && a->info.aggregate == b->info.aggregate &&
+           a->info.is_out == b->info.is_out && a->info.has_default == b->info.has_default &&
+           same_term(a->initial, b->initial);
 }
 
 static bool same_members(const brm_enum_info *a, const brm_enum_info *b)
@@ -42,7 +52,8 @@ static bool same_members(const brm_enum_info *a, const brm_enum_info *b)
 
 static const char *symbol_difference(const brm_symbol *a, const brm_symbol *b)
 {
-    if (a->decl.type != b->decl.type || a->decl.enumeration != b->decl.enumeration) {
+    if (a->decl.type != b->decl.type || a->decl.enumeration != b->decl.enumeration ||
+        a->decl.aggregate != b->decl.aggregate) {
         return "type";
     }
     if (a->decl.scope != b->decl.scope) {
@@ -50,6 +61,9 @@ static const char *symbol_difference(const brm_symbol *a, const brm_symbol *b)
     }
     if (a->variable != NULL && !same_term(a->variable->initial, b->variable->initial)) {
         return "value";
+    }
+    if (!same_term(a->formula, b->formula)) {
+        return "formula";
     }
     if (a->keep != b->keep) {
         return "`keep`";
@@ -64,7 +78,7 @@ static const char *symbol_difference(const brm_symbol *a, const brm_symbol *b)
     for (uint32_t i = 0; same && i < a->decl.param_count; i++) {
         same = same_param(a->params[i], b->params[i]);
     }
-    return same ? NULL : "parameters";
+    return same ? NULL : (brm_decl_form)a->decl.kind == BRM_FORM_STRUCT ? "fields" : "parameters";
 }
 
 static const char *difference(const brm_entry *a, const brm_entry *b)

@@ -115,8 +115,8 @@ static void require_whole_piece(brm_builder *builder)
     for (brm_token token = brm_lex(&lexer); token.kind != BRM_TOKEN_END && open >= 0;
          token = brm_lex(&lexer)) {
         last = token.kind;
-        open += (last == BRM_TOKEN_OPEN_PAREN || last == BRM_TOKEN_OPEN_BRACE) -
-                (last == BRM_TOKEN_CLOSE_PAREN || last == BRM_TOKEN_CLOSE_BRACE);
+        open += (brm_is_opener(last) || last == BRM_TOKEN_OPEN_BRACE) -
+                (brm_is_closer(last) || last == BRM_TOKEN_CLOSE_BRACE);
     }
     if (open != 0 || brm_needs_more(last) || last == BRM_TOKEN_END || last == BRM_TOKEN_COMMENT) {
         refuse(builder, "this piece is not a whole declaration or node",

@@ -30,7 +30,8 @@ static const brm_builtin builtins[] = {
     {STATEMENT(GOTO, "goto", "goto resting", NO_PARAMS)},
     {STATEMENT(FINISH, "finish", "finish success", NO_PARAMS)},
 
-    {COMPOSITE(SEQUENCE, "sequence", "sequence { ... }", BRM_NAMES("paced")), 0, {BRM_ROLE_PACED}},
+    {COMPOSITE(SEQUENCE, "sequence", "sequence { ... }", BRM_NAMES("paced", "resume")),
+     0, {BRM_ROLE_PACED, BRM_ROLE_RESUME}},
     {COMPOSITE(SELECTOR, "selector", "selector { ... }", BRM_NAMES("paced")), 0, {BRM_ROLE_PACED}},
     {COMPOSITE(RANDOM_SEQUENCE, "random_sequence", "random_sequence { ... }", BRM_NAMES("paced")),
      0, {BRM_ROLE_PACED}},
@@ -46,7 +47,7 @@ static const brm_builtin builtins[] = {
      0, {BRM_ROLE_PERIOD}},
     {COMPOSITE(REACTIVE_SEQUENCE, "reactive_sequence", "reactive_sequence { ... }", NO_PARAMS)},
     {COMPOSITE(UTILITY, "utility", "utility(period: 1s) { score(hunger) { ... } }",
-     BRM_NAMES("period", "margin")), 0, {BRM_ROLE_PERIOD, BRM_ROLE_NUMBER}},
+     BRM_NAMES("period", "margin", "min")), 0, {BRM_ROLE_PERIOD, BRM_ROLE_MARGIN, BRM_ROLE_LEAST}},
 
     {DECORATOR(WEIGHT, "weight", "weight(3) { ... }", BRM_NAMES("value")), 1, {BRM_ROLE_AMOUNT}},
     {DECORATOR(SCORE, "score", "score(hunger) { ... }", BRM_NAMES("value")), 1, {BRM_ROLE_NUMBER}},
@@ -71,17 +72,29 @@ static const brm_builtin builtins[] = {
      1, {BRM_ROLE_TIME, BRM_ROLE_FROM, BRM_ROLE_FORGET}},
     {DECORATOR(CLAIM, "claim", "claim(attackers, max: 2) { ... }", BRM_NAMES("slot", "max")),
      1, {BRM_ROLE_SLOT, BRM_ROLE_COUNT}},
+    {DECORATOR(FOR_EACH, "for_each", "for_each(item in pack) { ... }", BRM_NAMES("items")),
+     1, {BRM_ROLE_OWN}},
+    {DECORATOR(BEST, "best", "best(bed in beds, score: comfort(bed)) { ... }",
+     BRM_NAMES("items", "score", "where", "period", "margin", "min")),
+     2, {BRM_ROLE_OWN, BRM_ROLE_OWN, BRM_ROLE_OWN, BRM_ROLE_PERIOD, BRM_ROLE_MARGIN,
+         BRM_ROLE_LEAST}},
+    {DECORATOR(COMMIT, "commit", "commit { ... }", NO_PARAMS)},
+    {DECORATOR(TRY, "try", "try { ... } finally { ... }", NO_PARAMS)},
+    {COMPOSITE(FINALLY, "finally", "finally(limit: 2s) { ... }", BRM_NAMES("limit")),
+     0, {BRM_ROLE_TIME}},
 
     {HOOK(ALWAYS, "always", "always on(hit) { ... }", BRM_NAMES("event", "if")),
      1, {BRM_ROLE_EVENT, BRM_ROLE_TEST}},
+    {HOOK(ALWAYS, "every", "every(250ms) { ... }", BRM_NAMES("period", "if")),
+     1, {BRM_ROLE_PERIOD, BRM_ROLE_TEST}},
     {HOOK(RUN, "run", "run { ... }", NO_PARAMS)},
     {HOOK(HANDLE_ENTER, "enter", "enter { ... }", NO_PARAMS)},
     {HOOK(HANDLE_EXIT, "exit", "exit { ... }", NO_PARAMS)},
     {HOOK(HANDLE_UPDATE, "update", "update { ... }", NO_PARAMS)},
-    {HANDLER(HANDLE_EVENT, "on", "on(hit) -> hurt", BRM_NAMES("event", "if")),
-     1, {BRM_ROLE_EVENT, BRM_ROLE_TEST}},
-    {HANDLER(HANDLE_WHEN, "when", "when(is_day) -> awake", BRM_NAMES("condition")),
-     1, {BRM_ROLE_TEST}},
+    {HANDLER(HANDLE_EVENT, "on", "on(hit) -> hurt", BRM_NAMES("event", "if", "again")),
+     1, {BRM_ROLE_EVENT, BRM_ROLE_TEST, BRM_ROLE_AGAIN}},
+    {HANDLER(HANDLE_WHEN, "when", "when(is_day) -> awake", BRM_NAMES("condition", "again")),
+     1, {BRM_ROLE_TEST, BRM_ROLE_AGAIN}},
     {HANDLER(HANDLE_TIMER, "at", "at(300ms) { ... }", BRM_NAMES("time", "while")),
      1, {BRM_ROLE_SPAN, BRM_ROLE_WHILE}},
     {HANDLER(HANDLE_TIMER, "after", "after(2s) -> resting", BRM_NAMES("time", "while")),
@@ -132,7 +145,8 @@ bool brm_can_be_hidden(const brm_builtin *builtin)
 {
     brm_clause_kind kind = builtin->kind;
     return kind == BRM_CLAUSE_LOG || kind == BRM_CLAUSE_POST || kind == BRM_CLAUSE_CLAIM ||
-           kind == BRM_CLAUSE_GOTO || kind == BRM_CLAUSE_FINISH;
+           kind == BRM_CLAUSE_GOTO || kind == BRM_CLAUSE_FINISH ||
+           (kind >= BRM_CLAUSE_FOR_EACH && kind <= BRM_CLAUSE_COMMIT);
 }
 
 const brm_builtin_info *brm_builtin_at(uint32_t index)

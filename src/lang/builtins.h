@@ -6,7 +6,7 @@
 #include "lang/suggest.h"
 #include "program/program.h"
 
-#define BRM_MAX_BUILTIN_PARAMS 4
+#define BRM_MAX_BUILTIN_PARAMS 6
 #define BRM_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef enum brm_shape {
@@ -37,6 +37,10 @@ typedef enum brm_role {
     BRM_ROLE_ELSE,
     BRM_ROLE_EVENT,
     BRM_ROLE_SLOT,
+    BRM_ROLE_MARGIN,
+    BRM_ROLE_LEAST,
+    BRM_ROLE_RESUME,
+    BRM_ROLE_OWN, // left to the node's own check
 } brm_role;
 
 typedef struct brm_builtin {

@@ -1,9 +1,10 @@
-// The `always on(event) { ... }` blocks at the head of a tree or graph.
+// The `always on(event) { ... }` and `always every(d) { ... }` blocks at the head of a tree or
+// graph.
 #include "lang/checker.h"
 
 static bool check_form(brm_checker *checker, const brm_node_syntax *node)
 {
-    static const char *const triggers[] = {"on", NULL};
+    static const char *const triggers[] = {"on", "every", NULL};
     if (node->is_broken || brm_check_choice(checker, &node->subject, triggers) < 0) {
         return false;
     }
@@ -23,9 +24,10 @@ static const brm_clause *check_block(brm_checker *checker, const brm_node_syntax
     if (clause == NULL) {
         return NULL;
     }
-    const brm_builtin *builtin = brm_find_builtin_handler("always");
+    const brm_builtin *builtin =
+        brm_find_builtin_handler(strcmp(node->subject.text, "every") == 0 ? "every" : "always");
     clause->kind = builtin->kind;
-    clause->keyword = builtin->info.name;
+    clause->keyword = "always";
     bool is_sound = check_form(checker, node);
     if (is_sound) {
         is_sound = brm_check_options(checker, clause, node, builtin);
@@ -65,7 +67,7 @@ bool brm_refuse_always(brm_checker *checker, const brm_node_syntax *node)
         return false;
     }
     brm_complain(&checker->diagnostics, &node->keyword.span, "misplaced",
-                 "`always on(event) { ... }` goes at the head of a tree or graph");
+                 "`always` goes at the head of a tree or graph");
     brm_hint(&checker->diagnostics, "put it before the first node or state, after any `var`");
     return true;
 }

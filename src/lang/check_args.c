@@ -113,15 +113,57 @@ static const brm_term *check_out_arg(brm_checker *checker, const brm_expr_syntax
     const brm_word *name = brm_check_bare_name(checker, expr, "a variable, for an `out` parameter");
     const brm_variable *variable = name != NULL ? brm_check_writable(checker, name) : NULL;
     const brm_term *term = brm_variable_term(checker, variable, &expr->span);
-    brm_typing wanted = {param->type, param->enumeration};
+    brm_typing wanted = BRM_TYPING_OF(param);
     if (term == NULL || brm_is_typed(term, wanted)) {
         return term;
     }
     brm_complain(&checker->diagnostics, &expr->span, "type-mismatch",
                  "`%s` is of type %s, but the `out` parameter `%s` is of type %s", expr->name.text,
-                 brm_typing_name(brm_typing_of(term)), param->name, brm_typing_name(wanted));
+                 brm_typing_name(BRM_TYPING_OF(term)), param->name, brm_typing_name(wanted));
     brm_hint(&checker->diagnostics, "pass a variable of exactly that type");
     return NULL;
+}
+
+static const brm_term *check_followed(brm_checker *checker, const brm_entry *callee,
+                                      const brm_expr_syntax *expr, brm_typing wanted)
+{
+    const brm_expr_syntax *followed = NULL;
+    if (!brm_match_args(checker, &expr->name, expr->args, BRM_NAMES("value"), 1, &followed)) {
+        return NULL;
+    }
+    const brm_term *term = brm_check_as(checker, followed, wanted);
+    if (term != NULL && callee->form != BRM_FORM_TASK && term->kind != BRM_TERM_VARIABLE &&
+        term->kind != BRM_TERM_CONSTANT) {
+        brm_complain(&checker->diagnostics, &followed->span, "misplaced",
+                     "a %s can follow only a variable of its parameter's type",
+                     brm_decl_keyword(callee->form));
+        brm_hint(&checker->diagnostics,
+                 "keep this in a variable, or write `follow` at the task within");
+        return NULL;
+    }
+    return term == NULL || term->kind == BRM_TERM_CONSTANT
+               ? term
+               : brm_compound_term(checker,
+                                   BRM_MODEL(FOLLOW, wanted, .operand_count = 1, .operands = &term),
+                                   &expr->span);
+}
+
+static const brm_term *check_arg(brm_checker *checker, const brm_entry *callee,
+                                 const brm_variable *param, const brm_expr_syntax *expr)
+{
+    if (param->info.is_out) {
+        return check_out_arg(checker, expr, &param->info);
+    }
+    if (param->info.type == BRM_TREE) {
+        return brm_check_tree_argument(checker, expr, param);
+    }
+    bool can_follow = callee->form == BRM_FORM_TASK || callee->form == BRM_FORM_TREE ||
+                      callee->form == BRM_FORM_GRAPH;
+    if (can_follow && expr->form == BRM_FORM_CALL && strcmp(expr->name.text, "follow") == 0 &&
+        !brm_can_be_called(brm_look_up(&checker->names, "follow"))) {
+        return check_followed(checker, callee, expr, BRM_TYPING_OF(&param->info));
+    }
+    return brm_check_as(checker, expr, BRM_TYPING_OF(&param->info));
 }
 
 const brm_term *const *brm_check_args(brm_checker *checker, const brm_entry *callee,
@@ -140,12 +182,11 @@ const brm_term *const *brm_check_args(brm_checker *checker, const brm_entry *cal
     bool is_sound = are_matched;
     for (uint32_t i = 0; i < symbol->decl.param_count; i++) {
         const brm_param_info *param = &symbol->params[i]->info;
-        brm_typing wanted = {param->type, param->enumeration};
+        brm_typing wanted = BRM_TYPING_OF(param);
         if (param->type == BRM_NONE) {
             is_sound = false;
         } else if (given[i] != NULL) {
-            terms[i] = param->is_out ? check_out_arg(checker, given[i], param)
-                                     : brm_check_as(checker, given[i], wanted);
+            terms[i] = check_arg(checker, callee, symbol->params[i], given[i]);
         } else if (param->has_default && !param->is_out) {
             terms[i] = symbol->params[i]->initial;
         } else if (are_matched && !param->is_out) {

@@ -5,7 +5,8 @@
 
 static bool is_question(const brm_entry *entry)
 {
-    return entry->form == BRM_FORM_CONDITION || entry->form == BRM_FORM_QUERY;
+    return entry->form == BRM_FORM_CONDITION || entry->form == BRM_FORM_QUERY ||
+           entry->form == BRM_FORM_FUNC;
 }
 
 static bool gives_a_value(const void *entry)
@@ -53,6 +54,7 @@ static void complain_of_unknown_value(brm_checker *checker, const brm_word *name
     brm_suggestion_offer(&suggestion, "true");
     brm_suggestion_offer(&suggestion, "false");
     brm_suggestion_offer(&suggestion, "none");
+    brm_suggestion_offer(&suggestion, "self");
     brm_offer_functions(&suggestion);
     brm_suggestion_offer_table(&suggestion, &checker->body.locals, NULL);
     brm_suggestion_offer_table(&suggestion, &checker->names, gives_a_value);
@@ -71,10 +73,30 @@ const brm_term *brm_check_question(brm_checker *checker, const brm_entry *callee
         return NULL;
     }
     const brm_decl *decl = &callee->symbol->decl;
-    brm_term model = {BRM_TERM_CALL,        decl->type,
-                      decl->enumeration,    .operand_count = decl->param_count,
-                      .operands = operands, .callee = callee->symbol};
-    return brm_compound_term(checker, &model, &name->span);
+    brm_term *model = BRM_MODEL(CALL, *decl, .operand_count = decl->param_count,
+                                .operands = operands, .callee = callee->symbol);
+    model->kind = callee->form == BRM_FORM_FUNC       ? BRM_TERM_FUNC
+                  : callee->syntax->span.file == NULL ? BRM_TERM_SELF
+                                                      : model->kind;
+    return brm_compound_term(checker, model, &name->span);
+}
+
+// Its first use declares `query self: entity`, which is written in no file.
+static const brm_entry *declare_self(brm_checker *checker, const brm_word *name)
+{
+    brm_decl_syntax *syntax = brm_borrow(checker, 1, sizeof *syntax);
+    if (syntax == NULL) {
+        return NULL;
+    }
+    *syntax = (brm_decl_syntax){.form = BRM_FORM_QUERY,
+                                .head = {.name = *name, .type.name = {"entity", name->span}}};
+    brm_declare(checker, syntax);
+    brm_entry *entry = brm_look_up(&checker->names, name->text);
+    if (entry != NULL) {
+        brm_check_signature(checker, entry);
+        entry->progress = BRM_CHECKED;
+    }
+    return entry != NULL && entry->symbol != NULL ? entry : NULL;
 }
 
 static const brm_term *declared_term(brm_checker *checker, const brm_entry *entry,
@@ -113,8 +135,15 @@ static const brm_term *check_name(brm_checker *checker, const brm_word *name, br
             return member;
         }
     }
+    if (local != NULL && local->info.type == BRM_TREE) {
+        brm_complain_misused(checker, name, &(brm_entry){.form = BRM_FORM_TREE}, "a value");
+        return NULL;
+    }
     if (local != NULL) {
         return brm_variable_term(checker, local, &name->span);
+    }
+    if (entry == NULL && strcmp(name->text, "self") == 0) {
+        entry = declare_self(checker, name);
     }
     if (entry != NULL && gives_a_value(entry)) {
         return declared_term(checker, entry, name);
@@ -146,6 +175,12 @@ static const brm_term *check_entity(brm_checker *checker, const brm_expr_syntax 
                                    &expr->span);
 }
 
+bool brm_can_be_called(const void *entry)
+{
+    return entry != NULL &&
+           (is_question(entry) || ((const brm_entry *)entry)->form == BRM_FORM_STRUCT);
+}
+
 static const brm_term *check_call(brm_checker *checker, const brm_expr_syntax *expr,
                                   brm_typing wanted)
 {
@@ -153,6 +188,9 @@ static const brm_term *check_call(brm_checker *checker, const brm_expr_syntax *e
     const brm_entry *entry = brm_look_up(&checker->names, name->text);
     if (entry != NULL && is_question(entry)) {
         return brm_check_question(checker, entry, name, expr->args);
+    }
+    if (entry != NULL && entry->form == BRM_FORM_STRUCT) {
+        return brm_check_struct(checker, entry, expr);
     }
     if (brm_is_function(name->text)) {
         return brm_check_function(checker, expr, wanted);
@@ -166,8 +204,10 @@ static const brm_term *check_call(brm_checker *checker, const brm_expr_syntax *e
         brm_hint(&checker->diagnostics, "write it without parentheses");
     } else if (entry != NULL) {
         brm_complain_misused(checker, name, entry, "a condition or query");
-    } else {
-        complain_of_unknown_value(checker, name, BRM_TYPING(BRM_NONE));
+    } else if (brm_complain_unknown(checker, name, "function")) {
+        brm_suggestion declared = brm_suggestion_for(&checker->diagnostics, name->text);
+        brm_suggestion_offer_table(&declared, &checker->names, brm_can_be_called);
+        brm_hint_functions(checker, name->text, declared.best);
     }
     return NULL;
 }
@@ -207,12 +247,13 @@ static const brm_term *check_enum_member(brm_checker *checker, const brm_entry *
 
 static const brm_term *check_member(brm_checker *checker, const brm_expr_syntax *expr)
 {
-    static const char *const axes[] = {"x", "y", "z", NULL};
     const char *owner = expr->left->form == BRM_FORM_NAME ? expr->left->name.text : "";
     const brm_entry *entry = brm_look_up(&checker->names, owner);
     const brm_variable *local = brm_look_up(&checker->body.locals, owner);
-    // Only a vec3 has members, so `mood.calm` can be read even beside a parameter named `mood`.
-    if (entry != NULL && (local == NULL || local->info.type != BRM_VEC3)) {
+    // Only a vec3 or a struct has fields, so `mood.calm` can be read even beside a parameter named
+    // `mood`.
+    if (entry != NULL &&
+        (local == NULL || (local->info.type != BRM_VEC3 && local->info.type != BRM_STRUCT))) {
         if (entry->form == BRM_FORM_ENUM) {
             return check_enum_member(checker, entry, &expr->name);
         }
@@ -220,18 +261,7 @@ static const brm_term *check_member(brm_checker *checker, const brm_expr_syntax 
             return check_field(checker, entry, &expr->name);
         }
     }
-    const brm_term *vector = brm_check_expr(checker, expr->left, BRM_TYPING(BRM_NONE));
-    if (vector != NULL && vector->type != BRM_VEC3) {
-        brm_complain(&checker->diagnostics, &expr->name.span, "type-mismatch",
-                     "a value of type %s has no `.%s`", brm_typing_name(brm_typing_of(vector)),
-                     expr->name.text);
-        brm_hint(&checker->diagnostics, "a dot reads a vec3, an event's data or an enum's member");
-        return NULL;
-    }
-    int axis = vector != NULL ? brm_check_choice(checker, &expr->name, axes) : -1;
-    return axis < 0 ? NULL
-                    : brm_operator_term(checker, (brm_operator)(BRM_OP_X + axis), BRM_FLOAT, vector,
-                                        NULL, &expr->span);
+    return brm_check_part(checker, brm_check_expr(checker, expr->left, BRM_TYPING(BRM_NONE)), expr);
 }
 
 static const brm_term *check_literal(brm_checker *checker, const brm_expr_syntax *expr)
@@ -261,6 +291,17 @@ const brm_term *brm_check_expr(brm_checker *checker, const brm_expr_syntax *expr
         return brm_check_unary(checker, expr);
     case BRM_FORM_BINARY:
         return brm_check_binary(checker, expr);
+    case BRM_FORM_INDEX:
+        return brm_check_part(checker, brm_check_expr(checker, expr->left, BRM_TYPING(BRM_NONE)),
+                              expr);
+    case BRM_FORM_LIST:
+        return brm_check_list(checker, expr, wanted);
+    case BRM_FORM_IN:
+        brm_complain(&checker->diagnostics, &expr->span, "misplaced",
+                     "only `for_each` and `best` take `in`");
+        brm_hint(&checker->diagnostics, "to look for an item, write `contains(list, %s)`",
+                 expr->name.text);
+        return NULL;
     default:
         brm_complain(&checker->diagnostics, &expr->span, "misplaced", "a range cannot be here");
         brm_hint(&checker->diagnostics, "only `wait`, `at` and `after` take one");
@@ -294,7 +335,7 @@ const brm_term *brm_refuse_negative(brm_checker *checker, const brm_term *term,
         return term;
     }
     brm_value operands[] = {term->constant, brm_zero(term->type)};
-    if (!brm_apply(BRM_OP_LESS, operands).as_bool) {
+    if (!brm_apply(BRM_OP_LESS, operands, 2).as_bool) {
         return term;
     }
     brm_complain(&checker->diagnostics, span, "out-of-range", "`%s` cannot be negative", what);
@@ -313,10 +354,15 @@ const brm_variable *brm_check_writable(brm_checker *checker, const brm_word *nam
     const brm_variable *variable = brm_look_up(&checker->body.locals, name->text);
     const brm_entry *entry = brm_look_up(&checker->names, name->text);
     if (variable != NULL) {
-        if (variable->index < variable->owner->decl.param_count && !variable->info.is_out) {
-            brm_complain(diagnostics, &name->span, "read-only",
-                         "the parameter `%s` cannot be written", name->text);
-            brm_hint(diagnostics, "declare it `out %s`, or copy it into a `var`", name->text);
+        bool is_param = variable->index < variable->owner->decl.param_count;
+        if (variable->is_read_only) {
+            brm_complain(diagnostics, &name->span, "read-only", "the %s `%s` cannot be written",
+                         is_param ? "parameter" : "item", name->text);
+            if (is_param) {
+                brm_hint(diagnostics, "declare it `out %s`, or copy it into a `var`", name->text);
+            }
+            brm_hint(diagnostics,
+                     "it is a copy; write to the list itself, or copy it into a `var`");
             return NULL;
         }
     } else if (entry != NULL && is_variable(entry)) {

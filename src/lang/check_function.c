@@ -1,102 +1,12 @@
-// The built-in functions.
-#include "lang/checker.h"
+// The built-in functions: their table, and those that are not formulas.
+#include "lang/function.h"
+#include "util/edit_distance.h"
 
-#include <string.h>
-
-typedef struct call {
-    brm_checker *checker;
-    const brm_expr_syntax *expr;
-    const brm_expr_syntax *args[3];
-    brm_typing wanted;
-    brm_operator op;
-} call;
-
-static const brm_term *arg_as(const call *self, size_t index, brm_type type)
-{
-    return brm_check_as(self->checker, self->args[index], BRM_TYPING(type));
-}
-
-static const brm_term *apply(const call *self, brm_type type, const brm_term *a, const brm_term *b)
-{
-    return brm_operator_term(self->checker, self->op, type, a, b, &self->expr->span);
-}
-
-static const brm_term *refuse(const call *self, size_t index, const brm_term *found,
-                              const char *takes)
-{
-    brm_complain(&self->checker->diagnostics, &self->args[index]->span, "type-mismatch",
-                 "`%s` cannot take a value of type %s", self->expr->name.text,
-                 brm_typing_name(brm_typing_of(found)));
-    brm_hint(&self->checker->diagnostics, "it takes %s", takes);
-    return NULL;
-}
-
-static const brm_term *quantity(const call *self, size_t index)
-{
-    const brm_term *term = arg_as(self, index, BRM_NONE);
-    if (term == NULL || term->type == BRM_INT || term->type == BRM_FLOAT ||
-        term->type == BRM_DURATION) {
-        return term;
-    }
-    return refuse(self, index, term, "numbers or durations");
-}
-
-static const brm_term *check_extreme(const call *self)
-{
-    const brm_term *a = quantity(self, 0);
-    const brm_term *b = quantity(self, 1);
-    if (a != NULL && b != NULL && b->type == BRM_FLOAT) {
-        a = brm_as_float(self->checker, a, &self->args[0]->span);
-    }
-    if (a == NULL) {
-        return NULL;
-    }
-    b = brm_convert(self->checker, b, brm_typing_of(a), &self->args[1]->span);
-    return apply(self, a->type, a, b);
-}
-
-static const brm_term *check_abs(const call *self)
-{
-    const brm_term *a = quantity(self, 0);
-    return a != NULL ? apply(self, a->type, a, NULL) : NULL;
-}
-
-static const brm_term *check_int(const call *self)
-{
-    const brm_term *a = arg_as(self, 0, BRM_NONE);
-    if (a == NULL || a->type == BRM_INT) {
-        return a;
-    }
-    if (a->type != BRM_FLOAT && a->type != BRM_BOOL && a->type != BRM_ENUM) {
-        return refuse(self, 0, a, "a float, bool or enum; for seconds, write `int(time / 1s)`");
-    }
-    return apply(self, BRM_INT, a, NULL);
-}
-
-static const brm_term *check_float(const call *self)
-{
-    return arg_as(self, 0, BRM_FLOAT);
-}
-
-static const brm_term *check_length(const call *self)
-{
-    return apply(self, BRM_FLOAT, arg_as(self, 0, BRM_VEC3), NULL);
-}
-
-static const brm_term *check_vec3(const call *self)
-{
-    const brm_term *operands[3];
-    for (size_t i = 0; i < 3; i++) {
-        operands[i] = arg_as(self, i, BRM_FLOAT);
-    }
-    brm_term model = {BRM_TERM_OPERATOR, BRM_VEC3, .operand_count = 3, .operands = operands,
-                      .op = self->op};
-    return brm_compound_term(self->checker, &model, &self->expr->span);
-}
+typedef brm_function_call call;
 
 static const brm_term *check_chance(const call *self)
 {
-    const brm_term *p = arg_as(self, 0, BRM_FLOAT);
+    const brm_term *p = brm_arg_as(self, 0, BRM_FLOAT);
     if (p != NULL && p->kind == BRM_TERM_CONSTANT &&
         (p->constant.as_float < 0.0F || p->constant.as_float > 1.0F)) {
         brm_complain(&self->checker->diagnostics, &self->args[0]->span, "out-of-range",
@@ -112,9 +22,15 @@ static const brm_term *check_hold(const call *self)
 {
     const brm_term *operands[2];
     operands[0] = brm_check_expr(self->checker, self->args[0], self->wanted);
-    operands[1] = brm_refuse_negative(self->checker, arg_as(self, 1, BRM_DURATION),
+    operands[1] = brm_refuse_negative(self->checker, brm_arg_as(self, 1, BRM_DURATION),
                                       &self->args[1]->span, "time");
     if (operands[0] == NULL) {
+        return NULL;
+    }
+    if (operands[0]->aggregate != NULL) {
+        brm_complain(&self->checker->diagnostics, &self->args[0]->span, "type-mismatch",
+                     "`hold` cannot take a value of type %s", operands[0]->aggregate->name);
+        brm_hint(&self->checker->diagnostics, "hold one of its fields or items");
         return NULL;
     }
     brm_term model = {BRM_TERM_HOLD, operands[0]->type, operands[0]->enumeration,
@@ -129,6 +45,82 @@ static const brm_term *check_tagged(const call *self)
     return brm_variable_term(self->checker, tag, &self->expr->span);
 }
 
+static const brm_term *check_len(const call *self)
+{
+    return brm_operator_term(self->checker, self->op, BRM_INT,
+                             brm_check_any_list(self->checker, self->args[0]), NULL,
+                             &self->expr->span);
+}
+
+static const brm_term *check_contains(const call *self)
+{
+    const brm_term *list = brm_check_any_list(self->checker, self->args[0]);
+    const brm_term *item = list != NULL ? brm_check_as(self->checker, self->args[1],
+                                                       BRM_TYPING_OF(list->aggregate->fields))
+                                        : NULL;
+    return brm_operator_term(self->checker, self->op, BRM_BOOL, list, item, &self->expr->span);
+}
+
+static const brm_term *check_claimed(const call *self)
+{
+    const brm_term *entity = brm_arg_as(self, 0, BRM_ENTITY);
+    return brm_compound_term(
+        self->checker,
+        BRM_MODEL(CLAIMED, BRM_TYPING(BRM_BOOL), .operand_count = 1, .operands = &entity),
+        &self->expr->span);
+}
+
+static const brm_term *check_stopwatch(const call *self, brm_term_kind kind)
+{
+    brm_checker *checker = self->checker;
+    const brm_span *span = &self->expr->span;
+    const char *name = self->args[0]->form == BRM_FORM_NAME ? self->args[0]->name.text : "";
+    brm_entry *event = brm_look_up(&checker->body.locals, name) == NULL
+                           ? brm_look_up(&checker->names, name)
+                           : NULL;
+    bool is_of_event = event != NULL && event->form == BRM_FORM_EVENT && kind != BRM_TERM_SUSTAINED;
+    const brm_term *operands[] = {
+        is_of_event ? brm_constant_term(checker, brm_bool(false), NULL, span)
+                    : brm_arg_as(self, 0, BRM_BOOL),
+        kind == BRM_TERM_SINCE ? brm_constant_term(checker, brm_duration(0), NULL, span)
+                               : brm_refuse_negative(checker, brm_arg_as(self, 1, BRM_DURATION),
+                                                     &self->args[1]->span, "time"),
+    };
+    brm_term model = {kind, kind == BRM_TERM_SINCE ? BRM_DURATION : BRM_BOOL, .operand_count = 2,
+                      .operands = operands};
+    if (is_of_event) {
+        event->is_heeded = true;
+        model.callee = event->symbol;
+    }
+    return !is_of_event || brm_is_ready(checker, event, span)
+               ? brm_compound_term(checker, &model, span)
+               : NULL;
+}
+
+static const brm_term *check_within(const call *self)
+{
+    return check_stopwatch(self, BRM_TERM_WITHIN);
+}
+
+static const brm_term *check_sustained(const call *self)
+{
+    return check_stopwatch(self, BRM_TERM_SUSTAINED);
+}
+
+static const brm_term *check_since(const call *self)
+{
+    return check_stopwatch(self, BRM_TERM_SINCE);
+}
+
+// Where it belongs, check_args.c takes it.
+static const brm_term *refuse_follow(const call *self)
+{
+    brm_complain(&self->checker->diagnostics, &self->expr->span, "misplaced",
+                 "`follow` goes only around a whole argument of a task, tree or graph");
+    brm_hint(&self->checker->diagnostics, "for example, `walk_to(follow(target))`");
+    return NULL;
+}
+
 typedef struct function {
     brm_builtin_info info;
     const brm_term *(*check)(const call *self);
@@ -138,16 +130,34 @@ typedef struct function {
 #define FUNCTION(name, example, ...) .info = {name, "function", example, BRM_NAMES(__VA_ARGS__)}
 
 static const function functions[] = {
-    {FUNCTION("min", "min(health, 10)", "a", "b"), check_extreme, BRM_OP_MIN},
-    {FUNCTION("max", "max(health, 0)", "a", "b"), check_extreme, BRM_OP_MAX},
-    {FUNCTION("abs", "abs(offset)", "a"), check_abs, BRM_OP_ABS},
-    {FUNCTION("int", "int(speed)", "x"), check_int, BRM_OP_TO_INT},
-    {FUNCTION("float", "float(health)", "n"), check_float, BRM_OP_TO_FLOAT},
-    {FUNCTION("length", "length(velocity)", "v"), check_length, BRM_OP_LENGTH},
-    {FUNCTION("vec3", "vec3(1, 0, 2)", "x", "y", "z"), check_vec3, BRM_OP_VEC3},
+    {FUNCTION("min", "min(health, 10)", "a", "b"), brm_check_extreme, BRM_OP_MIN},
+    {FUNCTION("max", "max(health, 0)", "a", "b"), brm_check_extreme, BRM_OP_MAX},
+    {FUNCTION("abs", "abs(offset)", "a"), brm_check_abs, BRM_OP_ABS},
+    {FUNCTION("clamp", "clamp(hunger, 0, 1)", "x", "low", "high"), brm_check_clamp, BRM_OP_MIN},
+    {FUNCTION("lerp", "lerp(1s, 4s, calm)", "a", "b", "t"), brm_check_lerp, BRM_OP_LERP},
+    {FUNCTION("sqrt", "sqrt(hunger)", "x"), brm_check_of_floats, BRM_OP_SQRT},
+    {FUNCTION("pow", "pow(hunger, 3)", "x", "y"), brm_check_of_floats, BRM_OP_POW},
+    {FUNCTION("exp", "exp(-range)", "x"), brm_check_of_floats, BRM_OP_EXP},
+    {FUNCTION("curve", "curve(hunger, 0, 0, 0.5, 0.1, 1, 1)", NULL), brm_check_curve, BRM_OP_CURVE},
+    {FUNCTION("int", "int(speed)", "x"), brm_check_int, BRM_OP_TO_INT},
+    {FUNCTION("float", "float(health)", "n"), brm_check_float, BRM_OP_TO_FLOAT},
+    {FUNCTION("length", "length(velocity)", "v"), brm_check_of_vectors, BRM_OP_LENGTH},
+    {FUNCTION("distance", "distance(home, here)", "a", "b"), brm_check_distance, BRM_OP_SUBTRACT},
+    {FUNCTION("dot", "dot(facing, velocity)", "a", "b"), brm_check_of_vectors, BRM_OP_DOT},
+    {FUNCTION("vec3", "vec3(1, 0, 2)", "x", "y", "z"), brm_check_of_floats, BRM_OP_VEC3},
+    {FUNCTION("len", "len(pack)", "list"), check_len, BRM_OP_COUNT},
+    {FUNCTION("contains", "contains(seen, target)", "list", "item"), check_contains,
+     BRM_OP_CONTAINS},
+    {FUNCTION("if", "if(is_day, 20, 5)", "condition", "then", "else"), brm_check_if},
+    {FUNCTION("random", "random(1, 6)", "low", "high"), brm_check_random},
     {FUNCTION("chance", "chance(0.25)", "p"), check_chance},
     {FUNCTION("hold", "hold(is_near, 2s)", "value", "time"), check_hold},
     {FUNCTION("tagged", "tagged(busy)", "tag"), check_tagged},
+    {FUNCTION("within", "within(sees_player, 2s)", "condition", "time"), check_within},
+    {FUNCTION("sustained", "sustained(sees_player, 500ms)", "condition", "time"), check_sustained},
+    {FUNCTION("since", "since(hit)", "condition"), check_since},
+    {FUNCTION("claimed", "claimed(bed)", "entity"), check_claimed},
+    {FUNCTION("follow", "follow(target)", "value"), refuse_follow},
 };
 
 #define FUNCTION_COUNT (sizeof functions / sizeof *functions)
@@ -179,6 +189,42 @@ void brm_offer_functions(brm_suggestion *suggestion)
     }
 }
 
+// By its spelling, or as one begins the other: `dist`, `random_range`.
+static bool is_near(const char *written, const char *name)
+{
+    size_t length = strlen(written);
+    size_t shorter = brm_least(length, strlen(name));
+    return (shorter >= 3 && strncmp(written, name, shorter) == 0) ||
+           (length <= BRM_LONGEST_COMPARED &&
+            brm_edit_distance(written, length, name, strlen(name)) <= (length + 1) / 3);
+}
+
+void brm_hint_functions(brm_checker *checker, const char *written, const char *declared)
+{
+    const char *near[FUNCTION_COUNT + 1] = {declared};
+    size_t count = declared != NULL;
+    for (size_t i = 0; i < FUNCTION_COUNT; i++) {
+        near[count] = functions[i].info.name;
+        count += is_near(written, near[count]);
+    }
+    bool lists_all = count == 0;
+    for (; lists_all && count < FUNCTION_COUNT; count++) {
+        near[count] = functions[count].info.name;
+    }
+    brm_buffer list = {.allocator = &checker->scratch.allocator};
+    for (size_t i = 0; i < count; i++) {
+        brm_buffer_add_string(&list, i == 0 ? "`" : i + 1 < count ? ", `" : " or `");
+        brm_buffer_add_string(&list, near[i]);
+        brm_buffer_add_string(&list, "`");
+    }
+    brm_hint(&checker->diagnostics,
+             lists_all ? "declare it as a `func`, `condition` or `query`, or use %s"
+                       : "did you mean %s?",
+             brm_buffer_string(&list));
+    checker->scratch.failed |= list.failed;
+    brm_buffer_free(&list);
+}
+
 const brm_term *brm_check_function(brm_checker *checker, const brm_expr_syntax *expr,
                                    brm_typing wanted)
 {
@@ -189,7 +235,8 @@ const brm_term *brm_check_function(brm_checker *checker, const brm_expr_syntax *
     while (params[count] != NULL) {
         count++;
     }
-    if (!brm_match_args(checker, &expr->name, expr->args, params, count, self.args)) {
+    bool takes_any = count == 0 || (called->check == brm_check_random && expr->args == NULL);
+    if (!takes_any && !brm_match_args(checker, &expr->name, expr->args, params, count, self.args)) {
         return NULL;
     }
     return called->check(&self);

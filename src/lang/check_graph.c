@@ -185,7 +185,15 @@ static const brm_clause *check_handler(brm_checker *checker, const brm_node_synt
     if (node->target.text != NULL) {
         is_sound &= brm_check_target(checker, clause, &node->target);
     }
-    if (node->block.count > 0) {
+    if (is_sound && clause->ignores_again && clause->target >= BRM_TARGET_FAILURE) {
+        brm_complain(&checker->diagnostics, &node->keyword.span, "misplaced",
+                     "`again: ignore` is for a handler that leads to a state");
+        brm_hint(&checker->diagnostics,
+                 "it does nothing while that state is live: `on(hit, again: ignore) -> hurt`");
+    }
+    if (node->block.count == 0) {
+        brm_refuse_locals(checker, node->block.locals, NULL);
+    } else {
         checker->body.is_in_handler = builtin->kind != BRM_CLAUSE_RUN;
         is_sound &= brm_check_only_child(checker, clause, node);
         checker->body.is_in_handler = false;
@@ -275,13 +283,20 @@ static bool check_contents(brm_checker *checker, brm_clause *clause, const brm_b
     clause->child_count = block->count;
     const brm_clause **others = children + handler_count;
     bool is_sound = true;
+    const brm_var_syntax *local =
+        clause->kind == BRM_CLAUSE_STATE && block->first != NULL
+            ? brm_declare_locals(checker, clause, block->locals, block->first)
+            : block->locals;
     for (const brm_node_syntax *node = block->first; node != NULL; node = node->next) {
+        local = brm_refuse_locals(checker, local, node);
         const brm_clause *child =
             is_state(node) ? check_state(checker, node) : check_handler(checker, node, run != NULL);
         is_sound &=
             (!is_run(node) || can_run(checker, clause, node, run, has_states)) && child != NULL;
         *(is_state(node) || is_run(node) ? others++ : children++) = child;
     }
+    brm_refuse_locals(checker, local, NULL);
+    brm_forget_locals(checker, clause);
     return is_sound;
 }
 

@@ -1,9 +1,6 @@
 // Trees and their nodes.
 #include "lang/checker.h"
 
-static const brm_clause *check_node(brm_checker *checker, const brm_node_syntax *node,
-                                    brm_clause_kind parent);
-
 static bool is_node(const void *value)
 {
     brm_decl_form form = ((const brm_entry *)value)->form;
@@ -11,29 +8,104 @@ static bool is_node(const void *value)
            form != BRM_FORM_QUERY;
 }
 
+static const brm_clause *check_sequence(brm_checker *checker, const brm_block_syntax *block,
+                                        bool paced);
+
+// It counts as a level of nesting.
+static const brm_clause *check_rest(brm_checker *checker, const brm_block_syntax *rest, bool paced)
+{
+    checker->body.depth++;
+    brm_add_bulk(checker, &(brm_bulk){.nodes = 1}, &rest->span);
+    const brm_clause *sequence =
+        checker->body.depth <= BRM_MAX_DEPTH ? check_sequence(checker, rest, paced) : NULL;
+    checker->body.depth--;
+    return sequence;
+}
+
+static bool refuse_resumed_locals(brm_checker *checker, const brm_clause *clause,
+                                  const brm_var_syntax *local)
+{
+    if (clause->resumes && local != NULL) {
+        brm_complain(&checker->diagnostics, &local->span, "misplaced",
+                     "a sequence that resumes would lose this local");
+        brm_hint(
+            &checker->diagnostics,
+            "declare it outside the branch that may be interrupted, or among the file's variables");
+    }
+    return clause->resumes && local != NULL;
+}
+
+// A local part way through a sequence begins a nested one, which holds the rest.
 static bool check_children(brm_checker *checker, brm_clause *clause, const brm_block_syntax *block)
 {
     const brm_clause **children = brm_keep(checker, block->count, sizeof *children);
     if (children == NULL) {
         return false;
     }
-    bool is_sound = true;
-    for (const brm_node_syntax *node = block->first; node != NULL; node = node->next) {
-        children[clause->child_count] = check_node(checker, node, clause->kind);
-        is_sound &= children[clause->child_count++] != NULL;
+    bool nests = clause->kind == BRM_CLAUSE_SEQUENCE || clause->kind == BRM_CLAUSE_FINALLY;
+    bool is_sound = !refuse_resumed_locals(checker, clause, block->locals);
+    brm_block_syntax rest = *block;
+    if (clause->kind != BRM_CLAUSE_FINALLY) {
+        rest.locals = brm_declare_locals(checker, clause, rest.locals, rest.first);
     }
+    while (rest.first != NULL) {
+        const brm_clause *child;
+        if (nests && brm_comes_before(rest.locals, rest.first)) {
+            rest.span = rest.locals->span;
+            child = check_rest(checker, &rest, clause->paced);
+            rest = (brm_block_syntax){.first = NULL};
+        } else {
+            rest.locals = brm_refuse_locals(checker, rest.locals, rest.first);
+            child = brm_check_node(checker, rest.first, clause->kind);
+            rest.first = rest.first->next;
+            rest.count--;
+        }
+        children[clause->child_count++] = child;
+        is_sound &= child != NULL;
+        clause->lasts |= child != NULL && child->lasts;
+    }
+    brm_refuse_locals(checker, rest.locals, NULL);
+    brm_forget_locals(checker, clause);
     clause->children = children;
     return is_sound;
 }
 
-const brm_clause *brm_check_block(brm_checker *checker, const brm_block_syntax *block)
+static const brm_clause *check_sequence(brm_checker *checker, const brm_block_syntax *block,
+                                        bool paced)
 {
-    if (block->count < 2) {
-        return block->count == 1 ? check_node(checker, block->first, BRM_CLAUSE_SEQUENCE) : NULL;
-    }
     brm_clause *sequence =
         brm_unwritten_clause(checker, BRM_CLAUSE_SEQUENCE, "sequence", &block->span);
+    if (sequence != NULL) {
+        sequence->lasts = sequence->paced = paced;
+    }
     return sequence != NULL && check_children(checker, sequence, block) ? sequence : NULL;
+}
+
+const brm_clause *brm_check_block(brm_checker *checker, const brm_block_syntax *block)
+{
+    if (block->count == 0 || (block->count == 1 && block->locals == NULL)) {
+        return block->count == 1 ? brm_check_node(checker, block->first, BRM_CLAUSE_SEQUENCE)
+                                 : NULL;
+    }
+    return check_sequence(checker, block, false);
+}
+
+void brm_part_finallys(brm_block_syntax *block)
+{
+    for (brm_node_syntax *node = (brm_node_syntax *)block->first; node != NULL;
+         node = (brm_node_syntax *)node->next) {
+        brm_node_syntax *other = (brm_node_syntax *)node->otherwise;
+        brm_part_finallys(&node->block);
+        if (other != NULL && other->keyword.text != NULL &&
+            strcmp(other->keyword.text, "finally") == 0) {
+            other->next = node->next;
+            node->next = other;
+            node->otherwise = NULL;
+            block->count++;
+        } else if (other != NULL) {
+            brm_part_finallys(&other->block);
+        }
+    }
 }
 
 bool brm_has_children(brm_checker *checker, const brm_word *owner, const brm_block_syntax *block)
@@ -63,10 +135,24 @@ bool brm_check_only_child(brm_checker *checker, brm_clause *clause, const brm_no
     }
     clause->children = children;
     children[0] = brm_check_block(checker, &node->block);
+    brm_forget_locals(checker, clause);
     if (node->otherwise != NULL) {
-        children[1] = check_else(checker, node->otherwise);
+        children[1] = clause->kind == BRM_CLAUSE_TRY
+                          ? brm_check_node(checker, node->otherwise, BRM_CLAUSE_TRY)
+                          : check_else(checker, node->otherwise);
+    } else if (clause->kind == BRM_CLAUSE_TRY && !node->is_broken) {
+        brm_complain(&checker->diagnostics, &node->keyword.span, "no-children",
+                     "this `try` has no `finally`");
+        brm_hint(&checker->diagnostics,
+                 "write `try { ... } finally { ... }`; to go on after a failure, use `selector`");
+        return false;
     }
-    return children[0] != NULL && children[clause->child_count - 1] != NULL;
+    const brm_clause *last = children[clause->child_count - 1];
+    if (children[0] == NULL || last == NULL) {
+        return false;
+    }
+    clause->lasts |= children[0]->lasts || last->lasts;
+    return true;
 }
 
 static bool check_shape(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
@@ -132,6 +218,9 @@ static bool check_builtin(brm_checker *checker, brm_clause *clause, const brm_no
     if (builtin->shape == BRM_SHAPE_STATEMENT) {
         return brm_check_statement(checker, clause, node, builtin);
     }
+    if (builtin->kind == BRM_CLAUSE_FOR_EACH || builtin->kind == BRM_CLAUSE_BEST) {
+        return brm_check_items(checker, clause, node, builtin);
+    }
     return builtin->kind == BRM_CLAUSE_LOG ? brm_check_log(checker, clause, node)
                                            : brm_check_options(checker, clause, node, builtin);
 }
@@ -167,7 +256,7 @@ static bool check_place(brm_checker *checker, const brm_node_syntax *node, brm_c
     const brm_span *span = &node->keyword.span;
     bool is_scored = parent == BRM_CLAUSE_UTILITY || parent == BRM_CLAUSE_RANKED_SELECTOR;
     bool is_drawn = parent == BRM_CLAUSE_RANDOM_SEQUENCE || parent == BRM_CLAUSE_RANDOM_SELECTOR;
-    if (is_scored && kind != BRM_CLAUSE_SCORE) {
+    if (is_scored && kind != BRM_CLAUSE_SCORE && kind != BRM_CLAUSE_BEST) {
         brm_complain(diagnostics, span, "misplaced", "each child of `%s` needs a score",
                      parent == BRM_CLAUSE_UTILITY ? "utility" : "ranked_selector");
         brm_hint(diagnostics, "write `score(1) { %s }`", node->keyword.text);
@@ -177,6 +266,10 @@ static bool check_place(brm_checker *checker, const brm_node_syntax *node, brm_c
     } else if (kind == BRM_CLAUSE_WEIGHT && !is_drawn && parent != BRM_CLAUSE_ROOT) {
         brm_complain(diagnostics, span, "misplaced", "nothing draws by this `weight`");
         brm_hint(diagnostics, "it goes directly inside a `random_selector` or a `random_sequence`");
+    } else if (kind == BRM_CLAUSE_FINALLY && parent != BRM_CLAUSE_TRY &&
+               parent != BRM_CLAUSE_ROOT) {
+        brm_complain(diagnostics, span, "misplaced", "this `finally` follows no `try`");
+        brm_hint(diagnostics, "write `try { ... } finally { ... }`");
     } else if (node->target.text != NULL) {
         brm_complain(diagnostics, &node->target.span, "misplaced",
                      "only a graph's handler can have a `->` target");
@@ -194,7 +287,11 @@ static bool ends_at_once(const brm_clause *clause, const brm_entry *callee)
         return callee != NULL && callee->form == BRM_FORM_TREE && !callee->lasts;
     case BRM_CLAUSE_SEQUENCE:
     case BRM_CLAUSE_SELECTOR:
-        return !clause->paced;
+        return !clause->paced && !clause->resumes;
+    case BRM_CLAUSE_BEST:
+        return !clause->looks_again;
+    case BRM_CLAUSE_FOR_EACH:
+    case BRM_CLAUSE_FINALLY:
     case BRM_CLAUSE_ACTION:
     case BRM_CLAUSE_CHECK:
     case BRM_CLAUSE_SET:
@@ -214,13 +311,13 @@ static bool ends_at_once(const brm_clause *clause, const brm_entry *callee)
     }
 }
 
-static bool check_duration(brm_checker *checker, const brm_clause *clause,
-                           const brm_node_syntax *node, const brm_entry *callee)
+static bool check_duration(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
+                           const brm_entry *callee)
 {
     if (ends_at_once(clause, callee)) {
         return true;
     }
-    checker->body.entry->lasts = true;
+    checker->body.entry->lasts = clause->lasts = true;
     if (checker->body.is_in_handler) {
         brm_complain(&checker->diagnostics, &node->keyword.span, "misplaced",
                      "`%s` cannot be in a handler, which holds only nodes that end at once",
@@ -232,18 +329,38 @@ static bool check_duration(brm_checker *checker, const brm_clause *clause,
     return !checker->body.is_in_handler;
 }
 
-// `parent` is BRM_CLAUSE_ROOT where it is not known.
-static const brm_clause *check_node(brm_checker *checker, const brm_node_syntax *node,
-                                    brm_clause_kind parent)
+static bool check_parameter(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
+                            brm_checked_variable *param)
+{
+    clause->kind = BRM_CLAUSE_ARGUMENT;
+    clause->keyword = "parameter";
+    clause->name = param->variable.info.name;
+    clause->variable = &param->variable;
+    param->copies += param->copies <= BRM_MAX_TERMS ? checker->body.copies : 0;
+    param->depth = checker->body.depth > param->depth ? checker->body.depth : param->depth;
+    return !node->is_broken &&
+           brm_match_args(checker, &node->keyword, node->args, BRM_NAMES(NULL), 0, NULL) &&
+           check_shape(checker, clause, node, BRM_SHAPE_LEAF);
+}
+
+const brm_clause *brm_check_node(brm_checker *checker, const brm_node_syntax *node,
+                                 brm_clause_kind parent)
 {
     brm_clause *clause = brm_begin_clause(checker, node);
     if (clause == NULL) {
         return NULL;
     }
+    brm_checked_variable *param = brm_look_up(&checker->body.locals, node->keyword.text);
+    if (param != NULL && param->variable.info.type == BRM_TREE && node->subject.text == NULL) {
+        bool is_sound = check_parameter(checker, clause, node, param) &&
+                        check_place(checker, node, clause->kind, parent) &&
+                        check_duration(checker, clause, node, NULL);
+        return brm_end_clause(checker, clause, node, is_sound);
+    }
     const brm_builtin *builtin = brm_find_builtin_node(node->keyword.text);
     const brm_entry *entry = brm_look_up(&checker->names, node->keyword.text);
     bool is_declared = entry != NULL && is_node(entry) && node->subject.text == NULL &&
-                       (builtin == NULL || brm_can_be_hidden(builtin));
+                       parent != BRM_CLAUSE_TRY && (builtin == NULL || brm_can_be_hidden(builtin));
     if (!is_declared && builtin == NULL) {
         if (!node->is_broken && !brm_refuse_always(checker, node)) {
             complain_of_unknown_node(checker, node, entry);
@@ -277,37 +394,9 @@ static const brm_clause *check_with(brm_checker *checker, const brm_node_syntax 
         return NULL;
     }
     // The graph does not run when the tree is called, so it does not make the tree last.
-    const brm_clause *clause = check_node(checker, call, BRM_CLAUSE_SEQUENCE);
+    const brm_clause *clause = brm_check_node(checker, call, BRM_CLAUSE_SEQUENCE);
     checker->body.entry->lasts = false;
     return clause;
-}
-
-static void declare_locals(brm_checker *checker, const brm_entry *entry)
-{
-    brm_symbol *symbol = entry->symbol;
-    const brm_variable **params = (const brm_variable **)symbol->params;
-    brm_name_table *locals = &checker->body.locals;
-    uint32_t count = 0;
-    for (; count < symbol->decl.param_count; count++) {
-        brm_enter_name(checker, locals, params[count]->info.name, params[count]);
-    }
-    for (const brm_var_syntax *local = entry->syntax->locals; local != NULL; local = local->next) {
-        brm_checked_variable *checked = brm_check_variable(checker, local, BRM_STORED_LOCAL);
-        if (checked == NULL) {
-            return;
-        }
-        brm_variable *variable = &checked->variable;
-        const brm_checked_variable *first = brm_look_up(locals, variable->info.name);
-        if (first != NULL) {
-            brm_complain_repeated(checker, &local->name, &first->syntax->name.span);
-        }
-        variable->index = count;
-        variable->owner = symbol;
-        params[count++] = variable;
-        symbol->local_count++;
-        brm_enter_name(checker, locals, variable->info.name, variable);
-        brm_add_bulk(checker, &(brm_bulk){.terms = brm_term_size(variable->initial)}, &local->span);
-    }
 }
 
 void brm_check_body(brm_checker *checker, brm_entry *entry)
@@ -317,18 +406,21 @@ void brm_check_body(brm_checker *checker, brm_entry *entry)
     if (syntax->head.is_broken || entry->symbol->decl.param_count < syntax->param_count) {
         return;
     }
-    checker->body = (brm_body_scope){.entry = entry};
+    checker->body = (brm_body_scope){.entry = entry, .copies = 1};
     *(checker->last_body != NULL ? &checker->last_body->next_body : &checker->bodies) = entry;
     checker->last_body = entry;
     if (syntax->with != NULL) {
         entry->symbol->with = check_with(checker, syntax->with);
     }
-    declare_locals(checker, entry);
+    brm_declare_tree_locals(checker);
     brm_block_syntax body = brm_check_always(checker, entry);
     if (entry->form == BRM_FORM_GRAPH) {
         entry->symbol->body = brm_check_graph(checker, entry, &body);
+    } else if (syntax->is_slot) {
+        entry->symbol->body = brm_check_slot(checker, entry);
     } else if (brm_has_children(checker, &syntax->head.name, &body)) {
         entry->symbol->body = brm_check_block(checker, &body);
     }
+    brm_check_tree_defaults(checker);
     checker->body = (brm_body_scope){.entry = NULL};
 }

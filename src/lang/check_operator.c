@@ -25,7 +25,7 @@ const brm_term *brm_check_unary(brm_checker *checker, const brm_expr_syntax *exp
     }
     if (!is_number(operand) && !is_scalable(operand)) {
         brm_complain(&checker->diagnostics, &expr->span, "type-mismatch",
-                     "`-` cannot take a value of type %s", brm_typing_name(brm_typing_of(operand)));
+                     "`-` cannot take a value of type %s", brm_typing_name(BRM_TYPING_OF(operand)));
         brm_hint(&checker->diagnostics,
                  "it takes a number, duration or vec3; for a bool, use `not`");
         return NULL;
@@ -56,7 +56,7 @@ static brm_operator operator_of(brm_token_kind sign)
 // The type of the result, for operands that are already converted; else BRM_NONE.
 static brm_type result_type(brm_operator op, const brm_term *a, const brm_term *b)
 {
-    bool alike = brm_is_typed(a, brm_typing_of(b));
+    bool alike = brm_is_typed(a, BRM_TYPING_OF(b));
     switch (op) {
     case BRM_OP_ADD:
     case BRM_OP_SUBTRACT:
@@ -71,7 +71,8 @@ static brm_type result_type(brm_operator op, const brm_term *a, const brm_term *
         return alike && a->type == BRM_INT ? BRM_INT : BRM_NONE;
     case BRM_OP_EQUAL:
     case BRM_OP_NOT_EQUAL:
-        return alike ? BRM_BOOL : BRM_NONE;
+        return alike || brm_have_like_items(BRM_TYPING_OF(a), BRM_TYPING_OF(b)) ? BRM_BOOL
+                                                                                : BRM_NONE;
     default:
         return alike && (is_number(a) || a->type == BRM_DURATION || a->type == BRM_ENUM) ? BRM_BOOL
                                                                                          : BRM_NONE;
@@ -96,12 +97,13 @@ static const char *mismatch_hint(brm_operator op, const brm_term *a, const brm_t
                                   : "it takes two numbers, two durations or two of one enum";
 }
 
-// Each side may tell the other which enum a bare member belongs to.
+// Each side may tell the other which enum a bare member belongs to, or what a list is of.
 static bool check_sides(brm_checker *checker, const brm_expr_syntax *expr, const brm_term **sides)
 {
     const brm_expr_syntax *written[] = {expr->left, expr->right};
     const char *name = expr->left->form == BRM_FORM_NAME ? expr->left->name.text : NULL;
-    size_t first = name != NULL && !brm_is_declared_value(checker, name);
+    size_t first = (name != NULL && !brm_is_declared_value(checker, name)) ||
+                   expr->left->form == BRM_FORM_LIST;
     const brm_expr_syntax *other = written[1 - first];
     sides[first] = brm_check_expr(checker, written[first], ANY);
     if (sides[first] == NULL && other->form == BRM_FORM_NAME &&
@@ -109,7 +111,7 @@ static bool check_sides(brm_checker *checker, const brm_expr_syntax *expr, const
         return false;
     }
     sides[1 - first] =
-        brm_check_expr(checker, other, sides[first] != NULL ? brm_typing_of(sides[first]) : ANY);
+        brm_check_expr(checker, other, sides[first] != NULL ? BRM_TYPING_OF(sides[first]) : ANY);
     return sides[0] != NULL && sides[1] != NULL;
 }
 
@@ -137,8 +139,8 @@ const brm_term *brm_check_binary(brm_checker *checker, const brm_expr_syntax *ex
     if (type == BRM_NONE) {
         brm_complain(&checker->diagnostics, &expr->name.span, "type-mismatch",
                      "`%s` cannot take %s and %s", brm_token_spelling(expr->op),
-                     brm_typing_name(brm_typing_of(sides[0])),
-                     brm_typing_name(brm_typing_of(sides[1])));
+                     brm_typing_name(BRM_TYPING_OF(sides[0])),
+                     brm_typing_name(BRM_TYPING_OF(sides[1])));
         brm_hint(&checker->diagnostics, "%s", mismatch_hint(op, a, b));
         return NULL;
     }

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#define DEFAULT_LIMIT (10 * BRM_SECOND) // of a `finally`
+
 typedef struct option {
     brm_checker *checker;
     brm_clause *clause;
@@ -42,17 +44,26 @@ static bool take_event(const option *self)
 
 static bool take_slot(const option *self)
 {
-    const brm_word *name = brm_check_bare_name(self->checker, self->expr, "a variable");
-    const brm_variable *slot = name != NULL ? brm_check_writable(self->checker, name) : NULL;
-    if (slot == NULL) {
-        return false;
+    const brm_expr_syntax *expr = self->expr;
+    const brm_term *term = brm_check_expr(self->checker, expr, BRM_TYPING(BRM_NONE));
+    if (term != NULL && term->type == BRM_ENTITY) {
+        self->clause->kind = BRM_CLAUSE_CLAIM_ENTITY;
+        return brm_add_own_local(self->checker, self->clause, &(brm_word){"(entity)", expr->span},
+                                 term);
     }
-    if (slot->info.type != BRM_INT ||
+    const brm_variable *slot =
+        term != NULL && term->kind == BRM_TERM_VARIABLE ? term->variable : NULL;
+    if (slot == NULL || slot->info.type != BRM_INT ||
         (slot->storage != BRM_STORED_GROUP && slot->storage != BRM_STORED_WORLD)) {
-        brm_complain(&self->checker->diagnostics, &name->span, "type-mismatch",
-                     "`claim` counts its holders in a shared int, which `%s` is not", name->text);
-        brm_hint(&self->checker->diagnostics, "declare `group var %s: int`, or `world var`",
-                 name->text);
+        if (term != NULL) {
+            const char *name = slot != NULL ? slot->info.name : "this";
+            brm_complain(
+                &self->checker->diagnostics, &expr->span, "type-mismatch",
+                "`claim` takes an entity, or counts its holders in a shared int, which `%s` is not",
+                name);
+            brm_hint(&self->checker->diagnostics, "declare `group var %s: int`, or `world var`",
+                     slot != NULL ? name : "name");
+        }
         return false;
     }
     self->clause->variable = slot;
@@ -187,6 +198,14 @@ static bool take(const option *self, brm_role role)
         return take_flag(self, &clause->paced);
     case BRM_ROLE_FORGET:
         return take_flag(self, &clause->forgets);
+    case BRM_ROLE_RESUME:
+        return take_flag(self, &clause->resumes);
+    case BRM_ROLE_MARGIN:
+        return take_term(self, &clause->margin, BRM_FLOAT);
+    case BRM_ROLE_LEAST:
+        return take_term(self, &clause->least, BRM_FLOAT);
+    case BRM_ROLE_OWN:
+        return true;
     case BRM_ROLE_EVENT:
         return take_event(self);
     case BRM_ROLE_SLOT:
@@ -196,8 +215,8 @@ static bool take(const option *self, brm_role role)
     }
 }
 
-bool brm_check_options(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
-                       const brm_builtin *builtin)
+bool brm_match_options(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
+                       const brm_builtin *builtin, const brm_expr_syntax **given)
 {
     if (node->is_broken) {
         return false;
@@ -209,13 +228,18 @@ bool brm_check_options(brm_checker *checker, brm_clause *clause, const brm_node_
         brm_hint(&checker->diagnostics, "for example, `%s`", builtin->info.example);
         return false;
     }
-    const brm_expr_syntax *given[BRM_MAX_BUILTIN_PARAMS] = {NULL};
     bool is_sound = brm_match_args(checker, &node->keyword, node->args, builtin->info.params,
                                    builtin->required_count, given);
     if (clause->kind == BRM_CLAUSE_PARALLEL) {
         clause->need = builtin->info.params[0] != NULL ? node->block.count : 1;
     } else if (clause->kind == BRM_CLAUSE_CLAIM) {
         clause->value = brm_constant_term(checker, brm_int(1), NULL, &node->span);
+    } else if (clause->kind == BRM_CLAUSE_FINALLY) {
+        clause->value = brm_constant_term(checker, brm_duration(DEFAULT_LIMIT), NULL, &node->span);
+    } else if (clause->kind == BRM_CLAUSE_TRY) {
+        is_sound &=
+            brm_add_own_local(checker, clause, &(brm_word){"(succeeded)", node->span},
+                              brm_constant_term(checker, brm_bool(false), NULL, &node->span));
     }
     for (size_t i = 0; i < BRM_MAX_BUILTIN_PARAMS; i++) {
         if (given[i] != NULL) {
@@ -224,4 +248,11 @@ bool brm_check_options(brm_checker *checker, brm_clause *clause, const brm_node_
         }
     }
     return is_sound;
+}
+
+bool brm_check_options(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
+                       const brm_builtin *builtin)
+{
+    const brm_expr_syntax *given[BRM_MAX_BUILTIN_PARAMS] = {NULL};
+    return brm_match_options(checker, clause, node, builtin, given);
 }

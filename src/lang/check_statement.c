@@ -1,29 +1,61 @@
 // The leaves that have a grammar of their own: set, post, goto, finish and log.
 #include "lang/checker.h"
 
+static const brm_term *check_target(brm_checker *checker, const brm_variable *variable,
+                                    const brm_expr_syntax *part)
+{
+    return part->form == BRM_FORM_NAME
+               ? brm_variable_term(checker, variable, &part->span)
+               : brm_check_part(checker, check_target(checker, variable, part->left), part);
+}
+
+static const brm_variable *check_whole(brm_checker *checker, const brm_node_syntax *node)
+{
+    const brm_entry *entry = brm_look_up(&checker->names, node->subject.text);
+    if (node->part == NULL || entry == NULL ||
+        (entry->form != BRM_FORM_EVENT && entry->form != BRM_FORM_REQUEST) ||
+        brm_look_up(&checker->body.locals, entry->name) != NULL) {
+        return brm_check_writable(checker, &node->subject);
+    }
+    brm_complain(&checker->diagnostics, &node->part->span, "read-only",
+                 "the data of `%s` cannot be written", entry->name);
+    brm_hint(&checker->diagnostics, "copy it into a variable");
+    return NULL;
+}
+
 static bool check_set(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node)
 {
-    const brm_variable *variable = brm_check_writable(checker, &node->subject);
-    if (variable == NULL) {
-        if (node->value->form != BRM_FORM_NAME) {
+    const brm_variable *variable = check_whole(checker, node);
+    clause->second =
+        variable != NULL && node->part != NULL ? check_target(checker, variable, node->part) : NULL;
+    if (variable == NULL || (node->part != NULL && clause->second == NULL)) {
+        if (node->value->form != BRM_FORM_NAME && node->value->form != BRM_FORM_LIST) {
             brm_check_expr(checker, node->value, BRM_TYPING(BRM_NONE));
         }
         return false;
     }
-    brm_typing typing = {variable->info.type, variable->info.enumeration};
+    brm_typing typing =
+        clause->second != NULL ? BRM_TYPING_OF(clause->second) : BRM_TYPING_OF(&variable->info);
+    bool subtracts = node->op == BRM_TOKEN_MINUS_ASSIGN;
     clause->variable = variable;
     clause->name = variable->info.name;
-    clause->adds = node->op != BRM_TOKEN_ASSIGN;
-    if (clause->adds && typing.type != BRM_INT && typing.type != BRM_FLOAT &&
+    if (node->op != BRM_TOKEN_ASSIGN && typing.type == BRM_LIST) {
+        clause->change = subtracts ? BRM_CHANGE_REMOVE : BRM_CHANGE_APPEND;
+        typing = BRM_TYPING_OF(typing.aggregate->fields);
+    } else if (node->op != BRM_TOKEN_ASSIGN) {
+        clause->change = BRM_CHANGE_ADD;
+    }
+    if (clause->change == BRM_CHANGE_ADD && typing.type != BRM_INT && typing.type != BRM_FLOAT &&
         typing.type != BRM_DURATION && typing.type != BRM_VEC3) {
         brm_complain(&checker->diagnostics, &node->subject.span, "type-mismatch",
-                     "`%s` cannot change `%s`, which is of type %s", brm_token_spelling(node->op),
-                     clause->name, brm_typing_name(typing));
-        brm_hint(&checker->diagnostics, "it takes a number, duration or vec3; use `=`");
+                     "`%s` cannot change %s`%s`, which is of type %s", brm_token_spelling(node->op),
+                     node->part != NULL ? "this part of " : "", clause->name,
+                     brm_typing_name(typing));
+        brm_hint(&checker->diagnostics, "it takes a number, duration, vec3 or list; use `=`");
         return false;
     }
     clause->value = brm_check_as(checker, node->value, typing);
-    if (node->op == BRM_TOKEN_MINUS_ASSIGN) {
+    if (clause->change == BRM_CHANGE_ADD && subtracts) {
         clause->value = brm_operator_term(checker, BRM_OP_NEGATE, typing.type, clause->value, NULL,
                                           &node->value->span);
     }

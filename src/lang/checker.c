@@ -71,6 +71,8 @@ void brm_complain_misused(brm_checker *checker, const brm_word *name, const brm_
         [BRM_FORM_COMPOSITE] = "a composite is a node with a block",
         [BRM_FORM_CONST] = "a constant is a fixed value; what changes is declared with `var`",
         [BRM_FORM_ENUM] = "an enum is a type; its values are written `name.member`",
+        [BRM_FORM_STRUCT] = "a struct is a type; its values are written `name(field: value)`",
+        [BRM_FORM_FUNC] = "use a func in an expression, such as `check(...)`",
     };
     if (entry->form == BRM_FORM_UNKNOWN) {
         return;

@@ -13,15 +13,23 @@
 typedef struct brm_typing {
     brm_type type;
     const brm_enum_info *enumeration;
+    const brm_aggregate *aggregate;
 } brm_typing;
 
-#define BRM_TYPING(type) ((brm_typing){type, NULL})
+#define BRM_TYPING(type) ((brm_typing){type, NULL, NULL})
+// Of a term, a brm_param_info or a brm_decl.
+#define BRM_TYPING_OF(typed) ((brm_typing){(typed)->type, (typed)->enumeration, (typed)->aggregate})
+#define BRM_MODEL(kind, typing, ...)                                                       \
+    (&(brm_term){BRM_TERM_##kind, (typing).type, (typing).enumeration, (typing).aggregate, \
+                 __VA_ARGS__})
 
 // What the checker knows of a variable, term or clause follows it in memory.
 typedef struct brm_checked_variable {
     brm_variable variable; // of no type if its declaration is at fault
     const brm_var_syntax *syntax;
     bool is_used;
+    uint32_t copies, depth; // of a parameter of type tree: how often its tree has it, and how deep
+    const void *marks[2];   // for the warnings
 } brm_checked_variable;
 
 typedef struct brm_checked_clause {
@@ -31,7 +39,9 @@ typedef struct brm_checked_clause {
 
 typedef struct brm_checked_term {
     brm_term term;
-    uint32_t height, size; // with the defaults of the calls in it
+    uint32_t height, size; // with the defaults of the calls in it, and the formulas of its funcs
+    bool needs_agent;      // for more than declared variables
+    bool has_memory;
 } brm_checked_term;
 
 // How large a tree is once its calls are expanded.
@@ -60,6 +70,8 @@ typedef struct brm_entry {
     const brm_term *constant;
     const brm_enum_info *enumeration;
     brm_name_table members; // to their places in `enumeration`
+    const brm_aggregate *aggregate;
+    struct brm_entry *fillers, *next_filler; // the trees that fill a slot, last first
 
     brm_progress progress;
     struct brm_need *needs;
@@ -79,6 +91,7 @@ typedef struct brm_body_scope {
     brm_name_table states; // to brm_state_name
     uint32_t state_count;
     uint32_t depth;
+    uint32_t copies;    // that expansion makes of what is being checked, which may be an argument
     bool is_in_handler; // or in an `always`: only nodes that end at once are allowed
     bool is_in_always;
 } brm_body_scope;
@@ -101,6 +114,9 @@ typedef struct brm_checker {
     brm_name_table names;        // to brm_entry
     brm_name_table member_names; // to an enum's brm_entry that has it
     brm_name_table tags;         // to brm_variable
+    brm_name_table lists;        // to brm_aggregate, by its name
+    uint32_t largest_aggregate;
+    size_t folding_work;
     const brm_variable **variables;
     size_t variable_count, variable_capacity;
     brm_body_scope body;
@@ -140,6 +156,14 @@ brm_checked_variable *brm_check_variable(brm_checker *checker, const brm_var_syn
                                          brm_storage storage);
 void brm_list_variable(brm_checker *checker, brm_variable *variable);
 
+// types.c. After an error the type is BRM_NONE.
+brm_type brm_builtin_type(const char *name);
+brm_typing brm_check_type(brm_checker *checker, const brm_type_syntax *syntax);
+brm_typing brm_list_type(brm_checker *checker, brm_typing item, uint32_t capacity,
+                         const brm_span *span);
+// Once its fields are checked, as its symbol's parameters.
+void brm_make_struct(brm_checker *checker, brm_entry *entry);
+
 // agreement.c: reports a repeated declaration that is unlike the first.
 void brm_check_agreement(brm_checker *checker, const brm_entry *entry);
 
@@ -153,15 +177,23 @@ void brm_describe_cycle(brm_buffer *text, const void *first, const void *last,
                         const void *(*next)(const void *), const char *(*name)(const void *));
 
 // terms.c
-brm_typing brm_typing_of(const brm_term *term);
 const char *brm_typing_name(brm_typing typing);
 bool brm_is_typed(const brm_term *term, brm_typing typing);
+// Whether both are lists, of one type of item.
+bool brm_have_like_items(brm_typing a, brm_typing b);
 uint32_t brm_term_size(const brm_term *term);
+const brm_term *brm_blank_term(brm_checker *checker, brm_typing typing, const brm_span *span);
+
+static inline const brm_checked_term *brm_facts_of(const brm_term *term)
+{
+    return (const brm_checked_term *)term;
+}
+
 const brm_term *brm_constant_term(brm_checker *checker, brm_value value,
                                   const brm_enum_info *enumeration, const brm_span *span);
 const brm_term *brm_variable_term(brm_checker *checker, const brm_variable *variable,
                                   const brm_span *span);
-// Copies `model` and its operands, and folds an operator over constants.
+// Copies `model` and its operands, and works out what is constant.
 const brm_term *brm_compound_term(brm_checker *checker, const brm_term *model,
                                   const brm_span *span);
 const brm_term *brm_operator_term(brm_checker *checker, brm_operator op, brm_type type,
@@ -181,15 +213,28 @@ const brm_term *brm_refuse_negative(brm_checker *checker, const brm_term *term,
 const brm_term *brm_check_question(brm_checker *checker, const brm_entry *callee,
                                    const brm_word *name, const brm_arg_syntax *args);
 const brm_variable *brm_check_writable(brm_checker *checker, const brm_word *name);
+bool brm_can_be_called(const void *entry); // in an expression; it may be NULL
 bool brm_is_declared_value(const brm_checker *checker, const char *name);
 
 // check_operator.c
 const brm_term *brm_check_unary(brm_checker *checker, const brm_expr_syntax *expr);
 const brm_term *brm_check_binary(brm_checker *checker, const brm_expr_syntax *expr);
 
+// check_aggregate.c
+const brm_term *brm_check_list(brm_checker *checker, const brm_expr_syntax *expr,
+                               brm_typing wanted);
+const brm_term *brm_check_struct(brm_checker *checker, const brm_entry *entry,
+                                 const brm_expr_syntax *expr);
+const brm_term *brm_check_any_list(brm_checker *checker, const brm_expr_syntax *expr);
+// The field or item of `whole` that `expr` names.
+const brm_term *brm_check_part(brm_checker *checker, const brm_term *whole,
+                               const brm_expr_syntax *expr);
+
 // check_function.c
 bool brm_is_function(const char *name);
 void brm_offer_functions(brm_suggestion *suggestion);
+// Hints the built-in functions that are near the name, and `declared` if that is not NULL.
+void brm_hint_functions(brm_checker *checker, const char *written, const char *declared);
 const brm_term *brm_check_function(brm_checker *checker, const brm_expr_syntax *expr,
                                    brm_typing wanted);
 
@@ -212,6 +257,42 @@ bool brm_check_options(brm_checker *checker, brm_clause *clause, const brm_node_
                        const brm_builtin *builtin);
 brm_entry *brm_check_event(brm_checker *checker, const brm_word *name, bool allows_request);
 
+// The same, which also gives the arguments, and leaves those of BRM_ROLE_OWN to the caller.
+bool brm_match_options(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
+                       const brm_builtin *builtin, const brm_expr_syntax **given);
+
+// locals.c. Declares those from `local` on that are written before `node`, or with no node all of
+// them, as the clause's. Returns the next.
+const brm_var_syntax *brm_declare_locals(brm_checker *checker, brm_clause *clause,
+                                         const brm_var_syntax *local, const brm_node_syntax *node);
+// Reports those, which are not where a local may be, and returns the next.
+const brm_var_syntax *brm_refuse_locals(brm_checker *checker, const brm_var_syntax *local,
+                                        const brm_node_syntax *node);
+// Gives the clause one that is not written as a `var`. A name in parentheses is hidden from the
+// brain.
+bool brm_add_own_local(brm_checker *checker, brm_clause *clause, const brm_word *name,
+                       const brm_term *initial);
+void brm_forget_locals(brm_checker *checker, const brm_clause *clause);
+// The parameters and first locals of the tree that is being checked.
+void brm_declare_tree_locals(brm_checker *checker);
+
+static inline bool brm_comes_before(const brm_var_syntax *local, const brm_node_syntax *node)
+{
+    return local != NULL && (node == NULL || local->span.start < node->span.start);
+}
+
+// check_items.c: for_each and best.
+bool brm_check_items(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
+                     const brm_builtin *builtin);
+
+// check_reuse.c
+const brm_term *brm_check_tree_argument(brm_checker *checker, const brm_expr_syntax *expr,
+                                        const brm_variable *param);
+// Once the tree's body is checked.
+void brm_check_tree_defaults(brm_checker *checker);
+void brm_list_fillers(brm_checker *checker);
+const brm_clause *brm_check_slot(brm_checker *checker, const brm_entry *slot);
+
 // check_statement.c
 bool brm_check_statement(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
                          const brm_builtin *builtin);
@@ -223,14 +304,21 @@ const brm_clause *brm_end_clause(brm_checker *checker, brm_clause *clause,
                                  const brm_node_syntax *node, bool is_sound);
 brm_clause *brm_unwritten_clause(brm_checker *checker, brm_clause_kind kind, const char *keyword,
                                  const brm_span *span);
+// Stops just past the limit of terms.
+uint32_t brm_times_copies(const brm_checker *checker, uint32_t count);
 // Adds to the size of the tree, at the present depth, and reports a limit that this passes.
 void brm_add_bulk(brm_checker *checker, const brm_bulk *bulk, const brm_span *span);
 
-// check_node.c. A block of several nodes gives a sequence.
+// check_node.c. `parent` is BRM_CLAUSE_ROOT where it is not known.
+const brm_clause *brm_check_node(brm_checker *checker, const brm_node_syntax *node,
+                                 brm_clause_kind parent);
+// A block of several nodes, or with locals, gives a sequence.
 const brm_clause *brm_check_block(brm_checker *checker, const brm_block_syntax *block);
 bool brm_check_only_child(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node);
 bool brm_has_children(brm_checker *checker, const brm_word *owner, const brm_block_syntax *block);
 void brm_check_body(brm_checker *checker, brm_entry *entry);
+// For a brain that declares `try` itself, where a `finally` after one is just the next node.
+void brm_part_finallys(brm_block_syntax *block);
 
 // check_graph.c
 void brm_declare_tags(brm_checker *checker, const brm_block_syntax *block);

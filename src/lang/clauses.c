@@ -31,6 +31,12 @@ static void complain_of_limit(brm_checker *checker, const brm_bulk *total, const
     brm_hint(diagnostics, "each call is a copy of the whole subtree; call large ones less often");
 }
 
+uint32_t brm_times_copies(const brm_checker *checker, uint32_t count)
+{
+    uint64_t product = (uint64_t)count * checker->body.copies;
+    return product <= BRM_MAX_TERMS ? (uint32_t)product : BRM_MAX_TERMS + 1;
+}
+
 void brm_add_bulk(brm_checker *checker, const brm_bulk *bulk, const brm_span *span)
 {
     brm_bulk *total = &checker->body.entry->bulk;
@@ -40,8 +46,8 @@ void brm_add_bulk(brm_checker *checker, const brm_bulk *bulk, const brm_span *sp
     }
     uint32_t depth = checker->body.depth + bulk->depth;
     total->depth = depth > total->depth ? depth : total->depth;
-    total->nodes += bulk->nodes;
-    total->terms += bulk->terms;
+    total->nodes += brm_times_copies(checker, bulk->nodes);
+    total->terms += brm_times_copies(checker, bulk->terms);
     if (total->depth > BRM_MAX_DEPTH || total->nodes > BRM_MAX_NODES ||
         total->terms > BRM_MAX_TERMS) {
         total->is_past_limit = true;
@@ -76,7 +82,8 @@ const brm_clause *brm_end_clause(brm_checker *checker, brm_clause *clause,
     }
     clause->name = clause->name != NULL ? clause->name : clause->keyword;
     brm_bulk bulk = {.terms = brm_term_size(clause->value) + brm_term_size(clause->second) +
-                              brm_term_size(clause->third)};
+                              brm_term_size(clause->third) + brm_term_size(clause->margin) +
+                              brm_term_size(clause->least)};
     for (uint32_t i = 0; i < clause->arg_count; i++) {
         bulk.terms += brm_term_size(clause->args[i]);
     }

@@ -7,8 +7,14 @@
 static void check(brm_checker *checker)
 {
     brm_read_files(checker);
+    const brm_entry *own_try = brm_look_up(&checker->names, "try");
+    bool hides_try = own_try != NULL &&
+                     (own_try->form == BRM_FORM_DECORATOR || own_try->form == BRM_FORM_COMPOSITE);
     for (brm_entry *entry = checker->entries; entry != NULL && !brm_checker_gave_up(checker);
          entry = entry->next) {
+        if (hides_try) {
+            brm_part_finallys((brm_block_syntax *)&entry->syntax->block);
+        }
         if (entry->form == BRM_FORM_ENUM) {
             brm_check_enum(checker, entry);
         } else if (entry->form == BRM_FORM_GRAPH) {
@@ -22,12 +28,13 @@ static void check(brm_checker *checker)
             brm_check_agreement(checker, entry);
         }
     }
+    brm_list_fillers(checker);
     brm_check_bodies(checker);
 }
 
 static bool is_listed(const brm_entry *entry)
 {
-    return entry->symbol != NULL && entry->original == NULL;
+    return entry->symbol != NULL && entry->original == NULL && entry->form < BRM_FORM_CONST;
 }
 
 static void list_variables_of(brm_checker *checker, const brm_symbol *symbol)
@@ -46,12 +53,19 @@ static brm_program *assemble(brm_checker *checker)
 {
     brm_program *program = brm_keep(checker, 1, sizeof *program);
     const brm_symbol **symbols = brm_keep(checker, checker->names.count, sizeof *symbols);
-    if (program == NULL || symbols == NULL) {
+    const brm_aggregate **structs =
+        brm_keep(checker, checker->names.count, sizeof(brm_aggregate *));
+    if (program == NULL || symbols == NULL || structs == NULL) {
         return NULL;
     }
     program->name = checker->main_file->name;
     program->symbols = symbols;
+    program->structs = structs;
+    program->largest_aggregate = checker->largest_aggregate;
     for (const brm_entry *entry = checker->entries; entry != NULL; entry = entry->next) {
+        if (entry->aggregate != NULL && entry->original == NULL) {
+            structs[program->struct_count++] = entry->aggregate;
+        }
         if (is_listed(entry)) {
             const char *name = entry->symbol->decl.name;
             entry->symbol->index = program->symbol_count;

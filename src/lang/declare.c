@@ -14,16 +14,6 @@ static bool can_be_a_node(brm_decl_form form)
            (form >= BRM_FORM_REQUEST && form <= BRM_FORM_COMPOSITE && form != BRM_FORM_QUERY);
 }
 
-static brm_type builtin_type(const char *name)
-{
-    for (int type = BRM_BOOL; type < BRM_ENUM; type++) {
-        if (strcmp(brm_type_name((brm_type)type), name) == 0) {
-            return (brm_type)type;
-        }
-    }
-    return BRM_NONE;
-}
-
 static bool is_name_free(brm_checker *checker, const brm_decl_syntax *syntax)
 {
     const brm_word *name = &syntax->head.name;
@@ -31,7 +21,8 @@ static bool is_name_free(brm_checker *checker, const brm_decl_syntax *syntax)
         can_be_a_node(syntax->form) ? brm_find_builtin_node(name->text) : NULL;
     bool is_node = node != NULL ? !brm_can_be_hidden(node)
                                 : can_be_a_node(syntax->form) && strcmp(name->text, "else") == 0;
-    if (!is_node && (syntax->form != BRM_FORM_ENUM || builtin_type(name->text) == BRM_NONE)) {
+    if (!is_node && ((syntax->form != BRM_FORM_ENUM && syntax->form != BRM_FORM_STRUCT) ||
+                     brm_builtin_type(name->text) == BRM_NONE)) {
         return true;
     }
     brm_complain(&checker->diagnostics, &name->span, "reserved-name",
@@ -89,52 +80,13 @@ void brm_check_enum(brm_checker *checker, brm_entry *entry)
     entry->enumeration = info;
 }
 
-static bool is_enum(const void *entry)
-{
-    return ((const brm_entry *)entry)->form == BRM_FORM_ENUM;
-}
-
-static void hint_at_type(brm_checker *checker, const char *written)
-{
-    static const char *const foreign[][2] = {
-        {"boolean", "bool"}, {"integer", "int"}, {"number", "float"},  {"double", "float"},
-        {"str", "string"},   {"vector", "vec3"}, {"time", "duration"}, {"Vector3", "vec3"},
-    };
-    brm_suggestion suggestion = brm_suggestion_for(&checker->diagnostics, written);
-    for (int type = BRM_BOOL; type < BRM_ENUM; type++) {
-        brm_suggestion_offer(&suggestion, brm_type_name((brm_type)type));
-    }
-    brm_suggestion_offer_table(&suggestion, &checker->names, is_enum);
-    for (size_t i = 0; i < sizeof foreign / sizeof *foreign; i++) {
-        suggestion.best = strcmp(foreign[i][0], written) == 0 ? foreign[i][1] : suggestion.best;
-    }
-    brm_suggestion_hint(&suggestion);
-    brm_hint(&checker->diagnostics,
-             "the types are bool, int, float, duration, string, vec3, entity, and each `enum`");
-}
-
-static brm_typing check_type(brm_checker *checker, const brm_word *name)
-{
-    brm_type type = builtin_type(name->text);
-    const brm_entry *entry = type == BRM_NONE ? brm_look_up(&checker->names, name->text) : NULL;
-    if (entry != NULL && entry->enumeration != NULL) {
-        return (brm_typing){BRM_ENUM, entry->enumeration};
-    }
-    if (entry != NULL && entry->form != BRM_FORM_ENUM) {
-        brm_complain_misused(checker, name, entry, "a type");
-    } else if (entry == NULL && type == BRM_NONE && brm_complain_unknown(checker, name, "type")) {
-        hint_at_type(checker, name->text);
-    }
-    return BRM_TYPING(type);
-}
-
 static const char *value_noun(brm_storage storage)
 {
     return storage == BRM_STORED_FIELD ? "a field's default" : "a declared value";
 }
 
-brm_checked_variable *brm_check_variable(brm_checker *checker, const brm_var_syntax *syntax,
-                                         brm_storage storage)
+static brm_checked_variable *begin_variable(brm_checker *checker, const brm_var_syntax *syntax,
+                                            brm_storage storage)
 {
     brm_checked_variable *checked = brm_keep(checker, 1, sizeof *checked);
     if (checked == NULL) {
@@ -147,22 +99,33 @@ brm_checked_variable *brm_check_variable(brm_checker *checker, const brm_var_syn
     variable->info.has_default = syntax->value != NULL;
     variable->storage = storage;
     variable->position = brm_span_position(&syntax->name.span);
-    bool has_type = syntax->type.text != NULL;
-    brm_typing typing = has_type ? check_type(checker, &syntax->type) : BRM_TYPING(BRM_NONE);
+    return checked;
+}
+
+brm_checked_variable *brm_check_variable(brm_checker *checker, const brm_var_syntax *syntax,
+                                         brm_storage storage)
+{
+    brm_checked_variable *checked = begin_variable(checker, syntax, storage);
+    if (checked == NULL) {
+        return NULL;
+    }
+    brm_variable *variable = &checked->variable;
+    bool has_type = syntax->type.name.text != NULL;
+    brm_typing typing = brm_check_type(checker, &syntax->type);
     if (syntax->is_broken || (has_type && typing.type == BRM_NONE)) {
         return checked;
     }
     if (syntax->value == NULL) {
-        variable->initial = brm_constant_term(checker, brm_zero(typing.type), typing.enumeration,
-                                              &syntax->name.span);
+        variable->initial = brm_blank_term(checker, typing, &syntax->name.span);
     } else if (storage == BRM_STORED_LOCAL) {
         variable->initial = brm_check_as(checker, syntax->value, typing);
     } else {
         variable->initial = brm_check_constant(checker, syntax->value, typing, value_noun(storage));
     }
-    typing = variable->initial != NULL ? brm_typing_of(variable->initial) : typing;
+    typing = variable->initial != NULL ? BRM_TYPING_OF(variable->initial) : typing;
     variable->info.type = typing.type;
     variable->info.enumeration = typing.enumeration;
+    variable->info.aggregate = typing.aggregate;
     return checked;
 }
 
@@ -183,7 +146,7 @@ static void check_direction(brm_checker *checker, const brm_entry *entry,
     if (!param->is_out || has_body(entry->form)) {
         return;
     }
-    if (entry->form < BRM_FORM_ACTION) {
+    if (entry->form < BRM_FORM_ACTION || entry->form == BRM_FORM_FUNC) {
         brm_complain(&checker->diagnostics, &param->span, "misplaced",
                      "`%s` cannot have an `out` parameter, since no %s can", entry->name,
                      brm_decl_keyword(entry->form));
@@ -195,6 +158,24 @@ static void check_direction(brm_checker *checker, const brm_entry *entry,
     }
 }
 
+// The default of one of type tree is checked with the body.
+static brm_checked_variable *check_param(brm_checker *checker, const brm_entry *entry,
+                                         const brm_var_syntax *param, bool is_field)
+{
+    const char *type = param->type.name.text;
+    const brm_entry *declared = brm_look_up(&checker->names, "tree");
+    if (!has_body(entry->form) || param->is_out || type == NULL || strcmp(type, "tree") != 0 ||
+        (declared != NULL &&
+         (declared->form == BRM_FORM_ENUM || declared->form == BRM_FORM_STRUCT))) {
+        return brm_check_variable(checker, param, is_field ? BRM_STORED_FIELD : BRM_STORED_LOCAL);
+    }
+    brm_checked_variable *checked = begin_variable(checker, param, BRM_STORED_LOCAL);
+    if (checked != NULL) {
+        checked->variable.info.type = BRM_TREE;
+    }
+    return checked;
+}
+
 static void check_params(brm_checker *checker, brm_entry *entry)
 {
     const brm_decl_syntax *syntax = entry->syntax;
@@ -203,7 +184,8 @@ static void check_params(brm_checker *checker, brm_entry *entry)
     const brm_variable **params = brm_keep(checker, room, sizeof *params);
     entry->param_names = brm_borrow(checker, (size_t)syntax->param_count + 1, sizeof(char *));
     symbol->params = params;
-    bool are_fields = entry->form == BRM_FORM_EVENT || entry->form == BRM_FORM_REQUEST;
+    bool are_fields = entry->form == BRM_FORM_EVENT || entry->form == BRM_FORM_REQUEST ||
+                      entry->form == BRM_FORM_STRUCT;
     for (const brm_var_syntax *param = syntax->params; param != NULL && param->name.text != NULL;
          param = param->next) {
         uint32_t count = symbol->decl.param_count;
@@ -215,8 +197,7 @@ static void check_params(brm_checker *checker, brm_entry *entry)
             entry->is_broken = true;
             return;
         }
-        brm_checked_variable *checked =
-            brm_check_variable(checker, param, are_fields ? BRM_STORED_FIELD : BRM_STORED_LOCAL);
+        brm_checked_variable *checked = check_param(checker, entry, param, are_fields);
         if (checked == NULL || params == NULL || entry->param_names == NULL) {
             return;
         }
@@ -231,6 +212,7 @@ static void check_params(brm_checker *checker, brm_entry *entry)
         }
         checked->variable.index = count;
         checked->variable.owner = symbol;
+        checked->variable.is_read_only = !param->is_out;
         if (!are_fields && !param->is_out && param->value == NULL) {
             checked->variable.initial = NULL;
         }
@@ -255,20 +237,65 @@ static void check_value(brm_checker *checker, brm_entry *entry)
     entry->symbol->variable = variable;
     entry->symbol->decl.type = variable->info.type;
     entry->symbol->decl.enumeration = variable->info.enumeration;
+    entry->symbol->decl.aggregate = variable->info.aggregate;
+}
+
+static void give_answer(brm_entry *entry, brm_typing answer)
+{
+    entry->symbol->decl.type = answer.type;
+    entry->symbol->decl.enumeration = answer.enumeration;
+    entry->symbol->decl.aggregate = answer.aggregate;
+    entry->is_broken |= answer.type == BRM_NONE;
+}
+
+static void check_formula(brm_checker *checker, brm_entry *entry)
+{
+    const brm_var_syntax *head = &entry->syntax->head;
+    brm_symbol *symbol = entry->symbol;
+    brm_typing answer = brm_check_type(checker, &head->type);
+    if (!entry->is_broken && (answer.type != BRM_NONE || head->type.name.text == NULL)) {
+        for (uint32_t i = 0; i < symbol->decl.param_count; i++) {
+            brm_enter_name(checker, &checker->body.locals, symbol->params[i]->info.name,
+                           symbol->params[i]);
+        }
+        symbol->formula = brm_check_as(checker, head->value, answer);
+        checker->body = (brm_body_scope){.entry = NULL};
+    }
+    give_answer(entry,
+                symbol->formula != NULL ? BRM_TYPING_OF(symbol->formula) : BRM_TYPING(BRM_NONE));
+}
+
+static void check_fields_size(brm_checker *checker, brm_entry *event)
+{
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < event->symbol->decl.param_count; i++) {
+        size += brm_size_of(&event->symbol->params[i]->info);
+    }
+    if (size > BRM_MAX_FIELDS_SIZE) {
+        brm_complain(&checker->diagnostics, &event->syntax->head.name.span, "too-large",
+                     "the fields of `%s` take %u bytes, past the limit of 4,096", event->name,
+                     size);
+        brm_hint(&checker->diagnostics,
+                 "give its lists smaller capacities, or keep the data in a `group var`");
+    }
 }
 
 static void check_answer_and_keep(brm_checker *checker, brm_entry *entry)
 {
     const brm_var_syntax *head = &entry->syntax->head;
     brm_symbol *symbol = entry->symbol;
+    if (entry->form == BRM_FORM_EVENT) {
+        check_fields_size(checker, entry);
+    }
     if (entry->form == BRM_FORM_CONDITION) {
         symbol->decl.type = BRM_BOOL;
-    } else if (head->type.text != NULL) {
-        brm_typing answer = check_type(checker, &head->type);
-        symbol->decl.type = answer.type;
-        symbol->decl.enumeration = answer.enumeration;
-        entry->is_broken |= answer.type == BRM_NONE;
-    } else if (head->value != NULL) {
+    } else if (entry->form == BRM_FORM_STRUCT) {
+        brm_make_struct(checker, entry);
+    } else if (entry->form == BRM_FORM_FUNC) {
+        check_formula(checker, entry);
+    } else if (head->type.name.text != NULL) {
+        give_answer(entry, brm_check_type(checker, &head->type));
+    } else if (entry->form == BRM_FORM_EVENT && head->value != NULL) {
         const brm_term *keep =
             brm_check_constant(checker, head->value, BRM_TYPING(BRM_DURATION), "`keep`");
         keep = brm_refuse_negative(checker, keep, &head->value->span, "keep");
@@ -282,7 +309,9 @@ void brm_check_signature(brm_checker *checker, brm_entry *entry)
     if (entry->form == BRM_FORM_CONST) {
         check_value(checker, entry);
     }
-    brm_symbol *symbol = entry->form < BRM_FORM_CONST ? brm_keep(checker, 1, sizeof *symbol) : NULL;
+    bool has_symbol = entry->form < BRM_FORM_CONST || entry->form == BRM_FORM_STRUCT ||
+                      entry->form == BRM_FORM_FUNC;
+    brm_symbol *symbol = has_symbol ? brm_keep(checker, 1, sizeof *symbol) : NULL;
     if (symbol == NULL) {
         return;
     }

@@ -38,8 +38,11 @@ brm_forecast brm_forecast_begin(const brm_clause *clause)
         return (brm_forecast){false, false, .idles = true, .challenge = {UNKNOWN}};
     case BRM_CLAUSE_FAILURE:
         return failure;
-    case BRM_CLAUSE_SUCCESS:
     case BRM_CLAUSE_SET:
+        return (brm_forecast){true, clause->second != NULL || clause->change == BRM_CHANGE_APPEND,
+                              .challenge = {UNCHANGED}};
+    case BRM_CLAUSE_SUCCESS:
+    case BRM_CLAUSE_COMMIT:
     case BRM_CLAUSE_LOG:
     case BRM_CLAUSE_POST:
     case BRM_CLAUSE_SEQUENCE:
@@ -67,6 +70,8 @@ brm_forecast brm_forecast_begin(const brm_clause *clause)
     case BRM_CLAUSE_CHECK:
     case BRM_CLAUSE_COOLDOWN:
     case BRM_CLAUSE_CLAIM:
+    case BRM_CLAUSE_CLAIM_ENTITY:
+    case BRM_CLAUSE_BEST:
         return (brm_forecast){true, true, .challenge = {ASKS}};
     case BRM_CLAUSE_IF:
         return clause->child_count == 1 ? (brm_forecast){false, true, .challenge = {ASKS}}
@@ -95,7 +100,9 @@ static void add_to_composite(brm_forecast *forecast, const brm_clause *clause, u
     case BRM_CLAUSE_UTILITY:
         forecast->can_succeed |= child->can_succeed;
         // A weight of 0 may keep a child from being tried.
-        forecast->can_fail &= child->can_fail || clause->children[index]->kind == BRM_CLAUSE_WEIGHT;
+        forecast->can_fail &= child->can_fail ||
+                              clause->children[index]->kind == BRM_CLAUSE_WEIGHT ||
+                              clause->least != NULL;
         forecast->watches |= child->watches || clause->children[index]->kind == BRM_CLAUSE_WHILE;
         break;
     case BRM_CLAUSE_RANDOM_SEQUENCE:
@@ -129,6 +136,7 @@ void brm_forecast_add(brm_forecast *forecast, const brm_clause *clause, uint32_t
     case BRM_CLAUSE_CALL:
     case BRM_CLAUSE_SCORE:
     case BRM_CLAUSE_WEIGHT:
+    case BRM_CLAUSE_COMMIT:
         forecast->can_fail |= forecast->can_succeed && child->can_fail;
         forecast->can_succeed &= child->can_succeed;
         forecast->watches = child->watches;
@@ -176,6 +184,8 @@ void brm_forecast_add(brm_forecast *forecast, const brm_clause *clause, uint32_t
     case BRM_CLAUSE_ON:
     case BRM_CLAUSE_COOLDOWN:
     case BRM_CLAUSE_CLAIM:
+    case BRM_CLAUSE_CLAIM_ENTITY:
+    case BRM_CLAUSE_BEST:
         forecast->can_succeed = child->can_succeed;
         break;
     default:

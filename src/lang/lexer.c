@@ -4,17 +4,26 @@
 
 #include <string.h>
 
+#define LONGEST_TYPE 1024
+
 static const char *const spellings[] = {
-    [BRM_TOKEN_TRUE] = "true",     [BRM_TOKEN_FALSE] = "false",    [BRM_TOKEN_CLOSE_PAREN] = ")",
-    [BRM_TOKEN_OPEN_BRACE] = "{",  [BRM_TOKEN_CLOSE_BRACE] = "}",  [BRM_TOKEN_SEMICOLON] = ";",
-    [BRM_TOKEN_OPEN_PAREN] = "(",  [BRM_TOKEN_COMMA] = ",",        [BRM_TOKEN_COLON] = ":",
-    [BRM_TOKEN_DOT] = ".",         [BRM_TOKEN_RANGE] = "..",       [BRM_TOKEN_ARROW] = "->",
-    [BRM_TOKEN_ASSIGN] = "=",      [BRM_TOKEN_PLUS_ASSIGN] = "+=", [BRM_TOKEN_MINUS_ASSIGN] = "-=",
-    [BRM_TOKEN_NOT] = "not",       [BRM_TOKEN_OR] = "or",          [BRM_TOKEN_AND] = "and",
-    [BRM_TOKEN_EQUAL] = "==",      [BRM_TOKEN_NOT_EQUAL] = "!=",   [BRM_TOKEN_LESS] = "<",
-    [BRM_TOKEN_LESS_EQUAL] = "<=", [BRM_TOKEN_GREATER] = ">",      [BRM_TOKEN_GREATER_EQUAL] = ">=",
-    [BRM_TOKEN_PLUS] = "+",        [BRM_TOKEN_MINUS] = "-",        [BRM_TOKEN_TIMES] = "*",
-    [BRM_TOKEN_DIVIDE] = "/",      [BRM_TOKEN_REMAINDER] = "%",
+    [BRM_TOKEN_TRUE] = "true",       [BRM_TOKEN_FALSE] = "false",
+    [BRM_TOKEN_CLOSE_PAREN] = ")",   [BRM_TOKEN_OPEN_BRACE] = "{",
+    [BRM_TOKEN_CLOSE_BRACE] = "}",   [BRM_TOKEN_SEMICOLON] = ";",
+    [BRM_TOKEN_OPEN_PAREN] = "(",    [BRM_TOKEN_COMMA] = ",",
+    [BRM_TOKEN_COLON] = ":",         [BRM_TOKEN_DOT] = ".",
+    [BRM_TOKEN_RANGE] = "..",        [BRM_TOKEN_ARROW] = "->",
+    [BRM_TOKEN_ASSIGN] = "=",        [BRM_TOKEN_PLUS_ASSIGN] = "+=",
+    [BRM_TOKEN_MINUS_ASSIGN] = "-=", [BRM_TOKEN_NOT] = "not",
+    [BRM_TOKEN_OR] = "or",           [BRM_TOKEN_AND] = "and",
+    [BRM_TOKEN_EQUAL] = "==",        [BRM_TOKEN_NOT_EQUAL] = "!=",
+    [BRM_TOKEN_LESS] = "<",          [BRM_TOKEN_LESS_EQUAL] = "<=",
+    [BRM_TOKEN_GREATER] = ">",       [BRM_TOKEN_GREATER_EQUAL] = ">=",
+    [BRM_TOKEN_PLUS] = "+",          [BRM_TOKEN_MINUS] = "-",
+    [BRM_TOKEN_TIMES] = "*",         [BRM_TOKEN_DIVIDE] = "/",
+    [BRM_TOKEN_REMAINDER] = "%",     [BRM_TOKEN_OPEN_BRACKET] = "[",
+    [BRM_TOKEN_CLOSE_BRACKET] = "]", [BRM_TOKEN_OPEN_ANGLE] = "<",
+    [BRM_TOKEN_CLOSE_ANGLE] = ">",
 };
 
 // Signs from other languages. Each is an error, then read as what was meant.
@@ -40,7 +49,7 @@ bool brm_span_is(const brm_span *span, const char *text)
 
 brm_lexer brm_lexer_for(brm_diagnostics *diagnostics, const brm_file *file)
 {
-    return (brm_lexer){diagnostics, file, file->first, 1, 1, 0};
+    return (brm_lexer){diagnostics, file, file->first, .line = 1, .column = 1};
 }
 
 static const char *rest(const brm_lexer *lexer)
@@ -200,12 +209,38 @@ static size_t match(const char *text, const char *sign)
     return strncmp(text, sign, length) == 0 ? length : 0;
 }
 
+// Whether the `<` after the word `list` begins a type, as in `list<int, 4>`, and not a comparison
+// with a variable of that name: a `>` closes it on this line, with no value after that.
+static bool begins_type(const char *text)
+{
+    size_t depth = 0;
+    const char *at = text;
+    for (; at < text + LONGEST_TYPE && (at == text || depth > 0); at++) {
+        if (*at == '\0' || ((unsigned char)*at < 0x80 && !brm_is_name_point((uint32_t)*at) &&
+                            strchr(" \t,<>", *at) == NULL)) {
+            return false;
+        }
+        depth = depth + (*at == '<') - (*at == '>');
+    }
+    at += strspn(at, " \t");
+    return depth == 0 && (*at == '\0' || strchr("\r\n#;,){}=", *at) != NULL) &&
+           !(*at == '=' && at[-1] == '>' && memchr(text, ',', (size_t)(at - text)) != NULL);
+}
+
+static brm_token_kind lex_angle(brm_lexer *lexer)
+{
+    bool opens = *rest(lexer) == '<';
+    lexer->open_angles += opens ? 1 : UINT32_MAX;
+    skip(lexer, 1);
+    return opens ? BRM_TOKEN_OPEN_ANGLE : BRM_TOKEN_CLOSE_ANGLE;
+}
+
 static brm_token_kind lex_sign(brm_lexer *lexer, brm_span *span)
 {
     brm_token_kind found = BRM_TOKEN_BAD;
     size_t longest = 0;
-    for (size_t kind = BRM_TOKEN_CLOSE_PAREN; kind <= BRM_TOKEN_REMAINDER; kind++) {
-        size_t length = match(rest(lexer), spellings[kind]);
+    for (size_t kind = BRM_TOKEN_CLOSE_BRACKET; kind <= BRM_TOKEN_REMAINDER; kind++) {
+        size_t length = kind != BRM_TOKEN_OPEN_ANGLE ? match(rest(lexer), spellings[kind]) : 0;
         if (length > longest) {
             longest = length;
             found = (brm_token_kind)kind;
@@ -246,6 +281,10 @@ brm_token brm_lex(brm_lexer *lexer)
     } else if (brm_is_name_point(peek(lexer))) {
         skip_name(lexer);
         token.kind = kind_of_word(text, lexer->at - token.span.start);
+    } else if (lexer->open_angles > 0
+                   ? text[0] == '<' || text[0] == '>'
+                   : lexer->follows_list && text[0] == '<' && begins_type(text)) {
+        token.kind = lex_angle(lexer);
     } else if (text[0] != '\0') {
         token.kind = lex_sign(lexer, &token.span);
     }
@@ -254,6 +293,7 @@ brm_token brm_lex(brm_lexer *lexer)
     }
     token.span.end = lexer->at;
     lexer->previous_line = lexer->line;
+    lexer->follows_list = token.kind == BRM_TOKEN_NAME && brm_span_is(&token.span, "list");
     return token;
 }
 
@@ -266,14 +306,15 @@ const char *brm_on_one_line(brm_arena *arena, const brm_span *span)
         return "";
     }
     brm_diagnostics muted = {.is_muted = true};
-    brm_lexer lexer = {&muted, span->file, span->start, span->line, span->column, span->line};
+    brm_lexer lexer = {&muted,     span->file,   span->start,
+                       span->line, span->column, .previous_line = span->line};
     brm_token previous = {.span.end = span->start};
     for (size_t length = 0; lexer.at < span->end;) {
         brm_token token = brm_lex(&lexer);
         if (token.kind == BRM_TOKEN_COMMENT || token.span.end > span->end) {
             continue;
         }
-        bool hugs = previous.kind == BRM_TOKEN_OPEN_PAREN || token.kind == BRM_TOKEN_CLOSE_PAREN;
+        bool hugs = brm_is_opener(previous.kind) || brm_is_closer(token.kind);
         if (token.span.start > previous.span.end && !hugs) {
             text[length++] = ' ';
         }

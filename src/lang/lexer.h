@@ -13,12 +13,16 @@ typedef enum brm_token_kind {
     BRM_TOKEN_STRING,
     BRM_TOKEN_TRUE,
     BRM_TOKEN_FALSE,
+    BRM_TOKEN_CLOSE_ANGLE, // of a list's type
+    BRM_TOKEN_CLOSE_BRACKET,
     BRM_TOKEN_CLOSE_PAREN,
     BRM_TOKEN_OPEN_BRACE,
     BRM_TOKEN_CLOSE_BRACE,
     BRM_TOKEN_SEMICOLON,
     // Something must follow each of the rest.
     BRM_TOKEN_OPEN_PAREN,
+    BRM_TOKEN_OPEN_BRACKET,
+    BRM_TOKEN_OPEN_ANGLE,
     BRM_TOKEN_COMMA,
     BRM_TOKEN_COLON,
     BRM_TOKEN_DOT,
@@ -54,6 +58,8 @@ typedef struct brm_lexer {
     const brm_file *file;
     uint32_t at, line, column;
     uint32_t previous_line;
+    uint32_t open_angles;
+    bool follows_list; // the latest token is that word
 } brm_lexer;
 
 brm_lexer brm_lexer_for(brm_diagnostics *diagnostics, const brm_file *file);
@@ -62,6 +68,17 @@ brm_token brm_lex(brm_lexer *lexer);
 static inline bool brm_needs_more(brm_token_kind kind)
 {
     return kind >= BRM_TOKEN_OPEN_PAREN;
+}
+
+// Line breaks are free between these.
+static inline bool brm_is_opener(brm_token_kind kind)
+{
+    return kind == BRM_TOKEN_OPEN_PAREN || kind == BRM_TOKEN_OPEN_BRACKET;
+}
+
+static inline bool brm_is_closer(brm_token_kind kind)
+{
+    return kind == BRM_TOKEN_CLOSE_PAREN || kind == BRM_TOKEN_CLOSE_BRACKET;
 }
 
 // How a reserved word or a sign is written.

@@ -12,6 +12,7 @@ typedef struct brm_need {
 typedef struct needs {
     brm_checker *checker;
     brm_need **link;
+    const brm_entry *of;
 } needs;
 
 static void need(needs *list, const char *name)
@@ -28,12 +29,25 @@ static void need(needs *list, const char *name)
     }
 }
 
+static const brm_var_syntax *find_param(const brm_decl_syntax *syntax, const char *name)
+{
+    const brm_var_syntax *param = syntax->params;
+    for (uint32_t i = 0; param != NULL && i < BRM_MAX_PARAMS; param = param->next, i++) {
+        if (name != NULL && param->name.text != NULL && strcmp(param->name.text, name) == 0) {
+            return param;
+        }
+    }
+    return NULL;
+}
+
 static void need_names_in(needs *list, const brm_expr_syntax *expr)
 {
     if (expr == NULL) {
         return;
     }
-    need(list, expr->form != BRM_FORM_MEMBER ? expr->name.text : NULL);
+    bool is_own = list->of->form == BRM_FORM_FUNC && expr->form == BRM_FORM_NAME &&
+                  find_param(list->of->syntax, expr->name.text) != NULL;
+    need(list, expr->form != BRM_FORM_MEMBER && !is_own ? expr->name.text : NULL);
     need_names_in(list, expr->left);
     need_names_in(list, expr->right);
     for (const brm_arg_syntax *arg = expr->args; arg != NULL; arg = arg->next) {
@@ -41,11 +55,46 @@ static void need_names_in(needs *list, const brm_expr_syntax *expr)
     }
 }
 
+static void need_type(needs *list, const brm_type_syntax *type)
+{
+    for (; type != NULL; type = type->item) {
+        const brm_entry *entry =
+            type->name.text != NULL ? brm_look_up(&list->checker->names, type->name.text) : NULL;
+        need(list, entry != NULL && entry->form == BRM_FORM_STRUCT ? entry->name : NULL);
+        need_names_in(list, type->capacity);
+    }
+}
+
+static bool is_of_type_tree(const brm_var_syntax *param)
+{
+    return param != NULL && param->type.name.text != NULL &&
+           strcmp(param->type.name.text, "tree") == 0;
+}
+
 static void list_signature_needs(needs *list, const brm_decl_syntax *syntax)
 {
-    need_names_in(list, syntax->head.value);
+    need_type(list, &syntax->head.type);
+    need_names_in(list, syntax->is_slot ? NULL : syntax->head.value);
     for (const brm_var_syntax *param = syntax->params; param != NULL; param = param->next) {
+        need_type(list, &param->type);
         need_names_in(list, param->value);
+    }
+}
+
+// The callee, and the trees that it is given.
+static void need_call(needs *list, const char *name, const brm_arg_syntax *arg)
+{
+    const brm_entry *callee = name != NULL && !is_of_type_tree(find_param(list->of->syntax, name))
+                                  ? brm_look_up(&list->checker->names, name)
+                                  : NULL;
+    const brm_var_syntax *next = callee != NULL ? callee->syntax->params : NULL;
+    need(list, callee != NULL ? name : NULL);
+    for (; callee != NULL && arg != NULL;
+         arg = arg->next, next = next != NULL ? next->next : NULL) {
+        if (is_of_type_tree(arg->name.text != NULL ? find_param(callee->syntax, arg->name.text)
+                                                   : next)) {
+            need_call(list, arg->value->name.text, arg->value->args);
+        }
     }
 }
 
@@ -54,7 +103,7 @@ static void need_callees(needs *list, const brm_node_syntax *node, bool is_in_st
 {
     for (; node != NULL; node = node->next) {
         bool has_subject = node->subject.text != NULL;
-        need(list, is_in_state || has_subject ? NULL : node->keyword.text);
+        need_call(list, is_in_state || has_subject ? NULL : node->keyword.text, node->args);
         need_callees(list, node->block.first, is_in_state && has_subject && !brm_is_always(node));
         need_callees(list, node->otherwise, false);
     }
@@ -64,6 +113,16 @@ static void list_body_needs(needs *list, const brm_decl_syntax *syntax)
 {
     need_callees(list, syntax->block.first, syntax->form == BRM_FORM_GRAPH);
     need_callees(list, syntax->with, false);
+    for (const brm_var_syntax *param = syntax->params; param != NULL; param = param->next) {
+        if (is_of_type_tree(param) && param->value != NULL) {
+            need(list, param->value->name.text); // a parameter of the same name does not hide it
+            need_call(list, param->value->name.text, param->value->args);
+        }
+    }
+    for (const brm_entry *filler = list->of->fillers; filler != NULL;
+         filler = filler->next_filler) {
+        need(list, filler->name);
+    }
 }
 
 typedef struct pass {
@@ -77,7 +136,7 @@ static void check_with_needs(brm_checker *checker, brm_entry *top, const pass *s
     while (top != NULL && !brm_checker_gave_up(checker)) {
         if (top->progress == BRM_UNCHECKED) {
             top->progress = BRM_WAITING;
-            steps->list_needs(&(needs){checker, &top->needs}, top->syntax);
+            steps->list_needs(&(needs){checker, &top->needs, top}, top->syntax);
         }
         if (top->needs == NULL) {
             checker->current = top;

@@ -16,6 +16,8 @@ static const char *const keywords[BRM_FORM_UNKNOWN + 1] = {
     [BRM_FORM_COMPOSITE] = "composite",
     [BRM_FORM_CONST] = "const",
     [BRM_FORM_ENUM] = "enum",
+    [BRM_FORM_STRUCT] = "struct",
+    [BRM_FORM_FUNC] = "func",
     [BRM_FORM_IMPORT] = "import",
     [BRM_FORM_TEST] = "test",
 };
@@ -60,13 +62,35 @@ static const modifier *modifier_of(const brm_token *token)
 bool brm_parser_at_declaration(const brm_parser *parser)
 {
     return parser->token.kind == BRM_TOKEN_NAME && brm_parser_name_follows(parser) &&
-           (form_of(&parser->token) != BRM_FORM_UNKNOWN || modifier_of(&parser->token) != NULL);
+           (form_of(&parser->token) != BRM_FORM_UNKNOWN ||
+            brm_span_is(&parser->token.span, "slot") || modifier_of(&parser->token) != NULL);
+}
+
+static void parse_type(brm_parser *parser, brm_type_syntax *type)
+{
+    type->name = brm_parser_name(parser, "a type");
+    if (brm_parser_continues_with(parser, BRM_TOKEN_LESS)) {
+        brm_parser_expected(parser, "the end of the type");
+        brm_hint(parser->diagnostics,
+                 "a list is written `list<int, 8>`, on one line, with a space before any `=`");
+    }
+    if (!brm_parser_accept(parser, BRM_TOKEN_OPEN_ANGLE)) {
+        return;
+    }
+    brm_type_syntax *item = brm_parser_allocate(parser, sizeof *item);
+    parse_type(parser, item); // the lexer bounds how deep this goes
+    type->item = item;
+    type->capacity = brm_parser_accept(parser, BRM_TOKEN_COMMA) ? brm_parse_expr(parser) : NULL;
+    if (!brm_parser_accept(parser, BRM_TOKEN_CLOSE_ANGLE)) {
+        brm_parser_expected(parser, "`>`");
+        brm_hint(parser->diagnostics, "a list is written `list<int>` or `list<int, 8>`");
+    }
 }
 
 static void parse_type_and_value(brm_parser *parser, brm_var_syntax *variable)
 {
     if (brm_parser_accept(parser, BRM_TOKEN_COLON)) {
-        variable->type = brm_parser_name(parser, "a type");
+        parse_type(parser, &variable->type);
     }
     if (brm_parser_accept(parser, BRM_TOKEN_ASSIGN)) {
         variable->value = brm_parse_expr(parser);
@@ -87,7 +111,7 @@ void brm_parse_variable(brm_parser *parser, brm_var_syntax *variable)
 {
     variable->name = brm_parser_name(parser, "a name");
     parse_type_and_value(parser, variable);
-    if (variable->type.text == NULL && variable->value == NULL) {
+    if (variable->type.name.text == NULL && variable->value == NULL) {
         refuse_untyped(parser, &variable->name, "write `name: int`, or give a value: `name = 0`");
     }
     variable->is_broken = parser->is_lost;
@@ -107,7 +131,7 @@ static void parse_params(brm_parser *parser, brm_decl_syntax *decl)
                         brm_parser_accept(parser, BRM_TOKEN_NAME);
         param->name = brm_parser_name(parser, "a parameter's name");
         parse_type_and_value(parser, param);
-        if (param->type.text == NULL) {
+        if (param->type.name.text == NULL) {
             refuse_untyped(parser, &param->name, "a parameter is written `name: type`");
         }
         param->is_broken = parser->is_lost;
@@ -117,25 +141,41 @@ static void parse_params(brm_parser *parser, brm_decl_syntax *decl)
     }
 }
 
+static void parse_member(brm_parser *parser, brm_var_syntax *member, bool is_field)
+{
+    member->span = parser->token.span;
+    member->name = brm_parser_name(parser, is_field ? "a field's name" : "a member's name");
+    if (is_field) {
+        parse_type_and_value(parser, member);
+    }
+    if (is_field && member->type.name.text == NULL) {
+        refuse_untyped(parser, &member->name, "a field is written `name: type`");
+    }
+}
+
+// Of an enum or a struct.
 static void parse_members(brm_parser *parser, brm_decl_syntax *decl)
 {
+    bool is_struct = decl->form == BRM_FORM_STRUCT;
     if (!brm_parser_accept(parser, BRM_TOKEN_OPEN_BRACE)) {
         brm_parser_expected(parser, "`{`");
-        brm_hint(parser->diagnostics, "write `enum mood { calm, angry }`");
+        brm_hint(parser->diagnostics, "write `%s`",
+                 is_struct ? "struct stack { kind: string, count: int }"
+                           : "enum mood { calm, angry }");
         return;
     }
     const brm_var_syntax **link = &decl->params;
     do {
         brm_var_syntax *member = brm_parser_allocate(parser, sizeof *member);
-        member->name = brm_parser_name(parser, "a member's name");
+        parse_member(parser, member, is_struct);
         if (parser->is_lost) {
             break;
         }
-        member->span = member->name.span;
         *link = member;
         link = &member->next;
         decl->param_count++;
         if (!brm_parser_accept(parser, BRM_TOKEN_COMMA) &&
+            !(is_struct && brm_parser_accept(parser, BRM_TOKEN_SEMICOLON)) &&
             !brm_parser_at(parser, BRM_TOKEN_CLOSE_BRACE) &&
             (!parser->token.starts_line || brm_parser_at_declaration(parser))) {
             brm_parser_expected(parser, "`,` or `}`");
@@ -144,11 +184,28 @@ static void parse_members(brm_parser *parser, brm_decl_syntax *decl)
     if (!parser->is_lost) {
         return;
     }
-    brm_hint(parser->diagnostics, "an enum lists one or more names: `{ calm, angry }`");
+    brm_hint(parser->diagnostics, "%s",
+             is_struct ? "a struct lists one or more fields: `{ kind: string, count: int = 1 }`"
+                       : "an enum lists one or more names: `{ calm, angry }`");
     while (parser->token.kind != BRM_TOKEN_END && !brm_parser_at_declaration(parser) &&
            parser->previous.kind != BRM_TOKEN_CLOSE_BRACE) {
         brm_parser_advance(parser);
     }
+}
+
+// Of a func or a slot.
+static void parse_formula(brm_parser *parser, brm_decl_syntax *decl)
+{
+    if (!decl->is_slot && brm_parser_accept(parser, BRM_TOKEN_COLON)) {
+        parse_type(parser, &decl->head.type);
+    }
+    if (!brm_parser_accept(parser, BRM_TOKEN_ASSIGN)) {
+        brm_parser_expected(parser, "`=`");
+        brm_hint(parser->diagnostics, "write `%s`",
+                 decl->is_slot ? "slot use(thing: entity) = activity(thing)"
+                               : "func twice(x: float): float = 2 * x");
+    }
+    decl->head.value = brm_parse_expr(parser);
 }
 
 static void parse_test_head(brm_parser *parser, brm_decl_syntax *decl)
@@ -186,14 +243,18 @@ static void parse_signature(brm_parser *parser, brm_decl_syntax *decl)
         return;
     }
     head->name = brm_parser_name(parser, "a name");
-    if (decl->form == BRM_FORM_ENUM) {
+    if (decl->form == BRM_FORM_ENUM || decl->form == BRM_FORM_STRUCT) {
         parse_members(parser, decl);
         return;
     }
     parse_params(parser, decl);
-    if (decl->form == BRM_FORM_QUERY) {
+    if (decl->form == BRM_FORM_FUNC || decl->is_slot) {
+        parse_formula(parser, decl);
+    } else if (decl->form == BRM_FORM_TREE && brm_parser_accept_word(parser, "fills")) {
+        decl->fills = brm_parser_name(parser, "a slot's name");
+    } else if (decl->form == BRM_FORM_QUERY) {
         if (brm_parser_accept(parser, BRM_TOKEN_COLON)) {
-            head->type = brm_parser_name(parser, "a type");
+            parse_type(parser, &head->type);
         } else {
             refuse_untyped(parser, &head->name, "give its answer's: `query name(...): float`");
         }
@@ -221,6 +282,7 @@ static void parse_unknown(brm_parser *parser, brm_decl_syntax *decl)
         for (size_t i = 0; i < sizeof modifiers / sizeof *modifiers; i++) {
             brm_suggestion_offer(&suggestion, modifiers[i].word);
         }
+        brm_suggestion_offer(&suggestion, "slot");
         brm_suggestion_hint(&suggestion);
         brm_hint(diagnostics, "declarations start with `var`, `task`, `tree` and the like; "
                               "nodes go inside `tree name { ... }`");
@@ -257,7 +319,8 @@ static void parse_keywords(brm_parser *parser, brm_decl_syntax *decl)
         }
         return;
     }
-    decl->form = form_of(&parser->token);
+    decl->is_slot = brm_span_is(&parser->token.span, "slot");
+    decl->form = decl->is_slot ? BRM_FORM_TREE : form_of(&parser->token);
     if (decl->form != BRM_FORM_UNKNOWN) {
         brm_parser_advance(parser);
     }
@@ -280,7 +343,8 @@ static brm_decl_syntax *parse_declaration(brm_parser *parser)
     }
     decl->head_end = parser->previous.span.end;
     parser->is_in_test = decl->form == BRM_FORM_TEST;
-    if (decl->form != BRM_FORM_TREE && decl->form != BRM_FORM_GRAPH && !parser->is_in_test) {
+    if (decl->is_slot ||
+        (decl->form != BRM_FORM_TREE && decl->form != BRM_FORM_GRAPH && !parser->is_in_test)) {
         if (brm_parser_at(parser, BRM_TOKEN_OPEN_BRACE)) {
             brm_parser_expected(parser, "a line break or `;`");
             brm_hint(parser->diagnostics, "only a `tree` or `graph` has a body");

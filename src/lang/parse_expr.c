@@ -116,6 +116,51 @@ static brm_expr_syntax *parse_name(brm_parser *parser)
     return finish(parser, expr);
 }
 
+static brm_expr_syntax *parse_list(brm_parser *parser)
+{
+    brm_expr_syntax *expr = begin(parser, BRM_FORM_LIST, NULL);
+    const brm_arg_syntax **link = &expr->args;
+    brm_parser_advance(parser);
+    while (!parser->is_lost && !brm_parser_accept(parser, BRM_TOKEN_CLOSE_BRACKET)) {
+        brm_arg_syntax *item = brm_parser_allocate(parser, sizeof *item);
+        item->value = parse_level(parser, OR_LEVEL);
+        *link = item;
+        link = &item->next;
+        if (!brm_parser_accept(parser, BRM_TOKEN_COMMA) &&
+            !brm_parser_at(parser, BRM_TOKEN_CLOSE_BRACKET)) {
+            brm_parser_expected(parser, "`,` or `]`");
+            brm_hint(parser->diagnostics, "a list is written `[3, 9, 5]`");
+        }
+    }
+    return finish(parser, expr);
+}
+
+static brm_expr_syntax *parse_fields_and_indexes(brm_parser *parser, brm_expr_syntax *expr)
+{
+    while (brm_parser_continues_with(parser, BRM_TOKEN_DOT) ||
+           brm_parser_continues_with(parser, BRM_TOKEN_OPEN_BRACKET)) {
+        expr = begin(parser, parser->token.kind == BRM_TOKEN_DOT ? BRM_FORM_MEMBER : BRM_FORM_INDEX,
+                     expr);
+        brm_parser_advance(parser);
+        if (expr->form == BRM_FORM_MEMBER) {
+            expr->name = brm_parser_name(parser, "a field's or member's name");
+        } else if ((expr->right = parse_level(parser, OR_LEVEL)) == NULL ||
+                   !brm_parser_accept(parser, BRM_TOKEN_CLOSE_BRACKET)) {
+            brm_parser_expected(parser, "`]`");
+            brm_hint(parser->diagnostics, "a list's first item is `name[0]`");
+        }
+        expr = finish(parser, expr);
+    }
+    return expr;
+}
+
+const brm_expr_syntax *brm_parse_part(brm_parser *parser)
+{
+    brm_expr_syntax *expr = begin(parser, BRM_FORM_NAME, NULL);
+    expr->name = brm_parser_name(parser, "a name");
+    return parse_fields_and_indexes(parser, finish(parser, expr));
+}
+
 static brm_expr_syntax *parse_operand(brm_parser *parser)
 {
     brm_token_kind kind = parser->token.kind;
@@ -129,15 +174,10 @@ static brm_expr_syntax *parse_operand(brm_parser *parser)
         expr->left = parse_level(parser, kind == BRM_TOKEN_NOT ? NOT_LEVEL : SIGN_LEVEL);
         return finish(parser, expr);
     }
-    brm_expr_syntax *expr =
-        kind == BRM_TOKEN_OPEN_PAREN ? parse_parenthesised(parser) : parse_name(parser);
-    while (brm_parser_continues_with(parser, BRM_TOKEN_DOT)) {
-        expr = begin(parser, BRM_FORM_MEMBER, expr);
-        brm_parser_advance(parser);
-        expr->name = brm_parser_name(parser, "a field's or member's name");
-        expr = finish(parser, expr);
-    }
-    return expr;
+    return parse_fields_and_indexes(parser, kind == BRM_TOKEN_OPEN_PAREN
+                                                ? parse_parenthesised(parser)
+                                            : kind == BRM_TOKEN_OPEN_BRACKET ? parse_list(parser)
+                                                                             : parse_name(parser));
 }
 
 // An expression of operators that bind at least as tightly as `level`.
@@ -179,6 +219,20 @@ const brm_expr_syntax *brm_parse_expr(brm_parser *parser)
     return finish(parser, expr);
 }
 
+static const brm_expr_syntax *parse_argument(brm_parser *parser)
+{
+    if (!brm_parser_at(parser, BRM_TOKEN_NAME) || parser->next.kind != BRM_TOKEN_NAME ||
+        !brm_span_is(&parser->next.span, "in")) {
+        return brm_parse_expr(parser);
+    }
+    brm_expr_syntax *expr = begin(parser, BRM_FORM_IN, NULL);
+    parser->token.starts_line = false; // so it cannot be taken for a declaration
+    expr->name = brm_parser_name(parser, "a name");
+    brm_parser_advance(parser);
+    expr->left = parse_level(parser, OR_LEVEL);
+    return finish(parser, expr);
+}
+
 const brm_arg_syntax *brm_parse_args(brm_parser *parser)
 {
     if (!brm_parser_continues_with(parser, BRM_TOKEN_OPEN_PAREN)) {
@@ -193,7 +247,7 @@ const brm_arg_syntax *brm_parse_args(brm_parser *parser)
             arg->name = brm_parser_name(parser, "a parameter's name");
             brm_parser_accept(parser, BRM_TOKEN_COLON);
         }
-        arg->value = brm_parse_expr(parser);
+        arg->value = parse_argument(parser);
         *link = arg;
         link = &arg->next;
     }

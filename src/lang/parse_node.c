@@ -18,14 +18,6 @@ static void parse_assignment(brm_parser *parser, brm_node_syntax *node)
 {
     node->op = parser->token.kind;
     if (node->op < BRM_TOKEN_ASSIGN || node->op > BRM_TOKEN_MINUS_ASSIGN) {
-        bool is_member = node->op == BRM_TOKEN_DOT;
-        if (is_member) {
-            brm_complain(parser->diagnostics, &parser->token.span, "read-only",
-                         "only a whole variable can be set");
-            parser->is_lost = true;
-            brm_hint(parser->diagnostics, "an event's data is read-only; for a vector, write "
-                                          "`set v = vec3(1, v.y, v.z)`");
-        }
         brm_parser_expected(parser, "`=`, `+=` or `-=`");
         brm_hint(parser->diagnostics, "write `set name = value`");
         return;
@@ -42,7 +34,14 @@ brm_node_syntax *brm_parse_call(brm_parser *parser, const char *what)
     bool is_set = has_subject && brm_parser_at_word(parser, "set");
     bool is_post = has_subject && brm_parser_at_word(parser, "post");
     node->keyword = brm_parser_name(parser, what);
-    if (has_subject) {
+    if (is_set &&
+        (parser->next.kind == BRM_TOKEN_DOT || parser->next.kind == BRM_TOKEN_OPEN_BRACKET)) {
+        const brm_expr_syntax *whole = node->part = brm_parse_part(parser);
+        while (whole != NULL && whole->left != NULL) {
+            whole = whole->left;
+        }
+        node->subject = whole != NULL ? whole->name : node->subject;
+    } else if (has_subject) {
         node->subject = brm_parser_name(parser, "a name");
     }
     if (is_set) {
@@ -100,6 +99,15 @@ static const brm_node_syntax *parse_else(brm_parser *parser)
     return branch;
 }
 
+// On a line of its own with no block or argument, it is a leaf of that name.
+static bool is_at_finally(const brm_parser *parser, const brm_node_syntax *before)
+{
+    return before->keyword.text != NULL && strcmp(before->keyword.text, "try") == 0 &&
+           brm_has_block(before) && brm_parser_at_word(parser, "finally") &&
+           (!parser->token.starts_line || parser->next.kind == BRM_TOKEN_OPEN_BRACE ||
+            parser->next.kind == BRM_TOKEN_OPEN_PAREN);
+}
+
 static brm_node_syntax *parse_node(brm_parser *parser)
 {
     brm_parser_count(parser, &parser->node_count, BRM_MAX_NODES, "1,000,000 nodes");
@@ -122,6 +130,8 @@ static brm_node_syntax *parse_node(brm_parser *parser)
     }
     if ((is_if || node->is_broken) && brm_parser_at_word(parser, "else")) {
         node->otherwise = parse_else(parser);
+    } else if (is_at_finally(parser, node)) {
+        node->otherwise = parse_node(parser);
     }
     if (brm_parser_accept(parser, BRM_TOKEN_ARROW)) {
         node->target = brm_parser_name(parser, "a state");
@@ -143,14 +153,14 @@ static void report_open_brace(brm_parser *parser, const brm_span *innermost)
     parser->is_unwinding = true;
 }
 
-static brm_var_syntax *parse_local(brm_parser *parser, bool is_in_place)
+static brm_var_syntax *parse_local(brm_parser *parser)
 {
     brm_var_syntax *local = brm_parser_allocate(parser, sizeof *local);
     local->span = parser->token.span;
-    if (!is_in_place) {
+    if (parser->is_in_test) {
         brm_complain(parser->diagnostics, &local->span, "misplaced",
                      "a local cannot be declared here");
-        brm_hint(parser->diagnostics, "move it to the start of its tree or graph");
+        brm_hint(parser->diagnostics, "a test uses the brain's own variables and constants");
     }
     brm_parser_advance(parser);
     brm_parse_variable(parser, local);
@@ -180,7 +190,8 @@ void brm_parse_block(brm_parser *parser, brm_block_syntax *block, brm_decl_synta
     block->span = parser->token.span;
     brm_parser_advance(parser);
     const brm_node_syntax **link = &block->first;
-    const brm_var_syntax **local_link = owner != NULL ? &owner->locals : NULL;
+    const brm_var_syntax **head_link = owner != NULL ? &owner->locals : NULL;
+    const brm_var_syntax **local_link = &block->locals;
     while (parser->token.kind != BRM_TOKEN_CLOSE_BRACE) {
         if (brm_parser_accept(parser, BRM_TOKEN_SEMICOLON)) {
             continue;
@@ -195,11 +206,14 @@ void brm_parse_block(brm_parser *parser, brm_block_syntax *block, brm_decl_synta
             return;
         }
         if (is_local) {
-            brm_var_syntax *local = parse_local(parser, owner != NULL && block->count == 0);
-            if (owner != NULL) {
+            brm_var_syntax *local = parse_local(parser);
+            if (owner != NULL && block->count == 0) {
+                *head_link = local;
+                head_link = &local->next;
+                owner->local_count++;
+            } else {
                 *local_link = local;
                 local_link = &local->next;
-                owner->local_count++;
             }
         } else if (is_declaration) {
             skip_declaration(parser);

@@ -32,9 +32,9 @@ void brm_parser_advance(brm_parser *parser)
     if (parser->is_stopped) {
         return;
     }
-    if (parser->token.kind == BRM_TOKEN_OPEN_PAREN) {
+    if (brm_is_opener(parser->token.kind)) {
         parser->paren_indent = parser->open_parens++ == 0 ? parser->indent : parser->paren_indent;
-    } else if (parser->token.kind == BRM_TOKEN_CLOSE_PAREN && parser->open_parens > 0) {
+    } else if (brm_is_closer(parser->token.kind) && parser->open_parens > 0) {
         parser->open_parens--;
     }
     parser->previous = parser->token;
@@ -242,8 +242,8 @@ static bool line_goes_on(const brm_parser *parser)
 {
     brm_token_kind kind = parser->token.kind;
     return parser->open_parens > 0 && !brm_parser_at_declaration(parser) &&
-           (brm_needs_more(parser->previous.kind) || brm_needs_more(kind) ||
-            kind == BRM_TOKEN_CLOSE_PAREN || parser->indent > parser->paren_indent);
+           (brm_needs_more(parser->previous.kind) || brm_needs_more(kind) || brm_is_closer(kind) ||
+            parser->indent > parser->paren_indent);
 }
 
 bool brm_parser_recover(brm_parser *parser)

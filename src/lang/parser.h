@@ -24,6 +24,7 @@ typedef struct brm_parser {
         brm_expr_syntax expr;
         brm_arg_syntax arg;
         brm_var_syntax var;
+        brm_type_syntax type;
         brm_node_syntax node;
         brm_decl_syntax decl;
     } spare;
@@ -69,12 +70,14 @@ bool brm_parser_recover(brm_parser *parser);
 
 const brm_expr_syntax *brm_parse_expr(brm_parser *parser); // NULL if lost
 const brm_arg_syntax *brm_parse_args(brm_parser *parser);  // if a `(` comes next
+// A name, with any fields and indexes after it.
+const brm_expr_syntax *brm_parse_part(brm_parser *parser);
 brm_node_syntax *brm_parse_call(brm_parser *parser, const char *what);
 
 // The head of a line of a test; NULL if it is written as a node is.
 brm_node_syntax *brm_parse_test_line(brm_parser *parser);
 
-// At a `{`. Locals are allowed, and go to `owner`, if it is given.
+// At a `{`. The locals at its head go to `owner`, if that is given.
 void brm_parse_block(brm_parser *parser, brm_block_syntax *block, brm_decl_syntax *owner);
 
 // name: type = value

@@ -21,6 +21,9 @@ typedef enum brm_expr_form {
     BRM_FORM_UNARY,   // `op` `left`
     BRM_FORM_BINARY,  // `left` `op` `right`
     BRM_FORM_RANGE,   // `left`..`right`
+    BRM_FORM_INDEX,   // `left`[`right`]
+    BRM_FORM_LIST,    // [`args`]
+    BRM_FORM_IN,      // `name` in `left`
 } brm_expr_form;
 
 typedef struct brm_expr_syntax {
@@ -40,11 +43,19 @@ typedef struct brm_arg_syntax {
     const brm_expr_syntax *value;
 } brm_arg_syntax;
 
+// `name`, or list<`item`, `capacity`>.
+typedef struct brm_type_syntax {
+    brm_word name;
+    const struct brm_type_syntax *item;
+    const brm_expr_syntax *capacity;
+} brm_type_syntax;
+
 // A parameter, field, local, variable or constant; or, with only a name, an enum's member.
 typedef struct brm_var_syntax {
     const struct brm_var_syntax *next;
     brm_span span;
-    brm_word name, type;
+    brm_word name;
+    brm_type_syntax type;
     const brm_expr_syntax *value;
     bool is_out, is_broken;
 } brm_var_syntax;
@@ -52,6 +63,7 @@ typedef struct brm_var_syntax {
 typedef struct brm_block_syntax {
     brm_span span; // from brace to brace; `file` is NULL if there are none
     const struct brm_node_syntax *first;
+    const brm_var_syntax *locals; // but for those at the head of a tree or graph
     uint32_t count;
     bool is_broken; // something in it was skipped
 } brm_block_syntax;
@@ -71,8 +83,10 @@ typedef struct brm_node_syntax {
     const struct brm_test_syntax *test; // may be NULL, even in a test
     const brm_arg_syntax *args;
     const brm_expr_syntax *value;
+    const brm_expr_syntax *part; // what a `set` writes, if that is not its whole `subject`
     brm_block_syntax block;
-    // Has the keyword `else` and a block, which for an `else if` has no braces.
+    // Has the keyword `else` and a block, which for an `else if` has no braces. Or it is a
+    // `finally`.
     const struct brm_node_syntax *otherwise;
     bool is_broken;
 } brm_node_syntax;
@@ -92,6 +106,8 @@ typedef enum brm_decl_form {
     BRM_FORM_COMPOSITE = BRM_DECL_COMPOSITE,
     BRM_FORM_CONST,
     BRM_FORM_ENUM,
+    BRM_FORM_STRUCT,
+    BRM_FORM_FUNC,
     BRM_FORM_IMPORT,
     BRM_FORM_TEST,
     BRM_FORM_UNKNOWN, // a misspelt keyword and a name
@@ -109,9 +125,11 @@ typedef struct brm_decl_syntax {
     uint32_t param_count, local_count;
     const brm_node_syntax *with;   // or a test's `for`
     const brm_arg_syntax *options; // of a test
+    brm_word fills;
     brm_block_syntax block;
     brm_scope scope;
     bool is_once, is_exclusive, merges;
+    bool is_slot; // a tree with a value in place of a block
 } brm_decl_syntax;
 
 typedef struct brm_file_syntax {

@@ -1,17 +1,5 @@
 #include "plan/layout.h"
 
-bool brm_same_type(const brm_param_info *a, const brm_param_info *b)
-{
-    if (a->type != b->type || a->type != BRM_ENUM) {
-        return a->type == b->type;
-    }
-    bool same = a->enumeration->member_count == b->enumeration->member_count;
-    for (uint32_t i = 0; same && i < a->enumeration->member_count; i++) {
-        same = strcmp(a->enumeration->members[i], b->enumeration->members[i]) == 0;
-    }
-    return same;
-}
-
 // Stays in the registry when its program has gone, for the next to have that address.
 typedef struct brm_layout_entry {
     const brm_program *program;
@@ -60,6 +48,13 @@ const brm_place *brm_other_place(const brm_registry *registry, const brm_name *n
 static bool is_named(const brm_variable *variable)
 {
     return variable->storage <= BRM_STORED_WORLD;
+}
+
+// `known` is how the oldest program has it, if any does.
+static bool is_renewed(const brm_place *known, const brm_place *place)
+{
+    return known == NULL || known->variable->storage != place->variable->storage ||
+           !brm_same_type(&known->variable->info, &place->variable->info);
 }
 
 static brm_result check_sharing(const brm_registry *registry, const brm_variable *variable,
@@ -129,7 +124,7 @@ static void place_variable(const brm_registry *registry, brm_layout *layout, uin
     } else if (variable->storage == BRM_STORED_TAG && strcmp(variable->info.name, "busy") == 0) {
         layout->busy = place;
     }
-    layout->size += place->is_shared ? 0 : brm_type_size(type);
+    layout->size += place->is_shared ? 0 : brm_stored_size(type, variable->info.aggregate);
 }
 
 static void place_event(const brm_registry *registry, brm_layout *layout, const brm_symbol *symbol,
@@ -141,7 +136,9 @@ static void place_event(const brm_registry *registry, brm_layout *layout, const 
     add_meaning(layout, id)->event = slot;
     layout->size += (uint32_t)sizeof(uint16_t);
     slot->fields = layout->size;
-    for (uint32_t i = 0; i < symbol->decl.param_count; i++) {
+    slot->infos = brm_arena_allocate(&layout->arena, symbol->decl.param_count, sizeof *slot->infos);
+    for (uint32_t i = 0; slot->infos != NULL && i < symbol->decl.param_count; i++) {
+        slot->infos[i] = symbol->params[i]->info;
         place_variable(registry, layout, symbol->params[i]->index);
         slot->field_bits |= layout->places[symbol->params[i]->index].bit;
     }
@@ -164,21 +161,43 @@ static void place_events(const brm_registry *registry, brm_layout *layout)
     }
 }
 
-// Interns every first value too, so that using one later cannot fail.
-static void fill_blank(brm_registry *registry, brm_layout *layout)
+// A variable keeps the room that it has, unless its type or scope is new.
+static void find_room(brm_registry *registry, brm_layout *layout, const brm_place *place)
 {
-    for (uint32_t i = 0; i < layout->program->variable_count; i++) {
+    const brm_variable *variable = place->variable;
+    const brm_name *name = registry->names[place->name_id];
+    bool is_new = is_renewed(name->place, place);
+    layout->rooms[variable->index] = is_new ? registry->rooms_end : name->room;
+    if (is_new) {
+        registry->rooms_end.own += variable->info.aggregate->size;
+        registry->rooms_end.in_group +=
+            variable->storage == BRM_STORED_GROUP ? variable->info.aggregate->size : 0;
+    }
+}
+
+// Interns every first value and default too, so that using one later cannot fail.
+static void fill_blank(brm_registry *registry, brm_layout *layout, char *spare)
+{
+    const brm_program *program = layout->program;
+    for (uint32_t i = 0; i < program->variable_count; i++) {
         const brm_place *place = &layout->places[i];
-        const brm_term *initial = place->variable->initial;
-        if (place->variable->storage == BRM_STORED_TAG) {
+        const brm_variable *variable = place->variable;
+        if (variable->storage == BRM_STORED_TAG) {
             continue;
         }
-        brm_value value = brm_registry_adopt(
-            registry, initial != NULL ? initial->constant : brm_zero((brm_type)place->type));
-        if (!place->is_shared) {
-            brm_store_value(layout->blank, place->offset, &value);
+        brm_value value =
+            variable->initial != NULL ? variable->initial->constant : brm_blank_of(&variable->info);
+        brm_registry_store(
+            registry, place->is_shared ? spare : brm_field(layout->blank, place->offset), &value);
+        if (place->is_shared && variable->info.aggregate != NULL) {
+            find_room(registry, layout, place);
         }
     }
+    for (uint32_t i = 0; i < program->struct_count; i++) {
+        brm_value blank = brm_view(program->structs[i]->blank, program->structs[i]);
+        brm_registry_store(registry, spare, &blank);
+    }
+    brm_registry_adopt(registry, brm_zero(BRM_STRING));
 }
 
 static bool lay_out(brm_registry *registry, brm_layout *layout)
@@ -196,6 +215,8 @@ static bool lay_out(brm_registry *registry, brm_layout *layout)
     layout->meanings = brm_arena_allocate(arena, layout->meaning_mask + 1, sizeof(brm_meaning));
     layout->trees = brm_arena_allocate(arena, program->symbol_count, sizeof *layout->trees);
     layout->places = brm_arena_allocate(arena, program->variable_count, sizeof(brm_place));
+    layout->rooms = brm_arena_allocate(
+        arena, program->largest_aggregate > 0 ? program->variable_count : 0, sizeof(brm_room));
     layout->events = brm_arena_allocate(arena, layout->event_count, sizeof(brm_event_slot));
     if (arena->failed) {
         return false;
@@ -209,8 +230,9 @@ static bool lay_out(brm_registry *registry, brm_layout *layout)
     }
     place_events(registry, layout);
     layout->blank = brm_arena_allocate(arena, layout->size, 1);
-    if (layout->blank != NULL) {
-        fill_blank(registry, layout);
+    char *spare = brm_arena_allocate(arena, program->largest_aggregate + sizeof(brm_value), 1);
+    if (!arena->failed) {
+        fill_blank(registry, layout, spare);
     }
     return !arena->failed && !registry->arena.failed;
 }
@@ -218,10 +240,18 @@ static bool lay_out(brm_registry *registry, brm_layout *layout)
 brm_result brm_layout_create(brm_registry *registry, const brm_program *program,
                              const brm_layout *replaced, brm_layout **layout, brm_fault *fault)
 {
-    for (uint32_t i = 0; i < program->variable_count; i++) {
+    for (uint32_t i = 0, size = 0; i < program->variable_count; i++) {
         const brm_variable *variable = program->variables[i];
         if (is_named(variable) && check_sharing(registry, variable, replaced, fault) != BRM_OK) {
             return BRM_ERROR_TYPE;
+        }
+        size += brm_size_of(&variable->info);
+        if (size > BRM_MAX_RECORD_BYTES ||
+            (variable->info.aggregate != NULL && registry->rooms_end.own > INT32_MAX)) {
+            return brm_fail(fault, BRM_ERROR_LIMIT,
+                            "%s:%u:%u: the variables would need more than 32 MiB from here on",
+                            variable->position.file, variable->position.line,
+                            variable->position.column);
         }
     }
     brm_arena arena = {.allocator = registry->arena.allocator};
@@ -239,14 +269,17 @@ brm_result brm_layout_create(brm_registry *registry, const brm_program *program,
     return BRM_OK;
 }
 
-static void renew(brm_registry *registry, brm_name *name, const brm_place *place)
+static void renew(brm_registry *registry, brm_name *name, const brm_layout *layout,
+                  const brm_place *place)
 {
     const brm_variable *variable = place->variable;
-    const brm_enum_info *enumeration = variable->info.enumeration;
     name->scope = (brm_scope)variable->storage;
-    name->member_count = enumeration != NULL ? enumeration->member_count : 0;
-    name->initial = place->is_shared ? brm_registry_adopt(registry, variable->initial->constant)
-                                     : brm_zero(BRM_NONE);
+    name->initial = brm_zero(place->is_shared ? variable->info.type : BRM_NONE);
+    if (place->is_shared && variable->info.aggregate != NULL) {
+        name->room = layout->rooms[variable->index];
+    } else if (place->is_shared) {
+        name->initial = brm_registry_adopt(registry, variable->initial->constant);
+    }
     name->value = name->initial;
 }
 
@@ -264,7 +297,8 @@ static void take_if_first(brm_name *name, const brm_meaning *meaning)
 }
 
 void brm_layout_add(brm_registry *registry, brm_layout *layout, brm_layout *replaced,
-                    void (*renewed)(void *context, const brm_name *name), void *context)
+                    void (*renewed)(void *context, brm_name *name, const brm_place *place),
+                    void *context)
 {
     for (uint32_t at = 0; at <= layout->meaning_mask; at++) {
         const brm_meaning *meaning = &layout->meanings[at];
@@ -276,11 +310,9 @@ void brm_layout_add(brm_registry *registry, brm_layout *layout, brm_layout *repl
         const brm_place *known = name->place;
         take_if_first(name, meaning);
         count_event(name, meaning->event, 1);
-        if (place != NULL &&
-            (known == NULL || known->variable->storage != place->variable->storage ||
-             !brm_same_type(&known->variable->info, &place->variable->info))) {
-            renew(registry, name, place);
-            renewed(context, name);
+        if (place != NULL && is_renewed(known, place)) {
+            renew(registry, name, layout, place);
+            renewed(context, name, place);
         }
     }
     brm_layout *before = replaced != NULL ? replaced : registry->newest_layout;

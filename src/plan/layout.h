@@ -5,8 +5,11 @@
 #include "plan/record.h"
 #include "plan/registry.h"
 
+#define BRM_MAX_RECORD_BYTES ((uint32_t)32 << 20)
+
 // Wake sets are 64-bit masks. Names share bits when there are many, which costs only idle visits.
 #define BRM_MAILBOX_BIT (UINT64_C(1) << 63)
+#define BRM_RESERVATIONS_BIT UINT64_C(1) // that of id 0, which no name has
 
 static inline uint64_t brm_name_bit(uint32_t id)
 {
@@ -37,6 +40,7 @@ typedef struct brm_event_slot {
     uint32_t count;               // where a uint16_t says how many of its posts the agent has
     uint32_t fields, fields_size; // where the data that expressions read lies, packed
     uint64_t field_bits;          // those fields, as a wake set
+    brm_param_info *infos;        // of the fields
 } brm_event_slot;
 
 // The one request that a tree has put to a graph.
@@ -70,6 +74,7 @@ typedef struct brm_layout {
     struct brm_layout_entry *entry; // in the registry's `layouts_by_program`
     const brm_program *program;
     brm_place *places; // one for each of the program's `variables`
+    brm_room *rooms;   // likewise, for those that are shared lists or structs
     brm_event_slot *events;
     uint32_t event_count;
     uint32_t largest_fields_size;
@@ -90,7 +95,8 @@ brm_result brm_layout_create(brm_registry *registry, const brm_program *program,
 // Adds it to the registry: last, or next after `replaced`. Shared variables that are new, or of a
 // new type or scope, take their first values, and `renewed` is told of each.
 void brm_layout_add(brm_registry *registry, brm_layout *layout, brm_layout *replaced,
-                    void (*renewed)(void *context, const brm_name *name), void *context);
+                    void (*renewed)(void *context, brm_name *name, const brm_place *place),
+                    void *context);
 void brm_layout_remove(brm_registry *registry, brm_layout *layout);
 void brm_layout_destroy(brm_layout *layout);
 
@@ -110,8 +116,5 @@ static inline brm_meaning *brm_meaning_of(const brm_layout *layout, uint32_t id)
 // As the oldest loaded program that declares the variable, other than `except`, has it; or NULL.
 const brm_place *brm_other_place(const brm_registry *registry, const brm_name *name,
                                  const brm_layout *except);
-
-// Whether a value of one can stand in the other: the same type, and for enums the same members.
-bool brm_same_type(const brm_param_info *a, const brm_param_info *b);
 
 #endif

@@ -1,10 +1,10 @@
 // An agent's memory: a brm_record, its program's variables and events (layout.h), the state of its
-// tree's running nodes, and last what its cooldowns and holds remember (plan.h).
+// tree's running nodes, and last what its cooldowns, holds and stopwatches remember (plan.h).
 #ifndef BRM_PLAN_RECORD_H
 #define BRM_PLAN_RECORD_H
 
 #include "bramble/internal/vm.h"
-#include "program/cell.h"
+#include "program/aggregate.h"
 
 // A brm_pc is a strand's place in its tree. It rests at a node that is running, or before one that
 // it will enter on its next step; an edit may also leave it after one, as if that had just ended.
@@ -82,15 +82,5 @@ BRM_DEFINE_ACCESS(int, int32_t)
 BRM_DEFINE_ACCESS(float, float)
 BRM_DEFINE_ACCESS(time, brm_time)
 #undef BRM_DEFINE_ACCESS
-
-static inline brm_value brm_load_value(const brm_record *record, uint32_t offset, brm_type type)
-{
-    return brm_value_of(type, brm_load_cell(brm_field(record, offset), type));
-}
-
-static inline void brm_store_value(brm_record *record, uint32_t offset, const brm_value *value)
-{
-    brm_store_cell(brm_field(record, offset), value->type, brm_cell_of(value));
-}
 
 #endif

@@ -20,6 +20,21 @@ brm_value brm_registry_adopt(brm_registry *registry, brm_value value)
     return value;
 }
 
+static void adopt_at(void *registry, char *at)
+{
+    brm_value text =
+        brm_registry_adopt(registry, brm_value_of(BRM_STRING, brm_load_cell(at, BRM_STRING)));
+    brm_store_at(at, &text);
+}
+
+void brm_registry_store(brm_registry *registry, void *content, const brm_value *value)
+{
+    brm_store_at(content, value);
+    brm_each_string(content,
+                    &(brm_param_info){.type = value->type, .aggregate = brm_aggregate_of(*value)},
+                    adopt_at, registry);
+}
+
 brm_name *brm_registry_find_name(const brm_registry *registry, const char *text)
 {
     return brm_name_table_find(&registry->names_by_text, text, strlen(text));
@@ -59,16 +74,27 @@ static bool skip_word(const char **text, const char *word)
     return true;
 }
 
+// A list may leave its capacity out.
+static bool skip_type(const char **text, const brm_param_info *info)
+{
+    if (info->type != BRM_LIST) {
+        return skip_word(text, info->aggregate != NULL     ? info->aggregate->name
+                               : info->enumeration != NULL ? info->enumeration->name
+                                                           : brm_type_name(info->type));
+    }
+    return skip_word(text, "list") && skip_word(text, "<") &&
+           skip_type(text, info->aggregate->fields) &&
+           skip_word(text, skip_word(text, ",") ? strrchr(info->aggregate->name, ' ') + 1 : ">");
+}
+
 static bool signature_matches(const char *text, const brm_symbol *leaf)
 {
     bool matches = skip_word(&text, "(");
     for (uint32_t i = 0; matches && i < leaf->decl.param_count; i++) {
         const brm_param_info *param = &leaf->params[i]->info;
-        const char *type =
-            param->enumeration != NULL ? param->enumeration->name : brm_type_name(param->type);
         matches = (i == 0 || skip_word(&text, ",")) &&
                   (!param->is_out || skip_word(&text, "out ")) && skip_word(&text, param->name) &&
-                  skip_word(&text, ":") && skip_word(&text, type);
+                  skip_word(&text, ":") && skip_type(&text, param);
     }
     return matches && skip_word(&text, ")");
 }

@@ -27,12 +27,19 @@ typedef struct brm_binding {
     void (*stop)(const brm_call *call, brm_stop_reason reason);
     void (*pause)(const brm_call *call, bool is_paused);
     brm_state_block state;
+    bool only_awaits;               // a task that was given no `update`
     bool stops_rivals;              // a custom node that is entered as a task is started
     bool is_in_use;                 // by a plan, which has copied from it
     struct brm_binding *newly_used; // the list of those that one expansion was first to use
 } brm_binding;
 
 #define BRM_NO_SLOT UINT32_MAX
+
+// Where the bytes of a shared list or struct are, as offsets.
+typedef struct brm_room {
+    uint32_t own;      // among the core's rooms, and among a thread's
+    uint32_t in_group; // among a group's
+} brm_room;
 
 // A name of a variable, an event, or both.
 typedef struct brm_name {
@@ -45,9 +52,10 @@ typedef struct brm_name {
     uint32_t queuing_programs, keeping_programs;
     // The rest is of a variable, as the loaded programs declare it.
     brm_scope scope;
-    uint32_t member_count; // of an enum
-    uint32_t group_slot;   // in each group's values; BRM_NO_SLOT until it is a group variable
+    uint32_t group_slot; // in each group's values; BRM_NO_SLOT until it is a group variable
     struct brm_name *next_with_slot;
+    brm_room room;
+    // Of a list or struct these have only the type.
     brm_value initial;
     brm_value value; // the world's, or the common group's; BRM_NONE unless it is shared
 } brm_name;
@@ -59,6 +67,7 @@ typedef struct brm_registry {
     brm_name **names; // by id; 0 is unused
     size_t name_capacity;
     uint32_t name_count, group_slot_count;
+    brm_room rooms_end; // of those that have been given out
     brm_name *first_with_slot;
     struct brm_layout *layouts, *newest_layout; // the loaded programs, oldest first
     brm_name_table layouts_by_program;
@@ -76,6 +85,10 @@ brm_name *brm_registry_find_name(const brm_registry *registry, const char *text)
 // The value with its string, if it has one, interned for good. Failure is marked on the registry's
 // arena.
 brm_value brm_registry_adopt(brm_registry *registry, brm_value value);
+
+// Stores a value, with every string in it interned for good. Failure is marked likewise, and
+// cannot happen for a value that has been stored before.
+void brm_registry_store(brm_registry *registry, void *content, const brm_value *value);
 
 // The binding for a leaf, if there is one and it agrees with the declaration.
 brm_result brm_registry_binding(const brm_registry *registry, const brm_symbol *leaf,

@@ -1,17 +1,27 @@
 // Finds, for each place where an agent can rest, the variables whose change could matter to it.
 #include "plan/plan.h"
 
+static uint64_t reads_of_terms(const brm_plan_node *node)
+{
+    return brm_expr_reads(node->value) | brm_expr_reads(node->second) |
+           brm_expr_reads(node->third) | brm_expr_reads(node->margin) | brm_expr_reads(node->least);
+}
+
 static uint64_t own_reads(const brm_plan *plan, const brm_plan_node *node)
 {
-    uint64_t reads =
-        brm_expr_reads(node->value) | brm_expr_reads(node->second) | brm_expr_reads(node->third);
+    uint64_t reads = reads_of_terms(node);
     for (uint32_t i = 0; i < node->arg_count; i++) {
         reads |= brm_expr_reads(&node->args[i]);
+    }
+    for (uint32_t i = 0; i < node->local_count; i++) {
+        reads |= brm_expr_reads(&node->locals[i].value);
     }
     switch (node->kind) {
     case BRM_CLAUSE_SET: // it does nothing only while its variable already has the value
     case BRM_CLAUSE_CLAIM:
         return reads | node->places->bit;
+    case BRM_CLAUSE_CLAIM_ENTITY:
+        return reads | BRM_RESERVATIONS_BIT;
     case BRM_CLAUSE_REQUEST:
         return reads | BRM_MAILBOX_BIT;
     case BRM_CLAUSE_HANDLE_EVENT:
@@ -32,6 +42,13 @@ static uint64_t live_reads(const brm_plan *plan, const brm_plan_node *node)
         return brm_expr_reads(node->value);
     case BRM_CLAUSE_REQUEST:
         return BRM_MAILBOX_BIT;
+    case BRM_CLAUSE_TASK:
+        for (uint32_t i = 0; i < node->arg_count; i++) {
+            reads |= node->args[i].kind == BRM_TERM_FOLLOW ? brm_expr_reads(&node->args[i]) : 0;
+        }
+        return reads;
+    case BRM_CLAUSE_BEST:
+        return node->clause->looks_again ? reads_of_terms(node) : 0;
     case BRM_CLAUSE_UTILITY:
         return node->reads;
     case BRM_CLAUSE_GRAPH:
@@ -46,6 +63,13 @@ static uint64_t live_reads(const brm_plan *plan, const brm_plan_node *node)
     }
 }
 
+static uint64_t reads_before_posts(const brm_plan_node *node)
+{
+    bool is_block = node->kind == BRM_CLAUSE_HANDLE_EXIT || node->kind == BRM_CLAUSE_FINALLY ||
+                    (node->kind == BRM_CLAUSE_ALWAYS && node->event == NULL);
+    return is_block ? node->reads : brm_is_claim_node(node) ? brm_expr_reads(node->value) : 0;
+}
+
 bool brm_plan_find_wake_sets(brm_plan *plan)
 {
     uint64_t *sets =
@@ -56,12 +80,13 @@ bool brm_plan_find_wake_sets(brm_plan *plan)
     for (brm_node id = plan->node_count; id-- > 0;) {
         brm_plan_node *node = &plan->nodes[id];
         node->reads |= own_reads(plan, node);
-        plan->reads_between_steps |= node->kind == BRM_CLAUSE_HANDLE_EXIT ? node->reads
-                                     : node->kind == BRM_CLAUSE_CLAIM ? brm_expr_reads(node->value)
-                                                                      : 0;
+        plan->reads_between_steps |= reads_before_posts(node);
         if (node->parent != BRM_NO_NODE) {
             plan->nodes[node->parent].reads |= node->reads;
         }
+    }
+    for (const brm_stopwatch *each = plan->stopwatches; each != NULL; each = each->next) {
+        sets[brm_at(0)] |= brm_expr_reads(each->test);
     }
     // On reaching a node, its parent has left what the guards above it read in its `at` set.
     for (brm_node id = 0; id < plan->node_count; id++) {

@@ -9,7 +9,8 @@
 
 typedef struct brm_cell {
     uint64_t low;
-    uint64_t high; // a vector's z; as wide as a register, or a copy of it stalls
+    uint64_t
+        high; // a vector's z, or an aggregate's type; as wide as a register, or a copy of it stalls
 } brm_cell;
 
 static inline brm_cell brm_whole_cell(uint64_t bits)
@@ -48,10 +49,16 @@ static inline bool brm_same_cell(brm_cell a, brm_cell b)
     return a.low == b.low && a.high == b.high;
 }
 
-// A string takes 8 bytes whatever a pointer does, so that layouts agree across platforms.
+// A list or struct is a pointer to its bytes and one to its type; see aggregate.h.
+static inline bool brm_is_aggregate(unsigned type)
+{
+    return type == BRM_LIST || type == BRM_STRUCT;
+}
+
+// A pointer takes 8 bytes whatever its size, so that layouts agree across platforms.
 static inline uint32_t brm_type_size(brm_type type)
 {
-    static const uint8_t sizes[] = {0, 1, 4, 4, 8, 12, 8, 8, 4};
+    static const uint8_t sizes[] = {0, 1, 4, 4, 8, 12, 8, 8, 4, 16, 16, 0};
     return sizes[type];
 }
 
@@ -76,6 +83,11 @@ static inline brm_cell brm_load_cell(const void *content, brm_type type)
         memcpy(words, content, sizeof words);
         return (brm_cell){words[0] | (uint64_t)words[1] << 32, words[2]};
     }
+    if (brm_is_aggregate(type)) {
+        uintptr_t pointers[2];
+        memcpy(pointers, content, sizeof pointers);
+        return (brm_cell){pointers[0], pointers[1]};
+    }
     memcpy(&whole, content, sizeof whole);
     return brm_whole_cell(whole);
 }
@@ -92,9 +104,19 @@ static inline void brm_store_cell(void *content, brm_type type, brm_cell cell)
         memcpy(content, &address, sizeof address);
     } else if (type == BRM_VEC3) {
         memcpy(content, words, sizeof words);
+    } else if (brm_is_aggregate(type)) {
+        memcpy(content, (uintptr_t[]){address, (uintptr_t)cell.high}, 2 * sizeof address);
     } else {
         memcpy(content, &cell.low, sizeof cell.low);
     }
+}
+
+// Returns whether it differs from what was there.
+static inline bool brm_replace_cell(void *content, brm_type type, brm_cell cell)
+{
+    bool differs = !brm_same_cell(brm_load_cell(content, type), cell);
+    brm_store_cell(content, type, cell);
+    return differs;
 }
 
 static inline brm_cell brm_cell_of(const brm_value *value)

@@ -18,12 +18,18 @@ static uint64_t add_numbers(uint64_t hash, const uint64_t *numbers, size_t count
     return hash;
 }
 
-static uint64_t add_type(uint64_t hash, brm_type type, const brm_enum_info *enumeration)
+// A struct or list goes by its name: the fields of each struct count once, at the end.
+static uint64_t add_type(uint64_t hash, brm_type type, const brm_enum_info *enumeration,
+                         const brm_aggregate *aggregate)
 {
     for (uint32_t i = 0; enumeration != NULL && i < enumeration->member_count; i++) {
         hash = add_text(hash, enumeration->members[i]);
     }
-    return brm_hash_number(hash, type);
+    if (type == BRM_LIST) {
+        hash = add_type(hash, aggregate->fields->type, aggregate->fields->enumeration,
+                        aggregate->fields->aggregate);
+    }
+    return brm_hash_number(aggregate != NULL ? add_text(hash, aggregate->name) : hash, type);
 }
 
 static uint64_t add_symbol_name(uint64_t hash, const brm_symbol *symbol)
@@ -38,6 +44,8 @@ static uint64_t add_variable_name(uint64_t hash, const brm_variable *variable)
 }
 
 static uint64_t add_term(uint64_t hash, const brm_term *term);
+static uint64_t add_clause(uint64_t hash, const brm_clause *clause);
+static uint64_t add_variable(uint64_t hash, const brm_variable *variable);
 
 // A default counts once, where it is declared: defaults that use one another form no tree.
 static uint64_t add_args(uint64_t hash, const brm_symbol *callee, const brm_term *const *args,
@@ -56,7 +64,14 @@ static uint64_t add_constant(uint64_t hash, const brm_value *value)
     if (value->type == BRM_STRING) {
         return add_text(hash, value->as_string != NULL ? value->as_string : "");
     }
-    brm_cell cell = brm_load_cell(&value->as_entity, value->type);
+    if (brm_is_aggregate(value->type)) {
+        for (uint32_t i = 0; i < brm_count_items(*value); i++) {
+            brm_value item = brm_get_item(*value, i);
+            hash = add_constant(hash, &item);
+        }
+        return brm_hash_number(hash, brm_count_items(*value));
+    }
+    brm_cell cell = brm_cell_of(value);
     return brm_hash_number(brm_hash_number(hash, cell.low), cell.high);
 }
 
@@ -65,7 +80,9 @@ static uint64_t add_term(uint64_t hash, const brm_term *term)
     if (term == NULL) {
         return brm_hash_number(hash, UINT64_MAX);
     }
-    const brm_symbol *callee = term->kind == BRM_TERM_CALL ? term->callee : NULL;
+    bool has_callee =
+        term->kind == BRM_TERM_CALL || term->kind == BRM_TERM_FUNC || brm_is_stopwatch(term->kind);
+    const brm_symbol *callee = has_callee ? term->callee : NULL;
     hash = brm_hash_number(brm_hash_number(hash, term->kind), term->type);
     if (term->kind == BRM_TERM_CONSTANT) {
         hash = add_constant(hash, &term->constant);
@@ -73,6 +90,14 @@ static uint64_t add_term(uint64_t hash, const brm_term *term)
         hash = add_variable_name(hash, term->variable);
     } else if (term->kind == BRM_TERM_OPERATOR) {
         hash = brm_hash_number(hash, term->op);
+    } else if (term->kind == BRM_TERM_FIELD) {
+        hash = brm_hash_number(hash, term->field);
+    } else if (term->kind == BRM_TERM_NODE) {
+        hash = add_clause(hash, term->clause);
+    } else if (term->kind == BRM_TERM_FUNC) { // no program lists one, so it counts where it is used
+        hash = add_args(add_term(hash, term->callee->formula), NULL, term->operands,
+                        term->operand_count);
+        return hash;
     }
     return add_args(add_symbol_name(hash, callee), callee, term->operands, term->operand_count);
 }
@@ -83,15 +108,20 @@ static uint64_t add_clause(uint64_t hash, const brm_clause *clause)
         return brm_hash_number(hash, UINT64_MAX);
     }
     const uint64_t options[] = {
-        clause->kind,   clause->child_count,   (uint64_t)clause->period, clause->need,
-        clause->target, clause->audience,      clause->counts_from,      clause->paced,
-        clause->adds,   clause->ignores_again, clause->succeeds,         clause->forgets,
+        clause->kind,    clause->child_count,   (uint64_t)clause->period, clause->need,
+        clause->target,  clause->audience,      clause->counts_from,      clause->paced,
+        clause->change,  clause->ignores_again, clause->succeeds,         clause->forgets,
+        clause->resumes, clause->looks_again,
     };
     hash = add_numbers(hash, options, sizeof options / sizeof *options);
     hash = add_text(add_text(hash, clause->name), clause->label);
     hash = add_variable_name(add_symbol_name(hash, clause->symbol), clause->variable);
     hash = add_term(add_term(add_term(hash, clause->value), clause->second), clause->third);
     hash = add_args(hash, clause->symbol, clause->args, clause->arg_count);
+    hash = add_term(add_term(hash, clause->margin), clause->least);
+    for (uint32_t i = 0; i < clause->local_count; i++) {
+        hash = add_variable(hash, clause->locals[i]);
+    }
     for (uint32_t i = 0; i < clause->child_count; i++) {
         hash = add_clause(hash, clause->children[i]);
     }
@@ -101,7 +131,7 @@ static uint64_t add_clause(uint64_t hash, const brm_clause *clause)
 static uint64_t add_variable(uint64_t hash, const brm_variable *variable)
 {
     const brm_param_info *info = &variable->info;
-    hash = add_type(add_text(hash, info->name), info->type, info->enumeration);
+    hash = add_type(add_text(hash, info->name), info->type, info->enumeration, info->aggregate);
     hash = brm_hash_number(brm_hash_number(hash, variable->storage), info->is_out);
     return add_term(hash, variable->initial);
 }
@@ -111,7 +141,8 @@ static uint64_t hash_symbol(const brm_symbol *symbol)
     const brm_decl *decl = &symbol->decl;
     const uint64_t options[] = {decl->kind,     decl->param_count, (uint64_t)symbol->keep,
                                 symbol->merges, symbol->is_once,   symbol->is_exclusive};
-    uint64_t hash = add_type(add_text(0, decl->name), decl->type, decl->enumeration);
+    uint64_t hash =
+        add_type(add_text(0, decl->name), decl->type, decl->enumeration, decl->aggregate);
     hash = add_numbers(hash, options, sizeof options / sizeof *options);
     hash = symbol->variable != NULL ? add_variable(hash, symbol->variable) : hash;
     for (uint32_t i = 0; i < decl->param_count + symbol->local_count; i++) {
@@ -123,11 +154,26 @@ static uint64_t hash_symbol(const brm_symbol *symbol)
     return add_clause(add_clause(hash, symbol->body), symbol->with);
 }
 
+static uint64_t hash_struct(const brm_aggregate *type)
+{
+    uint64_t hash = add_text(0, type->name);
+    for (const brm_param_info *field = type->fields; field < type->fields + type->field_count;
+         field++) {
+        hash = add_type(add_text(hash, field->name), field->type, field->enumeration,
+                        field->aggregate);
+    }
+    brm_value blank = brm_view(type->blank, type);
+    return add_constant(hash, &blank);
+}
+
 uint64_t brm_program_fingerprint(const brm_program *program)
 {
     uint64_t sum = 0;
     for (uint32_t i = 0; program != NULL && i < program->symbol_count; i++) {
         sum += hash_symbol(program->symbols[i]);
+    }
+    for (uint32_t i = 0; program != NULL && i < program->struct_count; i++) {
+        sum += hash_struct(program->structs[i]);
     }
     return sum;
 }

@@ -9,9 +9,10 @@
 #include "program/operator.h"
 
 #define BRM_MAX_SOURCE_BYTES ((size_t)64 << 20)
-#define BRM_MAX_DEPTH 256     // written nodes, through subtrees; also terms of one expression
-#define BRM_MAX_NODES 1000000 // written nodes of one tree, after expansion
-#define BRM_MAX_TERMS 8000000 // expression terms of one tree, after expansion
+#define BRM_MAX_DEPTH 256        // written nodes, through subtrees; also terms of one expression
+#define BRM_MAX_NODES 1000000    // written nodes of one tree, after expansion
+#define BRM_MAX_TERMS 8000000    // expression terms of one tree, after expansion
+#define BRM_MAX_FIELDS_SIZE 4096 // of one event
 #define BRM_MAX_PARAMS 64
 
 typedef struct brm_symbol brm_symbol;
@@ -31,7 +32,8 @@ typedef enum brm_storage {
 typedef struct brm_variable {
     brm_param_info info; // a field's `name` is its own, without its event's
     brm_storage storage;
-    // For a local, its place in its owner's `params`; else in the program's `variables`.
+    // For a local, its place in its owner's `params` or, if it is a block's, a number past those.
+    // Else its place in the program's `variables`.
     uint32_t index;
     const brm_symbol *owner; // the event, request, leaf or tree that it belongs to, or NULL
     // Never NULL (the type's zero if none is written), except for a parameter that must be given.
@@ -39,6 +41,7 @@ typedef struct brm_variable {
     // may use what the file declares, and a local also earlier parameters and locals.
     const brm_term *initial;
     brm_position position;
+    bool is_read_only;
 } brm_variable;
 
 typedef enum brm_term_kind {
@@ -50,12 +53,38 @@ typedef enum brm_term_kind {
     BRM_TERM_HOLD,     // a value of any type, and a duration
     BRM_TERM_CHANCE,   // a float
     BRM_TERM_OPERATOR, // `op`, with operands of the types that operator.h lists
+    BRM_TERM_IF,       // a bool, and two of its own type
+    BRM_TERM_RANDOM,   // two ints, floats or durations
+    BRM_TERM_FUNC,     // `callee`, with one operand for each parameter
+    BRM_TERM_SELF,     // `callee`, the query that it stands for
+    BRM_TERM_CLAIMED,  // an entity
+    // Stopwatches. Each has a bool, which is false if `callee` is an event; all but SINCE a
+    // duration.
+    BRM_TERM_WITHIN,
+    BRM_TERM_SUSTAINED,
+    BRM_TERM_SINCE,
+    BRM_TERM_FIELD,  // `field` of a struct
+    BRM_TERM_ITEM,   // a list, and an int
+    BRM_TERM_BUILD,  // the items of a list, or every field of a struct
+    BRM_TERM_RESIZE, // a list of another capacity
+    // Only as a whole argument.
+    BRM_TERM_FOLLOW, // of a task: any term; of a tree: a VARIABLE
+    BRM_TERM_NODE,   // `clause`, for a parameter of type tree
+    // Made by expansion, never by the checker.
+    BRM_TERM_LET,   // values for a func's parameters, and last its body
+    BRM_TERM_BOUND, // one of those, or the item that a `best` is scoring
 } brm_term_kind;
+
+static inline bool brm_is_stopwatch(unsigned kind)
+{
+    return kind >= BRM_TERM_WITHIN && kind <= BRM_TERM_SINCE;
+}
 
 struct brm_term {
     brm_term_kind kind;
     brm_type type;
     const brm_enum_info *enumeration;
+    const brm_aggregate *aggregate;
     brm_position position;
     uint32_t operand_count;
     const brm_term *const *operands;
@@ -64,6 +93,8 @@ struct brm_term {
         const brm_variable *variable;
         const brm_symbol *callee;
         brm_operator op;
+        uint32_t field;
+        const brm_clause *clause;
     };
 };
 
@@ -84,20 +115,22 @@ typedef enum brm_clause_kind {
     BRM_CLAUSE_IDLE,
     BRM_CLAUSE_SUCCESS,
     BRM_CLAUSE_FAILURE,
-    BRM_CLAUSE_SET, // `variable`, `value` of its type; `adds` (`-=` adds the negation)
+    // `variable`; `second`?, the part of it, as FIELDs, ITEMs and a last X, Y or Z; `change`;
+    // `value`. A number's `-=` adds the negation.
+    BRM_CLAUSE_SET,
     BRM_CLAUSE_LOG, // `args`, of any types
 
     // Composites, with at least one child.
-    BRM_CLAUSE_SEQUENCE,        // `paced`
+    BRM_CLAUSE_SEQUENCE,        // `paced`; `resumes`
     BRM_CLAUSE_SELECTOR,        // `paced`
     BRM_CLAUSE_RANDOM_SEQUENCE, // `paced`; any child may be a WEIGHT
     BRM_CLAUSE_RANDOM_SELECTOR, // likewise
-    BRM_CLAUSE_RANKED_SELECTOR, // `paced`; every child is a SCORE
+    BRM_CLAUSE_RANKED_SELECTOR, // `paced`; every child is a SCORE or a BEST
     BRM_CLAUSE_PARALLEL,        // `need`, from 1 to the number of children; also parallel_selector
     BRM_CLAUSE_RACE,
     BRM_CLAUSE_PRIORITY, // `period`
     BRM_CLAUSE_REACTIVE_SEQUENCE,
-    BRM_CLAUSE_UTILITY,   // `period`; `value`? float, the margin; every child is a SCORE
+    BRM_CLAUSE_UTILITY,   // `period`; `margin`?, `least`?; children as above
     BRM_CLAUSE_COMPOSITE, // custom: `symbol`, `args`
 
     // Decorators, with one child.
@@ -117,6 +150,17 @@ typedef enum brm_clause_kind {
     BRM_CLAUSE_TIMEOUT,  // `value` duration
     BRM_CLAUSE_COOLDOWN, // `value` duration; `counts_from`; `forgets`
     BRM_CLAUSE_CLAIM,    // `variable`, a group or world int; `value` int, the `max`
+    // The first `locals` of these four are their own: see brm_own_local.
+    BRM_CLAUSE_CLAIM_ENTITY, // `value` int, the `max`
+    BRM_CLAUSE_FOR_EACH,
+    // `second`, the list; `value` float, the score; `third`? bool, for `where`; `margin`?,
+    // `least`?; `period`, if it `looks_again`
+    BRM_CLAUSE_BEST,
+    BRM_CLAUSE_TRY,     // its second child is a FINALLY
+    BRM_CLAUSE_FINALLY, // `value` duration, the limit; a child for each step
+    BRM_CLAUSE_COMMIT,
+    BRM_CLAUSE_SLOT,     // `value` string; a CALL for each tree that fills it, if any
+    BRM_CLAUSE_ARGUMENT, // `variable`, a parameter of type tree; its child comes with expansion
 
     // A graph's body. The children of GRAPH and STATE are, in written order, handlers and then
     // either STATEs (the first is the initial one) or at most one RUN. GRAPH has a STATE and no
@@ -138,7 +182,8 @@ typedef enum brm_clause_kind {
     BRM_CLAUSE_GOTO,   // `target`
     BRM_CLAUSE_FINISH, // `succeeds`
 
-    // Of a tree's `always`, with one child as a handler has: `symbol` is an event; `value`? bool.
+    // Of a tree's `always`, with one child as a handler has: `symbol` is an event, or NULL
+    // for one with a `period`; `value`? bool.
     BRM_CLAUSE_ALWAYS,
 
     // Made by expansion, never by the checker.
@@ -157,6 +202,17 @@ typedef enum brm_cooldown_start {
 #define BRM_TARGET_SUCCESS (UINT32_MAX - 1)
 #define BRM_TARGET_FAILURE (UINT32_MAX - 2)
 
+// Places among a node's `locals`.
+typedef enum brm_own_local {
+    BRM_CLAIM_ENTITY = 0,
+    BRM_EACH_ITEMS = 0,
+    BRM_EACH_INDEX = 1, // of the next item
+    BRM_EACH_ITEM = 2,
+    BRM_BEST_FAILED = 0, // a list of the candidates that have
+    BRM_BEST_ITEM = 1,
+    BRM_TRY_SUCCEEDED = 0,
+} brm_own_local;
+
 // A node as written.
 struct brm_clause {
     brm_clause_kind kind;
@@ -166,14 +222,18 @@ struct brm_clause {
     uint32_t child_count, arg_count;
     const brm_clause *const *children;
     const brm_term *const *args;
-    const brm_term *value, *second, *third;
+    const brm_term *value, *second, *third, *margin, *least;
+    const brm_variable *const *locals; // each is set from its `initial` on entry
+    uint32_t local_count;
     const brm_symbol *symbol;
     const brm_variable *variable;
     brm_time period;
     uint32_t need, state_count, state, target;
     brm_scope audience;
     brm_cooldown_start counts_from;
-    bool paced, adds, succeeds, ignores_again, forgets;
+    brm_change_kind change;
+    bool paced, succeeds, ignores_again, forgets, resumes, looks_again;
+    bool lasts; // it, or something beneath it, may report running
 };
 
 // A declaration. brm_decl pointers that the API hands out point at `decl`.
@@ -183,6 +243,8 @@ struct brm_symbol {
     // `decl.param_count` parameters or fields and then, for a tree or graph, `local_count` locals.
     const brm_variable *const *params;
     uint32_t local_count;
+    uint32_t index_count;            // how many indexes those and the locals of its blocks have
+    const brm_term *formula;         // of a func, which no program lists
     const brm_variable *variable;    // of a VAR
     const brm_clause *body;          // of a TREE: its one node; of a GRAPH: a GRAPH
     const brm_clause *with;          // of a TREE: NULL, or a CALL of the graph that acts for it
@@ -203,6 +265,9 @@ struct brm_program {
     const brm_variable *const *variables;
     uint32_t variable_count;
     brm_name_table symbols_by_name; // to brm_symbol
+    const brm_aggregate *const *structs;
+    uint32_t struct_count;
+    uint32_t largest_aggregate; // in bytes
 };
 
 #endif

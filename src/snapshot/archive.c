@@ -1,6 +1,6 @@
 #include "snapshot/archive.h"
 
-#include "world/carry.h"
+#include "base/bits.h"
 
 #include <string.h>
 
@@ -10,24 +10,6 @@ struct brm_archive {
     brm_reader reader;
     brm_intake *intake;
 };
-
-const char *brm_take_in(brm_intake *intake, brm_value *value, const brm_param_info *from,
-                        const brm_param_info *to)
-{
-    const char *why = brm_convert_value(value, from, to);
-    if (why != NULL) {
-        return why;
-    }
-    if (to->type == BRM_STRING) {
-        const char *copy = brm_pool_string(&intake->registry->strings, value->as_string, false);
-        intake->is_out_of_memory |= copy == NULL;
-        value->as_string = copy != NULL ? copy : "";
-    } else if (to->type == BRM_ENTITY && value->as_entity != 0 && intake->remap != NULL) {
-        value->as_entity = intake->remap(intake->context, value->as_entity);
-    }
-    *value = brm_value_of(value->type, brm_tamed(value->type, brm_cell_of(value)));
-    return NULL;
-}
 
 const char *brm_remap_block(brm_intake *intake, const brm_state_block *def, char *state)
 {
@@ -79,8 +61,8 @@ static bool load_value(brm_archive *archive, brm_value *value)
     if (reader->result != BRM_OK) {
         return false;
     }
-    brm_take_in(archive->intake, &loaded, &field, &field);
-    *value = loaded;
+    *value = brm_zero(field.type);
+    brm_convert_value(archive->intake, loaded, &field, &field, &value->as_vec3);
     return true;
 }
 

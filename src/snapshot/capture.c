@@ -62,7 +62,7 @@ static brm_time time_left(const camera *c, uint32_t offset)
 static void capture_values(const camera *c, const brm_fields *fields, brm_value *values)
 {
     for (uint32_t i = 0; i < fields->count; i++) {
-        values[i] = brm_load_value(c->record, fields->offsets[i], fields->infos[i].type);
+        values[i] = brm_value_at(brm_field(c->record, fields->offsets[i]), &fields->infos[i]);
     }
 }
 
@@ -122,6 +122,9 @@ static void capture_state(const camera *c, brm_part *part)
     case BRM_ROLE_TIMEOUT:
         part->left = time_left(c, node->state);
         break;
+    case BRM_ROLE_FINALLY:
+        part->left = node->clause->lasts ? time_left(c, node->state) : BRM_NEVER;
+        break;
     case BRM_ROLE_LOOP:
         part->count = node->value != NULL ? brm_load_u32(c->record, node->state) : 0;
         break;
@@ -137,6 +140,7 @@ static void capture_state(const camera *c, brm_part *part)
         break;
     case BRM_ROLE_GROUP_CLAIM:
     case BRM_ROLE_WORLD_CLAIM:
+    case BRM_ROLE_ENTITY_CLAIM:
         part->outcome =
             brm_load_u8(c->record, node->state) != 0 ? BRM_OUTCOME_SUCCESS : BRM_OUTCOME_NONE;
         break;
@@ -209,19 +213,40 @@ static void capture_strand(const camera *c, brm_node top)
     }
 }
 
+// Returns whether it has anything to remember.
+static bool capture_memory(const camera *c, const brm_fields *fields, brm_memory *memory)
+{
+    const brm_plan_node *node = &c->plan->nodes[memory->node];
+    const brm_expr *source = fields->sources[memory->field];
+    uint32_t offset = fields->offsets[memory->field];
+    if (source == NULL && node->clause->resumes) {
+        uint32_t ordinal = brm_load_u32(c->record, offset);
+        memory->value = brm_int((int32_t)(node->children[ordinal] - memory->node));
+        return ordinal > 0;
+    }
+    if (source == NULL) {
+        memory->left = time_left(c, offset);
+        return memory->left > 0;
+    }
+    if (source->kind == BRM_TERM_HOLD) {
+        memory->left = time_left(c, offset + BRM_HOLD_UNTIL);
+        memory->value = brm_value_at(brm_field(c->record, offset + BRM_HOLD_VALUE),
+                                     &fields->infos[memory->field]);
+        return brm_load_u8(c->record, offset + BRM_HOLD_HAS_VALUE) != 0;
+    }
+    uint8_t phase = brm_load_u8(c->record, offset + BRM_STOPWATCH_PHASE);
+    brm_time time = c->image->clock - brm_load_time(c->record, offset + BRM_STOPWATCH_SINCE);
+    memory->left = time < 0 ? 0 : time < BRM_TIME_MAX ? time : BRM_TIME_MAX;
+    memory->value = brm_bool(phase == BRM_IS_TRUE);
+    return phase != BRM_NEVER_TRUE;
+}
+
 static void capture_memories(const camera *c, brm_node id)
 {
     const brm_fields *fields = &c->image->outline->nodes[id].memories;
     for (uint32_t i = 0; i < fields->count; i++) {
-        uint32_t offset = fields->offsets[i];
-        bool is_hold = fields->sources[i] != NULL;
-        brm_memory memory = {id, i, time_left(c, offset + (is_hold ? BRM_HOLD_UNTIL : 0)),
-                             brm_bool(false)};
-        if (is_hold) {
-            memory.value =
-                brm_load_value(c->record, offset + BRM_HOLD_VALUE, fields->infos[i].type);
-        }
-        if (is_hold ? brm_load_u8(c->record, offset + BRM_HOLD_HAS_VALUE) != 0 : memory.left > 0) {
+        brm_memory memory = {id, i, 0, brm_bool(false)};
+        if (capture_memory(c, fields, &memory)) {
             c->image->memories[c->image->memory_count++] = memory;
         }
     }

@@ -10,7 +10,8 @@
 #include "world/schedule.h"
 
 // `kept` holds each page's entry, then the page, its extras and its inbox; then the regions'
-// timers, the active pages, the backlog, the shared values, and each group's entry and values.
+// timers, the active pages, the backlog, the reservations, the shared values and rooms, and each
+// group's entry, values and rooms.
 struct brm_checkpoint {
     brm_allocator allocator; // the game's own, since it may outlast the world
     const brm_core *owner;
@@ -48,6 +49,16 @@ static size_t values_size(const brm_core *core, const brm_group_slot *group)
     return (count < group->value_capacity ? count : group->value_capacity) * sizeof(brm_value);
 }
 
+static size_t rooms_size(size_t end, size_t capacity)
+{
+    return end < capacity ? end : capacity;
+}
+
+static size_t reservations_size(const brm_core *core)
+{
+    return core->reservations.count > 0 ? core->reservations.capacity * sizeof(brm_reservation) : 0;
+}
+
 static bool has_inbox(const brm_page *page)
 {
     return page->inbox != NULL && page->with_posts != 0;
@@ -75,6 +86,8 @@ static size_t put_all(const brm_core *core, char *base)
     put(base, &at, core->region_earliest, regions_size(core));
     put(base, &at, core->active_pages.words, active_size(core));
     put(base, &at, core->backlog.ranges, backlog_size(core));
+    put(base, &at, core->reservations.slots, reservations_size(core));
+    put(base, &at, core->rooms, rooms_size(core->registry.rooms_end.own, core->room_capacity));
     for (uint32_t id = 1; id <= core->registry.name_count; id++) {
         put(base, &at, &core->registry.names[id]->value, sizeof(brm_value));
     }
@@ -82,6 +95,8 @@ static size_t put_all(const brm_core *core, char *base)
         const brm_group_slot *group = &core->groups[index];
         put(base, &at, group, sizeof *group);
         put(base, &at, group->values, values_size(core, group));
+        put(base, &at, group->rooms,
+            rooms_size(core->registry.rooms_end.in_group, group->room_capacity));
     }
     return at;
 }
@@ -198,6 +213,7 @@ static bool make_room(brm_core *core, const brm_checkpoint *checkpoint)
         }
     }
     return brm_fit_groups(core) &&
+           brm_fit_reservations(&core->reservations, &core->allocator, then->reservations.count) &&
            brm_reserve(&core->allocator, &core->backlog.ranges, &core->backlog.capacity,
                        then->backlog.end, sizeof(brm_index_range));
 }
@@ -318,20 +334,29 @@ static void restore_schedule(brm_core *core, const brm_core *then, const char **
     }
 }
 
+static void restore_bytes(void *to, const char **at, size_t size)
+{
+    if (size > 0) {
+        memcpy(to, take(at, size), size);
+    }
+}
+
 // A variable that no program had declared then takes its first value.
 static void restore_shared(brm_core *core, const brm_core *then, const char **at)
 {
     static const brm_group_slot unused;
+    brm_refill_reservations(&core->reservations, take(at, reservations_size(then)),
+                            reservations_size(then) / sizeof(brm_reservation));
+    restore_bytes(core->rooms, at, rooms_size(then->registry.rooms_end.own, then->room_capacity));
     const brm_value *values = take(at, then->registry.name_count * aligned(sizeof *values));
     brm_bitset_clear(&core->free_groups);
     brm_bitset_clear(&core->changed_groups);
     for (uint32_t index = 1; index < core->group_end; index++) {
         brm_group_slot *group = &core->groups[index];
         const brm_group_slot *kept = index < then->group_end ? take(at, sizeof *kept) : &unused;
-        size_t size = values_size(then, kept);
-        if (size > 0) {
-            memcpy(group->values, take(at, size), size);
-        }
+        restore_bytes(group->values, at, values_size(then, kept));
+        restore_bytes(group->rooms, at,
+                      rooms_size(then->registry.rooms_end.in_group, kept->room_capacity));
         group->generation = kept->generation;
         group->first_member = kept->first_member;
         group->changed = kept->changed;
@@ -348,7 +373,7 @@ static void restore_shared(brm_core *core, const brm_core *then, const char **at
             id <= then->registry.name_count && values[id - 1].type == name->value.type;
         name->value = was_declared ? values[id - 1] : name->initial;
         if (!was_declared) {
-            brm_renew_in_groups(core, name);
+            brm_renew_shared(core, name, name->place);
         }
     }
 }

@@ -61,7 +61,9 @@ typedef struct brm_part {
     const char *why_lost; // set by brm_migrate(), on the node that could not be kept
 } brm_part;
 
-// A cooldown that is running, or a hold that has a value.
+// A cooldown that is running, a hold that has a value, a stopwatch that has started or a sequence
+// that will resume. A stopwatch has in `left` how long its `value` has been so, and a sequence has
+// in `value` how far beneath it the child is.
 typedef struct brm_memory {
     brm_node node;
     uint32_t field; // among the node's `memories`

@@ -111,6 +111,7 @@ static void put_state(brm_writer *writer, const brm_part *part, const brm_outlin
         break;
     case BRM_ROLE_WAIT:
     case BRM_ROLE_TIMEOUT:
+    case BRM_ROLE_FINALLY:
         brm_put_time(writer, part->left);
         break;
     case BRM_ROLE_TIMER:
@@ -131,6 +132,7 @@ static void put_state(brm_writer *writer, const brm_part *part, const brm_outlin
         break;
     case BRM_ROLE_GROUP_CLAIM:
     case BRM_ROLE_WORLD_CLAIM:
+    case BRM_ROLE_ENTITY_CLAIM:
         brm_put_number(writer, part->outcome);
         break;
     default:
@@ -168,6 +170,7 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
         break;
     case BRM_ROLE_WAIT:
     case BRM_ROLE_TIMEOUT:
+    case BRM_ROLE_FINALLY:
         part->left = brm_get_time(reader);
         break;
     case BRM_ROLE_TIMER:
@@ -188,6 +191,7 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
         break;
     case BRM_ROLE_GROUP_CLAIM:
     case BRM_ROLE_WORLD_CLAIM:
+    case BRM_ROLE_ENTITY_CLAIM:
         part->outcome = (uint8_t)brm_get_number(reader, BRM_OUTCOME_SUCCESS);
         if (reader->format == 1) {
             part->group.index = brm_get_u32(reader);
@@ -317,6 +321,7 @@ void brm_get_image(brm_reader *reader, brm_image *image)
     const brm_fields *variables = &image->outline->variables;
     uint64_t flags = brm_get_fixed(reader, 1);
     brm_clear_image(image);
+    brm_forget_values(reader);
     image->status = flags & 3;
     image->is_gated = (flags & IS_GATED) != 0;
     image->rethinks = (flags & RETHINKS) != 0;

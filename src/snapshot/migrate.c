@@ -93,38 +93,73 @@ brm_time brm_migrated_deadline(const brm_migration *migration, brm_time left, co
     return deadline > 0 ? deadline : 0;
 }
 
+// Among the memories of one name, it keeps its turn. Returns BRM_NO_FIELD if it has none.
+static uint32_t find_memory(const brm_fields *olds, uint32_t old, const brm_fields *news)
+{
+    const char *name = olds->infos[old].name;
+    uint32_t first = olds != news ? brm_find_field(olds->infos, olds->count, name, 0) : 0;
+    uint32_t place =
+        olds != news ? brm_find_field(news->infos, news->count, name, 0) + old - first : old;
+    return place < news->count && strcmp(news->infos[place].name, name) == 0 ? place : BRM_NO_FIELD;
+}
+
+// If its child is gone, it comes to the next that is left.
+static void migrate_resumption(brm_migration *m, brm_node old, uint32_t distance, brm_node id)
+{
+    const brm_outline_node *olds = m->from->nodes;
+    brm_node heir = BRM_NO_NODE;
+    for (brm_node child = old + 1; heir == BRM_NO_NODE && child < olds[old].end;
+         child = olds[child].end) {
+        heir = child - old >= distance ? brm_heir_of(m, child, id) : BRM_NO_NODE;
+    }
+    brm_store_u32(m->record, m->plan->memory + m->plan->nodes[id].memory,
+                  heir != BRM_NO_NODE ? m->plan->nodes[heir].ordinal : 0);
+}
+
 // Returns whether it found a place.
 static bool migrate_memory(brm_migration *m, const brm_memory *memory)
 {
     brm_node id = brm_successor(m, memory->node);
-    if (id == BRM_NO_NODE || memory->field >= m->to->nodes[id].memories.count) {
+    const brm_fields *olds = &m->from->nodes[memory->node].memories;
+    const brm_fields *news = id != BRM_NO_NODE ? &m->to->nodes[id].memories : NULL;
+    uint32_t field = news != NULL ? find_memory(olds, memory->field, news) : BRM_NO_FIELD;
+    brm_value value = brm_zero(field != BRM_NO_FIELD ? news->infos[field].type : BRM_NONE);
+    if (field == BRM_NO_FIELD ||
+        !brm_convert_value(m->intake, memory->value, &olds->infos[memory->field],
+                           &news->infos[field], &value.as_vec3)
+             .is_stored) {
         return false;
     }
-    const brm_param_info *old = &m->from->nodes[memory->node].memories.infos[memory->field];
-    const brm_fields *news = &m->to->nodes[id].memories;
-    const brm_expr *hold = news->sources[memory->field];
-    uint32_t offset = news->offsets[memory->field];
-    brm_value value = memory->value;
-    if (brm_take_in(m->intake, &value, old, &news->infos[memory->field]) != NULL) {
-        return false;
-    }
-    if (hold == NULL) {
+    const brm_expr *source = news->sources[field];
+    uint32_t offset = news->offsets[field];
+    if (source == NULL && value.type == BRM_INT) {
+        migrate_resumption(m, memory->node, (uint32_t)value.as_int, id);
+    } else if (source == NULL) {
         brm_store_time(m->record, offset,
                        brm_migrated_deadline(m, memory->left, m->plan->nodes[id].value));
-        return true;
+    } else if (source->kind == BRM_TERM_HOLD) {
+        brm_store_u8(m->record, offset + BRM_HOLD_HAS_VALUE, 1);
+        brm_store_time(m->record, offset + BRM_HOLD_UNTIL,
+                       brm_migrated_deadline(m, memory->left, &source->operands[1]));
+        brm_store_at(brm_field(m->record, offset + BRM_HOLD_VALUE), &value);
+    } else {
+        brm_store_u8(m->record, offset + BRM_STOPWATCH_PHASE,
+                     value.as_bool ? BRM_IS_TRUE : BRM_WAS_TRUE);
+        brm_store_time(m->record, offset + BRM_STOPWATCH_SINCE,
+                       m->image->clock -
+                           (memory->left < BRM_TIME_MAX ? memory->left : BRM_TIME_MAX));
     }
-    brm_store_u8(m->record, offset + BRM_HOLD_HAS_VALUE, 1);
-    brm_store_time(m->record, offset + BRM_HOLD_UNTIL,
-                   brm_migrated_deadline(m, memory->left, &hold->operands[1]));
-    brm_store_value(m->record, offset + BRM_HOLD_VALUE, &value);
     return true;
 }
 
-static void count_tags(void *context, brm_node id, brm_node child)
+// Fills in what follows from where the agent rests.
+static void note_running(void *context, brm_node id, brm_node child)
 {
-    (void)child;
     brm_migration *m = context;
     const brm_plan_node *node = &m->plan->nodes[id];
+    if (node->clause->resumes) {
+        brm_store_u32(m->record, m->plan->memory + node->memory, m->plan->nodes[child].ordinal);
+    }
     for (uint32_t i = 0; node->kind == BRM_CLAUSE_STATE && i < node->arg_count; i++) {
         uint32_t offset = node->args[i].place.offset;
         brm_store_int(m->record, offset, brm_load_int(m->record, offset) + 1);
@@ -194,14 +229,16 @@ void brm_migrate(brm_migration *m, brm_image *image, brm_record *record)
     for (uint32_t i = 0; i < image->memory_count; i++) {
         const brm_memory *memory = &image->memories[i];
         const brm_outline_node *owner = &m->from->nodes[memory->node];
-        if (!migrate_memory(m, memory) && memory->left > 0) {
-            brm_lose(m, owner->memories.infos[memory->field].name, owner->label,
+        const char *name = owner->memories.infos[memory->field].name;
+        if (!migrate_memory(m, memory) && memory->left > 0 &&
+            strcmp(name, BRM_STOPWATCH_NAME) != 0) {
+            brm_lose(m, name, owner->label,
                      "it is no longer in the tree, and its timer is dropped");
         }
     }
     brm_place_parts(m);
     brm_report_lost_values(m);
-    brm_each_running(m->plan, record, 0, count_tags, m);
+    brm_each_running(m->plan, record, 0, note_running, m);
     if (layout->mailbox != 0) {
         migrate_mailbox(m);
     }
@@ -217,9 +254,8 @@ void brm_arm(brm_thread *thread, brm_arming arming)
     const brm_plan_node *node = brm_node_of(thread, arming.node);
     const brm_outline_node *drawn = &thread->plan->outline->nodes[arming.node];
     if (arming.field != BRM_NO_FIELD) {
-        const brm_expr *source = drawn->held.sources[arming.field];
-        brm_value value = brm_value_of((brm_type)source->type, brm_evaluate(thread, source));
-        brm_store_value(thread->vm.record, drawn->held.offsets[arming.field], &value);
+        brm_evaluate_into(thread, drawn->held.sources[arming.field],
+                          drawn->held.offsets[arming.field]);
     } else if (drawn->role == BRM_ROLE_LOOP) {
         int32_t passes = brm_cell_int(brm_evaluate(thread, node->value));
         brm_store_int(thread->vm.record, node->state, passes > 1 ? passes : 1);

@@ -60,8 +60,8 @@ void brm_migrate_variables(brm_migration *migration);
 void brm_report_lost_values(const brm_migration *migration);
 
 // Gives the new node its arguments and locals. `part` is NULL for one that is adopted; `near` is
-// the part that is being placed.
-void brm_fill_held(brm_migration *migration, const brm_part *part, const brm_part *near,
+// the part that is being placed. False if what the node keeps for itself cannot be carried.
+bool brm_fill_held(brm_migration *migration, const brm_part *part, const brm_part *near,
                    brm_node id);
 
 // A sequence cannot go on from `child` if that or a later one needs a value that the edit has left
@@ -72,6 +72,10 @@ static inline void brm_arm_later(brm_migration *migration, brm_node id, uint32_t
 {
     migration->armings[migration->arming_count++] = (brm_arming){id, field};
 }
+
+// The child of the new node `parent` that an old node has become, or that holds what is left of it;
+// or BRM_NO_NODE.
+brm_node brm_heir_of(const brm_migration *migration, brm_node old, brm_node parent);
 
 // Puts the image's running nodes in the record.
 void brm_place_parts(brm_migration *migration);

@@ -43,6 +43,14 @@ static brm_outline_role role_of(const brm_plan_node *node)
         [BRM_CLAUSE_TIMEOUT] = BRM_ROLE_TIMEOUT,
         [BRM_CLAUSE_COOLDOWN] = BRM_ROLE_WRAPPER,
         [BRM_CLAUSE_CLAIM] = BRM_ROLE_GROUP_CLAIM,
+        [BRM_CLAUSE_CLAIM_ENTITY] = BRM_ROLE_ENTITY_CLAIM,
+        [BRM_CLAUSE_FOR_EACH] = BRM_ROLE_ITEMS,
+        [BRM_CLAUSE_BEST] = BRM_ROLE_ITEMS,
+        [BRM_CLAUSE_TRY] = BRM_ROLE_TRY,
+        [BRM_CLAUSE_FINALLY] = BRM_ROLE_FINALLY,
+        [BRM_CLAUSE_COMMIT] = BRM_ROLE_WRAPPER,
+        [BRM_CLAUSE_SLOT] = BRM_ROLE_WRAPPER,
+        [BRM_CLAUSE_ARGUMENT] = BRM_ROLE_WRAPPER,
         [BRM_CLAUSE_GRAPH] = BRM_ROLE_GRAPH,
         [BRM_CLAUSE_STATE] = BRM_ROLE_STATE,
         [BRM_CLAUSE_RUN] = BRM_ROLE_RUN,
@@ -87,45 +95,60 @@ static bool make_room(brm_arena *arena, brm_fields *fields)
     return !arena->failed;
 }
 
+// Its locals come first.
 static void list_held(brm_fields *fields, const brm_plan_node *node, brm_outline_role role)
 {
-    bool has_locals = role == BRM_ROLE_CALL || role == BRM_ROLE_ROOT;
     bool captures = role == BRM_ROLE_TASK || role == BRM_ROLE_CONTROL || role == BRM_ROLE_REQUEST;
     uint32_t offset = brm_args_offset(node);
-    for (uint32_t i = 0; i < node->arg_count; i++) {
+    for (uint32_t i = 0; i < node->local_count; i++) {
+        const brm_local *local = &node->locals[i];
+        add_field(fields, &local->place.variable->info, local->place.offset, &local->value);
+    }
+    for (uint32_t i = 0; captures && i < node->arg_count; i++) {
         const brm_expr *arg = &node->args[i];
-        if (has_locals) {
-            add_field(fields, &node->places[i].variable->info, node->places[i].offset, arg);
-        } else if (captures && arg->kind != BRM_TERM_CONSTANT) {
+        if (arg->kind != BRM_TERM_CONSTANT) {
             add_field(fields, &node->clause->symbol->params[i]->info, offset, arg);
-            offset += brm_type_size((brm_type)arg->type);
+            offset += brm_size_of_expr(arg);
         }
     }
 }
 
-static void list_holds(brm_fields *fields, const brm_plan *plan, const brm_expr *exprs,
-                       uint32_t count)
+// Either its holds or its stopwatches.
+static void list_within(brm_fields *fields, const brm_plan *plan, const brm_expr *expr,
+                        bool of_holds)
 {
-    for (uint32_t i = 0; exprs != NULL && i < count; i++) {
-        const brm_expr *expr = &exprs[i];
-        if (expr->kind == BRM_TERM_HOLD) {
-            brm_param_info info = {"hold", (brm_type)expr->type, expr->enumeration, false, false};
-            add_field(fields, &info, plan->memory + expr->memory, expr);
-        }
-        list_holds(fields, plan, expr->operands, expr->operand_count);
+    static const brm_param_info stopwatch = {.name = BRM_STOPWATCH_NAME, .type = BRM_BOOL};
+    if (expr != NULL && of_holds && expr->kind == BRM_TERM_HOLD) {
+        brm_param_info info = {"hold", (brm_type)expr->type, .enumeration = expr->hold.enumeration};
+        add_field(fields, &info, plan->memory + expr->hold.memory, expr);
+    } else if (expr != NULL && !of_holds && brm_is_stopwatch(expr->kind)) {
+        add_field(fields, &stopwatch, plan->memory + expr->stopwatch->memory, expr);
+    }
+    for (uint32_t i = 0; expr != NULL && i < expr->operand_count; i++) {
+        list_within(fields, plan, &expr->operands[i], of_holds);
     }
 }
 
 static void list_memories(brm_fields *fields, const brm_plan *plan, const brm_plan_node *node)
 {
     static const brm_param_info cooldown = {.name = "cooldown", .type = BRM_BOOL};
-    if (node->kind == BRM_CLAUSE_COOLDOWN) {
-        add_field(fields, &cooldown, plan->memory + node->memory, NULL);
+    static const brm_param_info place = {.name = "resume", .type = BRM_INT};
+    const brm_expr *terms[] = {node->value, node->margin, node->second, node->third, node->least};
+    if (node->kind == BRM_CLAUSE_COOLDOWN || node->clause->resumes) {
+        add_field(fields, node->clause->resumes ? &place : &cooldown, plan->memory + node->memory,
+                  NULL);
     }
-    list_holds(fields, plan, node->value, 1);
-    list_holds(fields, plan, node->second, 1);
-    list_holds(fields, plan, node->third, 1);
-    list_holds(fields, plan, node->args, node->arg_count);
+    for (int of_holds = true; of_holds >= 0; of_holds--) {
+        for (size_t i = 0; i < sizeof terms / sizeof(brm_expr *); i++) {
+            list_within(fields, plan, terms[i], of_holds);
+        }
+        for (uint32_t i = 0; i < node->arg_count + node->local_count; i++) {
+            list_within(fields, plan,
+                        i < node->arg_count ? &node->args[i]
+                                            : &node->locals[i - node->arg_count].value,
+                        of_holds);
+        }
+    }
 }
 
 static bool draw_node(brm_tree_outline *outline, brm_plan *plan, brm_node id)

@@ -32,7 +32,11 @@ typedef enum brm_outline_role {
     BRM_ROLE_RUN,
     BRM_ROLE_TIMER,
     BRM_ROLE_EXIT,
-    BRM_LAST_ROLE = BRM_ROLE_EXIT,
+    BRM_ROLE_ENTITY_CLAIM,
+    BRM_ROLE_ITEMS, // for_each and best
+    BRM_ROLE_TRY,
+    BRM_ROLE_FINALLY,
+    BRM_LAST_ROLE = BRM_ROLE_FINALLY,
 } brm_outline_role;
 
 // Named values that an agent keeps. The last two are NULL in an outline read from a snapshot.
@@ -40,7 +44,7 @@ typedef struct brm_fields {
     uint32_t count;
     brm_param_info *infos;
     uint32_t *offsets;        // in the record
-    const brm_expr **sources; // what gives each its first value; NULL for a cooldown's memory
+    const brm_expr **sources; // what gives each its first value; NULL for a node's own memory
 } brm_fields;
 
 typedef struct brm_outline_node {
@@ -52,7 +56,8 @@ typedef struct brm_outline_node {
     uint64_t likeness;   // a hash of its role and name
     uint64_t content;    // a hash of all that it says, and of all beneath it
     brm_fields held;     // while it runs: arguments and locals that are not constants
-    brm_fields memories; // at other times too: its cooldown, then its holds
+    brm_fields memories; // at other times too: its cooldown or its place, its holds, and then its
+                         // stopwatches
 } brm_outline_node;
 
 typedef struct brm_tree_outline {
@@ -81,9 +86,13 @@ void brm_put_outline(brm_writer *writer, const brm_tree_outline *outline);
 // Fills in each node's `likeness` and `content`.
 void brm_hash_outline(brm_tree_outline *outline);
 
+// The name of a stopwatch among a node's memories.
+#define BRM_STOPWATCH_NAME "since"
+
 static inline bool brm_is_claim(uint8_t role)
 {
-    return role == BRM_ROLE_GROUP_CLAIM || role == BRM_ROLE_WORLD_CLAIM;
+    return role == BRM_ROLE_GROUP_CLAIM || role == BRM_ROLE_WORLD_CLAIM ||
+           role == BRM_ROLE_ENTITY_CLAIM;
 }
 
 #endif

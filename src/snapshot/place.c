@@ -79,8 +79,7 @@ static brm_node next_paired(const brm_migration *m, brm_node old)
     return m->match.next_paired != NULL ? m->match.next_paired[old] : old;
 }
 
-// The child of `parent` that an old node has become, or that holds what is left of it.
-static brm_node heir_of(const brm_migration *m, brm_node old, brm_node parent)
+brm_node brm_heir_of(const brm_migration *m, brm_node old, brm_node parent)
 {
     brm_node heir = BRM_NO_NODE;
     for (brm_node id = next_paired(m, old); heir == BRM_NO_NODE && id < m->from->nodes[old].end;
@@ -123,19 +122,19 @@ static bool is_transparent(const brm_tree_outline *outline, brm_node id)
     }
 }
 
-// An `on` or a `claim` only let its child in, so the child can do without it; but none can be
-// added.
+// An `on`, a `claim` or a `best` only let its child in, so the child can do without it; but none
+// can be added. A `try` can be added, but owes its `finally`.
 static bool can_unwrap(const brm_migration *m, const brm_part *part)
 {
     brm_outline_role role = old_role(m, part);
-    return is_transparent(m->from, part->node) || role == BRM_ROLE_ON ||
+    return is_transparent(m->from, part->node) || role == BRM_ROLE_ON || role == BRM_ROLE_ITEMS ||
            brm_is_claim((uint8_t)role);
 }
 
 static bool can_adopt_between(const brm_migration *m, brm_node parent, brm_node id)
 {
     while ((id = new_node(m, id)->parent) != parent) {
-        if (!is_transparent(m->to, id)) {
+        if (!is_transparent(m->to, id) && m->to->nodes[id].role != BRM_ROLE_TRY) {
             return false;
         }
     }
@@ -262,12 +261,12 @@ static void fill_order(brm_migration *m, const brm_part *part, brm_node id, brm_
     uint32_t tried = part != NULL ? part->count : 0;
     uint32_t count = 0;
     for (uint32_t i = 0; i < tried; i++) {
-        add_to_order(m, node, heir_of(m, part->order[i], id), &count);
+        add_to_order(m, node, brm_heir_of(m, part->order[i], id), &count);
     }
     add_to_order(m, node, running, &count);
     brm_store_order(m->record, node, 0, count);
     for (uint32_t i = tried; i < old_count; i++) {
-        add_to_order(m, node, heir_of(m, part->order[i], id), &count);
+        add_to_order(m, node, brm_heir_of(m, part->order[i], id), &count);
     }
     for (uint32_t i = 0; i < node->child_count; i++) {
         add_to_order(m, node, node->children[i], &count);
@@ -292,6 +291,11 @@ static void fill_own_state(brm_migration *m, const brm_part *part, brm_node id)
     case BRM_ROLE_WAIT:
     case BRM_ROLE_TIMEOUT:
         fill_timer(m, part, id);
+        break;
+    case BRM_ROLE_FINALLY:
+        if (new_node(m, id)->clause->lasts) {
+            fill_timer(m, part, id);
+        }
         break;
     case BRM_ROLE_LOOP:
         fill_loop(m, part, id);
@@ -324,11 +328,29 @@ static void adopt_above(brm_migration *m, const brm_part *near, brm_node parent,
     }
 }
 
+// Whether the node, or one above it, is waiting for a slow exit.
+static bool is_exiting(const brm_migration *m, brm_node id)
+{
+    for (; id != BRM_NO_NODE && new_node(m, id)->kind != BRM_CLAUSE_FINALLY;
+         id = new_node(m, id)->parent) {
+        if (brm_may_await_exit(new_node(m, id)) &&
+            brm_load_u32(m->record, new_node(m, id)->exit) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A parallel counts how its children ended but not which ended how, so it goes on only if the
 // counts can still be told, and leave it undecided.
 static bool recount(brm_migration *m, brm_part *part, brm_node id, uint32_t ended)
 {
     const brm_plan_node *node = new_node(m, id);
+    if (is_exiting(m, id)) { // its strands are stopped without being counted
+        brm_store_u32(m->record, node->state + BRM_PARALLEL_SUCCESSES, part->count);
+        brm_store_u32(m->record, node->state + BRM_PARALLEL_FAILURES, part->failures);
+        return true;
+    }
     uint32_t successes = part->failures == 0 ? ended : part->count;
     uint32_t failures = part->count == 0 && part->failures > 0 ? ended : part->failures;
     brm_store_u32(m->record, node->state + BRM_PARALLEL_SUCCESSES, successes);
@@ -358,7 +380,7 @@ static bool keep_strands(brm_migration *m, uint32_t at, brm_node id)
     for (uint32_t child = at + 1; child < parts[at].end; child = parts[child].end) {
         bool has_ended = parts[child].standing == BRM_STANDING_ENDED &&
                          old_role(m, &parts[at]) == BRM_ROLE_PARALLEL;
-        brm_node heir = has_ended ? heir_of(m, parts[child].node, id) : BRM_NO_NODE;
+        brm_node heir = has_ended ? brm_heir_of(m, parts[child].node, id) : BRM_NO_NODE;
         if (heir != BRM_NO_NODE && mark(m, heir)) {
             brm_store_u32(m->record, new_node(m, heir)->strand, BRM_PC_DONE);
             ended++;
@@ -413,24 +435,24 @@ static brm_pc stand_in(const brm_migration *m, const brm_part *part, brm_node ol
     if (node->role == BRM_ROLE_ROOT || node->role == BRM_ROLE_PRIORITY) {
         return BRM_PC_FRESH;
     }
-    brm_node heir = heir_of(m, old, id);
+    brm_node heir = brm_heir_of(m, old, id);
     if (heir != BRM_NO_NODE) {
         return brm_before(heir);
     }
-    if (node->role == BRM_ROLE_SERIES) {
+    if (node->role == BRM_ROLE_SERIES || node->role == BRM_ROLE_FINALLY) {
         brm_node last = last_before(m, old, id);
         brm_node next = last != BRM_NO_NODE ? new_node(m, last)->end : id + 1;
         return next < node->end ? brm_before(next) : brm_after(last, passing_result(node));
     }
     for (uint32_t i = 0; node->role == BRM_ROLE_ORDERED && i < part->count; i++) {
-        brm_node tried = heir_of(m, part->order[i], id);
+        brm_node tried = brm_heir_of(m, part->order[i], id);
         if (tried != BRM_NO_NODE) {
             return brm_after(tried, passing_result(node));
         }
     }
     uint8_t kind = new_node(m, id)->kind;
-    bool chooses =
-        node->role == BRM_ROLE_ORDERED || kind == BRM_CLAUSE_IF || kind == BRM_CLAUSE_COMPOSITE;
+    bool chooses = node->role == BRM_ROLE_ORDERED || kind == BRM_CLAUSE_IF ||
+                   kind == BRM_CLAUSE_COMPOSITE || kind == BRM_CLAUSE_SLOT;
     return chooses ? BRM_PC_FRESH : brm_before(id + 1);
 }
 
@@ -477,7 +499,9 @@ static const char *keep(brm_migration *m, uint32_t at, brm_node id)
         rest_at(m, brm_before(id + 1));
         return NULL;
     }
-    brm_fill_held(m, part, part, id);
+    if (!brm_fill_held(m, part, part, id)) {
+        return "its items are of another type";
+    }
     fill_own_state(m, part, id);
     const char *why = NULL;
     if (role == BRM_ROLE_TASK || role == BRM_ROLE_CONTROL) {
@@ -497,7 +521,7 @@ static const char *keep(brm_migration *m, uint32_t at, brm_node id)
     if (brm_has_strands(node)) {
         return keep_strands(m, at, id) ? NULL : "the edit leaves it decided, or its count unknown";
     }
-    if (node->child_count == 0) {
+    if (node->child_count == 0 && node->kind != BRM_CLAUSE_SLOT) {
         rest_at(m, brm_at(id));
         return NULL;
     }
@@ -534,17 +558,17 @@ static remnants find_remnants(const brm_migration *m, uint32_t at, brm_node pare
     brm_node current = parts[body_of(m, at)].node;
     if (olds[old].role == BRM_ROLE_PARALLEL) {
         for (uint32_t child = at + 1; child < parts[at].end; child = parts[child].end) {
-            add_remnant(&left, heir_of(m, parts[child].node, parent),
+            add_remnant(&left, brm_heir_of(m, parts[child].node, parent),
                         parts[child].standing == BRM_STANDING_ENDED);
         }
     }
     for (uint32_t i = 0; olds[old].role == BRM_ROLE_ORDERED && i < olds[old].child_count; i++) {
-        add_remnant(&left, heir_of(m, parts[at].order[i], parent),
+        add_remnant(&left, brm_heir_of(m, parts[at].order[i], parent),
                     i < parts[at].count && parts[at].order[i] != current);
     }
     for (brm_node child = old + 1; olds[old].role == BRM_ROLE_SERIES && child < olds[old].end;
          child = olds[child].end) {
-        add_remnant(&left, heir_of(m, child, parent), child < current);
+        add_remnant(&left, brm_heir_of(m, child, parent), child < current);
     }
     return left;
 }
@@ -582,13 +606,14 @@ static brm_node place(brm_migration *m, uint32_t at, brm_node parent)
     if (!can_be_running(m, part)) {
         bool has_ended = part->standing == BRM_STANDING_NEXT && part->outcome != BRM_OUTCOME_NONE;
         return has_ended
-                   ? rest_after(m, heir_of(m, part->node, parent),
+                   ? rest_after(m, brm_heir_of(m, part->node, parent),
                                 part->outcome == BRM_OUTCOME_SUCCESS ? BRM_SUCCESS : BRM_FAILURE)
                    : BRM_NO_NODE;
     }
     brm_node id = brm_successor(m, part->node);
     brm_node top = child_towards(m, parent, id);
-    if (top != BRM_NO_NODE && m->marks[top] != m->mark && can_adopt_between(m, parent, id)) {
+    if (top != BRM_NO_NODE && m->marks[top] != m->mark && !new_node(m, id)->is_in_step &&
+        can_adopt_between(m, parent, id)) {
         uint32_t arming_count = m->arming_count;
         adopt_above(m, part, parent, id);
         part->why_lost = keep(m, at, id);

@@ -205,27 +205,30 @@ static void stop_what_is_lost(reload *r)
 }
 
 // For brm_layout_add(): a variable is new, or has a new type or scope.
-static void renew_shared(void *context, const brm_name *name)
+static void renew_shared(void *context, brm_name *name, const brm_place *place)
 {
     reload *r = context;
     brm_core *core = r->world->core;
     const brm_place *old = brm_meaning_of(r->old_layout, name->id)->place;
-    const brm_variable *edited = brm_meaning_of(r->new_layout, name->id)->place->variable;
-    if (old == NULL || !old->is_shared || old->variable->storage != edited->storage) {
-        brm_renew_in_groups(core, name);
+    if (old == NULL || !old->is_shared || old->variable->storage != place->variable->storage) {
+        brm_renew_shared(core, name, place);
         return;
     }
+    brm_name was = *name;
+    was.value = r->shared[name->id];
+    was.room = old->variable->info.aggregate != NULL ? r->old_layout->rooms[old->variable->index]
+                                                     : was.room;
     uint32_t end = name->scope == BRM_SCOPE_GROUP && core->group_end > 0 ? core->group_end : 1;
     for (uint32_t group = 0; group < end; group++) {
-        brm_value *value = brm_shared_value(core, group, core->registry.names[name->id]);
-        if (group != 0 && core->groups[group].generation == 0) {
-            *value = name->initial;
-            continue;
-        }
-        *value = group == 0 ? r->shared[name->id] : *value;
-        const char *why = brm_take_in(&r->intake, value, &old->variable->info, &edited->info);
+        bool is_in_use = group == 0 || core->groups[group].generation != 0;
+        brm_value value = brm_value_at(brm_shared_content(core, group, &was), &old->variable->info);
+        brm_reset_shared(core, group, name, place);
+        const char *why = is_in_use ? brm_convert_value(&r->intake, value, &old->variable->info,
+                                                        &place->variable->info,
+                                                        brm_shared_content(core, group, name))
+                                          .loss
+                                    : NULL;
         if (why != NULL) {
-            *value = name->initial;
             tell(r, (brm_loss){name->text, "", why});
         }
     }
@@ -245,7 +248,7 @@ static void swap_shared(reload *r)
         if (!old->is_shared) {
             continue;
         }
-        uint32_t id = old->offset;
+        uint32_t id = old->name_id;
         const brm_place *edited = brm_meaning_of(r->new_layout, id)->place;
         r->shared[id] = registry->names[id]->value;
         if (brm_other_place(registry, registry->names[id], r->old_layout) != NULL) {
@@ -254,7 +257,8 @@ static void swap_shared(reload *r)
         if (edited == NULL || edited->variable->storage != old->variable->storage) {
             tell(r, (brm_loss){registry->names[id]->text, "",
                                "no loaded program declares it in that scope"});
-        } else { // for groups that are made later
+        } else if (edited->variable->info.aggregate == NULL &&
+                   old->variable->info.aggregate == NULL) { // for groups that are made later
             registry->names[id]->initial =
                 brm_registry_adopt(registry, edited->variable->initial->constant);
         }

@@ -6,12 +6,12 @@
 #include "world/groups.h"
 #include "world/pages.h"
 
-// Its place was in another counter.
+// Its place was in another counter, or another world.
 static void forget_place(void *context, brm_node id, brm_node child)
 {
     (void)child;
     brm_thread *thread = context;
-    if (thread->plan->nodes[id].kind == BRM_CLAUSE_CLAIM) {
+    if (brm_is_claim_node(&thread->plan->nodes[id])) {
         brm_store_u8(thread->vm.record, thread->plan->nodes[id].state, false);
     }
 }

@@ -2,11 +2,12 @@
 // world's trees and names; then the two change places.
 #include "snapshot/saved_posts.h"
 #include "tick/claim.h"
-#include "tick/visit.h"
+#include "tick/reserve.h"
 #include "world/agents.h"
 #include "world/groups.h"
 #include "world/pages.h"
 #include "world/schedule.h"
+#include "world/variables.h"
 
 typedef struct stage {
     brm_loader loader;
@@ -45,6 +46,9 @@ static void exchange_crowds(brm_core *a, brm_core *b)
     EXCHANGE(group_capacity);
     EXCHANGE(group_end);
     EXCHANGE(groups_made);
+    EXCHANGE(rooms);
+    EXCHANGE(room_capacity);
+    EXCHANGE(reservations);
     EXCHANGE(free_groups);
     EXCHANGE(changed_groups);
     EXCHANGE(world_changed);
@@ -71,7 +75,7 @@ static bool set_up(stage *s, const brm_core *live)
     s->is_restored = brm_reader_allocate(&s->loader.reader, name_end, sizeof(bool));
     s->loader.is_taken =
         brm_reader_allocate(&s->loader.reader, (size_t)core->tree_count + 1, sizeof(bool));
-    if (!check_memory(s, s->shared != NULL && s->is_restored != NULL &&
+    if (!check_memory(s, s->shared != NULL && s->is_restored != NULL && brm_fit_groups(core) &&
                              brm_reserve(&core->allocator, &core->trees, &core->tree_capacity,
                                          (size_t)core->tree_count + 1, sizeof *core->trees))) {
         return false;
@@ -81,7 +85,11 @@ static bool set_up(stage *s, const brm_core *live)
         core->trees[id].older_namesake = live->trees[id].older_namesake;
     }
     for (uint32_t id = 1; id < name_end; id++) {
-        s->shared[id] = live->registry.names[id]->initial;
+        brm_name *name = live->registry.names[id];
+        s->shared[id] = name->initial;
+        if (brm_is_aggregate(name->initial.type)) {
+            brm_reset_shared(core, 0, name, name->place);
+        }
     }
     return true;
 }
@@ -96,6 +104,7 @@ static void tear_down(stage *s)
     brm_release(&core->allocator, s->trees, s->tree_capacity * sizeof(brm_saved_tree *));
     brm_free_pages(core);
     brm_free_groups(core);
+    brm_free_reservations(&core->reservations, &core->allocator);
 }
 
 static uint32_t higher(uint32_t a, uint32_t b)
@@ -157,7 +166,7 @@ typedef struct shared_list {
     uint32_t count;
     brm_param_info *fields;
     brm_value *values;
-    const brm_name **names; // NULL for one that is gone
+    brm_name **names; // NULL for one that is gone
 } shared_list;
 
 static bool get_shared_list(stage *s, shared_list *list)
@@ -170,7 +179,7 @@ static bool get_shared_list(stage *s, shared_list *list)
     list->names = brm_reader_allocate(reader, list->count, sizeof(brm_name *));
     for (uint32_t i = 0; i < list->count && reader->result == BRM_OK; i++) {
         list->fields[i] = brm_get_field(reader);
-        const brm_name *name = brm_registry_find_name(registry, list->fields[i].name);
+        brm_name *name = brm_registry_find_name(registry, list->fields[i].name);
         if (name != NULL && brm_shared_field(registry, name->id, list->scope) != NULL) {
             list->names[i] = name;
         } else {
@@ -181,27 +190,30 @@ static bool get_shared_list(stage *s, shared_list *list)
     return reader->result == BRM_OK;
 }
 
-static brm_value *staged_value(const stage *s, uint32_t group, const brm_name *name)
+// The names are still those of the live world.
+static char *staged_content(const stage *s, uint32_t group, brm_name *name)
 {
-    return group != 0 ? &s->core.groups[group].values[name->group_slot] : &s->shared[name->id];
+    bool is_in_name = group == 0 && !brm_is_aggregate(name->initial.type);
+    return is_in_name ? (char *)&s->shared[name->id].as_vec3
+                      : brm_shared_content(&s->core, group, name);
 }
 
 static void get_shared_values(stage *s, const shared_list *list, uint32_t group)
 {
+    brm_forget_values(&s->loader.reader);
     brm_get_values(&s->loader.reader, list->fields, list->values, list->count);
     for (uint32_t i = 0; i < list->count && s->loader.reader.result == BRM_OK; i++) {
-        const brm_name *name = list->names[i];
+        brm_name *name = list->names[i];
         if (name == NULL) {
             continue;
         }
-        const brm_param_info *field =
-            brm_shared_field(s->loader.intake.registry, name->id, list->scope);
-        const char *why = brm_take_in(&s->loader.intake, &list->values[i], &list->fields[i], field);
-        if (why == NULL) {
-            *staged_value(s, group, name) = list->values[i];
-            s->is_restored[name->id] = list->fields[i].type == field->type;
-        } else {
-            brm_note_loss(&s->loader, (brm_loss){name->text, "", why});
+        const brm_param_info *field = &name->place->variable->info;
+        brm_conversion done =
+            brm_convert_value(&s->loader.intake, list->values[i], &list->fields[i], field,
+                              staged_content(s, group, name));
+        s->is_restored[name->id] |= list->fields[i].type == field->type;
+        if (done.loss != NULL) {
+            brm_note_loss(&s->loader, (brm_loss){name->text, "", done.loss});
         }
     }
 }
@@ -253,7 +265,8 @@ static void release_lost_claims(stage *s, const brm_migration *migration, uint32
     brm_group own = brm_group_of(&s->core, index);
     for (const brm_part *part = image->parts; part < image->parts + image->part_count; part++) {
         const brm_outline_node *node = &image->outline->nodes[part->node];
-        if (!brm_is_claim(node->role) || part->outcome != BRM_OUTCOME_SUCCESS) {
+        if (!brm_is_claim(node->role) || node->role == BRM_ROLE_ENTITY_CLAIM ||
+            part->outcome != BRM_OUTCOME_SUCCESS) {
             continue;
         }
         brm_group group = s->loader.reader.format == 1 ? part->group : own;
@@ -264,14 +277,29 @@ static void release_lost_claims(stage *s, const brm_migration *migration, uint32
             brm_store_u8(migration->record,
                          migration->plan->nodes[brm_successor(migration, part->node)].state, false);
         }
-        const brm_name *name = brm_registry_find_name(s->loader.intake.registry, node->name);
+        brm_name *name = brm_registry_find_name(s->loader.intake.registry, node->name);
         group = node->role == BRM_ROLE_GROUP_CLAIM ? group : (brm_group){0, 0};
         brm_scope scope = node->role == BRM_ROLE_GROUP_CLAIM ? BRM_SCOPE_GROUP : BRM_SCOPE_WORLD;
         if (name != NULL && s->is_restored[name->id] && name->scope == scope &&
             name->initial.type == BRM_INT && brm_group_exists(&s->core, group)) {
-            brm_value *taken = staged_value(s, group.index, name);
-            *taken = brm_apply(BRM_OP_ADD, (brm_value[]){*taken, brm_int(-1)});
+            brm_change one_fewer = brm_whole_change(brm_int(-1), true);
+            brm_apply_change(staged_content(s, group.index, name), &one_fewer);
         }
+    }
+}
+
+static void note_reservations(stage *s, const brm_migration *migration, uint32_t index)
+{
+    const brm_image *image = migration->image;
+    for (const brm_part *part = image->parts; part < image->parts + image->part_count; part++) {
+        if (image->outline->nodes[part->node].role != BRM_ROLE_ENTITY_CLAIM ||
+            part->fate != BRM_FATE_KEPT || part->outcome != BRM_OUTCOME_SUCCESS) {
+            continue;
+        }
+        const brm_plan_node *claim = &migration->plan->nodes[brm_successor(migration, part->node)];
+        brm_entity entity = brm_entity_of_claim(migration->record, claim);
+        brm_store_u8(migration->record, claim->state, entity != 0); // `remap` may have found none
+        check_memory(s, entity == 0 || brm_reserve_now(&s->core, index, entity, INT32_MAX));
     }
 }
 
@@ -317,6 +345,7 @@ static void get_placed_agent(stage *s, uint32_t index, int64_t *generation)
                         brm_move_to_group(core, index, group) &&
                         brm_place_posts(&s->loader, core, index));
     release_lost_claims(s, &tree->migration, index);
+    note_reservations(s, &tree->migration, index);
 }
 
 static void get_pages(stage *s)

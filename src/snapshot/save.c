@@ -5,6 +5,7 @@
 #include "snapshot/saved_posts.h"
 #include "world/groups.h"
 #include "world/pages.h"
+#include "world/variables.h"
 
 typedef struct saver {
     brm_world *world;
@@ -99,7 +100,7 @@ static void put_shared(saver *s, brm_scope scope)
     uint32_t count = 0;
     for (uint32_t id = 1; id <= registry->name_count; id++) {
         if (brm_shared_field(registry, id, scope) != NULL) {
-            values[count] = registry->names[id]->value;
+            values[count] = brm_get_shared(core, 0, registry->names[id]);
             ids[count++] = id;
         }
     }
@@ -118,8 +119,8 @@ static void put_shared(saver *s, brm_scope scope)
     brm_put_number(&s->writer, last);
     for (uint32_t at = 1; at <= last; at++) {
         const brm_group_slot *group = &core->groups[at];
-        for (uint32_t i = 0; i < count; i++) {
-            values[i] = group->values[registry->names[ids[i]]->group_slot];
+        for (uint32_t i = 0; group->generation != 0 && i < count; i++) {
+            values[i] = brm_get_shared(core, at, registry->names[ids[i]]);
         }
         brm_put_number(&s->writer, s->is_hashing ? group->generation != 0 : group->generation);
         brm_put_values(&s->writer, values, group->generation != 0 ? count : 0);

@@ -2,7 +2,7 @@
 
 // An event as a snapshot declares it.
 typedef struct brm_saved_event {
-    const brm_variable **fields;
+    brm_param_info *fields;
     uint32_t *variables; // for each field, its place among the outline's
     uint32_t count;
 } brm_saved_event;
@@ -41,17 +41,16 @@ void brm_put_posts(brm_writer *writer, const brm_core *core, uint32_t index)
 // An outline lists an event's fields among its variables, as "event.field". The first round counts
 // them, and the second lists them.
 static void find_fields(brm_reader *reader, const brm_tree_outline *outline,
-                        const brm_name_table *events, brm_variable *fields)
+                        const brm_name_table *events)
 {
     for (uint32_t i = 0; i < outline->variables.count && reader->result == BRM_OK; i++) {
         const char *name = outline->variables.infos[i].name;
         size_t length = strcspn(name, ".");
         brm_saved_event *event =
             name[length] == '.' ? brm_name_table_find(events, name, length) : NULL;
-        if (event != NULL && fields != NULL) {
-            fields[i].info = outline->variables.infos[i];
-            fields[i].info.name = name + length + 1;
-            event->fields[event->count] = &fields[i];
+        if (event != NULL && event->fields != NULL) {
+            event->fields[event->count] = outline->variables.infos[i];
+            event->fields[event->count].name = name + length + 1;
             event->variables[event->count] = i;
         }
         if (event != NULL) {
@@ -70,14 +69,13 @@ static brm_saved_event *list_events(brm_reader *reader, const brm_tree_outline *
             brm_reader_out_of_memory(reader);
         }
     }
-    find_fields(reader, outline, &table, NULL);
+    find_fields(reader, outline, &table);
     for (uint32_t i = 0; events != NULL && i < outline->event_count; i++) {
-        events[i].fields = brm_reader_allocate(reader, events[i].count, sizeof(brm_variable *));
+        events[i].fields = brm_reader_allocate(reader, events[i].count, sizeof(brm_param_info));
         events[i].variables = brm_reader_allocate(reader, events[i].count, sizeof(uint32_t));
         events[i].count = 0;
     }
-    find_fields(reader, outline, &table,
-                brm_reader_allocate(reader, outline->variables.count, sizeof(brm_variable)));
+    find_fields(reader, outline, &table);
     return reader->result == BRM_OK ? events : NULL;
 }
 
@@ -97,10 +95,7 @@ static void keep_post(brm_loader *loader, const brm_migration *migration, brm_pe
                                               loader->post_count + 1, sizeof *loader->posts)) {
         return;
     }
-    for (uint32_t i = 0; i < data.count; i++) {
-        brm_take_in(&loader->intake, &data.values[i], &data.fields[i]->info, &data.fields[i]->info);
-    }
-    brm_loss loss = brm_pack_fields(layout, event, data, packed);
+    brm_loss loss = brm_pack_fields(&loader->intake, layout, event, data, packed);
     if (loss.why != NULL) {
         brm_note_loss(loader, loss);
     }
@@ -117,14 +112,13 @@ static void get_post(brm_loader *loader, brm_saved_tree *tree, brm_pending_event
         return;
     }
     const brm_saved_event *event = &tree->events[pending.event];
-    brm_param_info infos[BRM_MAX_PARAMS];
     brm_value values[BRM_MAX_PARAMS];
     for (uint32_t i = 0; i < event->count; i++) {
-        infos[i] = event->fields[i]->info;
         values[i] = tree->image->variables[event->variables[i]];
     }
     if (reader->format > 1) {
-        brm_get_values(reader, infos, values, event->count);
+        brm_forget_values(reader);
+        brm_get_values(reader, event->fields, values, event->count);
     }
     if (reader->result == BRM_OK) {
         keep_post(loader, &tree->migration, pending,

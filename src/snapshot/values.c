@@ -4,18 +4,15 @@
 
 static uint32_t find_name(const brm_fields *fields, const char *name, uint32_t likely)
 {
-    for (uint32_t i = 0; i < fields->count; i++) {
-        uint32_t at = (likely + i) % fields->count;
-        if (strcmp(fields->infos[at].name, name) == 0) {
-            return at;
-        }
-    }
-    return BRM_NO_FIELD;
+    uint32_t place = brm_find_field(fields->infos, fields->count, name, likely);
+    return place < fields->count ? place : BRM_NO_FIELD;
 }
 
+// As opposed to arguments. A custom node's are not told apart.
 static bool has_locals(uint8_t role)
 {
-    return role == BRM_ROLE_CALL || role == BRM_ROLE_ROOT;
+    return role != BRM_ROLE_TASK && role != BRM_ROLE_REQUEST && role != BRM_ROLE_CONTROL &&
+           role != BRM_ROLE_ITEMS;
 }
 
 // A value of the image.
@@ -41,17 +38,15 @@ static old_value old_held(const brm_migration *m, const brm_part *part, uint32_t
 // Returns whether the value is now in the record.
 static bool carry(brm_migration *m, old_value old, const brm_fields *news, uint32_t i)
 {
-    brm_value value = *old.value;
-    const char *why = brm_take_in(m->intake, &value, old.info, &news->infos[i]);
+    brm_conversion done = brm_convert_value(m->intake, *old.value, old.info, &news->infos[i],
+                                            brm_field(m->record, news->offsets[i]));
     if (old.is_carried != NULL) {
         *old.is_carried = true;
     }
-    if (why != NULL) {
-        brm_lose(m, old.info->name, "", why);
-        return false;
+    if (done.loss != NULL) {
+        brm_lose(m, old.info->name, "", done.loss);
     }
-    brm_store_value(m->record, news->offsets[i], &value);
-    return true;
+    return done.is_stored;
 }
 
 // The innermost local of that name whose own tree no longer has it, around or beneath `near`.
@@ -110,27 +105,41 @@ void brm_migrate_variables(brm_migration *m)
 
 static bool is_local(const brm_migration *m, brm_node id, uint32_t field)
 {
-    if (!has_locals(m->to->nodes[id].role)) {
-        return false;
-    }
-    const brm_variable *variable = m->plan->nodes[id].places[field].variable;
-    return variable->info.is_out || variable->index >= variable->owner->decl.param_count;
+    const brm_plan_node *node = &m->plan->nodes[id];
+    const brm_variable *variable =
+        field < node->local_count ? node->locals[field].place.variable : NULL;
+    return variable != NULL && !variable->is_read_only &&
+           (variable->info.is_out || variable->index >= variable->owner->decl.param_count);
 }
 
-void brm_fill_held(brm_migration *m, const brm_part *part, const brm_part *near, brm_node id)
+// A node's own locals go by their places, since an item may have been renamed.
+bool brm_fill_held(brm_migration *m, const brm_part *part, const brm_part *near, brm_node id)
 {
     const brm_fields *news = &m->to->nodes[id].held;
+    const brm_fields *olds = part != NULL ? &m->from->nodes[part->node].held : NULL;
+    uint8_t role = m->to->nodes[id].role;
+    uint32_t needed = role == BRM_ROLE_ITEMS || role == BRM_ROLE_ENTITY_CLAIM
+                          ? m->plan->nodes[id].clause->local_count
+                          : 0;
     for (uint32_t i = 0; i < news->count; i++) {
         const char *name = news->infos[i].name;
-        const brm_fields *olds = part != NULL ? &m->from->nodes[part->node].held : NULL;
-        uint32_t own = olds == news ? i : olds != NULL ? find_name(olds, name, i) : BRM_NO_FIELD;
-        old_value old = own != BRM_NO_FIELD  ? old_held(m, part, own)
-                        : is_local(m, id, i) ? find_stray(m, near, name)
-                                             : (old_value){0};
-        if (old.value == NULL || !carry(m, old, news, i)) {
-            brm_arm_later(m, id, i);
+        uint32_t own = olds == NULL                 ? BRM_NO_FIELD
+                       : olds == news || i < needed ? i
+                                                    : find_name(olds, name, i);
+        old_value old = olds != NULL && own < olds->count ? old_held(m, part, own)
+                        : is_local(m, id, i)              ? find_stray(m, near, name)
+                                                          : (old_value){0};
+        if (old.value != NULL && carry(m, old, news, i)) {
+            continue;
         }
+        if (i < needed) {
+            return false;
+        }
+        memset(brm_field(m->record, news->offsets[i]), 0,
+               brm_size_of(&news->infos[i])); // until it is armed
+        brm_arm_later(m, id, i);
     }
+    return true;
 }
 
 static bool is_blank(const brm_migration *m, const brm_place *place)
@@ -140,8 +149,9 @@ static bool is_blank(const brm_migration *m, const brm_place *place)
         found |= m->blanks[i] == place->offset;
     }
     for (const brm_arming *arming = m->armings; arming < m->armings + m->arming_count; arming++) {
-        found |= arming->field != BRM_NO_FIELD && is_local(m, arming->node, arming->field) &&
-                 m->plan->nodes[arming->node].places[arming->field].variable == place->variable;
+        found |=
+            arming->field != BRM_NO_FIELD && is_local(m, arming->node, arming->field) &&
+            m->plan->nodes[arming->node].locals[arming->field].place.variable == place->variable;
     }
     return found && !place->is_shared;
 }
@@ -185,7 +195,13 @@ brm_node brm_writer_of_blank(const brm_migration *m, brm_node sequence, brm_node
 static bool is_zero(const brm_value *value)
 {
     brm_value zero = brm_zero(value->type);
-    return brm_same_value(value, &zero);
+    bool are_zero = true;
+    for (uint32_t i = 0; value->type == BRM_STRUCT && are_zero && i < brm_count_items(*value);
+         i++) {
+        brm_value field = brm_get_item(*value, i);
+        are_zero = is_zero(&field);
+    }
+    return value->type == BRM_STRUCT ? are_zero : brm_same_value(value, &zero);
 }
 
 // One that is no longer held may have become a constant, or stand for the caller's variable.
@@ -211,7 +227,9 @@ static void report_lost_locals(const brm_migration *m, const brm_part *part)
     for (uint32_t i = 0; i < olds->count; i++) {
         old_value old = old_held(m, part, i);
         if (!was_carried(old) && (!is_zero(old.value) || m->arming_count > 0) &&
-            !is_parameter(m->plan->nodes[heir].clause->symbol, old.info->name)) {
+            !brm_is_own_local(old.info->name) &&
+            !is_parameter(heir != BRM_NO_NODE ? m->plan->nodes[heir].clause->symbol : NULL,
+                          old.info->name)) {
             brm_lose(m, old.info->name, "", "it is no longer a local of its tree");
         }
     }
@@ -228,7 +246,8 @@ void brm_report_lost_values(const brm_migration *m)
     }
     for (uint32_t at = 0; m->is_carried != NULL && at < m->image->part_count; at++) {
         const brm_part *part = &m->image->parts[at];
-        if (part->fate == BRM_FATE_KEPT && part->standing == BRM_STANDING_RUNNING &&
+        if (part->fate != BRM_FATE_LOST && part->standing == BRM_STANDING_RUNNING &&
+            (part->fate == BRM_FATE_KEPT || m->from->nodes[part->node].role != BRM_ROLE_CALL) &&
             has_locals(m->from->nodes[part->node].role)) {
             report_lost_locals(m, part);
         }

@@ -23,8 +23,8 @@ typedef struct brm_writer {
     void *context;
     brm_buffer out; // not yet handed on
     uint64_t checksum, flushed;
-    brm_name_table strings, enums;
-    uint32_t enum_count;
+    brm_name_table strings, types;
+    uint32_t enum_count, aggregate_count;
     bool failed;
     bool was_refused; // by `write`; any other failure is for want of memory
 } brm_writer;
@@ -40,7 +40,10 @@ void brm_put_span(brm_writer *writer, const void *bytes, size_t size);
 // A short string is written once and then referred to, so it must outlast the writer.
 void brm_put_string(brm_writer *writer, const char *text);
 
-// A name and a type, with the members of an enum.
+void brm_remember_written(brm_writer *writer, brm_name_table *table, const char *name,
+                          const void *value);
+
+// A name and a type, with the members of an enum or the fields of a struct.
 void brm_put_field(brm_writer *writer, const brm_param_info *field);
 
 // Without their types. Those that are zero take one bit.
@@ -62,7 +65,12 @@ typedef struct brm_reader {
     uint8_t format; // of the snapshot
     const char **strings;
     const brm_enum_info **enums;
-    size_t string_count, string_capacity, enum_count, enum_capacity;
+    const brm_aggregate **aggregates;
+    size_t string_count, string_capacity, enum_count, enum_capacity, aggregate_count,
+        aggregate_capacity;
+    // Where the lists and structs that it reads are put.
+    struct brm_room_block *first_block, *block;
+    uint32_t block_used, blocks_used;
     brm_result result;
     const char *flaw; // what was wrong, for BRM_ERROR_FORMAT
 } brm_reader;
@@ -95,6 +103,9 @@ static inline uint64_t brm_get_fixed(brm_reader *reader, uint32_t size)
     return number;
 }
 
+// Makes room for one more pointer in one of the reader's tables. Returns whether all is still well.
+bool brm_extend_table(brm_reader *reader, void *table, size_t *capacity, size_t count);
+
 uint64_t brm_get_number(brm_reader *reader, uint64_t max);
 int64_t brm_get_signed(brm_reader *reader, int64_t min, int64_t max);
 const uint8_t *brm_get_span(brm_reader *reader, size_t *size);
@@ -102,6 +113,13 @@ const char *brm_get_string(brm_reader *reader);
 brm_param_info brm_get_field(brm_reader *reader);
 void brm_get_values(brm_reader *reader, const brm_param_info *fields, brm_value *values,
                     uint32_t count);
+
+// Has the room of the lists and structs that were read so far used again.
+static inline void brm_forget_values(brm_reader *reader)
+{
+    reader->block = NULL;
+    reader->blocks_used = 0;
+}
 
 static inline uint32_t brm_get_u32(brm_reader *reader)
 {

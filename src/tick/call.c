@@ -1,6 +1,7 @@
 // What a leaf can ask of its own call.
 #include "base/hash.h"
 #include "tick/visit.h"
+#include "world/admit.h"
 #include "world/variables.h"
 
 // NULL if the call has returned.
@@ -34,8 +35,7 @@ brm_result brm_output(const brm_call *call, uint32_t param, brm_value value)
     }
     const brm_param_info *info = &leaf->params[param]->info;
     brm_cell cell;
-    brm_result result = brm_admit(thread, &value, info->type, brm_member_count(info->enumeration),
-                                  info->name, &cell);
+    brm_result result = brm_admit(thread, &value, info, &cell);
     if (result == BRM_OK && node->args[param].kind == BRM_TERM_VARIABLE) {
         brm_write(thread, &node->args[param].place, cell, false);
     }

@@ -1,5 +1,6 @@
 #include "tick/claim.h"
 
+#include "tick/reserve.h"
 #include "tick/routines.h"
 #include "tick/stop.h"
 #include "tick/suspend.h"
@@ -21,7 +22,7 @@ static uint32_t group_of(const brm_thread *thread, const brm_name *slot)
 static bool has_place(const brm_thread *thread, brm_node id)
 {
     const brm_plan_node *node = brm_node_of(thread, id);
-    return node->kind == BRM_CLAUSE_CLAIM && brm_load_u8(thread->vm.record, node->state) != 0;
+    return brm_is_claim_node(node) && brm_load_u8(thread->vm.record, node->state) != 0;
 }
 
 // How many places earlier agents have gained in this step. NULL when out of memory.
@@ -37,6 +38,10 @@ static void change_places(brm_thread *thread, brm_node id, int32_t change)
 {
     const brm_plan_node *claim = brm_node_of(thread, id);
     brm_store_u8(thread->vm.record, claim->state, change > 0);
+    if (claim->kind == BRM_CLAUSE_CLAIM_ENTITY) {
+        brm_queue_reservation(thread, id, change);
+        return;
+    }
     thread->vm.call.node = id;
     brm_write(thread, claim->places, brm_whole_cell((uint32_t)change), true);
     brm_overlay *overlay = brm_overlay_of(thread, claim->places->name_id);
@@ -55,7 +60,8 @@ static void count_as_free(void *context, brm_node id, brm_node child)
 {
     (void)child;
     own_places *own = context;
-    own->change -= has_place(own->thread, id) && slot_of(own->thread, id) == own->slot;
+    own->change -= brm_node_of(own->thread, id)->kind == BRM_CLAUSE_CLAIM &&
+                   has_place(own->thread, id) && slot_of(own->thread, id) == own->slot;
 }
 
 // How the agent's own share of the slot has changed in this step, once its incumbent is stopped.
@@ -94,7 +100,9 @@ static uint32_t decide(brm_thread *thread, const brm_op *op)
 void brm_ask_claim(brm_thread *thread, const brm_op *op)
 {
     brm_vm *vm = &thread->vm;
-    vm->choice = decide(thread, op);
+    vm->choice = (brm_node_of(thread, op->node)->kind == BRM_CLAUSE_CLAIM
+                      ? decide
+                      : brm_decide_reservation)(thread, op);
     if (vm->choice == BRM_CLAIM_STARVED) {
         brm_starve(thread);
     } else if (vm->choice == BRM_CLAIM_GRANTED) {
@@ -134,6 +142,7 @@ void brm_grant_claims(brm_world *world)
     brm_core *core = world->core;
     core->is_granting = true;
     brm_tally_clear(&core->tally);
+    brm_tally_clear(&core->entity_gains);
     brm_resume_suspended(world, grant);
     for (uint32_t i = 0; core->has_uncollected && i < core->worker_count; i++) {
         brm_resume_suspended(core->workers[i], grant);
@@ -168,12 +177,19 @@ bool brm_leave_places(brm_thread *thread)
 static void take_place_again(brm_thread *thread, brm_node id)
 {
     const brm_plan_node *claim = brm_node_of(thread, id);
+    int32_t max = brm_cell_int(brm_evaluate(thread, claim->value));
+    if (claim->kind == BRM_CLAUSE_CLAIM_ENTITY) {
+        brm_entity entity = brm_entity_of_claim(thread->vm.record, claim);
+        brm_store_u8(thread->vm.record, claim->state,
+                     brm_reserve_now(thread->core, thread->vm.call.agent.index, entity, max));
+        return;
+    }
     brm_name *slot = slot_of(thread, id);
     uint32_t group = group_of(thread, slot);
-    int32_t max = brm_cell_int(brm_evaluate(thread, claim->value));
     if (brm_shared_value(thread->core, group, slot)->as_int < max) {
+        brm_change one_more = brm_whole_change(brm_int(1), true);
         brm_store_u8(thread->vm.record, claim->state, true);
-        brm_change_shared(thread->core, group, slot, brm_whole_cell(1), true);
+        brm_change_shared(thread->core, group, slot, &one_more);
     }
 }
 
@@ -183,7 +199,7 @@ void brm_take_places_again(brm_thread *thread)
     for (brm_node id = 0; id < thread->plan->node_count;) {
         const brm_plan_node *node = brm_node_of(thread, id);
         bool is_running = brm_is_running(thread->plan, thread->vm.record, id);
-        if (is_running && node->kind == BRM_CLAUSE_CLAIM && !has_place(thread, id)) {
+        if (is_running && brm_is_claim_node(node) && !has_place(thread, id)) {
             take_place_again(thread, id);
         }
         id = is_running ? id + 1 : node->end;

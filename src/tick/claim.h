@@ -1,5 +1,6 @@
-// Places in a shared counter. Who gets one must not depend on the threads, so a visit that asks for
-// a place that others may want is suspended, and goes on in agent order when the sweep is over.
+// Places in a shared counter, or at an entity (reserve.h). Who gets one must not depend on the
+// threads, so a visit that asks for a place that others may want is suspended, and goes on in agent
+// order when the sweep is over.
 #ifndef BRM_TICK_CLAIM_H
 #define BRM_TICK_CLAIM_H
 

@@ -1,7 +1,7 @@
 #include "tick/delivery.h"
 
 #include "tick/always.h"
-#include "tick/visit.h"
+#include "tick/stopwatch.h"
 #include "world/variables.h"
 
 static brm_page *page_of(const brm_thread *thread)
@@ -34,7 +34,8 @@ BRM_INLINE void finish(brm_thread *thread, const brm_event_slot *event, brm_wait
         post->is_gone = true;
     }
     brm_count_post(thread->vm.record, event, -1);
-    if (!is_taken && thread->plan->hearings[event->index].first_always == 0) {
+    const brm_hearing *hearing = &thread->plan->hearings[event->index];
+    if (!is_taken && hearing->first_always == 0 && hearing->stopwatches == NULL) {
         notify(thread, BRM_NOTICE_DROP, event);
     }
 }
@@ -65,6 +66,9 @@ BRM_INLINE bool arrive(brm_thread *thread, const brm_event_slot *event, brm_wait
             memcpy(brm_field(thread->vm.record, event->fields), brm_post_data(post),
                    event->fields_size);
         }
+    }
+    if (BRM_RARELY(hearing->stopwatches != NULL)) {
+        brm_restart_stopwatches(thread, hearing->stopwatches);
     }
     if (hearing->first_always != 0) {
         if (is_hidden) {

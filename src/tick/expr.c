@@ -1,5 +1,6 @@
 #include "tick/expr.h"
 
+#include "world/admit.h"
 #include "world/log.h"
 #include "world/variables.h"
 
@@ -13,15 +14,26 @@ void brm_do_operator(brm_thread *thread, const brm_op *op)
                    brm_compute(how, left, right));
 }
 
-void brm_do_vector(brm_thread *thread, const brm_op *op)
+void brm_do_apply(brm_thread *thread, const brm_op *op)
 {
-    brm_value *axes = brm_register_at(thread, op, 0);
-    axes->as_vec3 = (brm_vec3){axes[0].as_float, axes[1].as_float, axes[2].as_float};
+    brm_value *operands = brm_register_at(thread, op, 0);
+    if (op->operands[1] == BRM_OP_VEC3) {
+        operands->as_vec3 =
+            (brm_vec3){operands[0].as_float, operands[1].as_float, operands[2].as_float};
+    } else {
+        *operands = brm_apply((brm_operator)op->operands[1], operands, op->operands[2]);
+    }
 }
 
 void brm_do_read_shared(brm_thread *thread, const brm_op *op)
 {
-    brm_register_at(thread, op, 0)->as_vec3 = brm_read_shared(thread, op->operands[1])->as_vec3;
+    const brm_place *place = brm_pointer_at(thread, op, 1);
+    const brm_aggregate *type = place->variable->info.aggregate;
+    if (type != NULL) {
+        *brm_register_at(thread, op, 0) = brm_view(brm_content_of(thread, place), type);
+    } else {
+        brm_copy_as(brm_operand_at(thread, op, 0), brm_content_of(thread, place), place->type);
+    }
 }
 
 brm_time brm_draw_between(brm_thread *thread, brm_time one, brm_time other)
@@ -36,11 +48,26 @@ brm_time brm_draw_between(brm_thread *thread, brm_time one, brm_time other)
     return low + (brm_time)((span >> 32) * draw + (((span & UINT32_MAX) * draw) >> 32));
 }
 
+static int32_t draw_int(brm_thread *thread, int64_t one, int64_t other)
+{
+    uint64_t span = (uint64_t)(one < other ? other - one : one - other) + 1;
+    return (int32_t)((one < other ? one : other) +
+                     (int64_t)(span * brm_random(&thread->vm.call) >> 32));
+}
+
 void brm_do_draw(brm_thread *thread, const brm_op *op)
 {
-    brm_value *time = brm_register_at(thread, op, 0);
-    time->as_duration =
-        brm_draw_between(thread, time->as_duration, brm_time_at(brm_operand_at(thread, op, 1)));
+    brm_value *one = brm_register_at(thread, op, 0);
+    brm_value other = brm_value_in(thread, op, 1, op->operands[2]);
+    if (other.type == BRM_DURATION) {
+        one->as_duration = brm_draw_between(thread, one->as_duration, other.as_duration);
+    } else if (other.type == BRM_INT) {
+        one->as_int = draw_int(thread, one->as_int, other.as_int);
+    } else {
+        brm_value ends[] = {brm_float(one->as_float), other,
+                            brm_float(brm_random_between(&thread->vm.call, 0, 1))};
+        *one = brm_apply(BRM_OP_LERP, ends, 3);
+    }
 }
 
 bool brm_takes_chance(brm_thread *thread, const brm_op *op)
@@ -88,12 +115,24 @@ void brm_do_change_hold(brm_thread *thread, const brm_op *op)
     store_held(thread, op);
 }
 
-void brm_do_write(brm_thread *thread, const brm_op *op)
+bool brm_follows(brm_thread *thread, const brm_op *op)
 {
-    const brm_place *place = brm_pointer_at(thread, op, 0);
-    thread->vm.call.node = op->node;
-    brm_write(thread, place, brm_load_cell(brm_operand_at(thread, op, 1), (brm_type)place->type),
-              op->operands[2] != 0);
+    const brm_plan_node *task = brm_node_of(thread, op->node);
+    const brm_expr *arg = brm_pointer_at(thread, op, 2);
+    char *kept = brm_operand_at(thread, op, 0);
+    brm_value value = brm_value_in(thread, op, 1, arg->type);
+    brm_value old =
+        brm_value_at(kept, &(brm_param_info){.type = value.type, .aggregate = arg->aggregate});
+    if (brm_load_time(thread->vm.record, task->state + BRM_LEAF_WAKE) < 0 ||
+        brm_same_value(&old, &value)) {
+        return true;
+    }
+    thread->vm.effects++;
+    if (!task->binding->only_awaits) {
+        brm_store_at(kept, &value);
+        brm_store_time(thread->vm.record, task->state + BRM_LEAF_WAKE, 0);
+    }
+    return !task->binding->only_awaits;
 }
 
 void brm_take_answer(brm_thread *thread, const brm_call_site *site, const brm_value *answer,
@@ -101,11 +140,21 @@ void brm_take_answer(brm_thread *thread, const brm_call_site *site, const brm_va
 {
     const brm_decl *decl = &site->symbol->decl;
     brm_cell cell;
-    if (brm_admit(thread, answer, decl->type, brm_member_count(decl->enumeration), decl->name,
-                  &cell) != BRM_OK) {
-        brm_log_error(thread, site->node, "a query's answer was refused: %s", thread->fault.text);
-        brm_value zero = brm_zero(decl->type);
-        brm_admit(thread, &zero, decl->type, 1, decl->name, &cell);
+    if (brm_fits_as_it_is(answer, decl->type, &cell)) {
+        brm_put_cell(result, decl->type, cell);
+        return;
     }
-    brm_put_cell(result, decl->type, cell);
+    brm_param_info info = {decl->name, decl->type, decl->enumeration, .aggregate = decl->aggregate};
+    char *content =
+        decl->aggregate != NULL ? thread->scratch + site->block : (char *)&result->as_vec3;
+    brm_result admitted = brm_admit_into(thread, answer, &info, content);
+    if (admitted != BRM_OK) {
+        brm_log_error(thread, site->node, "a query's answer was %s: %s",
+                      admitted == BRM_ERROR_LIMIT ? "cut short" : "refused", thread->fault.text);
+    }
+    if (admitted != BRM_OK && admitted != BRM_ERROR_LIMIT) {
+        brm_value blank = brm_blank_of(&info);
+        brm_admit_into(thread, &blank, &info, content);
+    }
+    *result = brm_value_at(content, &info);
 }

@@ -6,9 +6,9 @@
 
 // Each leaves its result in the register that is its first operand.
 brm_helper brm_do_operator;    // the register, which has the left operand; the right; the operation
-brm_helper brm_do_vector;      // of three registers
-brm_helper brm_do_read_shared; // the register, the name's id, its type
-brm_helper brm_do_draw;        // the register, which has one bound, and the other
+brm_helper brm_do_apply;       // the first of the registers of its operands, the operator, how many
+brm_helper brm_do_read_shared; // the register, and a pointer to the place
+brm_helper brm_do_draw;        // the register, which has one bound; the other; their type
 
 brm_helper_test brm_takes_chance; // the probability
 
@@ -17,7 +17,9 @@ brm_helper_test brm_takes_chance; // the probability
 brm_helper_test brm_is_held;
 brm_helper brm_do_change_hold; // the same, with the time in the next register
 
-brm_helper brm_do_write; // a pointer to the place, and the value; for a `set` that adds, true
+// Gives a running task the new value of an argument: where it keeps that, the value, and a pointer
+// to the expression. False if it must be started again instead.
+brm_helper_test brm_follows;
 
 // Puts what a query said in a register. An answer that does not fit counts as zero.
 void brm_take_answer(brm_thread *thread, const brm_call_site *site, const brm_value *answer,

@@ -22,6 +22,7 @@
     X(name, END_CHALLENGE, RESTS_WITHIN, 0)   \
     X(name, RESTS_WITHIN, ASK, 0)             \
     X(name, QUERY, MULTIPLY_FLOATS, 0)        \
+    X(name, ADD_CANDIDATE, NEXT_ITEM, 0)      \
     X(name, CAN_START, START, 1)              \
     X(name, START, UPDATE, 0)                 \
     X(name, UPDATE, REST, 0)                  \

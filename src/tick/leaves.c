@@ -13,6 +13,9 @@ const brm_value *brm_kept_args(brm_thread *thread, brm_node id)
         const brm_expr *arg = &node->args[i];
         if (arg->kind == BRM_TERM_CONSTANT) {
             thread->args[i] = arg->constant;
+        } else if (arg->aggregate != NULL) {
+            thread->args[i] = brm_view(kept, arg->aggregate);
+            kept += arg->aggregate->size;
         } else {
             thread->args[i].type = (brm_type)arg->type;
             brm_copy_as(&thread->args[i].as_vec3, kept, arg->type);
@@ -63,4 +66,16 @@ bool brm_ends_well(brm_thread *thread, const brm_op *op)
 void brm_do_stop_leaf(brm_thread *thread, const brm_op *op)
 {
     call_stop(thread, op->node, (brm_stop_reason)thread->stopping.reason);
+}
+
+void brm_report_unfilled(brm_thread *thread, const brm_op *op)
+{
+    const char *name = brm_value_in(thread, op, 0, BRM_STRING).as_string;
+    const char *slot = brm_node_of(thread, op->node)->clause->name;
+    if (*name != '\0') {
+        thread->vm.effects++;
+        brm_log_error(thread, op->node,
+                      "no tree `%.100s` fills the slot `%s`; declare one with `fills %s`", name,
+                      slot, slot);
+    }
 }

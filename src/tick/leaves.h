@@ -16,4 +16,6 @@ brm_helper_test brm_ends_well; // the same, after an UPDATE
 
 brm_helper brm_do_stop_leaf;
 
+brm_helper brm_report_unfilled; // the name that a slot was given
+
 #endif

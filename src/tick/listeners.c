@@ -81,6 +81,11 @@ void brm_give_post_back(brm_thread *thread, const brm_op *op)
     memcpy(&offer_for(thread, op->node)->takers, brm_operand_at(thread, op, 0), sizeof(brm_takers));
 }
 
+void brm_note_takers(brm_thread *thread, const brm_op *op)
+{
+    memcpy(brm_operand_at(thread, op, 0), &offer_for(thread, op->node)->takers, sizeof(brm_takers));
+}
+
 // What a child took in an earlier run of the parallel is not there for any child in this one.
 void brm_note_parallel_entered(brm_thread *thread, const brm_op *op)
 {

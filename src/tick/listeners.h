@@ -4,11 +4,12 @@
 
 #include "tick/graph.h"
 
-// The operand of these three is a register, in which an `on` keeps what it needs to give a post
+// The operand of these four is a register, in which an `on` keeps what it needs to give a post
 // back.
 brm_helper_test brm_takes_on_entry;
 brm_helper_test brm_takes_while_running;
 brm_helper brm_give_post_back;
+brm_helper brm_note_takers; // for an `on` that takes nothing in this pass
 
 brm_helper brm_note_parallel_entered;
 

@@ -28,18 +28,20 @@ void brm_tell_status(brm_thread *thread, const brm_op *op)
 
 void brm_tell_value(brm_thread *thread, const brm_op *op)
 {
-    brm_type type = (brm_type)op->operands[1];
     brm_notify_value(thread, BRM_NOTICE_GUARD, op->node, NULL,
-                     brm_value_of(type, brm_load_cell(brm_operand_at(thread, op, 0), type)));
+                     brm_value_in(thread, op, 0, op->operands[1]));
 }
 
 void brm_tell_read(brm_thread *thread, const brm_op *op)
 {
     const brm_expr *expr = brm_pointer_at(thread, op, 1);
-    brm_type type = (brm_type)expr->type;
-    brm_value value = brm_value_of(type, brm_load_cell(brm_operand_at(thread, op, 0), type));
+    brm_value value = brm_value_in(thread, op, 0, expr->type);
     uint32_t index = thread->vm.call.agent.index;
-    if (expr->kind == BRM_TERM_CALL) {
+    if (expr->kind == BRM_TERM_CLAIMED) {
+        brm_notify_value(thread, BRM_NOTICE_READ, op->node, "claimed", value);
+        return;
+    }
+    if (expr->kind != BRM_TERM_VARIABLE) {
         const brm_decl *decl = &expr->call.symbol->decl;
         brm_notify_named(thread, index, BRM_NOTICE_READ, op->node, decl->name, decl->enumeration,
                          value);

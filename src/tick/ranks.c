@@ -62,6 +62,17 @@ static brm_rank *ranks_of(const brm_thread *thread, const brm_op *op)
     return &thread->ranks[op->operands[1]];
 }
 
+void brm_rule_out(brm_thread *thread, const brm_op *op)
+{
+    brm_value *scores = brm_register_at(thread, op, 0);
+    float least = brm_float_at(brm_operand_at(thread, op, 1));
+    for (uint32_t i = 0; i < brm_node_of(thread, op->node)->child_count; i++) {
+        if ((uint32_t)scores[i].as_int != BRM_TRIED && scores[i].as_float < least) {
+            BRM_SET_INT(&scores[i], BRM_TRIED);
+        }
+    }
+}
+
 void brm_sort_scores(brm_thread *thread, const brm_op *op)
 {
     const brm_value *scores = brm_register_at(thread, op, 0);
@@ -69,7 +80,7 @@ void brm_sort_scores(brm_thread *thread, const brm_op *op)
     brm_rank *ranks = ranks_of(thread, op);
     uint32_t count = 0;
     for (uint32_t i = 0; i < child_count; i++) {
-        uint64_t from_top = (uint64_t)((int64_t)INT32_MAX - brm_rank_of(&scores[i]));
+        uint64_t from_top = (uint64_t)((int64_t)INT32_MAX - brm_rank_of(scores[i].as_int));
         if ((uint32_t)scores[i].as_int != BRM_TRIED) {
             ranks[++count] = (brm_rank){{from_top << 1 | (i != (uint32_t)scores[-1].as_int), i}};
         }
@@ -96,6 +107,11 @@ void brm_keep_order(brm_thread *thread, const brm_op *op)
     brm_sort_scores(thread, op);
     uint32_t tried = node->child_count - ranks->heading.count;
     brm_store_order(thread->vm.record, node, 0, tried);
+    for (uint32_t i = 0, entry = 0; entry < tried; i++) {
+        if ((uint32_t)brm_register_at(thread, op, 0)[i].as_int == BRM_TRIED) {
+            brm_store_order(thread->vm.record, node, ++entry, i);
+        }
+    }
     for (uint32_t i = 1; i <= ranks->heading.count; i++) {
         brm_store_order(thread->vm.record, node, tried + i, ranks[i].number);
     }

@@ -18,6 +18,12 @@ brm_cell brm_evaluate(brm_thread *thread, const brm_expr *expr)
                                (brm_type)expr->type);
 }
 
+void brm_evaluate_into(brm_thread *thread, const brm_expr *expr, uint32_t offset)
+{
+    brm_value value = brm_value_of((brm_type)expr->type, brm_evaluate(thread, expr));
+    brm_store_at(brm_field(thread->vm.record, offset), &value);
+}
+
 brm_time brm_draw_deadline(brm_thread *thread, brm_node id)
 {
     const brm_plan_node *node = brm_node_of(thread, id);
@@ -32,11 +38,15 @@ brm_time brm_draw_deadline(brm_thread *thread, brm_node id)
 void brm_bind_locals(brm_thread *thread, brm_node id)
 {
     const brm_plan_node *node = brm_node_of(thread, id);
-    for (uint32_t i = 0; i < node->arg_count; i++) {
-        const brm_place *place = &node->places[i];
-        brm_store_cell(brm_field(thread->vm.record, place->offset), (brm_type)place->type,
-                       brm_evaluate(thread, &node->args[i]));
+    for (uint32_t i = 0; i < node->local_count; i++) {
+        brm_evaluate_into(thread, &node->locals[i].value, node->locals[i].place.offset);
     }
+}
+
+void brm_stop_strand(brm_thread *thread, brm_stopping how)
+{
+    thread->stopping = how;
+    brm_interpret(&thread->vm, thread->vm.code->stop);
 }
 
 void brm_stop_nodes(brm_thread *thread, brm_node top, brm_stop_reason reason)
@@ -44,8 +54,7 @@ void brm_stop_nodes(brm_thread *thread, brm_node top, brm_stop_reason reason)
     const brm_plan_node *node = brm_node_of(thread, top);
     brm_pc pc = brm_load_u32(thread->vm.record, node->strand);
     if (brm_rests_within(thread->plan, pc, top)) {
-        thread->stopping = (brm_stopping){.pc = pc, node->parent, reason, BRM_NO_NODE};
-        brm_interpret(&thread->vm, thread->vm.code->stop);
+        brm_stop_strand(thread, (brm_stopping){.pc = pc, node->parent, reason, BRM_NO_NODE});
         brm_forget_cooldowns(thread, top, node->end);
     }
 }

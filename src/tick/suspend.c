@@ -56,6 +56,10 @@ static void copy_visit(copier *c, brm_thread *thread, const brm_op *op)
     for (uint32_t id = thread->last_overlay; id != 0; id = thread->overlays[id].next) {
         copy(c, &thread->overlays[id], sizeof *thread->overlays);
         thread->overlays[id].stamp = thread->overlay_stamp;
+        const brm_name *name = thread->core->registry.names[id];
+        if (brm_is_aggregate(name->value.type)) {
+            copy(c, thread->rooms + name->room.own, brm_size_of(&name->place->variable->info));
+        }
     }
 }
 

@@ -6,7 +6,8 @@
 #include "tick/beat.h"
 #include "world/commands.h"
 
-// What HELPER and HELPER_AGREES call. Each helper's comment gives its operands. None runs code.
+// What HELPER and HELPER_AGREES call. Each helper's comment gives its operands. Only those of
+// exits.h run code.
 typedef void brm_helper(brm_thread *thread, const brm_op *op);
 typedef bool brm_helper_test(brm_thread *thread, const brm_op *op);
 
@@ -24,6 +25,13 @@ static inline brm_value *brm_register_at(const brm_thread *thread, const brm_op 
                                          uint32_t number)
 {
     return (brm_value *)(brm_operand_at(thread, op, number) - offsetof(brm_value, as_vec3));
+}
+
+static inline brm_value brm_value_in(const brm_thread *thread, const brm_op *op, uint32_t number,
+                                     uint32_t type)
+{
+    return brm_value_of((brm_type)type,
+                        brm_load_cell(brm_operand_at(thread, op, number), (brm_type)type));
 }
 
 // Of an operand made by brm_pointer_operand().

@@ -1,26 +1,11 @@
 // The `expect` lines of a test.
 #include "tools/test_scope.h"
 
-static bool reads_only_variables(const brm_term *term)
-{
-    if (term->kind == BRM_TERM_CALL || term->kind == BRM_TERM_HOLD ||
-        term->kind == BRM_TERM_CHANCE ||
-        (term->kind == BRM_TERM_VARIABLE && term->variable->storage > BRM_STORED_WORLD)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < term->operand_count; i++) {
-        if (!reads_only_variables(term->operands[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void check_expected_value(const brm_test_scope *self)
 {
     const brm_expr_syntax *expr = brm_with_entities(self, self->node->value);
     const brm_term *term = brm_check_as(self->checker, expr, BRM_TYPING(BRM_BOOL));
-    if (term != NULL && !reads_only_variables(term)) {
+    if (term != NULL && brm_facts_of(term)->needs_agent) {
         brm_complain(&self->checker->diagnostics, &expr->span, "misplaced",
                      "an expectation can read only variables and constants");
         brm_hint(&self->checker->diagnostics, "to ask about a node or state, write "
@@ -67,11 +52,9 @@ static void check_expected_post(const brm_test_scope *self)
 {
     const brm_entry *event = brm_check_event(self->checker, &self->node->subject, false);
     brm_check_test_audience(self);
-    self->line->decl = event != NULL ? &event->symbol->decl : NULL;
-    if (self->node->args != NULL) {
-        brm_complain(&self->checker->diagnostics, &self->node->args->value->span, "misplaced",
-                     "a test cannot see the data of a post");
-        brm_hint(&self->checker->diagnostics, "expect what the agent that hears it does with it");
+    if (event != NULL) {
+        self->line->decl = &event->symbol->decl;
+        brm_check_test_args(self, event, BRM_GIVEN_ARGS);
     }
 }
 

@@ -9,13 +9,14 @@ static void check_set(const brm_test_scope *self)
 {
     brm_checker *checker = self->checker;
     const brm_variable *variable = brm_check_writable(checker, &self->node->subject);
-    if (self->node->op != BRM_TOKEN_ASSIGN) {
+    if (self->node->op != BRM_TOKEN_ASSIGN || self->node->part != NULL) {
         brm_complain(&checker->diagnostics, &self->node->span, "misplaced",
-                     "a test cannot use `%s`", brm_token_spelling(self->node->op));
+                     "a test cannot use `%s`%s", brm_token_spelling(self->node->op),
+                     self->node->part != NULL ? " on a part" : "");
         brm_hint(&checker->diagnostics, "give the whole value, with `=`");
     } else if (variable != NULL) {
         const brm_entry *entry = brm_look_up(&checker->names, variable->info.name);
-        brm_typing wanted = {variable->info.type, variable->info.enumeration};
+        brm_typing wanted = BRM_TYPING_OF(&variable->info);
         self->line->kind = BRM_LINE_SET;
         self->line->decl = entry != NULL ? &entry->symbol->decl : NULL;
         self->line->value = brm_check_test_value(self, self->node->value, wanted);
@@ -95,8 +96,7 @@ static void check_script(const brm_test_scope *self)
                      "only a decorator can be scripted `after child`");
         brm_hint(&checker->diagnostics, "leave out `after child`");
     } else if (leaf->form == BRM_FORM_CONDITION || leaf->form == BRM_FORM_QUERY) {
-        self->line->value =
-            brm_check_test_value(self, node->value, (brm_typing){decl->type, decl->enumeration});
+        self->line->value = brm_check_test_value(self, node->value, BRM_TYPING_OF(decl));
     } else {
         int first = self->line->is_after_child ? BRM_RUNNING : BRM_READY;
         first = leaf->form == BRM_FORM_ACTION ? BRM_SUCCESS : first;

@@ -105,7 +105,7 @@ void brm_check_test_args(const brm_test_scope *self, const brm_entry *owner, brm
     }
     for (uint32_t i = 0; i < symbol->decl.param_count; i++) {
         const brm_variable *param = symbol->params[i];
-        brm_typing wanted = {param->info.type, param->info.enumeration};
+        brm_typing wanted = BRM_TYPING_OF(&param->info);
         if (given[i] != NULL && param->info.is_out && which != BRM_ANY_ARGS) {
             brm_complain(&checker->diagnostics, &given[i]->span, "misplaced",
                          "`%s` is an `out` parameter", param->info.name);

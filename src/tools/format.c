@@ -26,7 +26,7 @@ typedef struct printer {
     uint32_t paren_count;
 
     brm_token previous; // comments and `;` aside
-    bool previous_is_sign, previous_is_else;
+    bool previous_is_sign, previous_is_else, previous_is_in;
     bool follows_comment, follows_semicolon, follows_blank_line;
     bool has_begun, is_in_test;
 } printer;
@@ -83,8 +83,8 @@ static bool is_unfinished(const printer *self)
 static uint32_t indent_for(const printer *self, brm_token_kind kind)
 {
     if (self->paren_count > 0) {
-        return kind == BRM_TOKEN_CLOSE_PAREN ? self->parens[self->paren_count - 1].closer
-                                             : self->parens[self->paren_count - 1].items;
+        return brm_is_closer(kind) ? self->parens[self->paren_count - 1].closer
+                                   : self->parens[self->paren_count - 1].items;
     }
     uint32_t depth = self->block_count - (kind == BRM_TOKEN_CLOSE_BRACE);
     return depth * INDENT + (is_unfinished(self) ? HANGING_INDENT : 0);
@@ -98,7 +98,7 @@ static void start_line(printer *self, brm_token_kind kind)
     for (int i = 0; self->has_begun && i < 1 + keeps_blank; i++) {
         brm_buffer_add_string(&self->out, self->line_ending);
     }
-    if (self->previous.kind == BRM_TOKEN_OPEN_PAREN) {
+    if (brm_is_opener(self->previous.kind)) {
         uint32_t closer = self->parens[self->paren_count - 1].closer;
         self->parens[self->paren_count - 1].items = closer + HANGING_INDENT;
     }
@@ -125,6 +125,7 @@ static void print_comment(printer *self, const brm_token *token, bool starts_lin
 static bool follows_a_value(const printer *self)
 {
     return self->previous.kind >= BRM_TOKEN_NAME && self->previous.kind <= BRM_TOKEN_CLOSE_PAREN &&
+           !self->previous_is_in &&
            !(self->is_in_test && brm_span_is(&self->previous.span, "expect"));
 }
 
@@ -155,14 +156,19 @@ static const char *space_before(const printer *self, const brm_token *token)
         token->kind != BRM_TOKEN_CLOSE_BRACE) {
         return "; ";
     }
-    if (before == BRM_TOKEN_OPEN_PAREN || before == BRM_TOKEN_DOT || before == BRM_TOKEN_RANGE ||
-        self->previous_is_sign ||
+    if (brm_is_opener(before) || before == BRM_TOKEN_OPEN_ANGLE || before == BRM_TOKEN_DOT ||
+        before == BRM_TOKEN_RANGE || self->previous_is_sign ||
         (before == BRM_TOKEN_OPEN_BRACE && token->kind == BRM_TOKEN_CLOSE_BRACE)) {
         return "";
     }
     switch (token->kind) {
     case BRM_TOKEN_OPEN_PAREN:
         return follows_a_value(self) && before != BRM_TOKEN_CLOSE_PAREN ? "" : " ";
+    case BRM_TOKEN_OPEN_BRACKET:
+        return follows_a_value(self) ? "" : " ";
+    case BRM_TOKEN_OPEN_ANGLE:
+    case BRM_TOKEN_CLOSE_ANGLE:
+    case BRM_TOKEN_CLOSE_BRACKET:
     case BRM_TOKEN_CLOSE_PAREN:
     case BRM_TOKEN_COMMA:
     case BRM_TOKEN_COLON:
@@ -178,14 +184,14 @@ static void note_nesting(printer *self, brm_token_kind kind)
 {
     if (kind == BRM_TOKEN_OPEN_BRACE) {
         self->blocks[self->block_count++] = *self->spans_lines++ != 0;
-    } else if (kind == BRM_TOKEN_OPEN_PAREN) {
+    } else if (brm_is_opener(kind)) {
         bool aligns = self->column <= self->block_count * INDENT + FURTHEST_ALIGNMENT;
         self->parens[self->paren_count].closer = self->line_indent;
         self->parens[self->paren_count++].items =
             aligns ? self->column : self->line_indent + HANGING_INDENT;
     }
     self->block_count -= kind == BRM_TOKEN_CLOSE_BRACE;
-    self->paren_count -= kind == BRM_TOKEN_CLOSE_PAREN;
+    self->paren_count -= brm_is_closer(kind);
 }
 
 static void print_token(printer *self, const brm_token *token, bool starts_line)
@@ -204,6 +210,8 @@ static void print_token(printer *self, const brm_token *token, bool starts_line)
     note_nesting(self, token->kind);
     self->is_in_test &= self->block_count > 0 || token->kind != BRM_TOKEN_CLOSE_BRACE;
     self->previous_is_sign = token->kind == BRM_TOKEN_MINUS && !follows_a_value(self);
+    self->previous_is_in = self->paren_count > 0 && self->previous.kind == BRM_TOKEN_NAME &&
+                           brm_span_is(&token->span, "in");
     self->previous_is_else = is_else(self, token);
     self->previous = *token;
     self->follows_comment = self->follows_semicolon = false;

@@ -54,22 +54,32 @@ static void close_item(brm_outline *outline, uint32_t index)
     }
 }
 
+static void add_variable(brm_outline *outline, const brm_var_syntax *variable, brm_item_kind kind,
+                         uint32_t parent)
+{
+    if (variable->name.text != NULL) {
+        const char *keyword = variable->is_out ? "out" : "";
+        brm_item item = describe(outline, kind, kind == BRM_ITEM_LOCAL ? "var" : keyword,
+                                 &variable->name, &variable->span, variable->span.end);
+        close_item(outline, open_item(outline, &item, parent));
+    }
+}
+
 static void add_variables(brm_outline *outline, const brm_var_syntax *variable, brm_item_kind kind,
                           uint32_t parent)
 {
     for (; variable != NULL; variable = variable->next) {
-        if (variable->name.text != NULL) {
-            const char *keyword = variable->is_out ? "out" : "";
-            brm_item item = describe(outline, kind, kind == BRM_ITEM_LOCAL ? "var" : keyword,
-                                     &variable->name, &variable->span, variable->span.end);
-            close_item(outline, open_item(outline, &item, parent));
-        }
+        add_variable(outline, variable, kind, parent);
     }
 }
 
-static void add_nodes(brm_outline *outline, const brm_node_syntax *node, uint32_t parent)
+static void add_nodes(brm_outline *outline, const brm_node_syntax *node,
+                      const brm_var_syntax *local, uint32_t parent)
 {
     for (; node != NULL; node = node->next) {
+        for (; local != NULL && local->span.start < node->span.start; local = local->next) {
+            add_variable(outline, local, BRM_ITEM_LOCAL, parent);
+        }
         if (node->keyword.text == NULL) {
             continue;
         }
@@ -82,25 +92,30 @@ static void add_nodes(brm_outline *outline, const brm_node_syntax *node, uint32_
         take_word(is_goto ? &node->subject : &node->target, &item.target, &item.target_range);
         item.block = range_of(&node->block.span);
         uint32_t index = open_item(outline, &item, parent);
-        add_nodes(outline, node->block.first, index);
-        add_nodes(outline, node->otherwise, index);
+        add_nodes(outline, node->block.first, node->block.locals, index);
+        add_nodes(outline, node->otherwise, NULL, index);
         close_item(outline, index);
     }
+    add_variables(outline, local, BRM_ITEM_LOCAL, parent);
 }
 
 static void add_declaration(brm_outline *outline, const brm_decl_syntax *decl)
 {
-    brm_item item = describe(outline, BRM_ITEM_DECLARATION, brm_decl_keyword(decl->form),
+    brm_item item = describe(outline, BRM_ITEM_DECLARATION,
+                             decl->is_slot ? "slot" : brm_decl_keyword(decl->form),
                              &decl->head.name, &decl->span, decl->head_end);
     if (decl->with != NULL) {
         take_word(&decl->with->keyword, &item.target, &item.target_range);
+    }
+    if (decl->fills.text != NULL) {
+        take_word(&decl->fills, &item.target, &item.target_range);
     }
     item.block = range_of(&decl->block.span);
     uint32_t index = open_item(outline, &item, BRM_NO_ITEM);
     add_variables(outline, decl->params,
                   decl->form == BRM_FORM_ENUM ? BRM_ITEM_MEMBER : BRM_ITEM_PARAMETER, index);
     add_variables(outline, decl->locals, BRM_ITEM_LOCAL, index);
-    add_nodes(outline, decl->block.first, index);
+    add_nodes(outline, decl->block.first, decl->block.locals, index);
     close_item(outline, index);
 }
 

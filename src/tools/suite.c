@@ -1,5 +1,7 @@
 #include "tools/suite.h"
 
+#include "program/evaluate.h"
+
 void brm_suite_destroy(brm_suite *suite)
 {
     if (suite != NULL) {
@@ -35,25 +37,14 @@ typedef struct reader {
     void *context;
 } reader;
 
-static brm_value evaluate(const reader *from, const brm_term *term)
+static brm_value read_variable(void *context, const brm_variable *variable)
 {
-    if (term->kind == BRM_TERM_CONSTANT) {
-        return term->constant;
-    }
-    if (term->kind == BRM_TERM_VARIABLE) {
-        const brm_decl *variable = brm_program_find(from->program, term->variable->info.name);
-        brm_value value = from->read(from->context, variable);
-        return value.type == term->type ? value : brm_zero(term->type);
-    }
-    brm_value operands[3] = {evaluate(from, term->operands[0])};
-    if (term->kind != BRM_TERM_OPERATOR) {
-        bool is_decided = operands[0].as_bool == (term->kind == BRM_TERM_OR);
-        return is_decided ? operands[0] : evaluate(from, term->operands[1]);
-    }
-    for (uint32_t i = 1; i < term->operand_count; i++) {
-        operands[i] = evaluate(from, term->operands[i]);
-    }
-    return brm_apply(term->op, operands);
+    const reader *from = context;
+    brm_value value =
+        from->read(from->context, brm_program_find(from->program, variable->info.name));
+    bool fits = value.type == variable->info.type &&
+                (variable->info.aggregate == NULL || brm_aggregate_of(value) != NULL);
+    return fits ? value : brm_blank_of(&variable->info);
 }
 
 bool brm_line_holds(const brm_test_line *line,
@@ -63,5 +54,11 @@ bool brm_line_holds(const brm_test_line *line,
         return false;
     }
     const brm_checked_line *checked = (const brm_checked_line *)line;
-    return evaluate(&(reader){checked->suite->program, read, context}, checked->expected).as_bool;
+    const brm_program *program = checked->suite->program;
+    brm_arena arena = {.allocator = program->arena.allocator};
+    brm_evaluation how = {&arena, read_variable, &(reader){program, read, context}, NULL};
+    brm_value result;
+    bool holds = brm_evaluate_term(&how, checked->expected, &result) && result.as_bool;
+    brm_arena_free(&arena);
+    return holds;
 }

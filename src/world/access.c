@@ -1,4 +1,5 @@
 // The game's reads and writes of variables.
+#include "world/admit.h"
 #include "world/groups.h"
 #include "world/log.h"
 #include "world/schedule.h"
@@ -24,7 +25,7 @@ typedef struct target {
 BRM_INLINE brm_result find_name(brm_world *world, brm_var var, target *found)
 {
     const brm_registry *registry = &world->core->registry;
-    if (var.id == 0 || var.id > registry->name_count) {
+    if (var.id == 0 || var.id > registry->name_count || registry->names[var.id]->place == NULL) {
         brm_fail(&world->fault, BRM_ERROR_NOT_FOUND,
                  "no loaded program declares that variable; see brm_find_var()");
         return BRM_ERROR_NOT_FOUND;
@@ -81,12 +82,13 @@ static brm_result read_target(brm_world *world, const target *found, brm_value *
     if (found->place == NULL) {
         bool is_own =
             world->vm.record != NULL && brm_is_own_share(world, found->group, found->name);
-        *value = is_own ? *brm_read_shared(world, found->name->id)
-                        : *brm_shared_value(world->core, found->group.index, found->name);
+        *value =
+            brm_value_at(is_own ? brm_seen_content(world, found->name)
+                                : brm_shared_content(world->core, found->group.index, found->name),
+                         &found->name->place->variable->info);
     } else if (world->core->phase != BRM_STEPPING || world->vm.record == found->record) {
-        brm_type type = (brm_type)found->place->type;
-        brm_put_cell(value, type,
-                     brm_load_cell(brm_field(found->record, found->place->offset), type));
+        *value = brm_value_at(brm_field(found->record, found->place->offset),
+                              &found->place->variable->info);
     } else {
         return brm_fail(
             &world->fault, BRM_ERROR_BUSY,
@@ -96,19 +98,28 @@ static brm_result read_target(brm_world *world, const target *found, brm_value *
     return BRM_OK;
 }
 
-// Writes an agent's own variable while it is not being visited.
-BRM_INLINE void write_from_outside(brm_world *world, uint32_t index, brm_record *record,
-                                   const brm_place *place, brm_cell value, bool adds)
+// After an agent's own variable has been written while it was not being visited.
+BRM_INLINE void note_outside_write(brm_world *world, uint32_t index, brm_record *record,
+                                   const brm_place *place, bool has_changed)
 {
     brm_core *core = world->core;
-    void *content = brm_field(record, place->offset);
-    bool has_changed = brm_changes(content, (brm_type)place->type, &value, adds);
     bool is_read = (brm_plan_of(core, record)->wake_sets[record->pc] & place->bit) != 0;
-    brm_store_cell(content, (brm_type)place->type, value);
     brm_mark_dirty_if(core, index, record, has_changed & is_read, BRM_WOKEN_BY_WRITE);
     if (BRM_RARELY((record->flags & BRM_AGENT_WATCHED) != 0) && has_changed) {
-        brm_notify_write(world, index, BRM_NO_NODE, place, value);
+        brm_notify_write(world, index, BRM_NO_NODE, place, brm_field(record, place->offset));
     }
+}
+
+static void write_from_outside(brm_world *world, uint32_t index, brm_record *record,
+                               const brm_place *place, brm_cell value, bool adds)
+{
+    brm_type type = (brm_type)place->type;
+    void *content = brm_field(record, place->offset);
+    brm_change change = brm_whole_change(brm_value_of(type, value), adds);
+    note_outside_write(world, index, record, place,
+                       adds || brm_is_aggregate(type)
+                           ? brm_apply_change(content, &change) == BRM_CHANGED
+                           : brm_replace_cell(content, type, value));
 }
 
 static void write_queued(brm_world *world, const brm_command *command, const brm_value *queued,
@@ -119,10 +130,10 @@ static void write_queued(brm_world *world, const brm_command *command, const brm
         record != NULL
             ? brm_meaning_of(brm_plan_of(world->core, record)->layout, command->id)->place
             : NULL;
+    brm_value given = brm_with_trailing(*queued, queued + 1);
     brm_cell value; // the agent may have been given another program's tree since
     if (place != NULL && !place->is_shared &&
-        brm_coerce(queued, (brm_type)place->type,
-                   brm_member_count(place->variable->info.enumeration), &value)) {
+        brm_admit(world, &given, &place->variable->info, &value) == BRM_OK) {
         write_from_outside(world, command->agent.index, record, place, value, adds);
     } else if (record != NULL) {
         brm_report_loss(world, NULL, NULL, command->agent,
@@ -143,35 +154,47 @@ static brm_result add_queued(brm_world *world, const brm_command *command, const
     return BRM_OK;
 }
 
+static brm_result queue_write(brm_world *world, const target *found, const brm_change *change)
+{
+    brm_command command = {change->kind == BRM_CHANGE_ADD ? add_queued : set_queued,
+                           {found->agent},
+                           found->name->id,
+                           (uint32_t)sizeof(brm_value) + brm_trailing_size(&change->value)};
+    brm_value *queued = brm_enqueue(world, command);
+    if (queued == NULL) {
+        return brm_out_of_memory(&world->fault);
+    }
+    *queued = change->value;
+    brm_put_trailing(queued + 1, queued);
+    return BRM_OK;
+}
+
 static brm_result write_target(brm_world *world, const target *found, const brm_value *given,
                                bool adds)
 {
     const brm_place *place = found->place;
     brm_name *name = found->name;
-    brm_type type = place != NULL ? (brm_type)place->type : name->value.type;
+    const brm_param_info *info = &(place != NULL ? place : name->place)->variable->info;
+    brm_type type = info->type;
     if (adds && type != BRM_INT && type != BRM_FLOAT && type != BRM_VEC3 && type != BRM_DURATION) {
         return brm_fail(&world->fault, BRM_ERROR_TYPE, "cannot add to `%s`, which is of type %s",
                         name->text, brm_type_name(type));
     }
-    uint32_t member_count =
-        place != NULL ? brm_member_count(place->variable->info.enumeration) : name->member_count;
     brm_cell value;
-    brm_result result = brm_admit(world, given, type, member_count, name->text, &value);
+    brm_result result = brm_admit(world, given, info, &value);
     if (result != BRM_OK) {
         return result;
     }
+    brm_change change = brm_whole_change(brm_value_of(type, value), adds);
     if (place == NULL) {
-        return brm_write_shared_in(world, found->group, name, value, adds);
+        return brm_write_shared_in(world, found->group, name, &change);
     }
     if (world->vm.record == found->record) {
-        brm_write(world, place, value, adds);
+        brm_change_variable(world, place, &change);
         return BRM_OK;
     }
     if (world->vm.record != NULL) {
-        brm_value queued = brm_value_of(type, value);
-        brm_command command = {
-            adds ? add_queued : set_queued, {found->agent}, name->id, sizeof queued};
-        return brm_submit(world, &command, &queued);
+        return queue_write(world, found, &change);
     }
     write_from_outside(world, found->agent.index, found->record, place, value, adds);
     return brm_flush_if_idle(world);
@@ -206,7 +229,9 @@ brm_result brm_set(brm_world *world, brm_agent agent, brm_var var, brm_value val
         !brm_fits_as_it_is(&value, (brm_type)place->type, &cell)) {
         return write_any(world, agent, var, &value, false);
     }
-    write_from_outside(world, agent.index, record, place, cell, false);
+    note_outside_write(
+        world, agent.index, record, place,
+        brm_replace_cell(brm_field(record, place->offset), (brm_type)place->type, cell));
     return brm_flush_if_idle(world);
 }
 

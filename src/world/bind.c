@@ -101,6 +101,7 @@ brm_result brm_bind_task(brm_world *world, const char *name, const brm_task_def 
                            .test = def.can_start,
                            .start = def.start,
                            .update = def.update != NULL ? def.update : await_ticket,
+                           .only_awaits = def.update == NULL,
                            .stop = def.stop,
                            .pause = def.pause,
                            .state = def.state};

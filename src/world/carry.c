@@ -1,46 +1,7 @@
 #include "world/carry.h"
 
-static bool rename_member(brm_value *value, const brm_enum_info *from, const brm_enum_info *to)
-{
-    const char *name = from->members[value->as_int];
-    for (uint32_t i = 0; i < to->member_count; i++) {
-        uint32_t member = ((uint32_t)value->as_int + i) % to->member_count;
-        if (strcmp(to->members[member], name) == 0) {
-            value->as_int = (int32_t)member;
-            return true;
-        }
-    }
-    return false;
-}
-
-const char *brm_convert_value(brm_value *value, const brm_param_info *from,
-                              const brm_param_info *to)
-{
-    if (from->type == BRM_INT && to->type == BRM_FLOAT) {
-        *value = brm_float((float)value->as_int);
-    } else if (from->type != to->type) {
-        return "its type has changed";
-    }
-    bool has_member = from->enumeration == to->enumeration ||
-                      rename_member(value, from->enumeration, to->enumeration);
-    return has_member ? NULL : "its enum no longer has that member";
-}
-
-// The place of the field with that name, or `count`. It is most often `likely`.
-static uint32_t find_field(const brm_variable *const *fields, uint32_t count, const char *name,
-                           uint32_t likely)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t at = (likely + i) % count;
-        if (fields[at]->info.name == name || strcmp(fields[at]->info.name, name) == 0) {
-            return at;
-        }
-    }
-    return count;
-}
-
-brm_loss brm_pack_fields(const brm_layout *layout, const brm_event_slot *event, brm_event_data data,
-                         char *packed)
+brm_loss brm_pack_fields(brm_intake *intake, const brm_layout *layout, const brm_event_slot *event,
+                         brm_event_data data, char *packed)
 {
     const brm_symbol *symbol = event->symbol;
     brm_loss loss = {symbol->decl.name, "", NULL};
@@ -49,20 +10,17 @@ brm_loss brm_pack_fields(const brm_layout *layout, const brm_event_slot *event, 
     memcpy(packed, brm_field(layout->blank, event->fields), event->fields_size);
     for (uint32_t i = 0; i < symbol->decl.param_count; i++) {
         const brm_variable *field = symbol->params[i];
-        uint32_t given = find_field(data.fields, data.count, field->info.name, i);
+        uint32_t given = brm_find_field(data.fields, data.count, field->info.name, i);
         if (given == data.count) {
             unfilled = field->info.has_default ? unfilled : field->info.name;
             continue;
         }
         found++;
-        brm_value value = data.values[given];
-        const char *why = brm_convert_value(&value, &data.fields[given]->info, &field->info);
-        if (why == NULL) {
-            brm_store_cell(packed + (layout->places[field->index].offset - event->fields),
-                           value.type, brm_cell_of(&value));
-        } else {
-            loss = (brm_loss){symbol->decl.name, field->info.name, why};
-        }
+        const char *why =
+            brm_convert_value(intake, data.values[given], &data.fields[given], &field->info,
+                              packed + (layout->places[field->index].offset - event->fields))
+                .loss;
+        loss = why != NULL ? (brm_loss){symbol->decl.name, field->info.name, why} : loss;
     }
     if (loss.why == NULL && unfilled != NULL && found < data.count) {
         loss = (brm_loss){symbol->decl.name, unfilled,
@@ -73,14 +31,15 @@ brm_loss brm_pack_fields(const brm_layout *layout, const brm_event_slot *event, 
 
 brm_event_data brm_unpack_fields(const brm_event_slot *event, const char *packed, brm_value *values)
 {
-    brm_event_data data = {event->symbol->params, values, event->symbol->decl.param_count};
+    brm_event_data data = {event->infos, values, event->symbol->decl.param_count};
     for (uint32_t i = 0; i < data.count; i++) {
-        brm_type type = data.fields[i]->info.type;
-        values[i] = brm_value_of(type, brm_load_cell(packed, type));
-        packed += brm_type_size(type);
+        values[i] = brm_value_at(packed, &data.fields[i]);
+        packed += brm_size_of(&data.fields[i]);
     }
     return data;
 }
+
+#define INTAKE_OF(move) (&(brm_intake){.registry = &(move)->world->core->registry})
 
 static void report(const brm_move *move, brm_loss loss)
 {
@@ -92,18 +51,15 @@ static void report(const brm_move *move, brm_loss loss)
 static void carry_variable(const brm_move *move, const brm_place *from, const brm_place *to,
                            brm_record *record)
 {
-    brm_value value = brm_load_value(move->old, from->offset, (brm_type)from->type);
+    const brm_param_info *info = &from->variable->info;
+    brm_value value = brm_value_at(brm_field(move->old, from->offset), info);
     const char *why = to == NULL || to->is_shared
                           ? "the new tree's brain has no such variable"
-                          : brm_convert_value(&value, &from->variable->info, &to->variable->info);
-    if (why == NULL) {
-        brm_store_value(record, to->offset, &value);
-        return;
-    }
+                          : brm_convert_value(INTAKE_OF(move), value, info, &to->variable->info,
+                                              brm_field(record, to->offset))
+                                .loss;
     // Coming back gives a variable its first value, so that one is not lost.
-    bool is_untouched =
-        memcmp(brm_field(move->old, from->offset), brm_field(move->from->blank, from->offset),
-               brm_type_size((brm_type)from->type)) == 0;
+    bool is_untouched = why != NULL && brm_same_value(&value, &from->variable->initial->constant);
     if (to != NULL || !is_untouched) {
         report(move, (brm_loss){from->variable->info.name, "", why});
     }
@@ -128,7 +84,7 @@ void brm_carry_variables(const brm_move *move)
         const brm_event_slot *event = brm_meaning_of(move->to, was->id)->event;
         brm_value values[BRM_MAX_PARAMS];
         if (event != NULL) {
-            brm_pack_fields(move->to, event,
+            brm_pack_fields(INTAKE_OF(move), move->to, event,
                             brm_unpack_fields(was, brm_field(move->old, was->fields), values),
                             brm_field(record, event->fields));
         }
@@ -178,7 +134,8 @@ static void carry_post(const brm_move *move, const brm_event_slot *was, const ch
     if (event != NULL && loss.why == NULL) {
         brm_value values[BRM_MAX_PARAMS];
         char packed[BRM_MAX_FIELDS_SIZE];
-        loss = brm_pack_fields(move->to, event, brm_unpack_fields(was, data, values), packed);
+        loss = brm_pack_fields(INTAKE_OF(move), move->to, event,
+                               brm_unpack_fields(was, data, values), packed);
         brm_restore_post(move->world->core, move->agent.index, event, packed, deadline);
     }
     report(move, loss);

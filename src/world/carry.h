@@ -2,26 +2,21 @@
 #ifndef BRM_WORLD_CARRY_H
 #define BRM_WORLD_CARRY_H
 
+#include "world/convert.h"
 #include "world/inbox.h"
 #include "world/log.h"
 
-#define BRM_MAX_FIELDS_SIZE (BRM_MAX_PARAMS * sizeof(brm_vec3))
-
-// Makes a value of `from` into one of `to`. Returns why it cannot, or NULL.
-const char *brm_convert_value(brm_value *value, const brm_param_info *from,
-                              const brm_param_info *to);
-
 // The values of some of an event's fields, as their sender declares them.
 typedef struct brm_event_data {
-    const brm_variable *const *fields; // only their `info` is read
+    const brm_param_info *fields;
     brm_value *values;
     uint32_t count;
 } brm_event_data;
 
 // Writes the data as the event packs it, with defaults for what it lacks. The loss has a NULL
 // `why` unless a field could not be converted, or seems to go by another name.
-brm_loss brm_pack_fields(const brm_layout *layout, const brm_event_slot *event, brm_event_data data,
-                         char *packed);
+brm_loss brm_pack_fields(brm_intake *intake, const brm_layout *layout, const brm_event_slot *event,
+                         brm_event_data data, char *packed);
 // `values` needs room for every field.
 brm_event_data brm_unpack_fields(const brm_event_slot *event, const char *packed,
                                  brm_value *values);

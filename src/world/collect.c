@@ -69,7 +69,9 @@ void brm_collect_strings(brm_core *core)
     for (uint32_t id = 1; id <= core->registry.name_count; id++) {
         mark_value(pool, &core->registry.names[id]->value);
     }
+    brm_mark_strings(pool, core->rooms, core->room_capacity);
     for (uint32_t index = 1; index < core->group_end; index++) {
+        brm_mark_strings(pool, core->groups[index].rooms, core->groups[index].room_capacity);
         for (size_t slot = 0; slot < core->groups[index].value_capacity; slot++) {
             mark_value(pool, &core->groups[index].values[slot]);
         }

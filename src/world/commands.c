@@ -46,27 +46,36 @@ void *brm_enqueue_effect(brm_thread *thread, brm_command command)
     return payload;
 }
 
-// No command of a node is larger than a value for each of its arguments, and two more.
+#define ANY_COMMAND (4 * sizeof(brm_value)) // but for the values that it carries
+
 static size_t effect_size(const brm_plan_node *node)
 {
-    bool has_effect = node->kind == BRM_CLAUSE_POST || node->kind == BRM_CLAUSE_CLAIM ||
-                      (node->kind == BRM_CLAUSE_SET && node->places->is_shared);
-    size_t size = has_effect ? brm_queued_size((node->arg_count + 2) * sizeof(brm_value)) : 0;
-    for (uint32_t i = 0; !has_effect && i < node->arg_count; i++) {
-        bool is_shared = node->args[i].kind == BRM_TERM_VARIABLE && node->args[i].place.is_shared;
-        size += is_shared ? brm_queued_size(sizeof(brm_value)) : 0;
+    if (node->kind == BRM_CLAUSE_POST) {
+        return brm_queued_size(ANY_COMMAND + node->event->fields_size);
+    }
+    if (brm_is_claim_node(node) || (node->kind == BRM_CLAUSE_SET && node->places->is_shared)) {
+        return brm_queued_size(ANY_COMMAND + brm_size_of_expr(node->value));
+    }
+    size_t size = 0;
+    for (uint32_t i = 0; i < node->arg_count; i++) {
+        const brm_expr *arg = &node->args[i];
+        bool is_shared = arg->kind == BRM_TERM_VARIABLE && arg->place.is_shared;
+        size += is_shared ? brm_queued_size(ANY_COMMAND + brm_size_of_expr(arg)) : 0;
     }
     return size;
 }
 
-// In one pass a node may be stopped or resumed, and entered again. In a graph, more often.
+// In one pass a node may be stopped or resumed, and entered again. In a graph, or for the items of
+// a list, more often.
 static size_t effect_reserve(const brm_plan *plan)
 {
     size_t size = 0;
-    for (brm_node id = 0, graph_end = 0; id < plan->node_count; id++) {
+    for (brm_node id = 0, busy_end = 0; id < plan->node_count && size < MAX_EFFECT_RESERVE; id++) {
         const brm_plan_node *node = &plan->nodes[id];
-        graph_end = node->kind == BRM_CLAUSE_GRAPH && id >= graph_end ? node->end : graph_end;
-        size += effect_size(node) * (id < graph_end ? BRM_MAX_TRANSITIONS + 2 : 3);
+        bool repeats = node->kind == BRM_CLAUSE_GRAPH || node->kind == BRM_CLAUSE_FOR_EACH ||
+                       node->kind == BRM_CLAUSE_BEST;
+        busy_end = repeats && id >= busy_end ? node->end : busy_end;
+        size += effect_size(node) * (id < busy_end ? BRM_MAX_TRANSITIONS + 2 : 3);
     }
     return size < MAX_EFFECT_RESERVE ? size : MAX_EFFECT_RESERVE;
 }

@@ -87,8 +87,10 @@ void brm_collect_queue(brm_world *world, brm_thread *worker);
 // Queues a notice for a watched agent, and returns it for filling in. NULL when out of memory.
 brm_notice *brm_notify(brm_thread *thread, uint32_t index, brm_notice_kind kind, brm_node node);
 
-void brm_notify_named(brm_thread *thread, uint32_t index, brm_notice_kind kind, brm_node node,
-                      const char *name, const brm_enum_info *enumeration, brm_value value);
+// The same, with a copy of a value.
+brm_notice *brm_notify_named(brm_thread *thread, uint32_t index, brm_notice_kind kind,
+                             brm_node node, const char *name, const brm_enum_info *enumeration,
+                             brm_value value);
 
 // The same, of the agent that is being visited, if it is watched.
 void brm_notify_value(brm_thread *thread, brm_notice_kind kind, brm_node node, const char *name,

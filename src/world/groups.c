@@ -5,6 +5,7 @@
 #include "world/pages.h"
 #include "world/schedule.h"
 #include "world/sweep.h"
+#include "world/variables.h"
 
 #include <stdlib.h>
 
@@ -56,26 +57,43 @@ bool brm_move_to_group(brm_core *core, uint32_t index, uint32_t group)
 static bool fit_group(brm_core *core, brm_group_slot *group)
 {
     return brm_reserve(&core->allocator, &group->values, &group->value_capacity,
-                       core->registry.group_slot_count, sizeof *group->values);
+                       core->registry.group_slot_count, sizeof *group->values) &&
+           brm_reserve(&core->allocator, &group->rooms, &group->room_capacity,
+                       core->registry.rooms_end.in_group, 1);
 }
 
 bool brm_fit_groups(brm_core *core)
 {
-    uint32_t slot_count = core->registry.group_slot_count;
-    for (uint32_t at = 1; core->fitted_slots < slot_count && at < core->group_end; at++) {
+    const brm_registry *registry = &core->registry;
+    bool have_grown = core->fitted_slots < registry->group_slot_count ||
+                      core->fitted_rooms < registry->rooms_end.in_group;
+    for (uint32_t at = 1; have_grown && at < core->group_end; at++) {
         if (!fit_group(core, &core->groups[at])) {
             return false;
         }
     }
-    core->fitted_slots = slot_count;
-    return true;
+    core->fitted_slots = registry->group_slot_count;
+    core->fitted_rooms = registry->rooms_end.in_group;
+    return brm_reserve(&core->allocator, &core->rooms, &core->room_capacity,
+                       registry->rooms_end.own, 1);
 }
 
-void brm_renew_in_groups(void *context, const brm_name *name)
+void brm_reset_shared(brm_core *core, uint32_t group, brm_name *name, const brm_place *place)
+{
+    if (!brm_is_aggregate(name->initial.type)) {
+        *brm_shared_value(core, group, name) = name->initial;
+    } else if (place != NULL) {
+        brm_registry_store(&core->registry, brm_shared_content(core, group, name),
+                           &place->variable->initial->constant);
+    }
+}
+
+void brm_renew_shared(void *context, brm_name *name, const brm_place *place)
 {
     brm_core *core = context;
+    brm_reset_shared(core, 0, name, place);
     for (uint32_t at = 1; name->scope == BRM_SCOPE_GROUP && at < core->group_end; at++) {
-        core->groups[at].values[name->group_slot] = name->initial;
+        brm_reset_shared(core, at, name, place);
     }
 }
 
@@ -97,10 +115,10 @@ bool brm_add_group_slot(brm_core *core)
 
 void brm_reset_group(brm_core *core, uint32_t index)
 {
-    for (const brm_name *name = core->registry.first_with_slot; name != NULL;
+    for (brm_name *name = core->registry.first_with_slot; name != NULL;
          name = name->next_with_slot) {
         if (name->scope == BRM_SCOPE_GROUP) {
-            core->groups[index].values[name->group_slot] = name->initial;
+            brm_reset_shared(core, index, name, name->place);
         }
     }
 }
@@ -234,7 +252,9 @@ void brm_free_groups(brm_core *core)
     for (size_t at = 0; at < core->group_capacity; at++) {
         brm_release(allocator, core->groups[at].values,
                     core->groups[at].value_capacity * sizeof(brm_value));
+        brm_release(allocator, core->groups[at].rooms, core->groups[at].room_capacity);
     }
+    brm_release(allocator, core->rooms, core->room_capacity);
     brm_release(allocator, core->groups, core->group_capacity * sizeof *core->groups);
     brm_bitset_free(&core->free_groups, allocator);
     brm_bitset_free(&core->changed_groups, allocator);

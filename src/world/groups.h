@@ -28,11 +28,16 @@ bool brm_add_group_slot(brm_core *core);
 // Gives the group's variables their first values.
 void brm_reset_group(brm_core *core, uint32_t index);
 
-// Gives every group room for each group variable of the registry. False when out of memory.
+// Gives the world and every group room for each shared variable of the registry. False when out of
+// memory.
 bool brm_fit_groups(brm_core *core);
 
-// For brm_layout_add(), with the core as its context: gives every group a variable's first value.
-void brm_renew_in_groups(void *context, const brm_name *name);
+// Gives a group, or with 0 the world, the first value of a variable. `place` is how a loaded
+// program has it, if any does.
+void brm_reset_shared(brm_core *core, uint32_t group, brm_name *name, const brm_place *place);
+
+// For brm_layout_add(), with the core as its context: does that for the world and every group.
+void brm_renew_shared(void *context, brm_name *name, const brm_place *place);
 
 void brm_free_groups(brm_core *core);
 

@@ -122,7 +122,7 @@ static brm_result load(brm_world *world, const brm_program *program, const brm_s
     }
     result = add_plan(world, layout, symbol);
     if (result == BRM_OK) {
-        brm_layout_add(&core->registry, layout, NULL, brm_renew_in_groups, core);
+        brm_layout_add(&core->registry, layout, NULL, brm_renew_shared, core);
     } else {
         brm_layout_destroy(layout);
     }

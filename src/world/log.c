@@ -134,23 +134,48 @@ static const char *spell(brm_value value, const brm_enum_info *enumeration, nume
     }
 }
 
-// Writes the values with spaces between them, if `text` is not NULL. Returns the length.
-static size_t spell_all(const brm_clause *clause, const brm_value *values, char *text)
+// Where a line goes. With no `text` it is only measured.
+typedef struct pen {
+    char *text;
+    size_t length;
+} pen;
+
+static void add(pen *to, const char *word)
 {
-    size_t length = 0;
-    for (uint32_t i = 0; i < clause->arg_count; i++) {
-        numeral buffer;
-        const char *word = spell(values[i], clause->args[i]->enumeration, &buffer);
-        if (text != NULL && i > 0) {
-            text[length] = ' ';
-        }
-        length += i > 0;
-        if (text != NULL) {
-            memcpy(text + length, word, strlen(word) + 1);
-        }
-        length += strlen(word);
+    if (to->text != NULL) {
+        memcpy(to->text + to->length, word, strlen(word) + 1);
     }
-    return length;
+    to->length += strlen(word);
+}
+
+static void add_value(pen *to, brm_value value, const brm_enum_info *enumeration)
+{
+    const brm_aggregate *type = brm_aggregate_of(value);
+    numeral buffer;
+    if (type == NULL) {
+        add(to, spell(value, enumeration, &buffer));
+        return;
+    }
+    add(to, value.type == BRM_LIST ? "" : type->name);
+    add(to, value.type == BRM_LIST ? "[" : "(");
+    for (uint32_t i = 0; i < brm_count_items(value); i++) {
+        const brm_param_info *item = brm_info_of_item(type, i);
+        add(to, i > 0 ? ", " : "");
+        add(to, item->name);
+        add(to, value.type == BRM_LIST ? "" : ": ");
+        add_value(to, brm_get_item(value, i), item->enumeration);
+    }
+    add(to, value.type == BRM_LIST ? "]" : ")");
+}
+
+// With spaces between them. Returns the length.
+static size_t spell_all(const brm_clause *clause, const brm_value *values, pen to)
+{
+    for (uint32_t i = 0; i < clause->arg_count; i++) {
+        add(&to, i > 0 ? " " : "");
+        add_value(&to, values[i], clause->args[i]->enumeration);
+    }
+    return to.length;
 }
 
 void brm_do_log(brm_thread *thread, const brm_op *op)
@@ -159,7 +184,7 @@ void brm_do_log(brm_thread *thread, const brm_op *op)
     const brm_value *values = brm_args_of(thread, op);
     thread->vm.effects++;
     if (thread->core->def.log != NULL) {
-        char *room = queue_line(thread, op->node, false, spell_all(clause, values, NULL));
-        spell_all(clause, values, room);
+        char *room = queue_line(thread, op->node, false, spell_all(clause, values, (pen){NULL, 0}));
+        spell_all(clause, values, (pen){room, 0});
     }
 }

@@ -2,6 +2,7 @@
 
 #include "tick/suspend.h"
 #include "tick/visit.h"
+#include "world/admit.h"
 #include "world/carry.h"
 #include "world/groups.h"
 #include "world/schedule.h"
@@ -39,7 +40,8 @@ static void repack(fan_out *f)
     brm_value values[BRM_MAX_PARAMS];
     brm_event_data data = brm_unpack_fields(f->sent->event, f->sent->fields, values);
     data.count = f->sent->field_count;
-    brm_loss loss = brm_pack_fields(f->plan->layout, f->event, data, f->room);
+    brm_loss loss = brm_pack_fields(&(brm_intake){.registry = &f->world->core->registry},
+                                    f->plan->layout, f->event, data, f->room);
     if (f->misfit.why == NULL) {
         f->misfit = loss;
         f->misfit_event = f->event->symbol;
@@ -398,8 +400,12 @@ void brm_do_post(brm_thread *thread, const brm_op *op)
         const brm_value *values = brm_args_of(thread, op);
         char *field = sent->fields;
         *sent = (message){.event = node->event, node->arg_count};
-        for (uint32_t i = 0; i < node->arg_count; field += brm_type_size(values[i++].type)) {
-            brm_store_cell(field, values[i].type, brm_cell_of(&values[i]));
+        for (uint32_t i = 0; i < node->arg_count; field += brm_size_of_expr(&node->args[i++])) {
+            brm_store_at(field, &values[i]);
+        }
+        for (uint32_t i = 0; BRM_RARELY(thread->is_watched) && i < node->arg_count; i++) {
+            brm_notify_value(thread, BRM_NOTICE_FIELD, op->node,
+                             node->event->symbol->params[i]->info.name, values[i]);
         }
     }
     thread->vm.effects++;
@@ -437,13 +443,13 @@ BRM_INLINE brm_result submit(brm_world *world, brm_command *post, brm_event even
     for (uint32_t i = 0; i < count; i++) {
         const brm_param_info *field = &symbol->params[i]->info;
         brm_cell value;
-        brm_result result = brm_admit(world, &data[i], field->type,
-                                      brm_member_count(field->enumeration), field->name, &value);
-        if (result != BRM_OK) {
+        brm_result result = BRM_OK;
+        if (brm_fits_as_it_is(&data[i], field->type, &value)) {
+            brm_store_cell(packed, field->type, value);
+        } else if ((result = brm_admit_into(world, &data[i], field, packed)) != BRM_OK) {
             return result;
         }
-        brm_store_cell(packed, field->type, value);
-        packed += brm_type_size(field->type);
+        packed += brm_size_of(field);
     }
     post->payload_size = message_size(sent->event);
     return brm_submit(world, post, sent);

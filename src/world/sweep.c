@@ -1,5 +1,6 @@
 #include "world/sweep.h"
 
+#include "tick/always.h"
 #include "tick/delivery.h"
 #include "tick/interpret.h"
 #include "tick/listeners.h"
@@ -125,7 +126,7 @@ BRM_INLINE void finish_unusual(brm_thread *thread)
     }
     close_visit(thread);
     thread->vm.wake = with_alarm(thread, thread->vm.wake);
-    if ((record->flags & BRM_AGENT_SLOWED) != 0) {
+    if ((record->flags & (BRM_AGENT_SLOWED | BRM_AGENT_RETHINK)) == BRM_AGENT_SLOWED) {
         brm_time interval = brm_extra_at(thread->core, thread->vm.call.agent.index)->interval;
         brm_time beat = brm_next_beat(thread->vm.call.now, interval, record->phase);
         thread->vm.wake = thread->vm.wake > beat ? thread->vm.wake : beat;
@@ -154,8 +155,14 @@ BRM_INLINE void make_passes(brm_thread *thread)
         if (thread->is_watched) {
             announce_visit(thread);
         }
+        if (BRM_RARELY(thread->plan->first_every != 0)) {
+            brm_run_every(thread);
+        }
         if ((record->flags & BRM_AGENT_HAS_POSTS) != 0) {
             brm_begin_delivery(thread);
+        }
+        if (BRM_RARELY(thread->plan->has_sensors) && !thread->vm.is_halted) {
+            brm_keep_watch(thread);
         }
         if (!thread->vm.is_halted) {
             make_pass(thread);
@@ -284,7 +291,8 @@ BRM_INLINE void visit_in_full(brm_thread *thread, cursor *at, brm_record *record
     if (!is_plain) {
         ring_alarm(thread);
     }
-    if (BRM_RARELY((record->flags & UNUSUAL_FLAGS) != 0)) {
+    if (BRM_RARELY((record->flags & UNUSUAL_FLAGS) != 0 ||
+                   (!is_plain && thread->plan->has_sensors))) {
         visit_unusual(thread, at);
     } else {
         brm_open_visit(thread);

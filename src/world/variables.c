@@ -2,52 +2,29 @@
 
 #include "tick/visit.h"
 #include "world/groups.h"
+#include "world/log.h"
 #include "world/schedule.h"
 
-static const char *pool_string(brm_thread *thread, const char *text, bool pins)
+const char *brm_seen_content(const brm_thread *thread, brm_name *name)
 {
-    const char *copy = brm_pool_string(&thread->core->registry.strings, text, pins);
-    if (copy == NULL) {
-        brm_out_of_memory(&thread->fault);
+    const brm_overlay *overlay = brm_overlay_of(thread, name->id);
+    if (overlay != NULL) {
+        return brm_is_aggregate(name->value.type) ? thread->rooms + name->room.own
+                                                  : (const char *)&overlay->value.as_vec3;
     }
-    return copy;
+    uint32_t group = name->scope == BRM_SCOPE_GROUP
+                         ? brm_extra_at(thread->core, thread->vm.call.agent.index)->group
+                         : 0;
+    return brm_shared_content(thread->core, group, name);
 }
 
-const char *brm_intern(brm_world *world, const char *text)
+brm_change_result brm_change_shared(brm_core *core, uint32_t group, brm_name *name,
+                                    const brm_change *change)
 {
-    return brm_check_caller(world) == BRM_OK && text != NULL ? pool_string(world, text, true)
-                                                             : NULL;
-}
-
-brm_result brm_admit_any(brm_thread *thread, const brm_value *value, brm_type type,
-                         uint32_t member_count, const char *name, brm_cell *cell)
-{
-    if (!brm_coerce(value, type, member_count, cell)) {
-        return value->type == type
-                   ? brm_fail(&thread->fault, BRM_ERROR_TYPE, "the enum of `%s` has no member %d",
-                              name, (int)value->as_int)
-                   : brm_fail(&thread->fault, BRM_ERROR_TYPE,
-                              "`%s` is of type %s, but was given %s", name, brm_type_name(type),
-                              brm_type_name(value->type));
+    brm_change_result result = brm_apply_change(brm_shared_content(core, group, name), change);
+    if (result != BRM_CHANGED) {
+        return result;
     }
-    if (type != BRM_STRING) {
-        *cell = brm_tamed(type, *cell);
-        return BRM_OK;
-    }
-    if (value->as_string == NULL) {
-        return brm_refuse_null(thread, name);
-    }
-    *cell = brm_whole_cell((uintptr_t)pool_string(thread, value->as_string, false));
-    return cell->low != 0 ? BRM_OK : BRM_ERROR_MEMORY;
-}
-
-void brm_change_shared(brm_core *core, uint32_t group, brm_name *name, brm_cell value, bool adds)
-{
-    brm_value *shared = brm_shared_value(core, group, name);
-    if (!brm_changes(&shared->as_vec3, shared->type, &value, adds)) {
-        return;
-    }
-    brm_put_cell(shared, shared->type, value);
     if (name->scope == BRM_SCOPE_WORLD) {
         core->world_changed |= brm_name_bit(name->id);
     } else if (group == 0) {
@@ -56,45 +33,66 @@ void brm_change_shared(brm_core *core, uint32_t group, brm_name *name, brm_cell 
         core->groups[group].changed |= brm_name_bit(name->id);
         brm_bitset_add(&core->changed_groups, group);
     }
+    return result;
 }
 
+// A command's payload. The bytes of a list or struct follow.
 typedef struct shared_write {
-    brm_cell value;
-    brm_type type;
-    bool adds;
+    brm_change change;
+    brm_agent writer;
+    const brm_clause *clause; // that asked for it, or NULL
 } shared_write;
 
+// A reload applies every command before it changes a type.
 static brm_result apply_shared(brm_world *world, const brm_command *command, const void *payload)
 {
     const shared_write *write = payload;
-    brm_name *name = world->core->registry.names[command->id];
-    bool exists = name->scope == BRM_SCOPE_WORLD || brm_group_exists(world->core, command->group);
-    if (exists && name->value.type == write->type) { // a reload may have changed the type
-        brm_change_shared(world->core, command->group.index, name, write->value, write->adds);
+    brm_core *core = world->core;
+    brm_name *name = core->registry.names[command->id];
+    if (name->scope == BRM_SCOPE_GROUP && !brm_group_exists(core, command->group)) {
+        return BRM_OK;
+    }
+    brm_change change = write->change;
+    change.value = brm_with_trailing(change.value, write + 1);
+    bool has_part = brm_has_part_at(brm_shared_content(core, command->group.index, name),
+                                    name->place->variable->info.aggregate, change.offset);
+    if (!has_part ||
+        brm_change_shared(core, command->group.index, name, &change) == BRM_LIST_IS_FULL) {
+        brm_fault fault;
+        brm_fail(&fault, BRM_ERROR_LIMIT,
+                 "a change to `%s` was lost: other agents %s in the same step", name->text,
+                 has_part ? "filled the list" : "removed that item");
+        brm_report_error(world, write->writer,
+                         write->clause != NULL ? write->clause->position : (brm_position){"", 0, 0},
+                         fault.text);
     }
     return BRM_OK;
 }
 
 typedef void *enqueue_fn(brm_thread *thread, brm_command command);
 
-static brm_result queue_shared(brm_thread *thread, brm_group group, const brm_name *name,
-                               brm_cell value, bool adds, enqueue_fn *enqueue)
+static bool queue_shared(brm_thread *thread, brm_group group, const brm_name *name,
+                         const brm_change *change, enqueue_fn *enqueue)
 {
+    uint32_t size = (uint32_t)sizeof(shared_write) + brm_trailing_size(&change->value);
     shared_write *write =
-        enqueue(thread, (brm_command){apply_shared, {.group = group}, name->id, sizeof *write});
-    if (write == NULL) {
-        return brm_out_of_memory(&thread->fault);
+        enqueue(thread, (brm_command){apply_shared, {.group = group}, name->id, size});
+    if (write != NULL) {
+        brm_node node = thread->vm.call.node;
+        *write = (shared_write){*change, thread->vm.call.agent,
+                                node < thread->plan->node_count ? brm_node_of(thread, node)->clause
+                                                                : NULL};
+        brm_put_trailing(write + 1, &change->value);
     }
-    *write = (shared_write){value, name->value.type, adds};
-    return BRM_OK;
+    return write != NULL;
 }
 
 void brm_notify_write(brm_thread *thread, uint32_t index, brm_node node, const brm_place *place,
-                      brm_cell value)
+                      const void *content)
 {
     const brm_param_info *info = &place->variable->info;
     brm_notify_named(thread, index, BRM_NOTICE_WRITE, node, info->name, info->enumeration,
-                     brm_value_of((brm_type)place->type, value));
+                     brm_value_at(content, info));
 }
 
 void brm_note_write(brm_thread *thread, uint64_t bit)
@@ -105,44 +103,80 @@ void brm_note_write(brm_thread *thread, uint64_t bit)
     brm_count_write(&thread->vm, bit);
 }
 
-static brm_result write_shared(brm_thread *thread, const brm_name *name, brm_cell value, bool adds,
+static void note_change(brm_thread *thread, const brm_place *place, const char *content)
+{
+    brm_note_write(thread, place->bit);
+    if (BRM_RARELY(thread->is_watched)) {
+        brm_notify_write(thread, thread->vm.call.agent.index, thread->vm.call.node, place, content);
+    }
+}
+
+// Has the agent see its own change to a shared variable until the step ends.
+static void overlay(brm_thread *thread, brm_name *name, const brm_change *change)
+{
+    brm_overlay *own = &thread->overlays[name->id];
+    bool is_first = brm_overlay_of(thread, name->id) == NULL;
+    char *content = brm_is_aggregate(name->value.type) ? thread->rooms + name->room.own
+                                                       : (char *)&own->value.as_vec3;
+    if (is_first) {
+        brm_value seen = brm_value_at(brm_seen_content(thread, name), &name->place->variable->info);
+        own->stamp = 0;
+        brm_store_at(content, &seen);
+    }
+    if (brm_apply_change(content, change) != BRM_CHANGED) {
+        return;
+    }
+    brm_engage(thread);
+    if (is_first) {
+        *own = (brm_overlay){thread->overlay_stamp, thread->vm.call.agent.index,
+                             thread->last_overlay, .value = own->value};
+        thread->last_overlay = name->id;
+    }
+    const brm_place *place = brm_meaning_of(thread->plan->layout, name->id)->place;
+    if (place != NULL) {
+        note_change(thread, place, content);
+    }
+}
+
+// It is queued even if it changes nothing here, since it may undo another agent's.
+static brm_result write_shared(brm_thread *thread, brm_name *name, const brm_change *change,
                                enqueue_fn *enqueue)
 {
-    uint32_t index = thread->vm.call.agent.index;
-    brm_result result =
-        queue_shared(thread, brm_group_of(thread->core, index), name, value, adds, enqueue);
-    thread->vm.effects++; // even the same value may undo another agent's write
-    if (result == BRM_OK &&
-        brm_changes(&brm_read_shared(thread, name->id)->as_vec3, name->value.type, &value, adds)) {
-        brm_engage(thread);
-        if (brm_overlay_of(thread, name->id) == NULL) {
-            thread->overlays[name->id] =
-                (brm_overlay){thread->overlay_stamp, index, .next = thread->last_overlay};
-            thread->last_overlay = name->id;
-        }
-        thread->overlays[name->id].value = brm_value_of(name->value.type, value);
-        brm_note_write(thread, brm_name_bit(name->id));
-        const brm_place *place = brm_meaning_of(thread->plan->layout, name->id)->place;
-        if (thread->is_watched && place != NULL) {
-            brm_notify_write(thread, index, thread->vm.call.node, place, value);
-        }
+    thread->vm.effects++;
+    if (change->kind == BRM_CHANGE_APPEND &&
+        brm_u32_at(brm_seen_content(thread, name) + change->offset) == change->list->capacity) {
+        return BRM_ERROR_LIMIT;
     }
-    return result;
+    if (!queue_shared(thread, brm_group_of(thread->core, thread->vm.call.agent.index), name, change,
+                      enqueue)) {
+        return brm_out_of_memory(&thread->fault);
+    }
+    overlay(thread, name, change);
+    return BRM_OK;
+}
+
+bool brm_change_variable(brm_thread *thread, const brm_place *place, const brm_change *change)
+{
+    if (place->is_shared) {
+        return write_shared(thread, thread->core->registry.names[place->name_id], change,
+                            brm_enqueue_effect) != BRM_ERROR_LIMIT;
+    }
+    char *content = brm_field(thread->vm.record, place->offset);
+    brm_change_result result = brm_apply_change(content, change);
+    if (result == BRM_CHANGED) {
+        note_change(thread, place, content);
+    }
+    return result != BRM_LIST_IS_FULL;
 }
 
 void brm_write(brm_thread *thread, const brm_place *place, brm_cell value, bool adds)
 {
-    if (place->is_shared) {
-        write_shared(thread, thread->core->registry.names[place->name_id], value, adds,
-                     brm_enqueue_effect);
-    } else if (brm_changes(brm_field(thread->vm.record, place->offset), (brm_type)place->type,
-                           &value, adds)) {
-        brm_store_cell(brm_field(thread->vm.record, place->offset), (brm_type)place->type, value);
-        brm_note_write(thread, place->bit);
-        if (BRM_RARELY(thread->is_watched)) {
-            brm_notify_write(thread, thread->vm.call.agent.index, thread->vm.call.node, place,
-                             value);
-        }
+    brm_type type = (brm_type)place->type;
+    if (place->is_shared || adds || brm_is_aggregate(type)) {
+        brm_change change = brm_whole_change(brm_value_of(type, value), adds);
+        brm_change_variable(thread, place, &change);
+    } else if (brm_replace_cell(brm_field(thread->vm.record, place->offset), type, value)) {
+        note_change(thread, place, brm_field(thread->vm.record, place->offset));
     }
 }
 
@@ -154,8 +188,8 @@ static void notify_shared_writes(brm_world *world, uint32_t index, uint64_t chan
         const brm_place *place = &plan->layout->places[i];
         if (place->is_shared && (place->bit & changed & plan->nodes[0].reads) != 0) {
             brm_notify_write(world, index, BRM_NO_NODE, place,
-                             brm_cell_of(brm_shared_value(core, brm_extra_at(core, index)->group,
-                                                          core->registry.names[place->name_id])));
+                             brm_shared_content(core, brm_extra_at(core, index)->group,
+                                                core->registry.names[place->name_id]));
         }
     }
 }
@@ -221,15 +255,16 @@ void brm_spread_changes(brm_world *world)
     }
 }
 
-brm_result brm_write_shared_in(brm_world *world, brm_group group, brm_name *name, brm_cell value,
-                               bool adds)
+brm_result brm_write_shared_in(brm_world *world, brm_group group, brm_name *name,
+                               const brm_change *change)
 {
-    brm_core *core = world->core;
     if (world->vm.record == NULL) {
-        brm_change_shared(core, group.index, name, value, adds);
+        brm_change_shared(world->core, group.index, name, change);
         return BRM_OK;
     }
-    return brm_is_own_share(world, group, name)
-               ? write_shared(world, name, value, adds, brm_enqueue)
-               : queue_shared(world, group, name, value, adds, brm_enqueue);
+    if (brm_is_own_share(world, group, name)) {
+        return write_shared(world, name, change, brm_enqueue);
+    }
+    return queue_shared(world, group, name, change, brm_enqueue) ? BRM_OK
+                                                                 : brm_out_of_memory(&world->fault);
 }

@@ -9,7 +9,7 @@
 
 #define MAX_THREADS 256
 #define DEFAULT_MAX_POSTS 256
-#define SPARE_FRAMES 4    // calls nest once for each node, and a few times within a stop
+#define SPARE_FRAMES 8    // calls nest twice for each node, and a few times within a stop
 #define JOBS_PER_THREAD 8 // so that one slow share holds the step up less
 
 static void *allocate_counted(void *context, size_t size)
@@ -61,6 +61,9 @@ static void free_thread(brm_thread *thread)
     brm_release(allocator, thread->args, thread->arg_capacity * sizeof *thread->args);
     brm_release(allocator, thread->spare_records, thread->spare_capacity);
     brm_release(allocator, thread->vm.block, thread->block_capacity);
+    brm_release(allocator, thread->scratch, thread->scratch_capacity);
+    brm_release(allocator, thread->admitted, thread->admitted_capacity);
+    brm_release(allocator, thread->rooms, thread->room_capacity);
     brm_release(allocator, thread->overlays, thread->overlay_capacity * sizeof *thread->overlays);
     brm_release(allocator, thread->offers, thread->offer_capacity * sizeof *thread->offers);
     brm_release(allocator, thread->offered, thread->offered_capacity * sizeof *thread->offered);
@@ -73,24 +76,30 @@ static bool fit_thread(brm_thread *thread, const brm_plan *plan)
     const brm_allocator *allocator = &thread->core->allocator;
     // Threads would slow each other down by writing to one cache line, so each array ends in spare.
     size_t spare = thread->is_worker ? 16 : 1;
-    bool fits = brm_reserve(allocator, &thread->args, &thread->arg_capacity, plan->max_args + spare,
-                            sizeof *thread->args) &&
-                brm_reserve(allocator, &thread->frames, &thread->frame_capacity,
-                            plan->max_depth + SPARE_FRAMES + spare, sizeof *thread->frames) &&
-                brm_reserve(allocator, &thread->ranks, &thread->rank_capacity,
-                            plan->max_ranks + spare, sizeof *thread->ranks) &&
-                brm_reserve(allocator, &thread->vm.registers, &thread->register_capacity,
-                            plan->max_registers + spare, sizeof *thread->vm.registers) &&
-                brm_reserve(allocator, &thread->spare_records, &thread->spare_capacity,
-                            2 * (size_t)plan->size, 1) &&
-                brm_reserve(allocator, &thread->vm.block, &thread->block_capacity,
-                            plan->max_block + 8 * spare, 1) &&
-                brm_reserve(allocator, &thread->overlays, &thread->overlay_capacity,
-                            thread->core->registry.name_count + spare, sizeof *thread->overlays) &&
-                brm_reserve(allocator, &thread->offers, &thread->offer_capacity,
-                            plan->layout->event_count + spare, sizeof *thread->offers) &&
-                brm_reserve(allocator, &thread->offered, &thread->offered_capacity,
-                            plan->layout->event_count + spare, sizeof *thread->offered);
+    bool fits =
+        brm_reserve(allocator, &thread->args, &thread->arg_capacity, plan->max_args + spare,
+                    sizeof *thread->args) &&
+        brm_reserve(allocator, &thread->frames, &thread->frame_capacity,
+                    2 * (size_t)plan->max_depth + SPARE_FRAMES + spare, sizeof *thread->frames) &&
+        brm_reserve(allocator, &thread->ranks, &thread->rank_capacity, plan->max_ranks + spare,
+                    sizeof *thread->ranks) &&
+        brm_reserve(allocator, &thread->vm.registers, &thread->register_capacity,
+                    plan->max_registers + spare, sizeof *thread->vm.registers) &&
+        brm_reserve(allocator, &thread->spare_records, &thread->spare_capacity,
+                    2 * (size_t)plan->size, 1) &&
+        brm_reserve(allocator, &thread->vm.block, &thread->block_capacity,
+                    plan->max_block + 8 * spare, 1) &&
+        brm_reserve(allocator, &thread->scratch, &thread->scratch_capacity, plan->max_scratch, 1) &&
+        brm_reserve(allocator, &thread->admitted, &thread->admitted_capacity,
+                    plan->layout->program->largest_aggregate, 1) &&
+        brm_reserve(allocator, &thread->rooms, &thread->room_capacity,
+                    thread->core->registry.rooms_end.own, 1) &&
+        brm_reserve(allocator, &thread->overlays, &thread->overlay_capacity,
+                    thread->core->registry.name_count + spare, sizeof *thread->overlays) &&
+        brm_reserve(allocator, &thread->offers, &thread->offer_capacity,
+                    plan->layout->event_count + spare, sizeof *thread->offers) &&
+        brm_reserve(allocator, &thread->offered, &thread->offered_capacity,
+                    plan->layout->event_count + spare, sizeof *thread->offered);
     thread->vm.top = thread->frames;
     return fits;
 }
@@ -205,6 +214,8 @@ void brm_world_destroy(brm_world *world)
     brm_part_from_kept_bytes(core);
     free_trees(core);
     brm_tally_free(&core->tally, &allocator);
+    brm_tally_free(&core->entity_gains, &allocator);
+    brm_free_reservations(&core->reservations, &allocator);
     brm_release(&allocator, core->promises.items, core->promises.capacity * sizeof(brm_promise));
     brm_free_groups(core);
     brm_free_thrash(core);

@@ -8,6 +8,7 @@
 #include "bramble/observe.h"
 #include "bramble/world.h"
 #include "plan/plan.h"
+#include "world/reservations.h"
 
 #define BRM_PAGE_AGENTS 64
 #define BRM_MAX_OBSERVERS 8
@@ -71,6 +72,8 @@ typedef struct brm_group_slot {
     uint64_t changed;      // as a wake set, since the latest step began
     brm_value *values;     // by each name's `group_slot`
     size_t value_capacity;
+    char *rooms; // of its lists and structs
+    size_t room_capacity;
 } brm_group_slot;
 
 // Agents from `from` up to `to`, which a step last reached at the time `previous`.
@@ -170,7 +173,10 @@ typedef struct brm_core {
     brm_group_slot *groups; // 0 is unused: the common group's values are in the names
     size_t group_capacity;
     uint32_t group_end, groups_made;
-    uint32_t fitted_slots; // every group has room for that many values
+    uint32_t fitted_slots, fitted_rooms; // every group has room for that many values, and bytes
+    char *rooms;                         // of the world's and the common group's lists and structs
+    size_t room_capacity;
+    brm_reservations reservations;
     brm_bitset free_groups, changed_groups;
     uint64_t world_changed, common_changed; // as a group's `changed`
 
@@ -195,6 +201,7 @@ typedef struct brm_core {
     size_t effect_reserve; // room that every queue keeps for what one visit's own nodes ask
     // While claims are decided, the places that agents have gained; after that, posts to many.
     brm_tally tally;
+    brm_tally entity_gains; // likewise, of entities
     bool is_granting, has_counted_posts;
     bool reads_posts_between_steps; // some tree may, so even a first post may need room
     uint32_t audience_changes;      // spawns, removals, joins and changes of tree
@@ -268,9 +275,9 @@ typedef struct brm_turn {
 typedef struct brm_overlay {
     uint64_t stamp;
     uint32_t writer;
-    uint32_t next;  // the id of the one that this visit made before, or 0
-    int32_t places; // that its claims have taken in this visit, less those that they have freed
-    brm_value value;
+    uint32_t next;   // the id of the one that this visit made before, or 0
+    int32_t places;  // that its claims have taken in this visit, less those that they have freed
+    brm_value value; // a list or struct is in the thread's `rooms`
 } brm_overlay;
 
 typedef struct brm_world brm_thread;
@@ -299,12 +306,16 @@ struct brm_world {
     brm_rank *ranks;
     brm_value *args;       // of the running leaf that is being called
     char *spare_records;   // room for two
+    char *scratch;         // for the lists and structs that an expression makes
+    char *admitted;        // for one that the game gives
+    char *rooms;           // for those that are shared, once the agent has changed them
     brm_overlay *overlays; // by name
     brm_offer *offers;     // by event
     uint32_t *offered;     // the events of which a post is present
     size_t offer_capacity, offered_capacity;
     size_t frame_capacity, rank_capacity, register_capacity, arg_capacity;
     size_t spare_capacity, block_capacity, overlay_capacity;
+    size_t scratch_capacity, admitted_capacity, room_capacity;
     uint64_t overlay_stamp; // changes whenever the overlays are out of date
 
     brm_index_range range; // that it is sweeping

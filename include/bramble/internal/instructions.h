@@ -27,6 +27,7 @@
     X(COPY, STEP, AT, AT, NUM)               \
     X(PASS, STEP, REG, AT, NUM)              \
     X(WRITE, STEP, FIELD, AT, NUM)           \
+    X(LOAD_FIELD, STEP, REG, AT, NUM)        \
     X(ADD_INTS, STEP, REG, AT, AT)           \
     X(SUBTRACT_INTS, STEP, REG, AT, AT)      \
     X(MULTIPLY_INTS, STEP, REG, AT, AT)      \
@@ -79,8 +80,10 @@
     X(IS_CHALLENGED, TEST, NUM, NONE, NONE)  \
     X(END_CHALLENGE, TEST, NONE, NONE, NONE) \
     X(SAVE_BRANCH, STEP, NONE, NONE, NONE)   \
-    X(COMMIT, CALL, NONE, NONE, NONE)        \
+    X(PREEMPT, CALL, NONE, NONE, NONE)       \
     X(PICK, TEST, REG, NUM, NONE)            \
+    X(NEXT_ITEM, TEST, REG, NUM, NUM)        \
+    X(ADD_CANDIDATE, STEP, REG, AT, NONE)    \
     X(IS_HALTED, TEST, NUM, NONE, NONE)      \
     X(STOP, GO, AT, AT, NONE)                \
     X(GO_TO_PLACE, GO, FIELD, NONE, NONE)    \
@@ -118,6 +121,7 @@ BRM_INLINE size_t brm_bytes_in_use(uint32_t type)
            : type == BRM_BOOL                                       ? 1
            : type == BRM_VEC3                                       ? 12
            : type == BRM_STRING                                     ? sizeof(char *)
+           : type > BRM_ENUM                                        ? 2 * sizeof(char *)
                                                                     : 8;
 }
 
@@ -132,6 +136,8 @@ BRM_INLINE void brm_copy_as(void *to, const char *from, uint32_t type)
         brm_put_u64_at(to, brm_u64_at(from));
         if (size == 12) {
             brm_put_u32_at((char *)to + 8, brm_u32_at(from + 8));
+        } else if (size == 16) {
+            brm_put_u64_at((char *)to + 8, brm_u64_at(from + 8));
         }
     }
 }
@@ -149,6 +155,14 @@ BRM_INLINE void brm_write_as(brm_vm *vm, const brm_op *op, char *to, const char 
     }
 }
 
+// Of a list or struct in a register.
+BRM_INLINE const char *brm_content_at(const char *view)
+{
+    const char *content;
+    memcpy(&content, view, sizeof content);
+    return content;
+}
+
 #define BRM_DO_SET_BYTE(op, to, number, c) brm_put_u8_at(to, (uint8_t)(number))
 #define BRM_DO_SET_WORD(op, to, number, c) brm_put_u32_at(to, number)
 #define BRM_DO_COPY_WORD(op, to, from, c) brm_put_u32_at(to, brm_u32_at(from))
@@ -157,6 +171,9 @@ BRM_INLINE void brm_write_as(brm_vm *vm, const brm_op *op, char *to, const char 
 #define BRM_DO_PASS(op, to, from, as) \
     ((to)->type = (brm_type)(as), brm_copy_as(&(to)->as_vec3, from, as))
 #define BRM_DO_WRITE(op, variable, from, as) brm_write_as(vm, op, variable, from, as)
+// The field is 16 times its offset, plus its type.
+#define BRM_DO_LOAD_FIELD(op, to, view, field) \
+    brm_copy_as(&(to)->as_vec3, brm_content_at(view) + (field) / 16, (field) % 16)
 
 // Ints wrap round, and a division by zero gives zero.
 BRM_INLINE uint32_t brm_quotient(int32_t a, int32_t b)
@@ -374,25 +391,58 @@ BRM_INLINE void brm_mark_guard_clean(brm_vm *vm, brm_record *record, uint32_t bi
 #define BRM_TRIED UINT32_MAX // in place of a score
 
 // A number that is in the order of the scores, with BRM_TRIED below them all.
-BRM_INLINE int32_t brm_rank_of(const brm_value *score)
+BRM_INLINE int32_t brm_rank_of(int32_t bits)
 {
-    int32_t magnitude = score->as_int & INT32_MAX;
-    return score->as_int < 0 ? -magnitude : magnitude;
+    int32_t magnitude = bits & INT32_MAX;
+    return bits < 0 ? -magnitude : magnitude;
 }
 
 // Chooses the best score that has not been tried. The register before them says which wins a tie.
 BRM_INLINE bool brm_pick(brm_vm *vm, brm_value *scores, uint32_t count)
 {
     uint32_t best = (uint32_t)scores[-1].as_int;
-    int32_t top = brm_rank_of(&scores[best]);
+    int32_t top = brm_rank_of(scores[best].as_int);
     for (uint32_t i = 0; i < count; i++) {
-        int32_t rank = brm_rank_of(&scores[i]);
+        int32_t rank = brm_rank_of(scores[i].as_int);
         best = rank > top ? i : best;
         top = rank > top ? rank : top;
     }
     vm->choice = best;
     BRM_SET_INT(&scores[best], BRM_TRIED);
     return top != -INT32_MAX;
+}
+
+// Loads the register of a `best` with its next item. `list` is the offset from the brm_search.
+BRM_INLINE bool brm_next_item(brm_value *item, uint32_t list, uint32_t type)
+{
+    char *search = (char *)(item + 1);
+    uint32_t next = brm_u32_at(search + offsetof(brm_search, next));
+    if (next == brm_u32_at(search + list)) {
+        return false;
+    }
+    size_t stride = type == BRM_STRING ? 8 : brm_bytes_in_use(type);
+    brm_copy_as(&item->as_vec3, search + list + BRM_LIST_HEADER + next * stride, type);
+    brm_put_u32_at(search + offsetof(brm_search, next), next + 1);
+    return true;
+}
+
+// Keys are in the order of the scores, and then of the numbers that break ties, from the least.
+BRM_INLINE uint64_t brm_key_of(int32_t score_bits, uint32_t tie)
+{
+    return (uint64_t)((uint32_t)brm_rank_of(score_bits) ^ UINT32_C(0x80000000)) << 32 |
+           (uint32_t)~tie;
+}
+
+// Its tie is the number of its item, from 1.
+BRM_INLINE void brm_add_candidate(brm_value *item, int32_t score_bits)
+{
+    char *search = (char *)(item + 1);
+    uint64_t key = brm_key_of(score_bits, brm_u32_at(search + offsetof(brm_search, next)));
+    uint64_t top = brm_u64_at(search + offsetof(brm_search, top));
+    uint32_t count = brm_u32_at(search + offsetof(brm_search, count));
+    brm_put_u64_at(search + sizeof(brm_search) + count * sizeof key, key);
+    brm_put_u32_at(search + offsetof(brm_search, count), count + 1);
+    brm_put_u64_at(search + offsetof(brm_search, top), key > top ? key : top);
 }
 
 // False if there is none. The helper brings a saved branch back.
@@ -413,8 +463,10 @@ BRM_INLINE bool brm_end_challenge(brm_vm *vm, const brm_op *op)
 #define BRM_DO_END_CHALLENGE(op, a, b, c) brm_end_challenge(vm, op)
 #define BRM_DO_SAVE_BRANCH(op, a, b, c) \
     (vm->challenge != NULL && !vm->is_branch_saved ? BRM_DO_HELPER(op, a, b, c) : (void)0)
-#define BRM_DO_COMMIT(op, a, b, c) BRM_RARELY(vm->challenge != NULL)
+#define BRM_DO_PREEMPT(op, a, b, c) BRM_RARELY(vm->challenge != NULL)
 #define BRM_DO_PICK(op, scores, count, c) brm_pick(vm, scores, count)
+#define BRM_DO_NEXT_ITEM(op, item, list, as) brm_next_item(item, list, as)
+#define BRM_DO_ADD_CANDIDATE(op, item, score, c) brm_add_candidate(item, brm_int_at(score))
 
 // Stopping and resting.
 

@@ -23,6 +23,8 @@
 
 #define BRM_NEVER INT64_MAX
 
+#define BRM_LIST_HEADER 4 // its count comes before its items
+
 // A strand's place in its tree; see plan/record.h.
 typedef uint32_t brm_pc;
 #define BRM_PC_FRESH UINT32_MAX      // a parallel's child that has not been entered
@@ -56,8 +58,8 @@ typedef struct brm_call_site {
     void *context;
     const brm_value *args; // NULL unless every one is a constant
     brm_node node;
-    uint32_t block, block_size;
-    brm_condition_fn test; // a condition, an action, or a can_start
+    uint32_t block, block_size; // of a query, `block` is the scratch space for a list or struct
+    brm_condition_fn test;      // a condition, an action, or a can_start
     union {
         struct {
             brm_status (*update)(const brm_call *call);
@@ -116,7 +118,8 @@ typedef struct brm_code {
     // By brm_pc: where a visit begins, where it goes past the last guard, and where a stop begins.
     const brm_op **visits, **places, **stops;
     const uint64_t *wake_sets;
-    const brm_op *stop; // the routine of brm_stop_nodes()
+    const brm_op *stop;        // the routine of brm_stop_nodes()
+    const brm_op *stopwatches; // the routine that keeps them up to date, or NULL
 } brm_code;
 
 typedef struct brm_frame {
@@ -165,6 +168,17 @@ struct brm_vm {
     brm_time since_beat;         // of `known_period`
     brm_time divided_now, divided_period, remainder; // which agents mostly share
 };
+
+// An evaluation of a `best`. It lies in the registers after that of the item, and is followed by
+// a uint64_t key for each candidate, and then by the list.
+typedef struct brm_search {
+    uint32_t next;         // of the items
+    uint32_t count, taken; // of the candidates
+    uint32_t unused;
+    uint64_t top; // the greatest key, or 0
+} brm_search;
+
+#define BRM_REGISTER_ROOM 16 // the bytes that one is sure to have on any platform
 
 typedef struct brm_compiled_tree {
     uint64_t shape; // a hash of the instructions that it was written from
