@@ -112,7 +112,7 @@ TEST(slips_of_syntax)
         {"task not", "1:6 syntax", "reserved"},
         {"task foo { idle }", "1:10 syntax", "only a `tree`"},
         {"enum e { }\ntask foo", "1:10 syntax", NULL},
-        {"tree t { idle; var x = 1 }", "1:16 misplaced", "start of its tree"},
+        {"tree t { idle; var x = 1 }", "1:16 misplaced", "no node follows"},
         {"tree t { task foo; idle }", "1:10 misplaced", "top level"},
     };
     ASSERT_FINDINGS(cases);

@@ -186,7 +186,8 @@ TEST(every_listed_built_in_is_known_to_the_checker)
     uint32_t count = 0;
     for (; (builtin = brm_builtin_at(count)); count++) {
         text *source = new_text();
-        const char *form = strcmp(builtin->kind, "handler") == 0    ? "graph g { state s { %s } }"
+        const char *form = strcmp(builtin->name, "every") == 0      ? "tree t { always %s }"
+                           : strcmp(builtin->kind, "handler") == 0  ? "graph g { state s { %s } }"
                            : strcmp(builtin->kind, "function") == 0 ? "tree t { log(%s()) }"
                                                                     : "tree t { %s }";
         text_add(source, form, builtin->name);
