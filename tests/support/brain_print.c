@@ -1,8 +1,5 @@
-#include <inttypes.h>
-
+// A random brain's trees and graphs, as text.
 #include "brain_shape.h"
-
-static const char *const moods[] = {"calm", "wary", "angry"};
 
 // clang-format off
 static const struct {
@@ -19,36 +16,51 @@ static const struct {
     [OP_MIN] = {"min(", ", ", ")"}, [OP_MAX] = {"max(", ", ", ")"}, [OP_ABS] = {"abs(", "", ")"},
     [OP_INT] = {"int(", "", ")"}, [OP_FLOAT] = {"float(", "", ")"},
     [OP_VEC3] = {"vec3(", ", ", ")"}, [OP_Y] = {"", "", ".y"}, [OP_LENGTH] = {"length(", "", ")"},
-    [OP_ASK] = {"(", "", ")"},
+    [OP_ASK] = {"(", "", ")"}, [OP_CLAMP] = {"clamp(", ", ", ")"}, [OP_LERP] = {"lerp(", ", ", ")"},
+    [OP_SQRT] = {"sqrt(", "", ")"}, [OP_POW] = {"pow(", ", ", ")"}, [OP_EXP] = {"exp(", "", ")"},
+    [OP_CURVE] = {"curve(", "", ", 0, 1, 2, 3, 4, 0)"}, [OP_DISTANCE] = {"distance(", ", ", ")"},
+    [OP_DOT] = {"dot(", ", ", ")"}, [OP_IF] = {"if(", ", ", ")"}, [OP_RANDOM] = {"random(", ", ", ")"},
+    [OP_CLAIMED] = {"claimed(", "", ")"}, [OP_LIST] = {"[", ", ", "]"}, [OP_GOAL] = {"goal(", ", ", ")"},
+    [OP_WHO] = {"", "", ".who"}, [OP_N] = {"", "", ".n"}, [OP_MARKS] = {"", "", ".marks"},
+    [OP_ITEM] = {"", "[", "]"}, [OP_LEN] = {"len(", "", ")"}, [OP_CONTAINS] = {"contains(", ", ", ")"},
+    [OP_FOLLOW] = {"follow(", "", ")"}, [OP_WITHIN] = {"within(", ", ", ")"},
+    [OP_SUSTAINED] = {"sustained(", ", ", ")"}, [OP_SINCE] = {"since(", "", ")"},
+    [OP_MIX] = {"mix(", ", ", ")"}, [OP_TWICE] = {"twice(", "", ")"}, [OP_KEEN] = {"keen(", "", ")"},
+    [OP_WORTH] = {"worth(", "", ")"}, [OP_AS_INTS] = {"as_ints(", "", ")"},
+    [OP_AS_GOALS] = {"as_goals(", "", ")"},
 };
 
 // The keyword, and what goes before each expression.
 static const struct {
-    const char *keyword, *first, *second, *third;
+    const char *keyword, *names[NODE_EXPRS];
 } heads[NODE_KIND_COUNT] = {
-    [NODE_LEAF] = {"", "n: "}, [NODE_CALL] = {"", "p: ", "q: "}, [NODE_REQUEST] = {"", ""},
-    [NODE_POST] = {"post ", ""}, [NODE_CHECK] = {"check", ""}, [NODE_WAIT] = {"wait", ""},
-    [NODE_WAIT_UNTIL] = {"wait_until", ""}, [NODE_WAIT_FOR] = {"wait_for"}, [NODE_IDLE] = {"idle"},
+    [NODE_LEAF] = {"", {"n: ", "g: "}}, [NODE_CALL] = {"", {"p: ", "q: ", "s: ", "g: "}}, [NODE_REQUEST] = {"", {""}},
+    [NODE_POST] = {"post ", {"", "g: "}}, [NODE_CHECK] = {"check", {""}}, [NODE_WAIT] = {"wait", {""}},
+    [NODE_WAIT_UNTIL] = {"wait_until", {""}}, [NODE_WAIT_FOR] = {"wait_for"}, [NODE_IDLE] = {"idle"},
     [NODE_SUCCESS] = {"success"}, [NODE_FAILURE] = {"failure"}, [NODE_SET] = {"set "},
-    [NODE_LOG] = {"log", ""}, [NODE_GOTO] = {"goto "}, [NODE_FINISH] = {"finish "},
+    [NODE_LOG] = {"log", {""}}, [NODE_GOTO] = {"goto "}, [NODE_FINISH] = {"finish "},
     [NODE_SEQUENCE] = {"sequence"}, [NODE_SELECTOR] = {"selector"},
     [NODE_RANDOM_SEQUENCE] = {"random_sequence"}, [NODE_RANDOM_SELECTOR] = {"random_selector"},
     [NODE_RANKED_SELECTOR] = {"ranked_selector"}, [NODE_PARALLEL] = {"parallel"},
     [NODE_PARALLEL_SELECTOR] = {"parallel_selector"}, [NODE_RACE] = {"race"},
-    [NODE_PRIORITY] = {"priority"}, [NODE_UTILITY] = {"utility", "margin: "},
-    [NODE_REACTIVE_SEQUENCE] = {"reactive_sequence"}, [NODE_COMPOSITE] = {"", ""},
-    [NODE_DECORATOR] = {"", ""}, [NODE_SCORE] = {"score", ""}, [NODE_WEIGHT] = {"weight", ""},
-    [NODE_IF] = {"if", ""}, [NODE_WHILE] = {"while", "", "start: "}, [NODE_ON] = {"on"},
+    [NODE_PRIORITY] = {"priority"}, [NODE_UTILITY] = {"utility", {"margin: ", "min: "}},
+    [NODE_REACTIVE_SEQUENCE] = {"reactive_sequence"}, [NODE_COMPOSITE] = {"", {""}},
+    [NODE_DECORATOR] = {"", {""}}, [NODE_SCORE] = {"score", {""}}, [NODE_WEIGHT] = {"weight", {""}},
+    [NODE_IF] = {"if", {""}}, [NODE_WHILE] = {"while", {"", "start: "}}, [NODE_ON] = {"on"},
     [NODE_INVERT] = {"invert"}, [NODE_FORCE_SUCCESS] = {"force_success"},
-    [NODE_FORCE_FAILURE] = {"force_failure"}, [NODE_LOOP] = {"loop", "times: "},
-    [NODE_REPEAT] = {"repeat", "times: "}, [NODE_UNTIL_SUCCESS] = {"until_success", "tries: "},
-    [NODE_UNTIL_FAILURE] = {"until_failure", "tries: "}, [NODE_TIMEOUT] = {"timeout", ""},
-    [NODE_COOLDOWN] = {"cooldown", ""}, [NODE_CLAIM] = {"claim", "max: "},
+    [NODE_FORCE_FAILURE] = {"force_failure"}, [NODE_LOOP] = {"loop", {"times: "}},
+    [NODE_REPEAT] = {"repeat", {"times: "}}, [NODE_UNTIL_SUCCESS] = {"until_success", {"tries: "}},
+    [NODE_UNTIL_FAILURE] = {"until_failure", {"tries: "}}, [NODE_TIMEOUT] = {"timeout", {""}},
+    [NODE_COOLDOWN] = {"cooldown", {""}}, [NODE_CLAIM] = {"claim", {"max: "}},
     [NODE_STATE] = {"state "}, [NODE_RUN] = {"run"}, [NODE_ENTER] = {"enter"},
-    [NODE_EXIT] = {"exit"}, [NODE_UPDATE] = {"update"}, [NODE_HANDLE] = {"on", "if: "},
-    [NODE_WHEN] = {"when", ""}, [NODE_AFTER] = {"after", "", NULL, "while: "},
+    [NODE_EXIT] = {"exit"}, [NODE_UPDATE] = {"update"}, [NODE_HANDLE] = {"on", {"if: "}},
+    [NODE_WHEN] = {"when", {""}}, [NODE_AFTER] = {"after", {"", NULL, "while: "}},
     [NODE_ON_SUCCESS] = {"on_success"}, [NODE_ON_FAILURE] = {"on_failure"},
-    [NODE_ALWAYS] = {"always on", "if: "},
+    [NODE_ALWAYS] = {"always on", {"if: "}}, [NODE_EVERY] = {"always every"},
+    [NODE_ARGUMENT] = {"then"}, [NODE_SLOT] = {"use", {""}}, [NODE_RESERVE] = {"claim", {"", "max: "}},
+    [NODE_FOR_EACH] = {"for_each", {""}}, [NODE_COMMIT] = {"commit"}, [NODE_TRY] = {"try"},
+    [NODE_BEST] = {"best", {"", "score: ", "where: ", "min: ", "margin: "}},
+    [NODE_FINALLY] = {"finally", {"limit: "}},
 };
 // clang-format on
 
@@ -56,40 +68,17 @@ typedef struct printer {
     const random_brain *brain;
     text *out;
     bool has_args;
+    int declarers[VAR_COUNT]; // the node that declares each block local in reach, or 0
 } printer;
 
-void print_value(text *out, brm_value value)
+// A block's local is named for the node that declares it, since locals cannot hide one another.
+static void print_var(const printer *self, int var)
 {
-    switch (value.type) {
-    case BRM_BOOL:
-        text_add(out, "%s", value.as_bool ? "true" : "false");
-        break;
-    case BRM_INT:
-        text_add(out, "%d", value.as_int);
-        break;
-    case BRM_FLOAT:
-        // Adding 0 hides the sign of a zero.
-        text_add(out, "%#.9g", value.as_float + 0.0);
-        break;
-    case BRM_STRING:
-        text_add(out, "\"%s\"", value.as_string);
-        break;
-    case BRM_VEC3:
-        text_add(out, "vec3(%.9g, %.9g, %.9g)", value.as_vec3.x + 0.0, value.as_vec3.y + 0.0,
-                 value.as_vec3.z + 0.0);
-        break;
-    case BRM_ENTITY:
-        text_add(out, value.as_entity ? "%" PRIu64 : "none", value.as_entity);
-        break;
-    case BRM_DURATION:
-        if (value.as_duration % BRM_MILLISECOND) {
-            text_add(out, "%" PRId64 "us", value.as_duration);
-        } else {
-            text_add(out, "%" PRId64 "ms", value.as_duration / BRM_MILLISECOND);
-        }
-        break;
-    default:
-        text_add(out, "mood.%s", moods[value.as_int]);
+    if (self->declarers[var]) {
+        text_add(self->out, "%s%d", var_shapes[var].name, self->declarers[var]);
+    } else {
+        text_add(self->out, "%s",
+                 var_shapes[var < FIRST_BLOCK_VAR ? var : (int)var_shapes[var].stand_in].name);
     }
 }
 
@@ -100,11 +89,20 @@ static void print_expr(const printer *self, int index)
     if (at->op == OP_CONSTANT) {
         print_value(out, at->value);
     } else if (at->op == OP_VAR) {
-        text_add(out, "%s", var_shapes[at->subject].name);
+        print_var(self, at->subject);
     } else if (at->op == OP_TAGGED) {
         text_add(out, "tagged(%s)", tag_names[at->subject]);
     } else if (at->op == OP_ASK) {
         text_add(out, "%s", leaf_shapes[at->subject].name);
+    } else if (at->op == OP_LIST && !at->operands[0]) {
+        text_add(out, "[]");
+    } else if (!at->operands[0]) {
+        text_add(out, "%s%s%s", spellings[at->op].before, event_shapes[at->subject].name,
+                 spellings[at->op].between);
+        if (at->operands[1]) {
+            print_expr(self, at->operands[1]);
+        }
+        text_add(out, ")");
     }
     for (int i = 0; i < 3 && at->operands[i]; i++) {
         text_add(out, "%s", i ? spellings[at->op].between : spellings[at->op].before);
@@ -157,7 +155,12 @@ static void print_subject(printer *self, const node *at)
         add_arg(self, "", var_shapes[at->subject].name);
         break;
     case NODE_SET:
-        text_add(out, "%s %s ", var_shapes[at->subject].name, assignments[at->option]);
+        if (at->exprs[1]) {
+            print_expr(self, at->exprs[1]);
+        } else {
+            print_var(self, at->subject);
+        }
+        text_add(out, " %s ", assignments[at->option]);
         print_expr(self, at->exprs[0]);
         break;
     case NODE_GOTO:
@@ -177,7 +180,8 @@ static void print_subject(printer *self, const node *at)
 static void print_option(printer *self, const node *at)
 {
     if (at->kind == NODE_LEAF || at->kind == NODE_CALL) {
-        add_arg(self, "r: ", var_shapes[at->option].name);
+        add_arg(self, "r: ", "");
+        print_var(self, at->option);
     } else if (at->kind >= NODE_SEQUENCE && at->kind <= NODE_RANKED_SELECTOR) {
         add_arg(self, "paced: ", "true");
     } else if (at->kind == NODE_PARALLEL) {
@@ -185,7 +189,7 @@ static void print_option(printer *self, const node *at)
         text_add(self->out, "%d", at->option);
     } else if (at->kind == NODE_WHILE) {
         add_arg(self, "else: ", "success");
-    } else if (at->kind == NODE_ON) {
+    } else if (at->kind == NODE_ON || at->kind == NODE_HANDLE || at->kind == NODE_WHEN) {
         add_arg(self, "again: ", "ignore");
     } else if (at->kind == NODE_COOLDOWN) {
         add_arg(self, "forget: ", "true");
@@ -197,24 +201,49 @@ static void print_option(printer *self, const node *at)
     }
 }
 
+static void print_exprs(printer *self, const node *at)
+{
+    int index = (int)(at - self->brain->nodes);
+    bool has_item = at->kind == NODE_FOR_EACH || at->kind == NODE_BEST;
+    for (int i = 0; i < NODE_EXPRS && at->kind != NODE_SET; i++) {
+        if (!at->exprs[i]) {
+            continue;
+        }
+        if (heads[at->kind].names[i]) {
+            add_arg(self, heads[at->kind].names[i], "");
+        } else {
+            text_add(self->out, "..");
+        }
+        printer inner = *self;
+        if (has_item && i == BEST_LIST) {
+            text_add(self->out, "%s%d in ", var_shapes[at->local].name, index);
+        } else if (has_item && i <= BEST_WHERE) {
+            inner.declarers[at->local] = index;
+        }
+        print_expr(&inner, at->exprs[i]);
+    }
+}
+
 static void print_head(printer *self, const node *at)
 {
-    const char *const names[] = {heads[at->kind].first, heads[at->kind].second,
-                                 heads[at->kind].third};
     self->has_args = false;
     text_add(self->out, "%s", heads[at->kind].keyword);
     print_subject(self, at);
-    for (int i = 0; i < 3 && at->kind != NODE_SET; i++) {
-        if (at->exprs[i] && names[i]) {
-            add_arg(self, names[i], "");
-            print_expr(self, at->exprs[i]);
-        } else if (at->exprs[i]) {
-            text_add(self->out, "..");
-            print_expr(self, at->exprs[i]);
-        }
+    print_exprs(self, at);
+    if (at->argument) {
+        add_arg(self, "then: ", "");
+        printer inner = *self;
+        print_head(&inner, &self->brain->nodes[at->argument]);
     }
-    if (at->period) {
-        add_arg(self, at->kind == NODE_WHILE ? "every: " : "period: ", "");
+    if (at->resumes) {
+        add_arg(self, "resume: ", "true");
+    }
+    if (at->period || at->kind == NODE_EVERY || (at->kind == NODE_BEST && at->option)) {
+        add_arg(self,
+                at->kind == NODE_EVERY   ? ""
+                : at->kind == NODE_WHILE ? "every: "
+                                         : "period: ",
+                "");
         print_value(self->out, brm_duration(at->period));
     }
     if (at->kind == NODE_COOLDOWN && at->subject != FROM_SUCCESS) {
@@ -231,13 +260,46 @@ static void print_head(printer *self, const node *at)
 
 static void print_node(printer *self, int index, int indent);
 
-static void print_children(printer *self, const node *at, int indent)
+// Whether the child is a sequence with a local that means the same without its own braces.
+static bool can_splice(const node *parent, const node *child)
 {
-    for (int child = at->child; child; child = self->brain->nodes[child].next) {
+    bool is_paced = parent->kind == NODE_SEQUENCE && parent->option;
+    bool is_last_of_sequence = !child->next && !parent->resumes &&
+                               (parent->kind == NODE_SEQUENCE || parent->kind == NODE_FINALLY);
+    bool is_whole_block = parent->kind >= NODE_DECORATOR && parent->kind != NODE_FINALLY &&
+                          parent->kind != NODE_GRAPH && parent->kind != NODE_STATE;
+    return child->kind == NODE_SEQUENCE && child->local && child->option == is_paced &&
+           (is_last_of_sequence || is_whole_block);
+}
+
+static void print_children(const printer *outer, const node *at, int indent)
+{
+    printer self = *outer;
+    const node *nodes = self.brain->nodes;
+    if (at->initial) {
+        text_add(self.out, "%*svar %s%d: %s = ", indent, "", var_shapes[at->local].name,
+                 (int)(at - nodes), type_name(var_shapes[at->local].initial.type));
+        print_expr(&self, at->initial);
+        text_add(self.out, "\n");
+    }
+    if (at->local) {
+        self.declarers[at->local] = (int)(at - nodes);
+    }
+    for (int child = at->child; child; child = nodes[child].next) {
         if (at->kind == NODE_IF && child != at->child) {
-            text_add(self->out, "%*s} else {\n", indent - 2, "");
+            text_add(self.out, "%*s} else {\n", indent - 2, "");
         }
-        print_node(self, child, indent);
+        if (at->kind == NODE_TRY && child != at->child) {
+            text_add(self.out, "%*s} ", indent - 2, "");
+            print_head(&self, &nodes[child]);
+            text_add(self.out, " {\n");
+            print_children(&self, &nodes[child], indent);
+        } else if ((child != at->child || at->kind != NODE_SEQUENCE) &&
+                   can_splice(at, &nodes[child])) {
+            print_children(&self, &nodes[child], indent);
+        } else {
+            print_node(&self, child, indent);
+        }
     }
 }
 
@@ -265,7 +327,12 @@ static void print_routine(printer *self, int index)
     text_add(self->out, "%s%s ", index == 0 && brain->is_once ? "once " : "",
              at->state_count ? "graph" : "tree");
     text_add(self->out, index == 0 ? "main" : index == BODY_ROUTINE ? "body" : "sub%d", index);
-    text_add(self->out, "%s%s {\n", at->has_frame ? "(p: int = x, q: bool = true, out r: int)" : "",
+    if (at->has_frame) {
+        text_add(self->out, "(p: int = x, q: bool = true, %s%sout r: int)",
+                 brain->features & WITH_DATA ? "s: list<int, 3> = nums, g: goal = goal(), " : "",
+                 at->takes_tree ? "then: tree = t0, " : "");
+    }
+    text_add(self->out, "%s%s {\n", at->fills_slot ? " fills use" : "",
              index == 0 && brain->routines[BODY_ROUTINE].body ? " with body" : "");
     if (at->has_frame) {
         text_add(self->out, "  var i: int = ");
@@ -285,44 +352,11 @@ static void print_routine(printer *self, int index)
     text_add(self->out, "}\n");
 }
 
-// On one line, so that a failing test can leave them out.
-static void print_declarations(text *out)
-{
-    static const char *const scopes[] = {"", "group ", "world "};
-    static const char *const keywords[] = {
-        [BRM_DECL_CONDITION] = "condition", [BRM_DECL_QUERY] = "query",
-        [BRM_DECL_ACTION] = "action",       [BRM_DECL_TASK] = "task",
-        [BRM_DECL_DECORATOR] = "decorator", [BRM_DECL_COMPOSITE] = "composite"};
-    text_add(out, "enum mood { calm, wary, angry }; ");
-    for (const var_shape *var = var_shapes; var < var_shapes + DECLARED_VARS; var++) {
-        text_add(out, "%svar %s: %s = ", scopes[var->scope], var->name,
-                 var->initial.type == BRM_ENUM ? "mood" : brm_type_name(var->initial.type));
-        print_value(out, var->initial);
-        text_add(out, "; ");
-    }
-    for (int i = 0; i < SIGNAL_COUNT; i++) {
-        text_add(out, "%s %s", i < EVENT_COUNT ? "event" : "request", event_shapes[i].name);
-        if (event_shapes[i].field) {
-            text_add(out, "(n: int = %d)", FIELD_DEFAULT);
-        }
-        if (event_shapes[i].keep) {
-            text_add(out, " keep %" PRId64 "us", event_shapes[i].keep);
-        }
-        text_add(out, event_shapes[i].merges ? " merge; " : "; ");
-    }
-    for (int i = 0; i < LEAF_TOTAL; i++) {
-        text_add(out, "%s%s %s(n: int = 0%s)%s; ", i == LEAF_AIM ? "exclusive " : "",
-                 keywords[leaf_shapes[i].kind], leaf_shapes[i].name,
-                 i == LEAF_FETCH ? ", out r: int" : "", i == LEAF_COUNT ? ": int" : "");
-    }
-    text_add(out, "graph tags { state all(busy, moving) { enter { act } } }\n");
-}
-
 void random_brain_print(const random_brain *brain, text *source)
 {
-    printer self = {brain, source, false};
+    printer self = {.brain = brain, .out = source};
     text_clear(source);
-    print_declarations(source);
+    print_declarations(source, brain->features);
     for (int i = ROUTINE_COUNT - 1; i >= 0; i--) {
         if (brain->routines[i].body) {
             print_routine(&self, i);

@@ -5,12 +5,48 @@
 
 static const char status_letters[] = "-RSF";
 
+// A string or list from a world would not outlast it.
+static uint64_t hash_of(brm_value value)
+{
+    uint64_t hash = 0;
+    switch (value.type) {
+    case BRM_BOOL:
+        return value.as_bool;
+    case BRM_FLOAT: {
+        float number = value.as_float + 0.0F; // which has no negative zero
+        memcpy(&hash, &number, sizeof number);
+        return hash;
+    }
+    case BRM_STRING:
+        for (const char *letter = value.as_string; *letter; letter++) {
+            hash = brm_mix(hash + (unsigned char)*letter);
+        }
+        return hash;
+    case BRM_VEC3:
+        hash =
+            brm_mix(hash_of(brm_float(value.as_vec3.x)) + 1) + hash_of(brm_float(value.as_vec3.y));
+        return brm_mix(hash) + hash_of(brm_float(value.as_vec3.z));
+    case BRM_ENTITY:
+        return value.as_entity;
+    case BRM_DURATION:
+        return (uint64_t)value.as_duration;
+    case BRM_LIST:
+    case BRM_STRUCT:
+        for (uint32_t i = 0; i < brm_count_items(value); i++) {
+            hash = brm_mix(hash + 1) + hash_of(brm_get_item(value, i));
+        }
+        return hash;
+    default:
+        return (uint32_t)value.as_int;
+    }
+}
+
 void game_open(random_game *game, const game_script *script)
 {
     *game = (random_game){.script = script};
     for (int agent = 0; agent < MAX_AGENTS; agent++) {
         for (int var = 0; var < DECLARED_VARS; var++) {
-            game->agents[agent].shown[var] = var_shapes[var].initial;
+            game->agents[agent].shown[var] = hash_of(initial_value((var_id)var));
         }
     }
 }
@@ -50,6 +86,10 @@ static text *note(const leaf_call *call, const char *before)
 {
     text *words = &call->game->agents[call->agent].words;
     text_add(words, call->n ? " %s%s(%d)" : " %s%s", before, leaf_shapes[call->leaf].name, call->n);
+    if (call->goal.type && !same_value(call->goal, blank_goal())) {
+        text_add(words, "/");
+        print_value(words, call->goal);
+    }
     uint32_t size = leaf_state_size(call->leaf);
     if (size) {
         text_add(words, memcmp(call->state, call->state + 1, size - 1) ? "#torn" : "#%d",
@@ -76,6 +116,11 @@ brm_value leaf_ask(const leaf_call *call)
     int32_t count = letter_of(call, LEAF_COUNT) - '0';
     if (call->leaf == LEAF_COUNT) {
         return brm_int(count);
+    }
+    if (call->leaf > LEAF_COUNT) {
+        int choice =
+            call->leaf == LEAF_SELF ? call->agent : letter_of(call, call->leaf) - '0' + count;
+        return query_answer(call->leaf, (uint32_t)choice);
     }
     return brm_bool(call->leaf == LEAF_OVER ? call->n > count : letter_of(call, call->leaf) == 'T');
 }
@@ -145,7 +190,11 @@ brm_status leaf_choose(const leaf_call *call, brm_choice *choice)
 
 void game_note_log(random_game *game, int agent, bool is_error, const char *line)
 {
-    text_add(&game->agents[agent].words, " log:%s", is_error ? "error" : line);
+    if (is_error) {
+        game->agents[agent].has_erred = true;
+    } else {
+        text_add(&game->agents[agent].words, " log:%s", line);
+    }
 }
 
 void game_note_refusal(random_game *game, int agent)
@@ -179,34 +228,33 @@ bool same_value(brm_value a, brm_value b)
         return a.as_entity == b.as_entity;
     case BRM_DURATION:
         return a.as_duration == b.as_duration;
+    case BRM_LIST:
+    case BRM_STRUCT: {
+        bool is_same = brm_count_items(a) == brm_count_items(b);
+        for (uint32_t i = 0; is_same && i < brm_count_items(a); i++) {
+            is_same = same_value(brm_get_item(a, i), brm_get_item(b, i));
+        }
+        return is_same;
+    }
     default:
         return a.as_int == b.as_int;
     }
-}
-
-// A string from a world would not outlast it.
-static brm_value lasting(brm_value value)
-{
-    for (int i = 0; value.type == BRM_STRING && i < WORD_COUNT; i++) {
-        if (strcmp(value.as_string, known_words[i]) == 0) {
-            return brm_string(known_words[i]);
-        }
-    }
-    return value;
 }
 
 void game_note_step(random_game *game, int agent, brm_status status,
                     const brm_value vars[DECLARED_VARS])
 {
     game_agent *self = &game->agents[agent];
-    text_add(&game->trace, "%d.%d:%s => %c", game->step, agent, text_of(&self->words),
-             status_letters[status]);
+    text_add(&game->trace, "%d.%d:%s%s => %c", game->step, agent, text_of(&self->words),
+             self->has_erred ? " log:error" : "", status_letters[status]);
     text_clear(&self->words);
-    for (int var = 0; var < DECLARED_VARS; var++) {
-        if (!same_value(vars[var], self->shown[var])) {
+    self->has_erred = false;
+    for (int var = 0; var < count_declared(game->script->features); var++) {
+        uint64_t hash = hash_of(vars[var]);
+        if (hash != self->shown[var]) {
             text_add(&game->trace, " %s=", var_shapes[var].name);
             print_value(&game->trace, vars[var]);
-            self->shown[var] = lasting(vars[var]);
+            self->shown[var] = hash;
         }
     }
     text_add(&game->trace, "\n");

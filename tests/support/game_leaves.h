@@ -13,6 +13,7 @@ typedef struct leaf_call {
     int32_t n;
     unsigned char *state;
     brm_time now;
+    brm_value goal; // if it has a type
 } leaf_call;
 
 uint32_t leaf_state_size(leaf_id leaf);
@@ -30,7 +31,8 @@ brm_status leaf_before(const leaf_call *call);
 brm_status leaf_after(const leaf_call *call, brm_status child_result);
 brm_status leaf_choose(const leaf_call *call, brm_choice *choice);
 
-// Adds to the agent's words. Log lines come when the step ends.
+// Adds to the agent's words. Log lines come when the step ends. Of errors, whose number
+// depends on how often an expression is asked, the trace shows only that there were some.
 void game_note_log(random_game *game, int agent, bool is_error, const char *line);
 
 // The game's post before the step found the agent, or one of many, full.

@@ -75,6 +75,9 @@ static void make_post(game_input *input, dice *dice, uint64_t seed, unsigned fea
     input->subject = (int)random_event(dice, seed);
     bool has_data = event_shapes[input->subject].field && !one_in(dice, 6);
     input->value = has_data ? random_value(dice, BRM_INT) : (brm_value){BRM_NONE};
+    if (has_data && features & WITH_DATA && event_shapes[input->subject].goal) {
+        input->goal = random_value(dice, TYPE_GOAL);
+    }
 }
 
 static game_input make_input(const game_script *script, dice *dice, uint64_t seed,
@@ -95,6 +98,10 @@ static game_input make_input(const game_script *script, dice *dice, uint64_t see
         int vars = features & WITH_SHARING ? VAR_GROUP_SLOT : FIRST_SHARED_VAR;
         input.kind = INPUT_SET;
         input.subject = roll(dice, one_in(dice, 2) ? vars : VAR_F);
+        if (features & WITH_DATA && one_in(dice, 3)) {
+            vars = features & WITH_SHARING ? DECLARED_VARS : VAR_GROUP_GOALS;
+            input.subject = one_in(dice, 5) ? VAR_WHO : VAR_NUMS + roll(dice, vars - VAR_NUMS);
+        }
         input.value = random_value(dice, var_shapes[input.subject].initial.type);
     }
     return input;
@@ -108,7 +115,7 @@ game_script *game_script_create(uint64_t seed, unsigned features)
     }
     dice dice = {~seed};
     script->step_count = MAX_STEPS;
-    script->draws = features & WITH_DRAWS;
+    script->features = features;
     script->agent_count = features & WITH_SHARING ? MAX_AGENTS : 1 + one_in(&dice, 4);
     make_times(script, &dice);
     make_letters(script, &dice);
@@ -157,6 +164,10 @@ static void print_input(const game_input *input, text *out)
     }
     if (input->value.type && (input->kind <= INPUT_POST_ALL || input->kind == INPUT_INTERVAL)) {
         print_value(out, input->value);
+    }
+    if (input->goal.type) {
+        text_add(out, ", ");
+        print_value(out, input->goal);
     }
     text_add(out, "\n");
 }

@@ -1,17 +1,11 @@
 #include <stdlib.h>
 
-#include "brain_shape.h"
+#include "brain_maker.h"
 
 // No node is grown past these, which leaves room to finish those that are open.
 #define NODE_BUDGET (MAX_NODES / 2)
-#define EXPR_BUDGET (MAX_EXPRS * 3 / 4)
+#define EXPR_BUDGET (MAX_EXPRS * 5 / 8)
 #define MAX_STATES 5
-
-typedef struct maker {
-    random_brain *brain;
-    dice dice;
-    setting setting;
-} maker;
 
 // How common each kind is, whether a handler's block may hold it, and the feature that it needs.
 // clang-format off
@@ -34,91 +28,18 @@ static const struct {
     [NODE_FORCE_SUCCESS] = {1, true}, [NODE_FORCE_FAILURE] = {2, true}, [NODE_LOOP] = {1},
     [NODE_REPEAT] = {1}, [NODE_UNTIL_SUCCESS] = {1}, [NODE_UNTIL_FAILURE] = {1},
     [NODE_TIMEOUT] = {3}, [NODE_COOLDOWN] = {5}, [NODE_CLAIM] = {3, false, WITH_SHARING},
+    [NODE_ARGUMENT] = {20, false, WITH_REUSE}, [NODE_SLOT] = {4, false, WITH_REUSE},
+    [NODE_RESERVE] = {5, false, WITH_SHARING | WITH_DATA}, [NODE_FOR_EACH] = {5, true, WITH_DATA},
+    [NODE_BEST] = {9, true, WITH_DATA}, [NODE_COMMIT] = {7, false, WITH_EXITS},
+    [NODE_TRY] = {12, false, WITH_EXITS},
 };
 // clang-format on
 
 static int grow(maker *self, int size);
 
-static const routine *home(const maker *self)
-{
-    return &self->brain->routines[self->setting.routine];
-}
-
 static bool is_full(const random_brain *brain)
 {
     return brain->node_count > NODE_BUDGET || brain->expr_count > EXPR_BUDGET;
-}
-
-static int make_expr(maker *self, brm_type type)
-{
-    int visible = home(self)->has_frame ? VAR_COUNT : FIRST_FRAME_VAR;
-    return random_expr(self->brain, &self->dice, type, visible, type == BRM_DURATION ? 1 : 2);
-}
-
-static int maybe_expr(maker *self, int sides, brm_type type)
-{
-    return one_in(&self->dice, sides) ? make_expr(self, type) : 0;
-}
-
-static int make_number(maker *self)
-{
-    return make_expr(self, one_in(&self->dice, 4) ? BRM_FLOAT : BRM_INT);
-}
-
-// Mostly a small constant; else a variable, which may be 0 or less.
-static int make_count(maker *self)
-{
-    if (one_in(&self->dice, 4)) {
-        int read = constant_expr(self->brain, brm_int(0));
-        self->brain->exprs[read].op = OP_VAR;
-        self->brain->exprs[read].subject = VAR_Y;
-        return read;
-    }
-    return constant_expr(self->brain, brm_int(1 + roll(&self->dice, 3)));
-}
-
-static void make_time(maker *self, node *made)
-{
-    if (self->brain->features & WITH_DRAWS && one_in(&self->dice, 2)) {
-        brm_time low = random_span(&self->dice);
-        made->exprs[0] = constant_expr(self->brain, brm_duration(low));
-        made->exprs[1] = constant_expr(self->brain, brm_duration(low + BRM_SECOND / 2));
-    } else {
-        made->exprs[0] = make_expr(self, BRM_DURATION);
-    }
-}
-
-static int pick_writable(maker *self, brm_type type)
-{
-    for (;;) {
-        int var = roll(&self->dice, one_in(&self->dice, 2) ? VAR_COUNT : VAR_F);
-        bool is_allowed = var < FIRST_SHARED_VAR || (var >= VAR_OUT && home(self)->has_frame) ||
-                          (var < VAR_GROUP_SLOT && self->brain->features & WITH_SHARING);
-        if (is_allowed && (!type || var_shapes[var].initial.type == type)) {
-            return var;
-        }
-    }
-}
-
-static int pick_event(maker *self)
-{
-    return (int)random_event(&self->dice, self->brain->seed);
-}
-
-static int pick_target(maker *self)
-{
-    if (self->setting.routine != BODY_ROUTINE && one_in(&self->dice, 6)) {
-        return one_in(&self->dice, 2) ? TARGET_SUCCESS : TARGET_FAILURE;
-    }
-    return 1 + roll(&self->dice, home(self)->state_count);
-}
-
-// 0 if there is none.
-static int pick_callee(maker *self)
-{
-    int first = self->setting.routine + 1;
-    int callee = first + roll(&self->dice, BODY_ROUTINE - first);
-    return callee < BODY_ROUTINE && self->brain->routines[callee].body ? callee : 0;
 }
 
 static bool is_allowed(const maker *self, node_kind kind)
@@ -128,6 +49,11 @@ static bool is_allowed(const maker *self, node_kind kind)
     switch (kind) {
     case NODE_REQUEST:
         return has_body && self->setting.routine == 0 && !self->setting.is_instant;
+    case NODE_ARGUMENT:
+        return home(self)->takes_tree && !self->setting.is_instant;
+    case NODE_SLOT:
+        return has_feature(self, WITH_REUSE) && self->setting.routine < FIRST_FILLER &&
+               !self->setting.is_instant;
     case NODE_GOTO:
         return is_in_handler;
     case NODE_FINISH:
@@ -152,17 +78,6 @@ static node_kind pick_kind(maker *self, node_kind first, node_kind end)
     return picked;
 }
 
-static int add_node(maker *self, node made)
-{
-    random_brain *brain = self->brain;
-    if (brain->node_count == MAX_NODES) {
-        abort();
-    }
-    made.setting = self->setting;
-    brain->nodes[brain->node_count] = made;
-    return brain->node_count++;
-}
-
 static void append(maker *self, node *parent, int child)
 {
     int *link = &parent->child;
@@ -172,154 +87,51 @@ static void append(maker *self, node *parent, int child)
     *link = child;
 }
 
-static void furnish_leaf(maker *self, node *made)
+static int grow_finally(maker *self)
 {
     dice *dice = &self->dice;
-    if (self->brain->asks_game && one_in(dice, 8)) {
-        made->subject = roll(dice, LEAF_OVER + 1);
-    } else if (self->setting.is_instant || one_in(dice, 4)) {
-        made->subject = LEAF_DO + roll(dice, LEAF_TASK - LEAF_DO);
-    } else {
-        int tasks = LEAF_JOB - LEAF_TASK + !!(self->brain->features & WITH_CUSTOM);
-        made->subject = LEAF_TASK + roll(dice, tasks);
+    node made = {.kind = NODE_FINALLY};
+    setting outer = self->setting;
+    bool may_last = !one_in(dice, 4);
+    made.exprs[0] = may_last ? maybe_expr(self, 2, BRM_DURATION) : 0;
+    for (int left = 1 + roll(dice, 3); left > 0; left--) {
+        self->setting.is_instant = self->setting.is_always = !may_last || one_in(dice, 3);
+        append(self, &made, grow(self, one_in(dice, 3) ? 2 + roll(dice, 3) : 1));
     }
-    made->exprs[0] = maybe_expr(self, self->brain->listens ? 2 : 4, BRM_INT);
-    made->option =
-        made->subject == LEAF_FETCH && !one_in(dice, 5) ? pick_writable(self, BRM_INT) : 0;
-}
-
-static void furnish_childless(maker *self, node *made)
-{
-    dice *dice = &self->dice;
-    switch (made->kind) {
-    case NODE_LEAF:
-        furnish_leaf(self, made);
-        break;
-    case NODE_CALL:
-        made->subject = pick_callee(self);
-        if (!made->subject) {
-            made->kind = NODE_LEAF;
-            furnish_leaf(self, made);
-        } else if (self->brain->routines[made->subject].has_frame) {
-            made->exprs[0] = maybe_expr(self, 2, BRM_INT);
-            made->exprs[1] = maybe_expr(self, 2, BRM_BOOL);
-            made->option = one_in(dice, 3) ? 0 : pick_writable(self, BRM_INT);
-        }
-        break;
-    case NODE_REQUEST:
-    case NODE_POST:
-        made->subject = made->kind == NODE_POST ? pick_event(self) : REQUEST_CHOP + roll(dice, 2);
-        made->exprs[0] = event_shapes[made->subject].field ? maybe_expr(self, 2, BRM_INT) : 0;
-        made->option =
-            made->kind == NODE_POST && self->brain->features & WITH_SHARING ? roll(dice, 3) : 0;
-        break;
-    case NODE_CHECK:
-    case NODE_WAIT_UNTIL:
-        made->exprs[0] = make_expr(self, BRM_BOOL);
-        break;
-    case NODE_WAIT:
-        make_time(self, made);
-        break;
-    case NODE_WAIT_FOR:
-        made->subject = pick_event(self);
-        break;
-    case NODE_SET: {
-        made->subject = pick_writable(self, BRM_NONE);
-        brm_type type = var_shapes[made->subject].initial.type;
-        made->option = type == BRM_INT || type == BRM_FLOAT ? roll(dice, 3) : 0;
-        made->exprs[0] = make_expr(self, type);
-        break;
-    }
-    case NODE_LOG:
-        made->exprs[0] = make_expr(self, BRM_INT);
-        break;
-    case NODE_GOTO:
-        made->target = pick_target(self);
-        break;
-    case NODE_FINISH:
-        made->option = !one_in(dice, 3);
-        break;
-    default:
-        break;
-    }
-}
-
-static void furnish_parent(maker *self, node *made)
-{
-    dice *dice = &self->dice;
-    switch (made->kind) {
-    case NODE_SEQUENCE:
-    case NODE_SELECTOR:
-    case NODE_RANDOM_SEQUENCE:
-    case NODE_RANDOM_SELECTOR:
-    case NODE_RANKED_SELECTOR:
-        made->option = !self->setting.is_instant && one_in(dice, 5);
-        break;
-    case NODE_PARALLEL:
-        made->option = roll(dice, 3);
-        break;
-    case NODE_UTILITY:
-        made->exprs[0] = one_in(dice, 2) ? make_count(self) : 0;
-        // fall through
-    case NODE_PRIORITY:
-        made->period = one_in(dice, 3) ? 0 : random_span(dice);
-        break;
-    case NODE_COMPOSITE:
-    case NODE_DECORATOR:
-        made->subject = made->kind == NODE_COMPOSITE ? LEAF_ORDER : LEAF_WRAP + roll(dice, 2);
-        made->exprs[0] = maybe_expr(self, 4, BRM_INT);
-        break;
-    case NODE_WEIGHT:
-        made->exprs[0] = make_count(self);
-        break;
-    case NODE_SCORE:
-        made->exprs[0] = make_number(self);
-        break;
-    case NODE_WHILE:
-        made->exprs[1] = maybe_expr(self, 5, BRM_BOOL);
-        made->period = one_in(dice, 4) ? random_span(dice) : 0;
-        made->option = one_in(dice, 6);
-        // fall through
-    case NODE_IF:
-        made->exprs[0] = make_expr(self, BRM_BOOL);
-        break;
-    case NODE_ON:
-        made->subject = pick_event(self);
-        made->option = one_in(dice, 3);
-        break;
-    case NODE_LOOP:
-    case NODE_REPEAT:
-    case NODE_UNTIL_SUCCESS:
-    case NODE_UNTIL_FAILURE:
-        made->exprs[0] = one_in(dice, 3) ? 0 : make_count(self);
-        break;
-    case NODE_COOLDOWN:
-        made->subject = roll(dice, 3);
-        made->option = one_in(dice, 3);
-        // fall through
-    case NODE_TIMEOUT:
-        made->exprs[0] = make_expr(self, BRM_DURATION);
-        break;
-    case NODE_CLAIM:
-        made->subject = VAR_GROUP_SLOT + roll(dice, 2);
-        made->exprs[0] = make_count(self);
-        break;
-    default:
-        break;
-    }
+    self->setting = outer;
+    return add_node(self, made);
 }
 
 static int wrap(maker *self, node_kind kind, int child)
 {
     node made = {.kind = kind, .child = child};
     furnish_parent(self, &made);
+    if (kind == NODE_TRY) {
+        append(self, &made, grow_finally(self));
+    }
     return add_node(self, made);
 }
 
+static int grow_parent(maker *self, node made, int size);
+
 static int grow_child(maker *self, node_kind parent, int size)
 {
+    bool is_ranked = parent == NODE_UTILITY || parent == NODE_RANKED_SELECTOR;
+    if (is_ranked && !is_full(self->brain) && sometimes(self, WITH_DATA, 3)) {
+        return grow_parent(self, (node){.kind = NODE_BEST, .subject = true}, size);
+    }
     int child = grow(self, size);
-    if (parent == NODE_UTILITY || parent == NODE_RANKED_SELECTOR) {
+    bool interrupts = (parent >= NODE_PARALLEL && parent <= NODE_REACTIVE_SEQUENCE) ||
+                      parent == NODE_WHILE || parent == NODE_ON || parent == NODE_TIMEOUT ||
+                      parent == NODE_BEST || parent == NODE_LOOP || parent == NODE_TRY;
+    if (interrupts && !self->setting.is_instant && !is_full(self->brain) &&
+        sometimes(self, WITH_EXITS, 5)) {
+        child = wrap(self, one_in(&self->dice, 3) ? NODE_COMMIT : NODE_TRY, child);
+    }
+    if (parent == NODE_BEST && !self->setting.is_instant && sometimes(self, WITH_SHARING, 3)) {
+        child = wrap(self, NODE_RESERVE, child);
+    }
+    if (is_ranked) {
         return wrap(self, NODE_SCORE, child);
     }
     bool is_drawn = parent == NODE_RANDOM_SEQUENCE || parent == NODE_RANDOM_SELECTOR;
@@ -345,8 +157,15 @@ static int grow(maker *self, int size)
         furnish_childless(self, &made);
         return add_node(self, made);
     }
-    made.kind = pick_kind(self, NODE_SEQUENCE, NODE_GRAPH);
+    made.kind = pick_kind(self, NODE_SEQUENCE, NODE_FINALLY);
+    return grow_parent(self, made, size);
+}
+
+static int grow_parent(maker *self, node made, int size)
+{
+    setting outer = self->setting;
     furnish_parent(self, &made);
+    self->setting.locals |= bit_of_local(made.local);
     int children = made.kind < NODE_DECORATOR ? 2 + roll(&self->dice, 3)
                    : made.kind == NODE_IF     ? 1 + roll(&self->dice, 2)
                                               : 1;
@@ -354,6 +173,10 @@ static int grow(maker *self, int size)
         int share = children == 1 ? left : roll(&self->dice, 2 * left / children + 1);
         left -= share;
         append(self, &made, grow_child(self, made.kind, share));
+    }
+    self->setting = outer;
+    if (made.kind == NODE_TRY) {
+        append(self, &made, grow_finally(self));
     }
     return add_node(self, made);
 }
@@ -373,6 +196,8 @@ static int grow_handler(maker *self, node_kind kind)
         made.exprs[2] = maybe_expr(self, 3, BRM_BOOL);
     }
     made.target = kind >= NODE_HANDLE && !one_in(dice, 4) ? pick_target(self) : TARGET_NONE;
+    made.option = (kind == NODE_HANDLE || kind == NODE_WHEN) && made.target > 0 &&
+                  sometimes(self, WITH_EXITS, 2);
     if (made.target == TARGET_NONE || one_in(dice, 2)) {
         self->setting.is_instant = true;
         made.child = grow(self, roll(dice, 4));
@@ -390,6 +215,9 @@ static int grow_states(maker *self, node made, int first, int end)
     dice *dice = &self->dice;
     bool has_run = first == end && one_in(dice, 2);
     unsigned present = 0;
+    setting outer = self->setting;
+    furnish_parent(self, &made);
+    self->setting.locals |= bit_of_local(made.local);
     for (int left = roll(dice, 4) + (first == end); left > 0 && !is_full(self->brain); left--) {
         node_kind kind = has_run && one_in(dice, 3) ? (node_kind)(NODE_ON_SUCCESS + roll(dice, 2))
                                                     : PICK(dice, handlers);
@@ -409,13 +237,18 @@ static int grow_states(maker *self, node made, int first, int end)
         append(self, &made, grow_states(self, state, first + 1, inner_end));
         first = inner_end;
     }
+    self->setting = outer;
     return add_node(self, made);
 }
 
 static int grow_always(maker *self, int next)
 {
     node made = {.kind = NODE_ALWAYS, .subject = pick_event(self), .next = next};
-    made.exprs[0] = maybe_expr(self, 4, BRM_BOOL);
+    if (sometimes(self, WITH_NOTICING, 2)) {
+        made = (node){.kind = NODE_EVERY, .period = random_span(&self->dice), .next = next};
+    } else {
+        made.exprs[0] = maybe_expr(self, 4, BRM_BOOL);
+    }
     self->setting.is_instant = self->setting.is_always = true;
     made.child = grow(self, roll(&self->dice, 4));
     self->setting.is_instant = self->setting.is_always = false;
@@ -429,9 +262,14 @@ static void grow_routine(maker *self, int index, bool is_graph, int size)
     self->setting = (setting){index, false};
     made->has_frame = index != BODY_ROUTINE && roll(dice, 5) < (index ? 4 : 1);
     if (made->has_frame) {
-        made->initial_int = random_expr(self->brain, dice, BRM_INT, VAR_LOCAL_INT, 1);
-        made->initial_bool = random_expr(self->brain, dice, BRM_BOOL, VAR_LOCAL_BOOL, 1);
+        self->hidden = 2;
+        made->initial_int = random_expr(self, BRM_INT, 1);
+        self->hidden = 1;
+        made->initial_bool = random_expr(self, BRM_BOOL, 1);
+        self->hidden = 0;
     }
+    made->takes_tree = made->has_frame && sometimes(self, WITH_REUSE, 2);
+    made->fills_slot = !is_graph && index >= FIRST_FILLER && has_feature(self, WITH_REUSE);
     made->state_count = is_graph ? 1 + roll(dice, MAX_STATES) : 0;
     made->body = is_graph ? grow_states(self, (node){.kind = NODE_GRAPH}, 1, made->state_count + 1)
                           : grow(self, size);
@@ -455,7 +293,11 @@ static void choose_tastes(random_brain *brain, dice *dice)
         brain->taste[NODE_POST] += 1;
         brain->taste[NODE_CALL] += 1;
     }
+    if (brain->features & WITH_REUSE) {
+        brain->taste[NODE_CALL] += 2;
+    }
     if (brain->competes) {
+        brain->taste[NODE_RESERVE] += 3;
         brain->taste[NODE_CLAIM] += 6;
     }
 }
@@ -477,7 +319,8 @@ random_brain *random_brain_create(uint64_t seed, unsigned features)
     if (has_graphs && one_in(dice, 3)) {
         grow_routine(&self, BODY_ROUTINE, true, 0);
     }
-    for (int i = roll(dice, BODY_ROUTINE); i > 0; i--) {
+    for (int i = sometimes(&self, WITH_REUSE, 2) ? BODY_ROUTINE - 1 : roll(dice, BODY_ROUTINE);
+         i > 0; i--) {
         bool is_graph = has_graphs && one_in(dice, 2);
         grow_routine(&self, i, is_graph, 1 + roll(dice, 7));
     }
@@ -514,19 +357,21 @@ void random_brain_edit(random_brain *brain, uint64_t seed)
     int *links[MAX_NODES];
     int count = list_links(brain, links);
     maker self = {brain, {seed}, {0, false}};
-    if (brain->node_count > MAX_NODES - 40 || brain->expr_count > MAX_EXPRS - 100) {
+    if (brain->node_count > MAX_NODES - 80 || brain->expr_count > MAX_EXPRS - 300) {
         return;
     }
     int *link = links[roll(&self.dice, count)];
     node *old = &brain->nodes[*link];
     self.setting = old->setting;
-    bool is_plain = old->kind < NODE_GRAPH && old->kind != NODE_SCORE && old->kind != NODE_WEIGHT;
+    bool is_plain = old->kind < NODE_FINALLY && old->kind != NODE_SCORE &&
+                    old->kind != NODE_WEIGHT && !(old->kind == NODE_BEST && old->subject);
     if (old->kind == NODE_GRAPH || old->kind == NODE_STATE) {
         int handler = grow_handler(&self, (node_kind)(NODE_HANDLE + roll(&self.dice, 3)));
         brain->nodes[handler].next = old->child;
         old->child = handler;
-    } else if (old->kind >= NODE_HANDLE && old->kind != NODE_ALWAYS) {
+    } else if (old->kind >= NODE_HANDLE && old->kind < NODE_ALWAYS) {
         old->target = pick_target(&self);
+        old->option = old->option && old->target > 0;
     } else if (old->kind >= NODE_SEQUENCE && old->kind < NODE_DECORATOR && !one_in(&self.dice, 3)) {
         edit_children(&self, old);
     } else if (!is_plain) {
@@ -538,7 +383,7 @@ void random_brain_edit(random_brain *brain, uint64_t seed)
     } else {
         int next = old->next;
         old->next = 0;
-        *link = one_in(&self.dice, 3) ? wrap(&self, pick_kind(&self, NODE_IF, NODE_GRAPH), *link)
+        *link = one_in(&self.dice, 3) ? wrap(&self, pick_kind(&self, NODE_IF, NODE_FINALLY), *link)
                                       : grow(&self, roll(&self.dice, 4));
         brain->nodes[*link].next = next;
     }

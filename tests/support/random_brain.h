@@ -18,6 +18,14 @@ enum {
     WITH_CUSTOM = 1 << 2,  // custom control nodes, and a task that a ticket finishes
     WITH_DRAWS = 1 << 3,   // random_*, `weight`, ranges of time and `chance`
     WITH_EVERYTHING = (1 << 4) - 1,
+
+    // Structs, lists, block locals, formulas, `for_each`, `best`, and with sharing `claim(entity)`.
+    // The game must answer `numbers`, `nearby` and `self`: see query_answer().
+    WITH_DATA = 1 << 4,
+    WITH_EXITS = 1 << 5,    // `commit`, `try`, `resume`, and `again` on a handler
+    WITH_NOTICING = 1 << 6, // `within`, `sustained`, `since`, `always every` and `follow`
+    WITH_REUSE = 1 << 7,    // trees as parameters, and slots
+    WITH_EXTRAS = WITH_DATA | WITH_EXITS | WITH_NOTICING | WITH_REUSE,
 };
 
 // Plain data: see brain_shape.h.

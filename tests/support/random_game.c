@@ -28,9 +28,13 @@ static int number_of(const random_game *game, brm_agent agent)
 static leaf_call translate(const brm_call *call)
 {
     const game_binding *binding = call->context;
-    return (leaf_call){binding->game, number_of(binding->game, call->agent),
-                       binding->leaf, call->args[0].as_int,
-                       call->state,   call->now};
+    leaf_call leaf = {binding->game, number_of(binding->game, call->agent), binding->leaf,
+                      .state = call->state, .now = call->now};
+    leaf.n = leaf.leaf == LEAF_SELF ? 0 : call->args[0].as_int;
+    if (leaf_shapes[leaf.leaf].takes_goal && leaf.game->script->features & WITH_DATA) {
+        leaf.goal = call->args[1];
+    }
+    return leaf;
 }
 
 static brm_value query(const brm_call *call)
@@ -62,7 +66,8 @@ static bool can_start(const brm_call *call)
         must(leaf.game,
              brm_add(call->world, call->agent, brm_find_var(call->world, "f"), brm_float(1)));
     }
-    bool backs_out = leaf.leaf == LEAF_GAMBLER && leaf.game->script->draws && brm_random(call) % 2;
+    bool backs_out = leaf.leaf == LEAF_GAMBLER && leaf.game->script->features & WITH_DRAWS &&
+                     brm_random(call) % 2;
     return leaf_can_start(&leaf) && !backs_out;
 }
 
@@ -192,25 +197,25 @@ static brm_result apply(const random_game *game, const game_input *input)
         [INPUT_RETHINK] = brm_rethink, [INPUT_STOP] = brm_stop,     [INPUT_RESTART] = brm_restart};
     brm_world *world = game->world;
     const game_agent *agent = &game->agents[input->agent];
-    uint32_t fields = input->value.type != BRM_NONE;
+    const brm_value data[] = {input->value, input->goal};
+    uint32_t fields = (input->value.type != BRM_NONE) + (input->goal.type != BRM_NONE);
     switch (input->kind) {
     case INPUT_SET:
         return brm_set(world, agent->handle, brm_find_var(world, var_shapes[input->subject].name),
                        input->value);
     case INPUT_POST:
         return brm_post(world, agent->handle,
-                        brm_find_event(world, event_shapes[input->subject].name), &input->value,
-                        fields);
+                        brm_find_event(world, event_shapes[input->subject].name), data, fields);
     case INPUT_POST_GROUP: {
         brm_agent_info info = {.size = sizeof info};
         must(game, brm_describe_agent(world, agent->handle, &info));
         return brm_post_group(world, info.group,
-                              brm_find_event(world, event_shapes[input->subject].name),
-                              &input->value, fields);
+                              brm_find_event(world, event_shapes[input->subject].name), data,
+                              fields);
     }
     case INPUT_POST_ALL:
-        return brm_post_all(world, brm_find_event(world, event_shapes[input->subject].name),
-                            &input->value, fields);
+        return brm_post_all(world, brm_find_event(world, event_shapes[input->subject].name), data,
+                            fields);
     case INPUT_FINISH: {
         brm_result result = brm_finish(world, agent->ticket, (brm_status)input->subject);
         return result == BRM_ERROR_STALE ? BRM_OK : result;
@@ -252,7 +257,7 @@ void game_step(random_game *game)
         brm_status status;
         brm_value vars[DECLARED_VARS];
         must(game, brm_get_status(world, agent, 0, &status));
-        for (int var = 0; var < DECLARED_VARS; var++) {
+        for (int var = 0; var < count_declared(script->features); var++) {
             must(game,
                  brm_get(world, agent, brm_find_var(world, var_shapes[var].name), &vars[var]));
         }

@@ -43,6 +43,7 @@ typedef struct game_input {
     input_kind kind;
     int subject;
     brm_value value;
+    brm_value goal; // a post's second field, if it has a type
 } game_input;
 
 // Plain data.
@@ -57,7 +58,7 @@ typedef struct game_script {
     int max_posts;          // 0 for the default
     int phases[MAX_AGENTS]; // in 65,536ths
     int groups[MAX_AGENTS];
-    bool draws;
+    unsigned features;
 } game_script;
 
 // For the caller to free.
@@ -68,10 +69,11 @@ void game_script_print(const game_script *script, const char *source, text *out)
 
 typedef struct game_agent {
     brm_agent handle;
-    brm_ticket ticket; // of its latest `job`
-    int open_runs;     // starts less stops
-    text words;        // of the step under way
-    brm_value shown[DECLARED_VARS];
+    brm_ticket ticket;             // of its latest `job`
+    int open_runs;                 // starts less stops
+    text words;                    // of the step under way
+    bool has_erred;                // likewise
+    uint64_t shown[DECLARED_VARS]; // a hash of each variable, as the trace last showed it
 } game_agent;
 
 typedef struct game_binding {
