@@ -5,6 +5,7 @@
 #include "tick/interpret.h"
 #include "tick/listeners.h"
 #include "world/schedule.h"
+#include "world/thrash.h"
 
 #define CACHE_LINE 64
 #define LARGE_CROWD 65536
@@ -363,6 +364,9 @@ static int32_t sweep_agents(brm_thread *thread, brm_page *page, uint32_t first, 
     for (uint64_t rest = thread->core->agent_count > LARGE_CROWD ? due : 0; rest != 0;
          rest &= rest - 1) {
         BRM_PREFETCH(brm_record_in(page, brm_lowest_bit(rest))->user);
+    }
+    if (thread->core->thrash.is_on) {
+        brm_prefetch_thrash(thread->core, first, due);
     }
     thread->vm.call.now = thread->core->now - thread->core->epoch;
     adopt_plan(thread, brm_record_in(page, brm_lowest_bit(due)));

@@ -2,6 +2,7 @@
 // putting the helpers of this file in place of three of those.
 #include "world/thrash.h"
 
+#include "base/compiler.h"
 #include "bramble/inspect.h"
 #include "tick/graph.h"
 #include "tick/leaves.h"
@@ -28,9 +29,9 @@ static uint32_t milliseconds(brm_time time)
     return (uint32_t)(time / BRM_MILLISECOND);
 }
 
-static bool is_open(const brm_core *core, const spell *own)
+static bool is_open(uint32_t now, const spell *own)
 {
-    return own->count > 0 && milliseconds(core->now) - own->last <= milliseconds(BRM_THRASH_GAP);
+    return own->count > 0 && now - own->last <= milliseconds(BRM_THRASH_GAP);
 }
 
 static bool are_of(const brm_interruptions *own, const brm_record *record)
@@ -39,7 +40,7 @@ static bool are_of(const brm_interruptions *own, const brm_record *record)
 }
 
 // NULL for an agent that there was no room for.
-static brm_interruptions *interruptions_of(const brm_thread *thread)
+static inline brm_interruptions *interruptions_of(const brm_thread *thread)
 {
     const brm_thrash_count *thrash = &thread->core->thrash;
     const brm_record *record = thread->vm.record;
@@ -52,32 +53,40 @@ static brm_interruptions *interruptions_of(const brm_thread *thread)
 }
 
 // Of the spells that are alike the last makes way, so the others last in a cycle of any length.
-static void count_interruption(const brm_core *core, brm_interruptions *own, brm_node node)
+static void begin_spell(uint32_t now, brm_interruptions *own, brm_node node)
 {
     spell *chosen = own->spells;
     for (spell *each = own->spells; each < own->spells + SPELLS; each++) {
-        if (!is_open(core, each)) {
+        if (!is_open(now, each)) {
             each->count = 0;
-        } else if (each->node == node) {
-            each->count =
-                (each->count < MOST_COUNTED ? each->count + 1U : each->count) & MOST_COUNTED;
-            each->last = milliseconds(core->now);
-            return;
         }
         chosen = each->count <= chosen->count ? each : chosen;
     }
-    *chosen = (spell){node & 0xfffff, 1, milliseconds(core->now)};
+    *chosen = (spell){node & 0xfffff, 1, now};
+}
+
+static void count_interruption(uint32_t now, brm_interruptions *own, brm_node node)
+{
+    // Without a branch, since which one it is cannot be foreseen.
+    spell *same = own->spells + (own->spells[2].node == node ? 2 : own->spells[1].node == node);
+    if (same->node == node) {
+        uint32_t count = is_open(now, same) ? same->count : 0;
+        *same = (spell){node & 0xfffff, (count + (count < MOST_COUNTED)) & MOST_COUNTED, now};
+    } else {
+        begin_spell(now, own, node);
+    }
 }
 
 static void stop_leaf(brm_thread *thread, const brm_op *op)
 {
+    const brm_core *core = thread->core;
     uint32_t reason = thread->stopping.reason;
     bool may_count = reason == BRM_STOP_PREEMPTED || reason == BRM_STOP_GUARD ||
                      reason == BRM_STOP_EVENT || reason == BRM_STOP_TRANSITION;
     brm_interruptions *own = may_count ? interruptions_of(thread) : NULL;
-    if (own != NULL && (reason != BRM_STOP_TRANSITION ||
-                        own->when_step == (uint16_t)(thread->core->step_count + 1))) {
-        count_interruption(thread->core, own, op->node);
+    if (own != NULL &&
+        (reason != BRM_STOP_TRANSITION || own->when_step == (uint16_t)(core->step_count + 1))) {
+        count_interruption(milliseconds(core->now), own, op->node);
     }
     brm_do_stop_leaf(thread, op);
 }
@@ -153,6 +162,15 @@ static void switch_plans(brm_core *core)
     }
 }
 
+void brm_prefetch_thrash(const brm_core *core, size_t first, uint64_t agents)
+{
+    for (; agents != 0 && first + BRM_PAGE_AGENTS <= core->thrash.capacity; agents &= agents - 1) {
+        const brm_interruptions *own = &core->thrash.agents[first + brm_lowest_bit(agents)];
+        BRM_PREFETCH(own);
+        BRM_PREFETCH(&own->spells[SPELLS - 1]);
+    }
+}
+
 void brm_free_thrash(brm_core *core)
 {
     brm_thrash_count *thrash = &core->thrash;
@@ -198,7 +216,7 @@ brm_result brm_report_thrashers(brm_world *world,
         const spell *worst = NULL;
         for (const spell *each = own->spells; each < own->spells + SPELLS; each++) {
             if (each->count >= (worst ? worst->count + 1 : BRM_THRASH_COUNT) &&
-                is_open(core, each)) {
+                is_open(milliseconds(core->now), each)) {
                 worst = each;
             }
         }

@@ -11,4 +11,7 @@ void brm_prepare_thrash(brm_core *core);
 
 void brm_free_thrash(brm_core *core);
 
+// Sends for the counts of the agents of the page at `first` that are about to be visited.
+void brm_prefetch_thrash(const brm_core *core, size_t first, uint64_t agents);
+
 #endif
