@@ -10,7 +10,14 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, firefox, type BrowserContext, type Locator, type Page } from "playwright-core";
+import {
+  chromium,
+  firefox,
+  type Browser,
+  type BrowserContext,
+  type Locator,
+  type Page,
+} from "playwright-core";
 import WebSocket from "ws";
 import { Link, openSocket } from "../src/session/link";
 import { Playground } from "../src/session/playground";
@@ -73,8 +80,9 @@ export const startPlayground = async () =>
 export const textSession = async () => new Link((await startPlayground()).openFiles([]));
 
 // One window serves a whole file, since each costs Chromium seconds to open.
+let browser: Promise<Browser> | undefined;
 let context: Promise<BrowserContext> | undefined;
-after(async () => (await context)?.browser()?.close());
+after(async () => (await browser)?.close());
 
 function launchBrowser() {
   if (process.env.FIREFOX)
@@ -88,7 +96,8 @@ function launchBrowser() {
 }
 
 export async function openTab(t: TestContext) {
-  context ??= launchBrowser().then((browser) =>
+  browser ??= launchBrowser();
+  context ??= browser.then((browser) =>
     browser.newContext({ viewport: { width: 1440, height: 900 } }),
   );
   const page = await (await context).newPage();
@@ -195,7 +204,10 @@ export async function retype(page: Page, text: string, file?: string) {
   await button(page, "Text").click();
   if (file) await page.getByLabel("File", { exact: true }).selectOption({ label: file });
   await page.getByLabel("Brain text").press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
+  await page.getByLabel("Brain text").evaluate((editor, text) => {
+    const paste = new Event("paste", { bubbles: true, cancelable: true });
+    editor.dispatchEvent(Object.assign(paste, { clipboardData: { getData: () => text } }));
+  }, text);
 }
 
 /** Ends once the game has made so many more seconds' steps. */
