@@ -1,7 +1,7 @@
 // `bramble studio`, once for each file, until the window closes.
 import { spawn, type ChildProcess } from "node:child_process";
 import { createInterface } from "node:readline";
-import { Uri, env } from "vscode";
+import { UIKind, Uri, env, window } from "vscode";
 import { bramblePath, saveBrains } from "./command";
 
 interface Running {
@@ -14,8 +14,11 @@ export class Studios {
 
   async open(file: string): Promise<void> {
     await saveBrains();
-    const { address } = this.running.get(file) ?? this.start(file);
-    await env.openExternal(Uri.parse(await address));
+    const address = await (this.running.get(file) ?? this.start(file)).address;
+    // An editor in a browser would open it through a proxy of its own, which drops the token.
+    if (env.uiKind === UIKind.Desktop) await env.openExternal(Uri.parse(address));
+    else if (await window.showInformationMessage(`Studio is at ${address}`, "Copy"))
+      await env.clipboard.writeText(address);
   }
 
   private start(file: string): Running {
