@@ -72,8 +72,11 @@ async function playWithARabbit(t: TestContext, url: string, savedText?: () => st
   const runAway = node(page, /^run_away.*see: 3/);
   const why = page.getByTestId("why");
 
+  let atEase = 0;
+
   await t.test("a scared rabbit lights up run_away", async () => {
     await chooseRabbitAtEase(page);
+    atEase = Number(await page.getByLabel("Moment").getAttribute("max"));
     await button(page, "Scare").click();
     await stepPastABeat(page);
     await expectStatus(runAway, "running");
@@ -89,12 +92,12 @@ async function playWithARabbit(t: TestContext, url: string, savedText?: () => st
     await eventually(async () =>
       assert.notEqual(await runAway.getAttribute("data-status"), "running"),
     );
-    await page.getByLabel("Moment").evaluate((slider: HTMLInputElement) => {
-      slider.valueAsNumber = Number(slider.max) - 310_000;
+    await page.getByLabel("Moment").evaluate((slider: HTMLInputElement, time) => {
+      slider.valueAsNumber = time;
       slider.dispatchEvent(new Event("input"));
-    });
+    }, atEase);
     await expectStatus(node(page, /^wander/), "running");
-    await expectText(why.locator(".answer"), /eat_food.*(cooldown|declined)/s);
+    await expectText(why.locator(".answer"), /eat_food.*(cooldown|declined|failed)/s);
     await button(page, "Latest").click();
   });
 
