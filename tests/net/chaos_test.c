@@ -369,6 +369,8 @@ static void play(int seed)
     }
     network_run(net, STEADY / 2);
     settle(net);
+    // No wait is long enough for every run of losses.
+    net->loss = 0;
     network_run(net, STEADY / 2);
     check_the_end();
     network_close(net);
