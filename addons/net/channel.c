@@ -62,7 +62,8 @@ bool brm_channel_write(channel *stream, brm_time now, brm_buffer *packet)
             return false;
         }
         *segment =
-            (sent_segment){.length = (uint16_t)(left < CHANNEL_SEGMENT ? left : CHANNEL_SEGMENT)};
+            (sent_segment){.length = (uint16_t)(left < CHANNEL_SEGMENT ? left : CHANNEL_SEGMENT),
+                           .backoff = stream->backoff};
         stream->next_to_send++;
     }
     segment->sent_at = now;
@@ -85,8 +86,8 @@ static void take_acks(channel *stream, brm_time now, uint64_t expected, uint64_t
             stream->round_trip += error / 8;
             stream->round_trip_spread += (llabs(error) - stream->round_trip_spread) / 4;
             stream->backoff = 0;
-        } else if (has_come && !segment->is_acked && stream->backoff < UINT8_MAX) {
-            stream->backoff++;
+        } else if (has_come && !segment->is_acked && segment->backoff == stream->backoff) {
+            stream->backoff = (uint8_t)(stream->backoff + (stream->backoff < UINT8_MAX));
         }
         segment->is_acked |= has_come;
     }

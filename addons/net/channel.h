@@ -13,6 +13,7 @@ typedef struct sent_segment {
     brm_time sent_at;
     uint16_t length;
     uint8_t tries;
+    uint8_t backoff; // the channel's, when it was first sent
     bool is_acked;
 } sent_segment;
 
@@ -23,8 +24,8 @@ typedef struct channel {
     uint64_t first_unacked, next_to_send;
     sent_segment sent[CHANNEL_WINDOW];
     brm_time round_trip, round_trip_spread;
-    // Segments that were resent since the round trip was last measured. Each lengthens the
-    // wait, or a link that is slower than the estimate would never give a measurement.
+    // Lengthens the wait while every acknowledgement is of a segment that was resent. Else a link
+    // that is slower than the estimate would never be measured.
     uint8_t backoff;
 
     brm_buffer in; // in order; the reader cuts what it has used

@@ -356,6 +356,13 @@ static void play(int seed)
         CHECK(spawn_pig(MACHINE(net, 0), id, (float)roll(&net->luck, 100)) == BRM_OK);
     }
     network_run(net, BRM_SECOND);
+    // A machine cannot keep a creature that it has never heard of.
+    for (int i = 0; i < SEATS; i++) {
+        while (!MACHINE(net, i)->pigs[PIGS].exists) {
+            CHECK(net->now < 2 * STEADY);
+            network_run(net, net->frame);
+        }
+    }
     for (int turn = 0; turn <= TURNS; turn++) {
         take_turn(turn == TURNS);
     }
