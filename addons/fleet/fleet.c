@@ -97,6 +97,7 @@ static void free_fleet(brm_fleet *fleet)
     brm_buffer_free(&fleet->previous);
     roster_free(&fleet->colleagues);
     map_free(&fleet->homes, &allocator);
+    brm_release_array(&allocator, fleet->values, fleet->value_capacity, sizeof *fleet->values);
     brm_release_array(&allocator, fleet->zones, count, sizeof *fleet->zones);
     brm_release_array(&allocator, fleet->sorting, count, sizeof *fleet->sorting);
     brm_release_array(&allocator, fleet, 1, sizeof *fleet);

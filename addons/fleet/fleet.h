@@ -71,6 +71,8 @@ struct brm_fleet {
     outbox events;
     brm_buffer head, bytes, item, previous; // scratch
     brm_buffer *sorting;                    // by zone; clear between uses
+    brm_value *values;                      // the items of an event's lists and structs
+    size_t value_capacity;
     brm_time settled_at, greeted_at;
     uint32_t turn;
     bool is_busy, is_out_of_memory;

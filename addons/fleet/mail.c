@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "../support/values.h"
 #include "fleet.h"
 
 #define FORWARDING_TIME (30 * BRM_SECOND)
@@ -124,8 +125,16 @@ static void take_event(brm_fleet *fleet, fleet_zone *area, brm_entity creature, 
     brm_value data[MAX_FIELDS];
     brm_event event = brm_find_event(fleet->def.world, take_text(&in));
     uint32_t count = (uint32_t)take_number(&in, MAX_FIELDS);
+    // The zone's next holder reads the letter again.
+    if (!brm_reserve_array(&fleet->def.allocator, &fleet->values, &fleet->value_capacity,
+                           in.left + 1, sizeof *fleet->values)) {
+        brm_fleet_check_memory(fleet, false);
+        brm_zone_drop(fleet, area);
+        return;
+    }
+    value_room room = {fleet->values, fleet->value_capacity};
     for (uint32_t i = 0; i < count; i++) {
-        data[i] = take_value(&in);
+        data[i] = take_value(&in, &room);
     }
     event.id = reader_is_done(&in) ? event.id : 0;
     const resident *here = roster_find(&area->residents, creature);
@@ -244,7 +253,9 @@ brm_result brm_fleet_post(brm_fleet *fleet, uint32_t zone, brm_entity creature, 
     put_text(item, event);
     put_number(item, count);
     for (uint32_t i = 0; i < count; i++) {
-        put_value(item, data[i]);
+        if (!put_value(item, data[i])) {
+            return BRM_ERROR_TYPE;
+        }
     }
     return end_item(fleet, &fleet->events, zone);
 }

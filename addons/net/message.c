@@ -154,12 +154,18 @@ standing brm_standing_take(byte_reader *in)
     return member;
 }
 
-void brm_letter_take(byte_reader *in, brm_letter *letter, brm_value *data)
+brm_value brm_value_take(byte_reader *in, message_values *values)
 {
+    return take_value(in, &(value_room){values->items, BRM_NET_MAX_EFFECT});
+}
+
+void brm_letter_take(byte_reader *in, brm_letter *letter, message_values *values)
+{
+    value_room room = {values->items, BRM_NET_MAX_EFFECT};
     letter->event = take_text(in);
-    letter->data = data;
+    letter->data = values->fields;
     for (letter->count = 0; in->left > 0 && letter->count < NET_MAX_FIELDS; letter->count++) {
-        data[letter->count] = take_value(in);
+        values->fields[letter->count] = take_value(in, &room);
     }
 }
 
@@ -178,6 +184,7 @@ static void take_doing(byte_reader *in, bool is_action)
 static bool has_sound_bytes(const message *note)
 {
     byte_reader in = note->bytes;
+    message_values values;
     if (note->kind == MESSAGE_DOINGS) {
         while (in.left > 0) {
             take_doing(&in, false);
@@ -185,10 +192,9 @@ static bool has_sound_bytes(const message *note)
     } else if (note->kind <= MESSAGE_ACT) {
         take_doing(&in, note->kind == MESSAGE_ACT);
     } else if (note->kind == MESSAGE_SLOT && note->number != NET_LOOK_SLOT) {
-        take_value(&in);
+        brm_value_take(&in, &values);
     } else if (note->kind == MESSAGE_POST) {
-        brm_value data[NET_MAX_FIELDS];
-        brm_letter_take(&in, &(brm_letter){0}, data);
+        brm_letter_take(&in, &(brm_letter){0}, &values);
     } else if (note->kind == MESSAGE_MEMBER) {
         brm_standing_take(&in);
     } else {

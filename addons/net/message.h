@@ -2,7 +2,7 @@
 #ifndef NET_MESSAGE_H
 #define NET_MESSAGE_H
 
-#include "../support/bytes.h"
+#include "../support/values.h"
 #include "bramble/net.h"
 
 enum {
@@ -97,8 +97,16 @@ bool brm_message_take(byte_reader *messages, message *note);
 void brm_message_put_member(brm_buffer *out, brm_peer peer, const standing *member);
 standing brm_standing_take(byte_reader *in);
 
-// Fills in the event and its data, for which `data` has room for NET_MAX_FIELDS.
-void brm_letter_take(byte_reader *in, brm_letter *letter, brm_value *data);
+// Holds the values of one message, with their items.
+typedef struct message_values {
+    brm_value fields[NET_MAX_FIELDS];
+    brm_value items[BRM_NET_MAX_EFFECT];
+} message_values;
+
+brm_value brm_value_take(byte_reader *in, message_values *values);
+
+// Fills in the event and its data.
+void brm_letter_take(byte_reader *in, brm_letter *letter, message_values *values);
 
 // A stream is made of frames, which are acted on only when whole. Each is a length, a number and
 // then messages.

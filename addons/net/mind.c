@@ -65,6 +65,8 @@ static void claim_variable(brm_net *session, const net_replica *replica, uint32_
     put_value(&session->scratch, value);
     if (session->scratch.length <= BRM_NET_MAX_EFFECT) {
         claim_scratch(session, replica, MESSAGE_SLOT, index);
+    } else {
+        session->info.oversized++;
     }
 }
 

@@ -31,10 +31,9 @@ brm_result brm_net_post(brm_net *session, const brm_letter *letter)
     brm_buffer_clear(bytes);
     put_text(bytes, letter->event);
     for (uint32_t i = 0; i < letter->count; i++) {
-        if ((unsigned)letter->data[i].type > BRM_ENUM) {
+        if (!put_value(bytes, letter->data[i])) {
             return BRM_ERROR_TYPE;
         }
-        put_value(bytes, letter->data[i]);
     }
     if (bytes->failed || bytes->length > BRM_NET_MAX_EFFECT) {
         return bytes->failed ? BRM_ERROR_MEMORY : BRM_ERROR_LIMIT;
@@ -46,15 +45,15 @@ brm_result brm_net_post(brm_net *session, const brm_letter *letter)
 
 static brm_result land(brm_net *session, const net_replica *replica, const message *note)
 {
-    brm_value data[NET_MAX_FIELDS];
+    message_values values;
     brm_letter letter = {.from = note->creature, .to = note->number};
     byte_reader bytes = note->bytes;
-    brm_letter_take(&bytes, &letter, data);
+    brm_letter_take(&bytes, &letter, &values);
     if (session->def.deliver != NULL) {
         return session->def.deliver(session->def.context, &replica->public, &letter);
     }
     brm_world *world = session->def.world;
-    return brm_post(world, replica->public.agent, brm_find_event(world, letter.event), data,
+    return brm_post(world, replica->public.agent, brm_find_event(world, letter.event), letter.data,
                     letter.count);
 }
 

@@ -82,10 +82,11 @@ static void fill_slot(brm_net *session, net_replica *replica, const message *not
         report(session, replica,
                (brm_effect){.kind = BRM_EFFECT_LOOK, .bytes = bytes.next, .length = bytes.left});
     } else {
+        message_values values;
         report(session, replica,
                (brm_effect){.kind = BRM_EFFECT_WRITE,
                             .name = session->variable_names[note->number],
-                            .value = take_value(&bytes)});
+                            .value = brm_value_take(&bytes, &values)});
     }
 }
 

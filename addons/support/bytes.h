@@ -194,23 +194,6 @@ static inline const char *take_text(byte_reader *in)
                : "";
 }
 
-// Any value, with its type.
-static inline void put_value(brm_buffer *out, brm_value value)
-{
-    put_number(out, value.type);
-    if (value.type == BRM_STRING) {
-        put_text(out, value.as_string != NULL ? value.as_string : "");
-    } else {
-        put_plain_value(out, value);
-    }
-}
-
-static inline brm_value take_value(byte_reader *in)
-{
-    brm_type type = (brm_type)take_number(in, BRM_ENUM);
-    return type == BRM_STRING ? brm_string(take_text(in)) : take_plain_value(in, type);
-}
-
 static inline byte_reader buffer_reader(const brm_buffer *buffer)
 {
     return (byte_reader){(const uint8_t *)buffer->bytes, buffer->length, false};

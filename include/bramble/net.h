@@ -209,7 +209,7 @@ typedef struct brm_net_info {
     brm_peer self;
     uint32_t peers, creatures, owned;
     uint64_t bytes_sent, bytes_received;
-    /// Dropped: packets or messages that break the format; packets over BRM_NET_MAX_PACKET; and
+    /// Dropped: packets or messages that break the format; packets or values over their limits; and
     /// what came from a machine that is not the owner, or is not in the session.
     uint64_t malformed, oversized, unauthorised;
     /// Brains that arrived and could not be restored, and checkpoints that could not be made.

@@ -103,6 +103,12 @@ TEST(events_that_arrive_together_are_each_heard)
     }
     PLAY_UNTIL(worker_read(only, 1, "pokes") > 0);
     assert_int_equal(worker_read(only, 1, "pokes"), 111);
+
+    brm_value times[] = {brm_int(5), brm_int(1000)};
+    brm_value jabs = brm_list((brm_value[]){brm_struct(times, 1), brm_struct(times + 1, 1)}, 2);
+    assert_int_equal(brm_fleet_post(only->fleet, 0, 1, "flurry", &jabs, 1), BRM_OK);
+    PLAY_UNTIL(worker_read(only, 1, "pokes") > 111);
+    assert_int_equal(worker_read(only, 1, "pokes"), 1111);
 }
 
 // The second worker's lease is far shorter, so it takes zones that the first still believes its

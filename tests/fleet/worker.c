@@ -6,9 +6,12 @@
 
 #include "support/test.h"
 
-static const char brain[] = "var age: int; var pokes: int; event poke(times: int)\n"
-                            "tree walker { parallel { loop { wait(500ms); set age += 1 }\n"
-                            "  loop { wait_for(poke); set pokes += poke.times } } }\n";
+static const char brain[] =
+    "var age: int; var pokes: int; event poke(times: int)\n"
+    "struct jab { times: int }; event flurry(jabs: list<jab, 4>)\n"
+    "tree walker { always on(flurry) { set pokes += flurry.jabs[1].times }\n"
+    "  parallel { loop { wait(500ms); set age += 1 }\n"
+    "  loop { wait_for(poke); set pokes += poke.times } } }\n";
 
 brm_time real_time(void)
 {

@@ -8,6 +8,11 @@
 
 #define MACHINE(net, number) (&(net)->seats[number].game)
 
+static inline void destroy_program(void *program)
+{
+    brm_program_destroy(program);
+}
+
 static inline network *open_network(void)
 {
     network *net = network_open(1);

@@ -154,6 +154,38 @@ TEST(every_deed_finds_an_owner_however_hand_overs_overlap)
     }
 }
 
+static int32_t last_depth;
+
+static void note_cuts(machine *self, const brm_effect *effect)
+{
+    (void)self;
+    if (effect->kind == BRM_EFFECT_WRITE && brm_count_items(effect->value) == 2) {
+        last_depth = brm_get_item(brm_get_item(effect->value, 1), 1).as_int;
+    }
+}
+
+// The shared variable is a list in this brain.
+TEST(lists_and_structs_travel_in_posts_and_shared_variables)
+{
+    brm_program *program =
+        compile_brain("struct cut { limb: string, depth: int }; var chops: list<cut, 4>\n"
+                      "event maul(cuts: list<cut, 4>); tree pig { always on(maul) { set chops = "
+                      "maul.cuts }; idle }");
+    after_test(destroy_program, program);
+    network *net = open_network();
+    net->program = program;
+    gather(net);
+    MACHINE(net, 0)->on_effect = note_cuts;
+    brm_value fields[] = {brm_string("ear"), brm_int(1), brm_string("tail"), brm_int(7)};
+    brm_value cuts = brm_list((brm_value[]){brm_struct(fields, 2), brm_struct(fields + 2, 2)}, 2);
+    brm_letter letter = {0, 1, "maul", &cuts, 1};
+    assert_int_equal(brm_net_post(MACHINE(net, 2)->session, &letter), BRM_OK);
+    network_run(net, BRM_SECOND);
+    assert_int_equal(last_depth, 7);
+    cuts = brm_list(&cuts, 1);
+    assert_int_equal(brm_net_post(MACHINE(net, 2)->session, &letter), BRM_ERROR_TYPE);
+}
+
 static char heard[64];
 
 static void note_prop(void *context, const brm_prop *prop)

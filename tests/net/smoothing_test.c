@@ -103,11 +103,6 @@ static void count_bytes(network *net, const flight *packet)
     bytes_to_seat_2 += packet->to == 2 ? packet->length + 20 + 8 + 13 + 16 : 0;
 }
 
-static void destroy_program(void *program)
-{
-    brm_program_destroy(program);
-}
-
 // Each is on a long walk against the clock, so no two of its checkpoints are alike.
 TEST(a_moving_creature_in_a_crowd_costs_under_100_bytes_a_second)
 {
