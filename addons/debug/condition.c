@@ -1,5 +1,5 @@
 // A breakpoint's condition. The compiler reads it as the `expect` of a test, in a brain that
-// declares just the variables of the running one.
+// declares just the variables of the running one, but for its lists and structs.
 #include <stdio.h>
 #include <string.h>
 
@@ -22,7 +22,7 @@ static void declare_variables(brm_buffer *text, const brm_program *program)
     const brm_decl *decl;
     for (uint32_t i = 0; (decl = brm_program_decl(program, i)) != NULL; i++) {
         const brm_enum_info *members = decl->enumeration;
-        if (decl->kind != BRM_DECL_VAR) {
+        if (decl->kind != BRM_DECL_VAR || brm_is_aggregate_type(decl->type)) {
             continue;
         }
         if (is_first_of_its_enum(program, i)) {

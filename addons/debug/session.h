@@ -172,6 +172,11 @@ static inline bool brm_is_no_agent(brm_agent agent)
     return brm_same_agent(agent, (brm_agent){0});
 }
 
+static inline bool brm_is_aggregate_type(brm_type type)
+{
+    return type == BRM_LIST || type == BRM_STRUCT;
+}
+
 // By the game, since Studio last looked.
 static inline bool brm_is_compiled_anew(const brm_session_file *file)
 {

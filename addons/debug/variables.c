@@ -10,17 +10,49 @@
 #define MAX_FIELDS 64
 #define MAX_LOCALS 256
 
-void brm_write_value(brm_buffer *out, const char *key, brm_value value,
-                     const brm_enum_info *enumeration)
+static void add_value(brm_buffer *text, brm_value value, const brm_enum_info *enumeration);
+
+static void add_items(brm_buffer *text, brm_value value)
+{
+    const brm_aggregate *type = brm_aggregate_of(value);
+    bool is_list = value.type == BRM_LIST;
+    brm_buffer_add_string(text, is_list || type == NULL ? "" : brm_aggregate_name(type));
+    brm_buffer_add_string(text, is_list ? "[" : "(");
+    for (uint32_t i = 0; type != NULL && i < brm_count_items(value); i++) {
+        const brm_param_info *field = brm_aggregate_field(type, i);
+        const char *quote = field->type == BRM_STRING ? "\"" : "";
+        brm_buffer_add_string(text, i > 0 ? ", " : "");
+        brm_buffer_add_string(text, is_list ? "" : field->name);
+        brm_buffer_add_string(text, is_list ? "" : ": ");
+        brm_buffer_add_string(text, quote);
+        add_value(text, brm_get_item(value, i), field->enumeration);
+        brm_buffer_add_string(text, quote);
+    }
+    brm_buffer_add_string(text, is_list ? "]" : ")");
+}
+
+static void add_value(brm_buffer *text, brm_value value, const brm_enum_info *enumeration)
 {
     bool is_number = value.type == BRM_ENUM || value.type == BRM_INT;
     if (is_number && enumeration != NULL && (uint32_t)value.as_int < enumeration->member_count) {
-        brm_json_string(out, key, enumeration->members[value.as_int]);
+        brm_buffer_add_string(text, enumeration->members[value.as_int]);
     } else if (value.type == BRM_STRING) {
-        brm_json_string(out, key, value.as_string);
+        brm_buffer_add_string(text, value.as_string != NULL ? value.as_string : "");
+    } else if (brm_is_aggregate_type(value.type)) {
+        add_items(text, value);
     } else {
-        brm_json_string(out, key, brm_value_to_text(value).text);
+        brm_buffer_add_string(text, brm_value_to_text(value).text);
     }
+}
+
+void brm_write_value(brm_buffer *out, const char *key, brm_value value,
+                     const brm_enum_info *enumeration)
+{
+    brm_buffer text = {0};
+    add_value(&text, value, enumeration);
+    brm_json_string(out, key, brm_buffer_string(&text));
+    out->failed |= text.failed;
+    brm_buffer_free(&text);
 }
 
 // The compiler reads the value, as the start of a variable in a brain of one line.
@@ -84,6 +116,9 @@ bool brm_parse_value(brm_request *request, const char *text, brm_type type,
         *value = brm_enum(brm_member_named(enumeration, text));
         return value->as_int >= 0 ||
                brm_refuse(request, "`%s` is not a member of %s", text, enumeration->name);
+    }
+    if (type >= sizeof examples / sizeof *examples) {
+        return brm_refuse(request, "Studio shows a %s, but cannot write one", brm_type_name(type));
     }
     brm_request digits = {.args = text};
     *value = brm_entity_value(0);

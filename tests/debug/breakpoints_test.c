@@ -137,3 +137,18 @@ TEST(a_forced_result_lasts_through_a_save_and_until_it_is_freed)
     assert_string_equal(doing(on), "a");
     assert_string_equal(world(on, "forces"), "[]");
 }
+
+TEST(lists_and_structs_are_shown_and_hold_up_no_condition)
+{
+    stage on = rehearse_text("enum mood { calm }; struct stack { kind: string, how: mood }\n"
+                             "var pack: list<stack, 2> = [stack(\"log\", calm)]; var a: bool\n"
+                             "query beds: list<entity>; condition c; tree t { c }");
+    assert_string_equal(at(about(on, "agent", "", ""), "declarations.0.value"),
+                        "[stack(kind: \"log\", how: calm)]");
+    assert_string_equal(at(ask(on.session, "leaves", ""), "leaves.0.value"), "[]");
+    assert_holds(at(about(on, "set", "pack", "[]"), "error"), "cannot write");
+    const char *key = at(ask(on.session, "check 0 t", ""), "nodes.1.key");
+    assert_string_equal(
+        at(ask(on.session, formatted("break 1 %s try 0:0 1", key), "not a"), "error"), "");
+    assert_int_equal(poll_times(on, 3), 1);
+}
