@@ -118,7 +118,8 @@ bool brm_parse_value(brm_request *request, const char *text, brm_type type,
                brm_refuse(request, "`%s` is not a member of %s", text, enumeration->name);
     }
     if (type >= sizeof examples / sizeof *examples) {
-        return brm_refuse(request, "Studio shows a %s, but cannot write one", brm_type_name(type));
+        brm_refuse(request, "Studio shows a %s, but cannot write one", brm_type_name(type));
+        return false;
     }
     brm_request digits = {.args = text};
     *value = brm_entity_value(0);

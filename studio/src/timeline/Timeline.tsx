@@ -75,9 +75,7 @@ export function Timeline() {
   );
 
   const lanes = groupBy(
-    runs
-      .map((run) => (run.end === "running" ? { ...run, to: mind.to } : run))
-      .filter(({ from, to }) => to >= start && from <= start + width),
+    runs.filter(({ from, to }) => to >= start && from <= start + width),
     ({ key }) => key,
   );
   const doers = tree.all
