@@ -49,7 +49,9 @@ static net_report own_report(const brm_net *session)
 {
     net_role role = session->election.is_seeking ? ROLE_SEEKER : ROLE_GUEST;
     // What a host reads after a stall was sent long ago, and is no sign that anyone still follows.
-    bool is_followed = session->is_host && !session->rule.has_stalled;
+    // It answers as it reads, so before an update can have noticed the stall.
+    bool is_waking = session->received_at - session->now >= session->def.takeover_time;
+    bool is_followed = session->is_host && !session->rule.has_stalled && !is_waking;
     return (net_report){.key.id = session->ticket,
                         .peer = session->info.self,
                         .role = session->is_host ? ROLE_HOST : role,

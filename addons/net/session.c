@@ -253,6 +253,7 @@ void brm_net_receive(brm_net *session, brm_time now, uint64_t address, const voi
         return;
     }
     begin(session, now);
+    session->received_at = now;
     session->info.bytes_received += length;
     if (length > BRM_NET_MAX_PACKET) {
         session->info.oversized++;

@@ -135,6 +135,7 @@ struct brm_net {
     brm_net_def def; // with defaults filled in; its arrays are not kept
     brm_net_info info;
     brm_time now, began_at, next_move, next_hello;
+    brm_time received_at; // the latest packet
     // The waking clock leaves out this machine's own stalls, which are no one else's silence.
     brm_time awake;
     bool has_begun, is_busy, is_trusted, is_living, is_leaving, is_disbanded;

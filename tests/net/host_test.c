@@ -173,6 +173,25 @@ TEST(any_machines_may_stall_for_twenty_seconds)
     }
 }
 
+// Reading what came in the stall takes time, and its answers go out before its next update.
+TEST(a_host_that_wakes_does_not_unseat_the_one_that_replaced_it)
+{
+    network *net = open_hosts_party();
+    net->seats[0].is_stalled = true;
+    network_run(net, 8 * BRM_SECOND);
+    for (size_t i = 0, count = net->flight_count; i < count; i++) {
+        flight packet = net->flights[i];
+        if (packet.to == 0) {
+            network_inject(net, packet.from, 0, packet.bytes, packet.length);
+        }
+    }
+    for (int frame = 0; frame < 10; frame++) {
+        network_run(net, net->frame);
+        assert_int_equal(host_on(net, 1), 1);
+        assert_int_equal(host_on(net, 2), 1);
+    }
+}
+
 TEST(orders_that_a_stalling_host_never_got_out_are_carried_out)
 {
     network *net = open_party();
