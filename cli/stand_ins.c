@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "../addons/support/leaf_binding.h"
+#include "../addons/support/values.h"
 #include "report.h"
 
 typedef struct cli_stand_in {
@@ -22,14 +23,6 @@ const char *cli_letters(const brm_decl *leaf)
     default:
         return NULL;
     }
-}
-
-brm_value cli_zero(brm_type type)
-{
-    static const brm_value all_zero;
-    brm_value zero = type == BRM_STRING ? brm_string("") : all_zero;
-    zero.type = type;
-    return zero;
 }
 
 static bool plays(const brm_call *call, char letter)
@@ -60,7 +53,7 @@ static brm_value ask_query(const brm_call *call)
     if (director->answer) {
         answer = director->answer(director->context, self->leaf, call);
     }
-    return answer.type == BRM_NONE ? cli_zero(self->leaf->type) : answer;
+    return answer.type == BRM_NONE ? zero_of_type(self->leaf->type) : answer;
 }
 
 static bool do_action(const brm_call *call)

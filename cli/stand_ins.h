@@ -35,8 +35,6 @@ typedef struct cli_director {
 // running once started); NULL for anything else.
 const char *cli_letters(const brm_decl *leaf);
 
-brm_value cli_zero(brm_type type);
-
 // A world in which every leaf of one program is bound to a stand-in.
 typedef struct cli_stage {
     brm_world *world;

@@ -1,44 +1,19 @@
 // A breakpoint's condition. The compiler reads it as the `expect` of a test, in a brain that
-// declares just the variables of the running one, but for its lists and structs.
+// declares just the variables of the running one.
 #include <stdio.h>
 #include <string.h>
 
 #include "session.h"
 
-static bool is_first_of_its_enum(const brm_program *program, uint32_t index)
-{
-    const brm_enum_info *own = brm_program_decl(program, index)->enumeration;
-    for (uint32_t i = 0; i < index; i++) {
-        const brm_decl *earlier = brm_program_decl(program, i);
-        if (earlier->kind == BRM_DECL_VAR && earlier->enumeration == own) {
-            return false;
-        }
-    }
-    return own != NULL;
-}
-
 static void declare_variables(brm_buffer *text, const brm_program *program)
 {
     const brm_decl *decl;
     for (uint32_t i = 0; (decl = brm_program_decl(program, i)) != NULL; i++) {
-        const brm_enum_info *members = decl->enumeration;
-        if (decl->kind != BRM_DECL_VAR || brm_is_aggregate_type(decl->type)) {
-            continue;
+        if (decl->kind == BRM_DECL_VAR) {
+            declare_type(text, &TYPE_OF(decl));
+            add_words(text, "var ", decl->name, ": ");
+            add_words(text, name_of_type(&TYPE_OF(decl)), "\n", "");
         }
-        if (is_first_of_its_enum(program, i)) {
-            brm_buffer_add_string(text, "enum ");
-            brm_buffer_add_string(text, members->name);
-            for (uint32_t member = 0; member < members->member_count; member++) {
-                brm_buffer_add_string(text, member == 0 ? " { " : ", ");
-                brm_buffer_add_string(text, members->members[member]);
-            }
-            brm_buffer_add_string(text, " }\n");
-        }
-        brm_buffer_add_string(text, "var ");
-        brm_buffer_add_string(text, decl->name);
-        brm_buffer_add_string(text, ": ");
-        brm_buffer_add_string(text, members != NULL ? members->name : brm_type_name(decl->type));
-        brm_buffer_add_string(text, "\n");
     }
 }
 
@@ -97,8 +72,8 @@ typedef struct subject {
 static brm_value read_variable(void *context, const brm_decl *variable)
 {
     const subject *of = context;
-    brm_value value =
-        variable->type == BRM_STRING ? brm_string("") : (brm_value){.type = variable->type};
+    brm_value value = variable->aggregate != NULL ? brm_aggregate_zero(variable->aggregate)
+                                                  : zero_of_type(variable->type);
     brm_get(of->world, of->agent, brm_find_var(of->world, variable->name), &value);
     return value;
 }

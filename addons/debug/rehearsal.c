@@ -19,7 +19,7 @@ struct brm_stand_in {
     brm_decl_kind kind;
     brm_status play;
     brm_value answer;
-    char *text; // owns the answer, if that is a string
+    void *block; // that the answer points into
     char name[];
 };
 
@@ -98,10 +98,7 @@ brm_result brm_bind_stand_ins(brm_world *world, const brm_program *program,
         leaf->next = *stand_ins;
         leaf->kind = decl->kind;
         leaf->play = decl->kind == BRM_DECL_TASK ? BRM_RUNNING : BRM_SUCCESS;
-        leaf->answer.type = decl->type;
-        if (decl->type == BRM_STRING) {
-            leaf->answer.as_string = "";
-        }
+        leaf->answer = zero_of_type(decl->type);
         *stand_ins = leaf;
         result = bind(world, leaf);
     }
@@ -112,7 +109,7 @@ void brm_free_stand_ins(brm_stand_in *stand_ins)
 {
     while (stand_ins != NULL) {
         brm_stand_in *next = stand_ins->next;
-        free(stand_ins->text);
+        free(stand_ins->block);
         free(stand_ins);
         stand_ins = next;
     }
@@ -216,7 +213,7 @@ void brm_answer_leaves(brm_request *request)
         brm_json_open(out, NULL, '{');
         brm_write_declaration(out, decl);
         if (is_question(decl)) {
-            brm_write_value(out, "value", leaf->answer, decl->enumeration);
+            brm_write_value(out, "value", leaf->answer, &TYPE_OF(decl));
         } else {
             brm_json_string(out, "value", plays[leaf->play]);
         }
@@ -227,16 +224,12 @@ void brm_answer_leaves(brm_request *request)
 
 static void flip_answer(brm_request *request, const brm_decl *decl, brm_stand_in *leaf)
 {
-    char *text = brm_copy_text(request->body, request->body_length);
     brm_value answer;
-    if (text == NULL) {
-        brm_refuse(request, "out of memory");
-    } else if (brm_parse_value(request, text, decl->type, decl->enumeration, &answer)) {
-        free(leaf->text);
-        leaf->text = text;
+    void *block = brm_parse_value(request, request->body, &TYPE_OF(decl), &answer);
+    if (block != NULL) {
+        free(leaf->block);
+        leaf->block = block;
         leaf->answer = answer;
-    } else {
-        free(text);
     }
 }
 

@@ -3,6 +3,7 @@
 #define BRAMBLE_DEBUG_SESSION_H
 
 #include "../support/copy_text.h"
+#include "../support/values.h"
 #include "bramble/bramble.h"
 #include "bramble/debug.h"
 #include "bramble/record.h"
@@ -172,11 +173,6 @@ static inline bool brm_is_no_agent(brm_agent agent)
     return brm_same_agent(agent, (brm_agent){0});
 }
 
-static inline bool brm_is_aggregate_type(brm_type type)
-{
-    return type == BRM_LIST || type == BRM_STRUCT;
-}
-
 // By the game, since Studio last looked.
 static inline bool brm_is_compiled_anew(const brm_session_file *file)
 {
@@ -221,11 +217,10 @@ void brm_answer_wakeful(brm_request *request);
 void brm_answer_thrashers(brm_request *request);
 
 // variables.c
-void brm_write_value(brm_buffer *out, const char *key, brm_value value,
-                     const brm_enum_info *enumeration);
-// A string lasts as long as `text`.
-bool brm_parse_value(brm_request *request, const char *text, brm_type type,
-                     const brm_enum_info *enumeration, brm_value *value);
+void brm_write_value(brm_buffer *out, const char *key, brm_value value, const brm_param_info *type);
+// What the value points at is in the block that it returns, for free(). NULL after refusing.
+void *brm_parse_value(brm_request *request, const char *text, const brm_param_info *type,
+                      brm_value *value);
 void brm_write_declaration(brm_buffer *out, const brm_decl *decl);
 void brm_answer_agent(brm_request *request);
 void brm_answer_set(brm_request *request);

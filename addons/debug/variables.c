@@ -4,74 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../src/util/value_text.h"
 #include "session.h"
 
 #define MAX_FIELDS 64
 #define MAX_LOCALS 256
 
-static void add_value(brm_buffer *text, brm_value value, const brm_enum_info *enumeration);
-
-static void add_items(brm_buffer *text, brm_value value)
-{
-    const brm_aggregate *type = brm_aggregate_of(value);
-    bool is_list = value.type == BRM_LIST;
-    brm_buffer_add_string(text, is_list || type == NULL ? "" : brm_aggregate_name(type));
-    brm_buffer_add_string(text, is_list ? "[" : "(");
-    for (uint32_t i = 0; type != NULL && i < brm_count_items(value); i++) {
-        const brm_param_info *field = brm_aggregate_field(type, i);
-        const char *quote = field->type == BRM_STRING ? "\"" : "";
-        brm_buffer_add_string(text, i > 0 ? ", " : "");
-        brm_buffer_add_string(text, is_list ? "" : field->name);
-        brm_buffer_add_string(text, is_list ? "" : ": ");
-        brm_buffer_add_string(text, quote);
-        add_value(text, brm_get_item(value, i), field->enumeration);
-        brm_buffer_add_string(text, quote);
-    }
-    brm_buffer_add_string(text, is_list ? "]" : ")");
-}
-
-static void add_value(brm_buffer *text, brm_value value, const brm_enum_info *enumeration)
-{
-    bool is_number = value.type == BRM_ENUM || value.type == BRM_INT;
-    if (is_number && enumeration != NULL && (uint32_t)value.as_int < enumeration->member_count) {
-        brm_buffer_add_string(text, enumeration->members[value.as_int]);
-    } else if (value.type == BRM_STRING) {
-        brm_buffer_add_string(text, value.as_string != NULL ? value.as_string : "");
-    } else if (brm_is_aggregate_type(value.type)) {
-        add_items(text, value);
-    } else {
-        brm_buffer_add_string(text, brm_value_to_text(value).text);
-    }
-}
-
-void brm_write_value(brm_buffer *out, const char *key, brm_value value,
-                     const brm_enum_info *enumeration)
+void brm_write_value(brm_buffer *out, const char *key, brm_value value, const brm_param_info *type)
 {
     brm_buffer text = {0};
-    add_value(&text, value, enumeration);
+    if (value.type == BRM_STRING || value.type == BRM_ENTITY) {
+        brm_buffer_add_string(&text, value.type == BRM_STRING ? value.as_string
+                                                              : brm_value_to_text(value).text);
+    } else {
+        add_value_text(&text, value, type);
+    }
     brm_json_string(out, key, brm_buffer_string(&text));
     out->failed |= text.failed;
     brm_buffer_free(&text);
-}
-
-// The compiler reads the value, as the start of a variable in a brain of one line.
-static bool parse_constant(const char *text, brm_type type, brm_value *value)
-{
-    char brain[320];
-    int length = snprintf(brain, sizeof brain, "tree main { idle }; world var value: %s = (%s)",
-                          brm_type_name(type), text);
-    brm_compile_def def = {.size = sizeof def, .source = {"value", brain, 0}};
-    brm_program *program = NULL;
-    brm_world *world = NULL;
-    brm_tree tree;
-    bool is_read = length < (int)sizeof brain && brm_compile(&def, &program) == BRM_OK &&
-                   brm_world_create(NULL, &world) == BRM_OK &&
-                   brm_load(world, program, NULL, &tree) == BRM_OK &&
-                   brm_get(world, (brm_agent){0}, brm_find_var(world, "value"), value) == BRM_OK;
-    brm_world_destroy(world);
-    brm_program_destroy(program);
-    return is_read;
 }
 
 // Just past the name, number, call or brackets at `text`.
@@ -95,50 +44,65 @@ static bool divides_by_zero(const char *text)
         int length = (int)(end_of_operand(text) - text);
         char test[256];
         snprintf(test, sizeof test, "(%.*s) == (%.*s) * 0", length, text, length, text);
-        parse_constant(test, BRM_BOOL, &is_zero);
+        brm_suite_destroy(
+            read_value(test, &(brm_param_info){.type = BRM_BOOL}, (brm_compile_def){0}, &is_zero));
     }
     return is_zero.as_bool;
 }
 
-bool brm_parse_value(brm_request *request, const char *text, brm_type type,
-                     const brm_enum_info *enumeration, brm_value *value)
+// It may be in `*suite`.
+static bool parse(brm_request *request, const char *text, const brm_param_info *type,
+                  brm_value *value, brm_suite **suite)
 {
     static const char *const examples[] = {
         [BRM_NONE] = "",          [BRM_BOOL] = "true",          [BRM_INT] = "42",
         [BRM_FLOAT] = "1.5",      [BRM_VEC3] = "vec3(1, 0, 2)", [BRM_ENTITY] = "none or 42",
-        [BRM_DURATION] = "250ms",
+        [BRM_DURATION] = "250ms", [BRM_LIST] = "[a, b]",        [BRM_STRUCT] = "name(field: value)",
     };
-    if (type == BRM_STRING) {
+    if (type->type == BRM_STRING) {
         *value = brm_string(text);
         return true;
     }
-    if (type == BRM_ENUM) {
-        *value = brm_enum(brm_member_named(enumeration, text));
+    if (type->type == BRM_ENUM) {
+        *value = brm_enum(brm_member_named(type->enumeration, text));
         return value->as_int >= 0 ||
-               brm_refuse(request, "`%s` is not a member of %s", text, enumeration->name);
-    }
-    if (type >= sizeof examples / sizeof *examples) {
-        brm_refuse(request, "Studio shows a %s, but cannot write one", brm_type_name(type));
-        return false;
+               brm_refuse(request, "`%s` is not a member of %s", text, type->enumeration->name);
     }
     brm_request digits = {.args = text};
     *value = brm_entity_value(0);
-    if (type == BRM_ENTITY && brm_take_number(&digits, UINT64_MAX, &value->as_entity) &&
+    if (type->type == BRM_ENTITY && brm_take_number(&digits, UINT64_MAX, &value->as_entity) &&
         *digits.args == '\0') {
         return true;
     }
-    if (!parse_constant(text, type, value)) {
+    if ((*suite = read_value(text, type, (brm_compile_def){0}, value)) == NULL) {
         return brm_refuse(request, "`%s` is not of type %s; write it like %s", text,
-                          brm_type_name(type), examples[type]);
+                          name_of_type(type), examples[type->type]);
     }
-    return !divides_by_zero(text) || brm_refuse(request, "`%s` divides by zero", text);
+    return has_items(type->type) || !divides_by_zero(text) ||
+           brm_refuse(request, "`%s` divides by zero", text);
 }
 
-static void write_typed_name(brm_buffer *out, const char *name, brm_type type,
-                             const brm_enum_info *enumeration)
+void *brm_parse_value(brm_request *request, const char *text, const brm_param_info *type,
+                      brm_value *value)
 {
-    brm_json_string(out, "name", name);
-    brm_json_string(out, "type", brm_type_name(type));
+    brm_suite *suite = NULL;
+    bool is_read = parse(request, text, type, value, &suite);
+    char *block = is_read ? malloc(size_of_copy(*value) + 1) : NULL;
+    if (block != NULL) {
+        *value = copy_value(*value, &(char *){block});
+    } else if (is_read) {
+        brm_refuse(request, "out of memory");
+    }
+    brm_suite_destroy(suite);
+    return block;
+}
+
+static void write_typed_name(brm_buffer *out, const brm_param_info *typed)
+{
+    const brm_enum_info *enumeration = typed->enumeration;
+    brm_json_string(out, "name", typed->name);
+    brm_json_string(out, "type",
+                    typed->aggregate != NULL ? name_of_type(typed) : brm_type_name(typed->type));
     if (enumeration != NULL) {
         brm_json_open(out, "members", '[');
         for (uint32_t i = 0; i < enumeration->member_count; i++) {
@@ -154,12 +118,12 @@ void brm_write_declaration(brm_buffer *out, const brm_decl *decl)
                                         "request", "condition", "query",    "action",
                                         "task",    "decorator", "composite"};
     brm_json_string(out, "kind", kinds[decl->kind]);
-    write_typed_name(out, decl->name, decl->type, decl->enumeration);
+    write_typed_name(out, &TYPE_OF(decl));
     brm_json_open(out, "params", '[');
     for (uint32_t i = 0; i < decl->param_count; i++) {
         const brm_param_info *param = brm_decl_param(decl, i);
         brm_json_open(out, NULL, '{');
-        write_typed_name(out, param->name, param->type, param->enumeration);
+        write_typed_name(out, param);
         brm_json_bool(out, "isOptional", param->has_default || param->is_out);
         brm_json_close(out, '}');
     }
@@ -175,17 +139,20 @@ static void write_locals(brm_request *request, brm_agent agent, brm_tree tree)
     uint32_t room = MAX_LOCALS;
     brm_json_open(out, "locals", '[');
     for (brm_node id = 0; brm_describe_node(world, tree, id, &node) == BRM_OK; id++) {
-        bool may_have_some = strcmp(node.kind, "root") == 0 || strcmp(node.kind, "tree") == 0 ||
-                             strcmp(node.kind, "graph") == 0;
-        for (uint32_t i = 0;
-             may_have_some && room > 0 && brm_describe_local(world, agent, id, i, &local) == BRM_OK;
+        for (uint32_t i = 0; room > 0 && brm_describe_local(world, agent, id, i, &local) == BRM_OK;
              i++) {
+            if (*local.name == '(') { // the node's own
+                continue;
+            }
             brm_json_open(out, NULL, '{');
             brm_json_hex(out, "key", node.key);
-            brm_json_string(out, "owner", *node.label != '\0' ? node.label : node.name);
-            write_typed_name(out, local.name, local.type, local.enumeration);
+            brm_json_string(out, "owner",
+                            *node.label != '\0'  ? node.label
+                            : *node.name != '\0' ? node.name
+                                                 : node.kind);
+            write_typed_name(out, &TYPE_OF(&local));
             if (local.value.type != BRM_NONE) {
-                brm_write_value(out, "value", local.value, local.enumeration);
+                brm_write_value(out, "value", local.value, &TYPE_OF(&local));
             }
             brm_json_close(out, '}');
             room--;
@@ -226,7 +193,7 @@ void brm_answer_agent(brm_request *request)
         if (decl->kind == BRM_DECL_VAR &&
             brm_get(world, agent, brm_find_var(world, decl->name), &value) == BRM_OK) {
             brm_json_string(out, "scope", scopes[decl->scope]);
-            brm_write_value(out, "value", value, decl->enumeration);
+            brm_write_value(out, "value", value, &TYPE_OF(decl));
         }
         brm_json_close(out, '}');
     }
@@ -256,9 +223,11 @@ void brm_answer_set(brm_request *request)
     brm_agent agent;
     brm_value value;
     const brm_decl *var = take_declaration(request, BRM_DECL_VAR, &agent);
-    if (var && brm_parse_value(request, request->body, var->type, var->enumeration, &value)) {
+    void *block = var ? brm_parse_value(request, request->body, &TYPE_OF(var), &value) : NULL;
+    if (block != NULL) {
         brm_world_agrees(request, brm_set(world, agent, brm_find_var(world, var->name), value));
     }
+    free(block);
 }
 
 void brm_answer_set_local(brm_request *request)
@@ -278,9 +247,11 @@ void brm_answer_set_local(brm_request *request)
          brm_world_agrees(request, brm_describe_local(world, agent, call.node, i, &local));
          i++) {
         if (strcmp(local.name, request->args) == 0) {
-            if (brm_parse_value(request, request->body, local.type, local.enumeration, &value)) {
+            void *block = brm_parse_value(request, request->body, &TYPE_OF(&local), &value);
+            if (block != NULL) {
                 brm_world_agrees(request, brm_set_local(world, agent, call.node, i, value));
             }
+            free(block);
             return;
         }
     }
@@ -297,6 +268,7 @@ void brm_answer_post(brm_request *request)
     char *lines = brm_copy_text(request->body, request->body_length);
     bool is_sound = lines != NULL || brm_refuse(request, "out of memory");
     brm_value data[MAX_FIELDS];
+    void *blocks[MAX_FIELDS] = {NULL};
     uint32_t count = 0;
     for (char *line = lines; is_sound && line != NULL && *line != '\0'; count++) {
         const brm_param_info *field = count < MAX_FIELDS ? brm_decl_param(event, count) : NULL;
@@ -305,13 +277,16 @@ void brm_answer_post(brm_request *request)
             *end++ = '\0';
         }
         is_sound =
-            field ? brm_parse_value(request, line, field->type, field->enumeration, &data[count])
+            field ? (blocks[count] = brm_parse_value(request, line, field, &data[count])) != NULL
                   : brm_refuse(request, "`%s` has only %" PRIu32 " fields", event->name, count);
         line = end;
     }
     if (is_sound) {
         brm_world_agrees(request,
                          brm_post(world, agent, brm_find_event(world, event->name), data, count));
+    }
+    for (uint32_t i = 0; i < MAX_FIELDS; i++) {
+        free(blocks[i]);
     }
     free(lines);
 }

@@ -179,6 +179,73 @@ static void offer_trigger(search *job)
 {
     job->take(job, &(candidate){"on", "handler", "always on(hit) { ... }",
                                 "Names the event whose posts the block runs for.", false, 0, 0});
+    job->take(job, &(candidate){"every", "handler", "always every(250ms) { ... }",
+                                "Gives the period at which the block runs.", false, 0, 0});
+}
+
+static bool is_declared_as(const search *job, uint32_t owner, const char *keywords)
+{
+    return owner != BRM_NO_ITEM && is_among(item_at(job->units, owner)->keyword, keywords);
+}
+
+static bool wants_type(const search *job, uint32_t owner)
+{
+    const brm_cursor *at = &job->cursor;
+    bool is_in_local = at->is_in_block && !at->is_in_parentheses;
+    bool is_in_formula = at->is_in_parentheses && is_declared_as(job, owner, "func slot") &&
+                         !brm_slice_is(at->callee, item_at(job->units, owner)->name);
+    return (at->before == '<' && brm_slice_is(at->previous, "list")) ||
+           (at->before == ':' && !is_in_formula &&
+            (!at->is_in_block || (is_in_local && !is_declared_as(job, owner, "test"))));
+}
+
+// Those of each block around the cursor, innermost first.
+static void offer_locals(search *job, uint32_t owner)
+{
+    const brm_item *item;
+    for (uint32_t i = owner + 1; i < item_at(job->units, owner)->end; i = item->end) {
+        item = item_at(job->units, i);
+        if (item->kind == BRM_ITEM_NODE && item->whole.start <= job->cursor.offset &&
+            job->cursor.offset <= item->whole.end) {
+            offer_locals(job, i);
+        }
+    }
+    offer_parts(job, job->units, owner, false);
+}
+
+static void offer_tree_parameters(search *job, uint32_t owner)
+{
+    const brm_item *item;
+    for (uint32_t i = owner + 1; owner != BRM_NO_ITEM && i < item_at(job->units, owner)->end;
+         i = item->end) {
+        item = item_at(job->units, i);
+        const char *type = strchr(item->text, ':');
+        if (item->kind != BRM_ITEM_NODE && type != NULL && strncmp(type, ": tree", 6) == 0 &&
+            (type[6] == '\0' || type[6] == ' ')) {
+            offer_item(job, job->units, item, false);
+        }
+    }
+}
+
+// The outline knows no types, so after anything but an enum, an event or a request, every struct's
+// fields may come.
+static void offer_after_dot(search *job)
+{
+    bool is_named = false;
+    for (int pass = 0; pass < 2 && !is_named; pass++) {
+        for (const unit *file = job->units; file < job->units + job->unit_count; file++) {
+            const brm_item *item;
+            for (uint32_t i = 0; (item = item_at(file, i)) != NULL; i = item->end) {
+                bool fits = pass == 0 ? brm_slice_is(job->cursor.previous, item->name) &&
+                                            is_among(item->keyword, "enum event request")
+                                      : strcmp(item->keyword, "struct") == 0;
+                if (fits) {
+                    is_named = true;
+                    offer_parts(job, file, i, false);
+                }
+            }
+        }
+    }
 }
 
 static bool ends_an_event(const search *job, uint32_t owner)
@@ -195,11 +262,12 @@ static void offer_all(search *job, bool is_choosy)
     const brm_cursor *at = &job->cursor;
     const brm_slice no_one = {0};
     uint32_t owner = enclosing(job);
-    bool starts_node = at->is_in_block && (at->before == ';' || at->before == '{');
+    bool starts_node = at->is_in_block && (at->before == ';' || at->before == '{') &&
+                       !is_declared_as(job, owner, "struct");
     bool starts_argument = at->is_in_parentheses && (at->before == '(' || at->before == ',');
     bool follows_word = at->before == 'a';
     if (at->before == '.') {
-        offer_declared(job, "", at->previous, false);
+        offer_after_dot(job);
     } else if (at->before == '-' || (follows_word && (brm_slice_is(at->previous, "goto") ||
                                                       brm_slice_is(at->previous, "state")))) {
         offer_states(job, owner);
@@ -208,30 +276,36 @@ static void offer_all(search *job, bool is_choosy)
     } else if (ends_an_event(job, owner)) {
         offer_words(job, "modifier", no_one);
     } else if (starts_node) {
-        offer_declared(job, "task action condition tree graph request decorator composite", no_one,
-                       false);
+        offer_tree_parameters(job, owner);
+        offer_declared(job, "task action condition tree graph slot request decorator composite",
+                       no_one, false);
         offer_words(job, "leaf composite decorator handler", no_one);
-    } else if (!at->is_in_block && at->before == ':') {
-        offer_declared(job, "enum", no_one, false);
+    } else if (follows_word && !at->is_in_block && brm_slice_is(at->previous, "fills")) {
+        offer_declared(job, "slot", no_one, false);
+    } else if (wants_type(job, owner)) {
+        offer_declared(job, "enum struct", no_one, false);
         offer_words(job, "type", no_one);
     } else if (!at->is_in_block && at->before == ';') {
         offer_words(job, "keyword", no_one);
     } else {
-        if (starts_argument && at->is_in_block && (is_choosy || at->is_before_colon)) {
+        if (starts_argument && (at->is_in_block || is_declared_as(job, owner, "func slot")) &&
+            (is_choosy || at->is_before_colon)) {
             offer_declared(job, "", at->callee, true);
             offer_words(job, "", at->callee);
         }
         if (owner != BRM_NO_ITEM) {
-            offer_parts(job, job->units, owner, false);
+            offer_locals(job, owner);
         }
-        offer_declared(job, "var const condition query event request enum member", no_one, false);
+        offer_declared(job, "var const func condition query event request enum struct member",
+                       no_one, false);
         offer_words(job, "function value operator", no_one);
     }
     if (!is_choosy) {
-        offer_declared(job,
-                       "var const condition query event request enum task action tree graph "
-                       "decorator composite",
-                       no_one, false);
+        offer_declared(
+            job,
+            "var const func condition query event request enum struct slot task action tree graph "
+            "decorator composite",
+            no_one, false);
         offer_words(job, "keyword type leaf composite decorator handler", no_one);
     }
 }

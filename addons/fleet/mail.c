@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "../support/values.h"
+#include "../support/value_wire.h"
 #include "fleet.h"
 
 #define FORWARDING_TIME (30 * BRM_SECOND)

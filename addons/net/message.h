@@ -2,7 +2,7 @@
 #ifndef NET_MESSAGE_H
 #define NET_MESSAGE_H
 
-#include "../support/values.h"
+#include "../support/value_wire.h"
 #include "bramble/net.h"
 
 enum {

@@ -1,7 +1,8 @@
 // From notices to a tape of bounded length.
-#include "bramble/program.h"
+#include "../support/values.h"
 #include "bramble/world.h"
 #include "recorder.h"
+#include "text.h"
 
 static void release_trees(brm_recorder *recorder, const rec_entry *entry, const rec_entry *end)
 {
@@ -168,10 +169,25 @@ static bool is_running(const brm_recorder *recorder, const rec_tape *tape, brm_n
     return status == BRM_RUNNING;
 }
 
+static bool add_to_text(void *text, const char *part, size_t length)
+{
+    brm_rec_say(text, "%S", (rec_span){part, length});
+    return !((rec_text *)text)->is_full;
+}
+
 static void keep_value(rec_strings *strings, rec_entry *entry, brm_value value,
                        const brm_enum_info *enumeration)
 {
-    if (value.type == BRM_STRING) {
+    if (has_items(value.type)) {
+        char bytes[REC_MAX_VALUE_TEXT + sizeof "..."];
+        rec_text text = brm_rec_text_on(bytes, REC_MAX_VALUE_TEXT);
+        if (!write_value((text_sink){add_to_text, &text}, value,
+                         &(brm_param_info){.aggregate = brm_aggregate_of(value)})) {
+            memcpy(bytes + text.length, "...", sizeof "...");
+        }
+        entry->type = (uint8_t)value.type;
+        entry->as_text = brm_rec_intern(strings, bytes);
+    } else if (value.type == BRM_STRING) {
         entry->type = BRM_STRING;
         entry->as_text = brm_rec_intern(strings, value.as_string);
     } else if (value.type != BRM_ENUM) {
@@ -270,6 +286,7 @@ static uint8_t detail_of(const brm_notice *notice)
         return (uint8_t)notice->woken_by;
     case BRM_NOTICE_RESULT:
     case BRM_NOTICE_FORCE:
+    case BRM_NOTICE_CANDIDATE:
         return (uint8_t)notice->status;
     case BRM_NOTICE_STOP:
         return (uint8_t)notice->reason;
@@ -284,10 +301,31 @@ static bool append_notice(brm_recorder *recorder, rec_tape *tape, const brm_noti
     recorder->strings.failed = false;
     entry.node = notice->node < tape->node_count ? notice->node : BRM_NO_NODE;
     entry.other = notice->other < tape->node_count ? notice->other : BRM_NO_NODE;
+    if (notice->kind == BRM_NOTICE_CANDIDATE) {
+        entry.score = notice->score;
+    }
     entry.name = brm_rec_intern(&recorder->strings, notice->name);
     entry.detail = detail_of(notice);
     keep_value(&recorder->strings, &entry, notice->value, notice->enumeration);
     return !recorder->strings.failed && append(recorder, tape, &entry);
+}
+
+// The best come first, so those are the ones that are kept.
+static bool is_one_too_many(const rec_tape *tape, const brm_notice *notice)
+{
+    const rec_entry *end = tape->entries + tape->count;
+    const rec_entry *first =
+        notice->kind == BRM_NOTICE_CANDIDATE ? brm_rec_first_candidate(end, notice->node) : end;
+    return end - first >= REC_MAX_CANDIDATES &&
+           (end[-REC_MAX_CANDIDATES].detail == BRM_READY) == (notice->status == BRM_READY);
+}
+
+// Each visit says so again for as long as it lasts.
+static bool is_same_wait(const rec_tape *tape, const brm_notice *notice)
+{
+    const rec_entry *last = &tape->entries[tape->count - 1];
+    return notice->kind == BRM_NOTICE_WAIT && last->kind == BRM_NOTICE_WAIT &&
+           last->node == notice->node && last->other == notice->other;
 }
 
 void brm_rec_tape_add(brm_recorder *recorder, rec_tape *tape, const brm_notice *notice)
@@ -310,7 +348,8 @@ void brm_rec_tape_add(brm_recorder *recorder, rec_tape *tape, const brm_notice *
     }
     bool says_nothing = notice->kind == BRM_NOTICE_FIELD ||
                         (notice->kind == BRM_NOTICE_VISIT && notice->woken_by == BRM_WOKEN_NOT);
-    if (!tape->has_gap && !says_nothing && notice->kind != BRM_NOTICE_TREE) {
+    if (!tape->has_gap && !says_nothing && notice->kind != BRM_NOTICE_TREE &&
+        !is_one_too_many(tape, notice) && !is_same_wait(tape, notice)) {
         tape->has_gap = !append_notice(recorder, tape, notice);
     }
 }

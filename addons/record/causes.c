@@ -1,5 +1,7 @@
 #include "causes.h"
 
+#include "candidates.h"
+
 enum {
     LOSERS_SHOWN = 8
 };
@@ -31,6 +33,10 @@ brm_node brm_rec_decider(const rec_view *view, brm_node node)
 {
     for (;;) {
         brm_node child = brm_rec_chosen_child(view, node);
+        if (child != BRM_NO_NODE && rec_role_of(view, node) == REC_TRY &&
+            rec_was_tried(view, node + 1)) {
+            child = node + 1; // its `finally` has no say
+        }
         if (child == BRM_NO_NODE || decided_alone(view, node, child)) {
             return node;
         }
@@ -105,6 +111,16 @@ static void say_plain_ending(rec_text *text, const rec_view *view, brm_node node
     }
 }
 
+static bool has_failed_child(const rec_view *view, brm_node node)
+{
+    REC_EACH_CHILD (view, child, node) {
+        if (rec_was_tried(view, child) && rec_result(view, child) == BRM_FAILURE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Says nothing of what lies beneath, so that a list of these stays one level deep.
 static void say_own_cause(rec_text *text, const rec_view *view, brm_node node)
 {
@@ -124,6 +140,16 @@ static void say_own_cause(rec_text *text, const rec_view *view, brm_node node)
     } else if ((role == REC_CLAIM || role == REC_TIMEOUT) && has_failed) {
         brm_rec_say_title(text, view, node);
         brm_rec_say(text, role == REC_CLAIM ? " had no place free" : " ran out");
+    } else if (role == REC_BEST && has_failed) {
+        brm_rec_say_title(text, view, node);
+        brm_rec_say_no_candidate(text, view, node);
+    } else if (role == REC_SLOT && has_failed && rec_past(view, node)->guard != NULL) {
+        brm_rec_say(text, "the slot %s had no tree for ", view->nodes[node].info.name);
+        brm_rec_say_value(text, view, rec_past(view, node)->guard);
+    } else if (role == REC_UTILITY && has_failed && !has_failed_child(view, node)) {
+        brm_rec_say(text, "every branch of ");
+        brm_rec_say_title(text, view, node);
+        brm_rec_say(text, " scored too little, or had no candidate");
     } else if (role == REC_CLAIM && rec_is_running(view, node)) {
         brm_rec_say_title(text, view, node);
         brm_rec_say(text, " was waiting for its place");
@@ -368,6 +394,10 @@ static void say_scores(rec_text *text, const rec_view *view, brm_node chosen, br
     const rec_entry *own = rec_past(view, branch)->guard;
     const rec_entry *winning = rec_past(view, chosen)->guard;
     say_subject(text, view, branch, subject);
+    if (own->type == BRM_BOOL) {
+        brm_rec_say_no_candidate(text, view, branch);
+        return;
+    }
     brm_rec_say(text, " scored ");
     brm_rec_say_value(text, view, own);
     brm_rec_say_reads(text, view, branch);
@@ -401,6 +431,12 @@ void brm_rec_say_obstacle(rec_text *text, const rec_view *view, brm_node branch,
         say_patience(text, view, branch);
     } else if (chosen == BRM_NO_NODE) {
         brm_rec_say_cause(text, view, parent);
+    } else if (brm_rec_awaited(view, parent) != BRM_NO_NODE && (is_scored || chosen > branch)) {
+        brm_rec_say_title(text, view, parent);
+        brm_rec_say_wait(text, view, brm_rec_awaited(view, parent));
+    } else if (role == REC_SLOT && rec_past(view, parent)->guard != NULL) {
+        brm_rec_say(text, "the slot was given ");
+        brm_rec_say_value(text, view, rec_past(view, parent)->guard);
     } else if (role == REC_GRAPH || role == REC_STATE) {
         say_other_state(text, view, chosen, state_around(view, subject, branch));
     } else if (role == REC_IF) {

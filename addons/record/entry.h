@@ -14,7 +14,9 @@ enum {
     REC_FORMAT = 2,
     REC_HEADER_SIZE = REC_MAGIC_SIZE + 4 + 8,
     REC_CHECKSUM_SIZE = 8,
-    REC_MAX_DEPTH = 1024, // above what the compiler allows, with the nodes that it adds
+    REC_MAX_VALUE_TEXT = 1024, // the rest of a list or struct is left out
+    REC_MAX_CANDIDATES = 64,   // that are kept of one evaluation, and as many that it left out
+    REC_MAX_DEPTH = 1024,      // above what the compiler allows, with the nodes that it adds
 };
 
 // Strings and trees are places in a table. String 0 is empty.
@@ -24,10 +26,15 @@ typedef struct rec_entry {
         bool as_bool;
         int32_t as_int;
         float as_float;
-        uint32_t as_text; // a string, or the member of an enum
+        uint32_t
+            as_text; // a string, the member of an enum, or a list or struct as a test writes it
         uint32_t words[3];
     };
-    brm_node node, other;
+    brm_node node;
+    union {
+        brm_node other;
+        float score; // of a CANDIDATE
+    };
     uint32_t name; // for BRM_NOTICE_TREE, the tree
     uint8_t kind;
     uint8_t detail; // the status, reason or wake cause; else REC_FOUND or 0
@@ -41,7 +48,7 @@ typedef struct rec_entry {
 
 static inline bool rec_is_text(brm_type type)
 {
-    return type == BRM_STRING || type == BRM_ENUM;
+    return type == BRM_STRING || type >= BRM_ENUM;
 }
 
 // Values are packed by hand because a brm_value would make an entry a third larger.

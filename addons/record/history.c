@@ -51,6 +51,15 @@ static void add_to_node(rec_node_past *node, const rec_entry *entry)
     case BRM_NOTICE_TAKE:
         node->take = entry;
         break;
+    case BRM_NOTICE_WAIT:
+        node->wait = entry;
+        break;
+    case BRM_NOTICE_WRITE:
+        node->write = entry;
+        break;
+    case BRM_NOTICE_CANDIDATE:
+        node->candidate = entry;
+        break;
     case BRM_NOTICE_TRANSITION:
         node->arrival = entry;
         break;
@@ -94,22 +103,34 @@ void brm_rec_history_add(rec_history *history, const rec_entry *entry)
         history->removal = entry;
         break;
     default:
-        if (entry->node != BRM_NO_NODE) {
-            add_to_node(&history->nodes[entry->node], entry);
-        }
+        break;
+    }
+    if (entry->node != BRM_NO_NODE) {
+        add_to_node(&history->nodes[entry->node], entry);
     }
     history->latest = entry;
 }
 
-const rec_entry *brm_rec_first_read(const rec_entry *end, brm_node node)
+// A TREE opens the array, so this cannot run off its start.
+static const rec_entry *first_of(const rec_entry *end, brm_node node, brm_notice_kind kind,
+                                 ptrdiff_t most)
 {
-    // A TREE opens the array, so this cannot run off its start.
     const rec_entry *first = end;
-    while (end - first < REC_MAX_READS && first[-1].kind == BRM_NOTICE_READ &&
-           first[-1].node == node && first[-1].time == end[-1].time) {
+    while (end - first < most && first[-1].kind == kind && first[-1].node == node &&
+           first[-1].time == end[-1].time) {
         first--;
     }
     return first;
+}
+
+const rec_entry *brm_rec_first_read(const rec_entry *end, brm_node node)
+{
+    return first_of(end, node, BRM_NOTICE_READ, REC_MAX_READS);
+}
+
+const rec_entry *brm_rec_first_candidate(const rec_entry *end, brm_node node)
+{
+    return first_of(end, node, BRM_NOTICE_CANDIDATE, (ptrdiff_t)2 * REC_MAX_CANDIDATES);
 }
 
 static bool is_read_before(const rec_entry *read, const rec_entry *end)
@@ -124,10 +145,14 @@ static bool node_holds(const rec_node_past *node, const rec_entry *entry)
         return (node->guard != NULL && is_read_before(entry, node->guard)) ||
                is_read_before(entry, node->read + 1);
     }
-    return entry == node->run.enter || entry == node->run.end || entry == node->lasted.enter ||
-           entry == node->lasted.end || entry == node->guard || entry == node->decline ||
-           entry == node->take || entry == node->evaluate || entry == node->arrival ||
-           entry == node->force;
+    if (entry->kind == BRM_NOTICE_CANDIDATE) {
+        return node->candidate - entry < (ptrdiff_t)2 * REC_MAX_CANDIDATES &&
+               entry >= brm_rec_first_candidate(node->candidate + 1, entry->node);
+    }
+    return entry == node->wait || entry == node->write || entry == node->run.enter ||
+           entry == node->run.end || entry == node->lasted.enter || entry == node->lasted.end ||
+           entry == node->guard || entry == node->decline || entry == node->take ||
+           entry == node->evaluate || entry == node->arrival || entry == node->force;
 }
 
 bool brm_rec_history_holds(const rec_history *history, const rec_entry *entry)

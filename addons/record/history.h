@@ -17,8 +17,9 @@ typedef struct rec_run {
 typedef struct rec_node_past {
     rec_run run;    // the latest; `end` is NULL while it lasts
     rec_run lasted; // the latest that ended and was more than a failed try
-    const rec_entry *guard, *read, *decline, *take, *evaluate, *force;
-    const rec_entry *arrival; // of a state: the TRANSITION to it
+    const rec_entry *guard, *read, *decline, *take, *evaluate, *force, *wait, *write;
+    const rec_entry *candidate; // the last of its latest evaluation
+    const rec_entry *arrival;   // of a state: the TRANSITION to it
 } rec_node_past;
 
 typedef struct rec_name_past {
@@ -42,5 +43,8 @@ bool brm_rec_history_holds(const rec_history *history, const rec_entry *entry);
 
 // The first of the unbroken READs by one node that end just before `end`; `end` if there are none.
 const rec_entry *brm_rec_first_read(const rec_entry *end, brm_node node);
+
+// The same for CANDIDATEs.
+const rec_entry *brm_rec_first_candidate(const rec_entry *end, brm_node node);
 
 #endif

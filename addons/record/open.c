@@ -139,6 +139,10 @@ static bool has_sound_detail(const rec_entry *entry)
     case BRM_NOTICE_RESULT:
     case BRM_NOTICE_FORCE:
         return entry->detail == BRM_SUCCESS || entry->detail == BRM_FAILURE;
+    case BRM_NOTICE_CANDIDATE:
+        return entry->detail <= BRM_FAILURE;
+    case BRM_NOTICE_WAIT:
+        return entry->detail == 0 && entry->other != BRM_NO_NODE;
     case BRM_NOTICE_STOP:
         return entry->detail <= BRM_STOP_RELOADED;
     default:
@@ -150,7 +154,7 @@ static bool has_sound_detail(const rec_entry *entry)
 static void take_entry(loader *load, rec_entry *entry, brm_time previous, uint32_t *node_count)
 {
     byte_reader *in = &load->in;
-    entry->kind = (uint8_t)take_number(in, BRM_NOTICE_FORCE);
+    entry->kind = (uint8_t)take_number(in, BRM_NOTICE_WAIT);
     entry->time = previous + (brm_time)take_number(in, (uint64_t)(BRM_TIME_MAX - previous));
     entry->node = entry->other = BRM_NO_NODE;
     if (entry->kind == BRM_NOTICE_TREE) {
@@ -162,9 +166,13 @@ static void take_entry(loader *load, rec_entry *entry, brm_time previous, uint32
     }
     entry->detail = (uint8_t)take_number(in, UINT8_MAX);
     entry->node = (brm_node)take_number(in, *node_count) - 1;
-    entry->other = (brm_node)take_number(in, *node_count) - 1;
+    if (entry->kind == BRM_NOTICE_CANDIDATE) {
+        entry->score = take_float(in);
+    } else {
+        entry->other = (brm_node)take_number(in, *node_count) - 1;
+    }
     entry->name = take_string_id(load);
-    entry->type = (uint8_t)take_number(in, BRM_ENUM);
+    entry->type = (uint8_t)take_number(in, BRM_STRUCT);
     if (rec_is_text(entry->type)) {
         entry->as_text = take_string_id(load);
     } else {

@@ -8,7 +8,8 @@ static bool is_named_by_brain(const rec_node *node)
 {
     return node->role == REC_ROOT || node->role == REC_TASK || node->role == REC_ACTION ||
            node->role == REC_STATE || node->role == REC_GRAPH || node->role == REC_CUSTOM ||
-           strcmp(node->info.kind, "tree") == 0 || strcmp(node->info.kind, "condition") == 0;
+           strcmp(node->info.kind, "tree") == 0 || strcmp(node->info.kind, "condition") == 0 ||
+           strcmp(node->info.kind, "parameter") == 0;
 }
 
 void brm_rec_say_title(rec_text *text, const rec_view *view, brm_node node)
@@ -81,7 +82,7 @@ static const char *end_of_argument(const char *next)
             break;
         } else {
             is_quoted = *next == '"';
-            depth = depth + (*next == '(') - (*next == ')');
+            depth = depth + (*next == '(' || *next == '[') - (*next == ')' || *next == ']');
         }
     }
     return next;
@@ -228,6 +229,40 @@ static bool say_guard_of(rec_text *text, const rec_view *view, const rec_entry *
     return true;
 }
 
+brm_node brm_rec_awaited(const rec_view *view, brm_node node)
+{
+    const rec_entry *wait = rec_past(view, node)->wait;
+    bool is_current = rec_is_in_run(view, wait, node) && rec_is_running(view, wait->other);
+    return is_current ? wait->other : BRM_NO_NODE;
+}
+
+void brm_rec_say_wait(rec_text *text, const rec_view *view, brm_node awaited)
+{
+    brm_rec_say(text, " was waiting for ");
+    brm_rec_say_title(text, view, awaited);
+}
+
+// A node that chooses has stopped something beneath it, with no rival to show for it.
+static bool say_chooser_of(rec_text *text, const rec_view *view, const rec_entry *stop)
+{
+    brm_node chooser = stop->other;
+    if (stop->detail != BRM_STOP_PREEMPTED || chooser == BRM_NO_NODE || stop->node <= chooser ||
+        !rec_is_within(view, stop->node, chooser)) {
+        return false;
+    }
+    const rec_entry *wait = rec_past(view, chooser)->wait;
+    if (rec_role_of(view, chooser) == REC_BEST) {
+        brm_rec_say(text, " because its item was no longer the best candidate");
+    } else if (rec_follows(wait, stop) &&
+               !rec_is_within(view, wait->other, brm_rec_branch(view, chooser, stop->node))) {
+        brm_rec_say(text, " before it began, to wait for ");
+        brm_rec_say_title(text, view, wait->other);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 void brm_rec_say_forcing(rec_text *text, const rec_entry *force)
 {
     brm_rec_say(text, " was forced to %s", force->detail == BRM_SUCCESS ? "succeed" : "fail");
@@ -263,6 +298,9 @@ void brm_rec_say_interruption(rec_text *text, const rec_view *view, const rec_en
     };
     brm_node other = stop->detail == BRM_STOP_PREEMPTED ? brm_rec_rival(view, stop) : stop->other;
     brm_node forced = forced_around(view, stop);
+    if (say_chooser_of(text, view, stop)) {
+        return;
+    }
     if (forced != BRM_NO_NODE) {
         brm_rec_say(text, " because ");
         brm_rec_say_title(text, view, forced);

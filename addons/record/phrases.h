@@ -25,6 +25,12 @@ void brm_rec_say_reads(rec_text *text, const rec_view *view, brm_node node);
 // " by OnFire", " because on_fire was false": what follows "was interrupted".
 void brm_rec_say_interruption(rec_text *text, const rec_view *view, const rec_entry *stop);
 
+// The running `commit` or `finally` that holds a node up, or BRM_NO_NODE.
+brm_node brm_rec_awaited(const rec_view *view, brm_node node);
+
+// " was waiting for the commit at line 4"
+void brm_rec_say_wait(rec_text *text, const rec_view *view, brm_node awaited);
+
 // " was forced to fail"
 void brm_rec_say_forcing(rec_text *text, const rec_entry *force);
 

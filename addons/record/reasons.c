@@ -1,5 +1,7 @@
 #include "reasons.h"
 
+#include "candidates.h"
+
 enum {
     REASONS_SHOWN = 6
 };
@@ -33,6 +35,14 @@ static bool has_own_reason(const rec_view *view, brm_node node, brm_node child)
         return rec_is_in_run(view, past->take, node);
     case REC_SCORE:
         return past->guard != NULL;
+    case REC_BEST:
+    case REC_EACH:
+        return brm_rec_item(view, node) != NULL;
+    case REC_SLOT:
+        return rec_is_in_run(view, past->guard, node);
+    case REC_TRY:
+        return child != BRM_NO_NODE && child != node + 1 && rec_was_tried(view, node + 1) &&
+               !rec_is_running(view, node + 1);
     case REC_SEQUENCE:
     case REC_REACTIVE:
         return opening_test(view, node, child) != BRM_NO_NODE;
@@ -63,6 +73,17 @@ static void say_reason(rec_text *text, const rec_view *view, reason why)
         brm_rec_say_value(text, view, past->guard);
         brm_rec_say_reads(text, view, why.node);
         brm_rec_say(text, " won");
+    } else if (role == REC_BEST) {
+        brm_rec_say_choice(text, view, why.node);
+    } else if (role == REC_EACH) {
+        brm_rec_say(text, "it had come to ");
+        brm_rec_say_item(text, view, brm_rec_item(view, why.node));
+    } else if (role == REC_SLOT) {
+        brm_rec_say(text, "the slot %s was given ", view->nodes[why.node].info.name);
+        brm_rec_say_value(text, view, past->guard);
+    } else if (role == REC_TRY) {
+        brm_rec_say(text, "it was cleaning up after ");
+        brm_rec_say_cause(text, view, brm_rec_focus(view, why.node + 1));
     } else if (role == REC_RANDOM) {
         brm_rec_say_title(text, view, why.node);
         brm_rec_say(text, " drew it");

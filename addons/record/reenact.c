@@ -1,6 +1,5 @@
 #include "reenact.h"
 
-#include "../../src/util/value_text.h"
 #include "../support/leaf_binding.h"
 
 typedef struct stand_in {
@@ -23,11 +22,11 @@ static rec_script script_for(const rec_stage *stage, const brm_decl *leaf, const
 {
     const rec_script *script = find_script(stage, leaf, label);
     script = script != NULL ? script : find_script(stage, leaf, "");
-    rec_script unscripted = {leaf, "", BRM_READY, {.type = leaf->type}};
+    rec_script unscripted = {leaf, "", BRM_READY,
+                             leaf->aggregate != NULL ? brm_aggregate_zero(leaf->aggregate)
+                                                     : zero_of_type(leaf->type)};
     if (leaf->kind == BRM_DECL_TASK || leaf->kind == BRM_DECL_ACTION) {
         unscripted.status = leaf->kind == BRM_DECL_TASK ? BRM_RUNNING : BRM_SUCCESS;
-    } else if (leaf->type == BRM_STRING) {
-        unscripted.value = brm_string("");
     }
     return script != NULL ? *script : unscripted;
 }
@@ -134,41 +133,9 @@ void brm_rec_stage_close(rec_stage *stage)
     brm_buffer_free(&stage->scripts);
 }
 
-void brm_rec_add_quoted(brm_buffer *text, const char *string)
-{
-    brm_buffer_add_string(text, "\"");
-    for (; *string != '\0'; string++) {
-        brm_buffer_add(text, "\\", *string == '"' || *string == '\\');
-        brm_buffer_add(text, string, 1);
-    }
-    brm_buffer_add_string(text, "\"");
-}
-
-static void add_words(brm_buffer *text, const char *first, const char *second, const char *third)
-{
-    brm_buffer_add_string(text, first);
-    brm_buffer_add_string(text, second);
-    brm_buffer_add_string(text, third);
-}
-
-static void add_value(brm_buffer *text, brm_value value, const brm_enum_info *enumeration)
-{
-    if (value.type == BRM_STRING) {
-        brm_rec_add_quoted(text, value.as_string);
-    } else if (value.type == BRM_ENUM) {
-        brm_buffer_add_string(text, enumeration->members[value.as_int]);
-    } else if (value.type == BRM_ENTITY && value.as_entity != 0) {
-        add_words(text, "entity(", brm_value_to_text(value).text, ")");
-    } else {
-        brm_buffer_add_string(text, brm_value_to_text(value).text);
-    }
-}
-
 static bool is_same(brm_value a, brm_value b)
 {
-    return a.type == b.type && (a.type == BRM_STRING ? strcmp(a.as_string, b.as_string) == 0
-                                                     : strcmp(brm_value_to_text(a).text,
-                                                              brm_value_to_text(b).text) == 0);
+    return a.type == b.type && values_are_equal(a, b);
 }
 
 // Steps are written when the next line is, so that a run of them makes one line.
@@ -207,16 +174,16 @@ void brm_rec_stage_script(rec_stage *stage, rec_script script)
     begin_line(stage, "script", leaf->name);
     if (out != NULL) {
         add_words(stage->text, "(", out->name, ": ");
-        add_value(stage->text, script.value, out->enumeration);
+        add_value_text(stage->text, script.value, out);
         brm_buffer_add_string(stage->text, ")");
     }
     if (*script.label != '\0') {
         brm_buffer_add_string(stage->text, " ");
-        brm_rec_add_quoted(stage->text, script.label);
+        write_quoted((text_sink){add_to_buffer, stage->text}, script.label);
     }
     brm_buffer_add_string(stage->text, " = ");
     if (is_question) {
-        add_value(stage->text, script.value, leaf->enumeration);
+        add_value_text(stage->text, script.value, &TYPE_OF(leaf));
     } else {
         brm_buffer_add_string(stage->text, plays[script.status]);
     }
@@ -235,7 +202,7 @@ static void write_comparison(rec_stage *stage, const char *word, const brm_decl 
 {
     begin_line(stage, word, variable->name);
     brm_buffer_add_string(stage->text, sign);
-    add_value(stage->text, value, variable->enumeration);
+    add_value_text(stage->text, value, &TYPE_OF(variable));
     brm_buffer_add_string(stage->text, "\n");
 }
 
@@ -263,7 +230,7 @@ void brm_rec_stage_post(rec_stage *stage, const brm_decl *event, const brm_value
     for (uint32_t i = 0; i < count; i++) {
         const brm_param_info *field = brm_decl_param(event, i);
         add_words(stage->text, i == 0 ? "(" : ", ", field->name, ": ");
-        add_value(stage->text, fields[i], field->enumeration);
+        add_value_text(stage->text, fields[i], field);
     }
     brm_buffer_add_string(stage->text, count > 0 ? ")\n" : "\n");
 }

@@ -3,7 +3,7 @@
 #ifndef RECORD_REENACT_H
 #define RECORD_REENACT_H
 
-#include "../../src/util/buffer.h"
+#include "../support/values.h"
 #include "bramble/bramble.h"
 #include "recording.h"
 
@@ -48,7 +48,5 @@ void brm_rec_stage_expect(rec_stage *stage, const char *what, const char *name);
 
 // Writes nothing unless the variable has that value.
 void brm_rec_stage_expect_value(rec_stage *stage, const brm_decl *variable, brm_value value);
-
-void brm_rec_add_quoted(brm_buffer *text, const char *string);
 
 #endif

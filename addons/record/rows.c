@@ -1,4 +1,5 @@
 // An answer taken apart: one line, and then a row for each branch that had a say in it.
+#include "candidates.h"
 #include "causes.h"
 #include "explain.h"
 
@@ -93,7 +94,8 @@ static void report_branch(listing *list, brm_node child, brm_node chosen)
     }
     rec_text text = begin_line(list);
     say_fate(&text, view, child, row.status);
-    if (rec_role_of(view, child) == REC_SCORE && guard != NULL && guard->type == BRM_FLOAT) {
+    if ((rec_role_of(view, child) == REC_SCORE || rec_role_of(view, child) == REC_BEST) &&
+        guard != NULL && guard->type == BRM_FLOAT) {
         row.has_score = true;
         row.score = guard->as_float;
         brm_rec_say(&text, "; scored %v", rec_value(guard));
@@ -102,20 +104,55 @@ static void report_branch(listing *list, brm_node child, brm_node chosen)
     list->report(list->context, &row);
 }
 
+static void report_chooser(listing *list, brm_node node)
+{
+    rec_text text = begin_line(list);
+    brm_rec_say_title(&text, list->view, node);
+    list->report(list->context, &(brm_reason){BRM_REASON_CHOICE, node, .text = list->line});
+}
+
+// Each row is of the node's child.
+static bool report_items(listing *list, brm_node node)
+{
+    const rec_view *view = list->view;
+    rec_candidates all = brm_rec_candidates(view, node);
+    const rec_entry *item = brm_rec_item(view, node);
+    if (all.end == NULL || rec_is_leaf(view, node)) {
+        return false;
+    }
+    report_chooser(list, node);
+    for (ptrdiff_t i = 0; i < all.end - all.first; i++) {
+        const rec_entry *each = all.first + (all.scored - all.first + i) % (all.end - all.first);
+        brm_reason row = {BRM_REASON_BRANCH,
+                          node + 1,
+                          each->detail == BRM_FAILURE ? BRM_FAILURE : BRM_READY,
+                          each->detail != BRM_READY,
+                          each->score,
+                          list->line};
+        if (item != NULL && rec_is_same_value(each, item)) {
+            row.status = rec_is_running(view, node + 1) ? BRM_RUNNING : rec_result(view, node + 1);
+        }
+        rec_text text = begin_line(list);
+        brm_rec_say_item(&text, view, each);
+        brm_rec_say(&text, " ");
+        brm_rec_say_standing(&text, each);
+        list->report(list->context, &row);
+    }
+    return true;
+}
+
 // Returns whether the node has any candidate.
 static bool report_choice(listing *list, brm_node node)
 {
     const rec_view *view = list->view;
     brm_node chosen = brm_rec_chosen_child(view, node);
-    bool has_any = false;
+    bool has_any = rec_role_of(view, node) == REC_BEST && report_items(list, node);
     REC_EACH_CHILD (view, child, node) {
         if (!is_chooser(view, node) || !is_candidate(view, child)) {
             continue;
         }
         if (!has_any) {
-            rec_text text = begin_line(list);
-            brm_rec_say_title(&text, view, node);
-            list->report(list->context, &(brm_reason){BRM_REASON_CHOICE, node, .text = list->line});
+            report_chooser(list, node);
         }
         has_any = true;
         report_branch(list, child, chosen);

@@ -64,7 +64,11 @@ static void put_entry(saver *save, const rec_entry *entry, brm_time previous)
     }
     put_number(out, entry->detail);
     put_number(out, (uint32_t)(entry->node + 1));
-    put_number(out, (uint32_t)(entry->other + 1));
+    if (entry->kind == BRM_NOTICE_CANDIDATE) {
+        put_float(out, entry->score);
+    } else {
+        put_number(out, (uint32_t)(entry->other + 1));
+    }
     put_string(save, out, entry->name);
     put_number(out, entry->type);
     if (rec_is_text(entry->type)) {

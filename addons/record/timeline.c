@@ -1,4 +1,5 @@
 // A track as lines of text.
+#include "candidates.h"
 #include "causes.h"
 #include "posts.h"
 
@@ -25,12 +26,22 @@ static bool is_preemption(const rec_entry *entry)
     return entry->kind == BRM_NOTICE_STOP && entry->detail == BRM_STOP_PREEMPTED;
 }
 
+// Whether a rival gives way to a slow exit, and so never starts.
+static bool withdraws(const rec_view *view, const rec_entry *enter)
+{
+    const rec_entry *sequel = sequel_of(view, enter);
+    return is_preemption(sequel) && sequel->node == enter->node && sequel->time == enter->time &&
+           sequel->other < enter->node && rec_is_within(view, enter->node, sequel->other) &&
+           enter->detail != REC_FOUND;
+}
+
 // Each of these returns whether the entry is notable.
 
 static bool say_entering(rec_text *text, const rec_view *view, const rec_entry *entry)
 {
     uint8_t sequel = sequel_of(view, entry)->kind;
-    bool starts = is_work(view, entry->node) && sequel != BRM_NOTICE_DECLINE &&
+    bool starts = is_work(view, entry->node) && !withdraws(view, entry) &&
+                  sequel != BRM_NOTICE_DECLINE &&
                   (sequel != BRM_NOTICE_FORCE || entry->detail == REC_FOUND);
     if (entry->detail == REC_FOUND || entry->time < view->track->public.from) {
         brm_rec_say(text, " was already running");
@@ -62,12 +73,22 @@ static bool say_node_entry(rec_text *text, const rec_view *view, const rec_entry
     case BRM_NOTICE_STOP:
         brm_rec_say(text, " was interrupted");
         brm_rec_say_interruption(text, view, entry);
-        return is_work(view, node);
+        return is_work(view, node) && (rec_past(view, node)->run.enter == NULL ||
+                                       !withdraws(view, rec_past(view, node)->run.enter));
     case BRM_NOTICE_DECLINE:
         brm_rec_say(text, " declined to start");
         return false;
     case BRM_NOTICE_EVALUATE:
         brm_rec_say(text, " tried its branches again");
+        return false;
+    case BRM_NOTICE_CANDIDATE:
+        brm_rec_say(text, ": ");
+        brm_rec_say_item(text, view, entry);
+        brm_rec_say(text, " ");
+        brm_rec_say_standing(text, entry);
+        return false;
+    case BRM_NOTICE_WAIT:
+        brm_rec_say_wait(text, view, entry->other);
         return false;
     case BRM_NOTICE_READ:
         brm_rec_say(text, " read %s = ", view->strings[entry->name]);
@@ -211,7 +232,8 @@ static void report_entries(rec_view *view, moment_fn report, void *context)
          entry++) {
         brm_rec_view_add(view, entry);
         if (entry->kind == BRM_NOTICE_ENTER && entry->node != BRM_NO_NODE &&
-            is_work(view, entry->node) && is_preemption(sequel_of(view, entry))) {
+            is_work(view, entry->node) && is_preemption(sequel_of(view, entry)) &&
+            !withdraws(view, entry)) {
             waiting = entry;
             continue;
         }

@@ -1,7 +1,6 @@
 // From a stretch of a track to a brain test. The test gives a new agent what the recorded one was
 // given, step by step. Its beats fall at other times, so it may take a while longer to follow.
 #include "../../src/util/sized_struct.h"
-#include "../../src/util/value_text.h"
 #include "reenact.h"
 #include "text.h"
 
@@ -25,11 +24,19 @@ typedef struct sight {
     bool is_there;
 } sight;
 
+// A list or struct that has been read from its text.
+typedef struct reading {
+    uint32_t text;
+    const brm_aggregate *type;
+    brm_suite *suite; // owns the value; NULL if the text is not one of that type
+    brm_value value;
+} reading;
+
 typedef struct writer {
     const brm_program *program;
     rec_view view;
     rec_stage stage;
-    brm_buffer inputs, sights;
+    brm_buffer inputs, sights, readings;
     const rec_entry *first, *end; // of the step in hand
     brm_time origin;              // the recording's time of the test's first step, less any delay
 } writer;
@@ -40,16 +47,36 @@ typedef struct writer {
          (buffer).length > 0 && (char *)(each) < (buffer).bytes + (buffer).length; (each)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+static bool take_items(writer *job, uint32_t text, const brm_param_info *type, brm_value *value)
+{
+    const reading *known = NULL;
+    EACH (const reading, each, job->readings) {
+        known = each->text == text && each->type == type->aggregate ? each : known;
+    }
+    reading *added =
+        known == NULL ? (reading *)brm_buffer_extend(&job->readings, sizeof *added) : NULL;
+    if (added != NULL) {
+        *added = (reading){text, type->aggregate, NULL, {0}};
+        added->suite =
+            read_value(job->view.strings[text], type,
+                       (brm_compile_def){.allocator = *job->readings.allocator}, &added->value);
+        known = added;
+    }
+    *value = known != NULL ? known->value : *value;
+    return known != NULL && known->suite != NULL;
+}
+
 // The brain may have been edited since, so a value may no longer fit.
-static bool take_value(const writer *job, const rec_entry *entry, brm_type type,
-                       const brm_enum_info *enumeration, brm_value *value)
+static bool take_value(writer *job, const rec_entry *entry, const brm_param_info *typed,
+                       brm_value *value)
 {
     const char *text = rec_is_text(entry->type) ? job->view.strings[entry->as_text] : "";
-    if (entry->type != type) {
-        return false;
+    brm_type type = typed->type;
+    if (entry->type != type || has_items(type)) {
+        return entry->type == type && take_items(job, entry->as_text, typed, value);
     }
     *value = type == BRM_STRING ? brm_string(text)
-             : type == BRM_ENUM ? brm_enum(brm_member_named(enumeration, text))
+             : type == BRM_ENUM ? brm_enum(brm_member_named(typed->enumeration, text))
                                 : rec_value(entry);
     return type != BRM_ENUM || value->as_int >= 0;
 }
@@ -81,9 +108,8 @@ static void note_value(writer *job, const rec_entry *entry)
     bool is_variable = decl != NULL && decl->kind == BRM_DECL_VAR;
     bool is_answer = decl != NULL && entry->kind == BRM_NOTICE_READ && entry->node != BRM_NO_NODE &&
                      (decl->kind == BRM_DECL_CONDITION || decl->kind == BRM_DECL_QUERY);
-    brm_value value;
-    if (!(is_variable || is_answer) ||
-        !take_value(job, entry, decl->type, decl->enumeration, &value)) {
+    brm_value value = {0};
+    if (!(is_variable || is_answer) || !take_value(job, entry, &TYPE_OF(decl), &value)) {
         return;
     }
     input *own = input_for(job, decl, is_answer ? job->view.nodes[entry->node].info.label : "");
@@ -97,12 +123,17 @@ static void note_value(writer *job, const rec_entry *entry)
 }
 
 // What a leaf wrote just before it succeeded is taken for its `out` parameter.
-static brm_value output_before(const writer *job, const rec_entry *result)
+static brm_value output_before(writer *job, const brm_decl *leaf, const rec_entry *result)
 {
     const rec_entry *write = result - 1;
+    const brm_param_info *param;
     brm_value value = {0};
-    if (write->kind == BRM_NOTICE_WRITE && write->node == result->node && write->type != BRM_ENUM) {
-        take_value(job, write, (brm_type)write->type, NULL, &value);
+    for (uint32_t i = 0; write->kind == BRM_NOTICE_WRITE && write->node == result->node &&
+                         (param = brm_decl_param(leaf, i)) != NULL;
+         i++) {
+        if (param->is_out && param->type == write->type) {
+            return take_value(job, write, param, &value) ? value : (brm_value){0};
+        }
     }
     return value;
 }
@@ -127,7 +158,7 @@ static void note_leaf(writer *job, brm_node node)
     if (own != NULL && (!own->is_written || ranks[status] > ranks[own->script.status])) {
         own->script.status = status;
         own->script.value =
-            status == BRM_SUCCESS ? output_before(job, past->run.end) : (brm_value){0};
+            status == BRM_SUCCESS ? output_before(job, leaf, past->run.end) : (brm_value){0};
         own->has_lasted = has_ended && past->run.enter < job->first;
         own->is_due = own->is_written = true;
     }
@@ -162,11 +193,10 @@ static void post(writer *job, const rec_entry *event)
         for (const rec_entry *read = event; read < job->end && !is_known; read++) {
             is_known = read->kind == BRM_NOTICE_READ &&
                        strcmp(job->view.strings[read->name], field->name) == 0 &&
-                       take_value(job, read, field->type, field->enumeration, &fields[i]);
+                       take_value(job, read, field, &fields[i]);
         }
         if (!is_known) {
-            fields[i] =
-                field->type == BRM_STRING ? brm_string("") : (brm_value){.type = field->type};
+            fields[i] = zero_of_type(field->type);
         }
         count = is_known || !field->has_default ? i + 1 : count;
     }
@@ -359,7 +389,7 @@ static brm_result begin_test(writer *job, brm_buffer *text, brm_time time)
     rec_text naming = brm_rec_text_on(name, sizeof name);
     brm_rec_say(&naming, "%s, as recorded from %t", view->track->public.name, time);
     brm_buffer_add_string(text, "test ");
-    brm_rec_add_quoted(text, name);
+    write_quoted((text_sink){add_to_buffer, text}, name);
     brm_buffer_add_string(text, "(step: ");
     brm_buffer_add_string(text, brm_value_to_text(brm_duration(step)).text);
     brm_buffer_add_string(text, ") for ");
@@ -406,12 +436,17 @@ static brm_result try_from(const brm_track *track, const brm_test_def *def, brm_
                            brm_buffer *text, brm_time *reached)
 {
     writer job = {.program = def->program, .stage.text = text};
-    job.inputs.allocator = job.sights.allocator = text->allocator;
+    job.inputs.allocator = job.sights.allocator = job.readings.allocator = text->allocator;
     brm_result result = brm_rec_view_open(&job.view, track);
     result = result == BRM_OK ? follow(&job, def, from, text, reached) : result;
     text->failed |= job.inputs.failed || job.sights.failed;
     brm_rec_stage_close(&job.stage);
     brm_rec_view_close(&job.view);
+    EACH (const reading, each, job.readings) {
+        brm_suite_destroy(each->suite);
+    }
+    text->failed |= job.readings.failed;
+    brm_buffer_free(&job.readings);
     brm_buffer_free(&job.inputs);
     brm_buffer_free(&job.sights);
     return result == BRM_OK && text->failed ? BRM_ERROR_MEMORY : result;

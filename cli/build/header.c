@@ -2,6 +2,7 @@
 // name. No name of the brain's starts an identifier, so none can be a keyword or a macro.
 #include "header.h"
 
+#include "../../addons/support/values.h"
 #include "../brain.h"
 #include "../report.h"
 
@@ -27,6 +28,8 @@ static const c_type c_types[] = {
     [BRM_ENTITY] = {"entity", "brm_entity ", "brm_entity_value", "as_entity", "BRM_ENTITY"},
     [BRM_DURATION] = {"duration", "brm_time ", "brm_duration", "as_duration", "BRM_DURATION"},
     [BRM_ENUM] = {NULL, NULL, "brm_enum", "as_int", "BRM_ENUM"},
+    [BRM_LIST] = {"list", "brm_value ", "", NULL, "BRM_LIST"},
+    [BRM_STRUCT] = {"struct", "brm_value ", "", NULL, "BRM_STRUCT"},
 };
 
 // How a call names those whom it is for.
@@ -67,6 +70,12 @@ static c_type c_type_of(const header *self, brm_type type, const brm_enum_info *
         found.spelling = TEXT(self, "%s_%s ", self->prefix, found.word);
     }
     return found;
+}
+
+static const char *member_of(const header *self, const brm_param_info *field)
+{
+    return TEXT(self, "%s%s_%s", field->enumeration ? "enum_" : "",
+                c_type_of(self, field->type, field->enumeration).word, word_of(self, field->name));
 }
 
 static void for_each(const header *self, brm_decl_kind kind,
@@ -110,13 +119,40 @@ static void write_enum(const header *self, const brm_enum_info *info, const brm_
     fprintf(self->out, "} %s;\n", type);
 }
 
-static void write_enums(const header *self)
+// A struct has the place of each field, for brm_get_item() and brm_struct().
+static void write_types(const header *self, const brm_param_info *type, const brm_decl *user)
+{
+    const brm_param_info *field = brm_aggregate_field(type->aggregate, 0);
+    write_enum(self, type->enumeration, user);
+    if (type->type == BRM_LIST) {
+        write_types(self, field, user);
+    }
+    const char *name = brm_aggregate_name(type->aggregate);
+    const char *tag =
+        type->type == BRM_STRUCT ? TEXT(self, "%s_%s", self->prefix, word_of(self, name)) : NULL;
+    if (!tag || !cli_c_claim(self->names, TEXT(self, "%s_field", tag),
+                             (cli_c_owner){TEXT(self, "struct `%s`", name), user})) {
+        return;
+    }
+    fprintf(self->out, "\ntypedef enum %s_field {\n", tag);
+    for (uint32_t i = 0; (field = brm_aggregate_field(type->aggregate, i)); i++) {
+        const cli_c_owner owner = {TEXT(self, "`%s.%s`", name, field->name), user};
+        fprintf(self->out, "    %s,\n",
+                claim(self, TEXT(self, "%s_%s", tag, member_of(self, field)), owner));
+    }
+    fprintf(self->out, "} %s_field;\n", tag);
+    for (uint32_t i = 0; (field = brm_aggregate_field(type->aggregate, i)); i++) {
+        write_types(self, field, user);
+    }
+}
+
+static void write_all_types(const header *self)
 {
     const brm_decl *decl;
     for (uint32_t i = 0; (decl = brm_program_decl(self->program, i)); i++) {
-        write_enum(self, decl->enumeration, decl);
+        write_types(self, &TYPE_OF(decl), decl);
         for (uint32_t k = 0; k < decl->param_count; k++) {
-            write_enum(self, brm_decl_param(decl, k)->enumeration, decl);
+            write_types(self, brm_decl_param(decl, k), decl);
         }
     }
 }
@@ -170,10 +206,11 @@ static void write_accessors(const header *self, const brm_decl *var)
         "    if (result != BRM_OK || got.type != %s%s) {\n"
         "        return result != BRM_OK ? result : BRM_ERROR_TYPE;\n"
         "    }\n"
-        "    *value = %sgot.%s;\n"
+        "    *value = %sgot%s%s;\n"
         "    return BRM_OK;\n}\n",
         claim(self, TEXT(self, "%s_get_%s", self->prefix, kind), owner), whose->parameter, id,
-        type.spelling, nobody, api, whose->argument, type.tag, is_unknown, cast, type.member);
+        type.spelling, nobody, api, whose->argument, type.tag, is_unknown, cast,
+        type.member ? "." : "", type.member ? type.member : "");
 }
 
 static const char *keyword_of(const brm_decl *decl)
@@ -249,12 +286,6 @@ static void write_ids(const header *self)
             prefix);
 }
 
-static const char *member_of(const header *self, const brm_param_info *field)
-{
-    return TEXT(self, "%s%s_%s", field->enumeration ? "enum_" : "",
-                c_type_of(self, field->type, field->enumeration).word, word_of(self, field->name));
-}
-
 static void write_fields(const header *self, const brm_decl *event, const char *type)
 {
     fprintf(self->out, "\ntypedef struct %s {\n", type);
@@ -320,7 +351,7 @@ bool cli_write_header(FILE *out, const brm_program *program, const char *prefix,
             prefix, prefix, prefix);
     for_each(&self, BRM_DECL_TREE, write_tree);
     for_each(&self, BRM_DECL_GRAPH, write_tree);
-    write_enums(&self);
+    write_all_types(&self);
     for_each(&self, BRM_DECL_VAR, write_accessors);
     write_ids(&self);
     for_each(&self, BRM_DECL_EVENT, write_posts);

@@ -135,13 +135,19 @@ static size_t draw_endings(const picture *self)
     return id;
 }
 
+static bool is_sequel(const picture *self, const brm_item *item)
+{
+    return is_named(item, "else") ||
+           (is_named(item, "finally") && is_named(item_at(self, item->parent), "try"));
+}
+
 // Order is meaning, and a layout may not keep it, so children with siblings are numbered.
 static void draw_child_link(const picture *self, uint32_t parent, uint32_t child, uint32_t number)
 {
     const brm_item *item = item_at(self, child);
     const brm_item *next = item->end < item_at(self, parent)->end ? item_at(self, item->end) : NULL;
     char text[16] = "";
-    if (!is_named(item, "else") && (number > 1 || (next && !is_named(next, "else")))) {
+    if (!is_sequel(self, item) && (number > 1 || (next && !is_sequel(self, next)))) {
         snprintf(text, sizeof text, "%u", number);
     }
     self->canvas->writer->link(id_of(self, parent), id_of(self, child), CLI_LINK_CHILD,
@@ -191,7 +197,8 @@ void cli_draw(cli_canvas *canvas, const brm_outline *outline, uint32_t root)
     size_t next_id = draw_endings(&self);
 
     draw_links(&self, root);
-    note_call(&self, brm_program_find(canvas->program, item->target));
+    const brm_decl *body = brm_program_find(canvas->program, item->target);
+    note_call(&self, body && body->kind == BRM_DECL_GRAPH ? body : NULL);
     canvas->next_id = next_id;
     json_decref(self.targets);
 }

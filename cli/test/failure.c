@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../addons/support/values.h"
 #include "../report.h"
 #include "../suggest.h"
 #include "trial.h"
@@ -135,7 +136,7 @@ static void print_latest_args(const account *self, const cli_watch *watch)
             const brm_param_info *param = brm_decl_param(leaf, i);
             if (!param->is_out) {
                 fprintf(out, "%s%s: ", separator, param->name);
-                cli_print_value(out, self->trial->test, watch->latest_args[i], param->enumeration);
+                cli_print_value(out, self->trial->test, watch->latest_args[i], param);
                 separator = ", ";
             }
         }
@@ -171,7 +172,7 @@ static brm_value read_aloud(void *context, const brm_decl *variable)
     *is_told = true;
     FILE *out = begin_line(self, "why");
     fprintf(out, "%s is ", variable->name);
-    cli_print_value(out, trial->test, value, variable->enumeration);
+    cli_print_value(out, trial->test, value, &TYPE_OF(variable));
     const cli_write *write = cli_latest_write(trial, self->actor, variable);
     if (write->step > 0) {
         brm_node_info node = cli_describe(world, write->actor, write->node);

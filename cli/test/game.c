@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../addons/support/values.h"
 #include "../report.h"
 #include "trial.h"
 
@@ -39,7 +40,7 @@ static brm_value play_answer(void *context, const brm_decl *leaf, const brm_call
     const cli_actor *actor = call->user;
     bool is_self =
         leaf->type == BRM_ENTITY && leaf->param_count == 0 && strcmp(leaf->name, "self") == 0;
-    return is_self ? brm_entity_value(actor->info->entity) : cli_zero(leaf->type);
+    return is_self ? brm_entity_value(actor->info->entity) : zero_of_type(leaf->type);
 }
 
 static brm_status play_after(void *context, const brm_decl *leaf, const brm_call *call,

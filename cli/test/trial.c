@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "../../addons/support/values.h"
 #include "../report.h"
 
 // A name that matches nothing fails the test, or `expect never` would pass on a misspelling.
@@ -35,7 +36,7 @@ brm_value cli_read_variable(const cli_trial *trial, const cli_actor *actor,
                             const brm_decl *variable)
 {
     brm_world *world = trial->stage.world;
-    brm_value value = cli_zero(variable->type);
+    brm_value value = zero_of_type(variable->type);
     brm_get(world, actor->agent, brm_find_var(world, variable->name), &value);
     return value;
 }

@@ -4,39 +4,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../src/util/value_text.h"
+#include "../../addons/support/values.h"
 #include "../report.h"
-
-bool cli_is_same(brm_value a, brm_value b)
-{
-    switch (a.type) {
-    case BRM_BOOL:
-        return a.as_bool == b.as_bool;
-    case BRM_FLOAT:
-        return a.as_float == b.as_float;
-    case BRM_STRING:
-        return strcmp(a.as_string, b.as_string) == 0;
-    case BRM_VEC3:
-        return a.as_vec3.x == b.as_vec3.x && a.as_vec3.y == b.as_vec3.y &&
-               a.as_vec3.z == b.as_vec3.z;
-    case BRM_ENTITY:
-        return a.as_entity == b.as_entity;
-    case BRM_DURATION:
-        return a.as_duration == b.as_duration;
-    default:
-        return a.as_int == b.as_int;
-    }
-}
 
 brm_value cli_copy_value(brm_value value)
 {
-    return value.type == BRM_STRING ? brm_string(cli_format("%s", value.as_string)) : value;
+    char *room = value.type == BRM_STRING || has_items(value.type)
+                     ? cli_must(malloc(size_of_copy(value) + 1))
+                     : NULL;
+    return room ? copy_value(value, &room) : value;
 }
 
 void cli_free_value(brm_value value)
 {
-    if (value.type == BRM_STRING) {
-        free((char *)value.as_string);
+    if (value.type == BRM_STRING || has_items(value.type)) {
+        free((void *)(value.type == BRM_STRING ? value.as_string : value.as_aggregate.content));
     }
 }
 
@@ -49,7 +31,7 @@ bool cli_is_matched(const brm_test_line *line, uint32_t param)
 bool cli_has_args(const brm_test_line *line, const brm_value *args)
 {
     for (uint32_t i = 0; line->args && i < line->decl->param_count; i++) {
-        if (cli_is_matched(line, i) && !cli_is_same(line->args[i], args[i])) {
+        if (cli_is_matched(line, i) && !values_are_equal(line->args[i], args[i])) {
             return false;
         }
     }
@@ -68,8 +50,19 @@ static void print_entity(FILE *out, const brm_test *test, brm_entity entity)
     fprintf(out, entity ? "entity(%" PRIu64 ")" : "none", entity);
 }
 
-void cli_print_value(FILE *out, const brm_test *test, brm_value value,
-                     const brm_enum_info *enumeration)
+static void print_items(FILE *out, const brm_test *test, brm_value value, const brm_aggregate *type)
+{
+    bool is_list = value.type == BRM_LIST;
+    fprintf(out, is_list ? "[" : "%s(", brm_aggregate_name(type));
+    for (uint32_t i = 0; i < brm_count_items(value); i++) {
+        const brm_param_info *item = brm_aggregate_field(type, i);
+        fprintf(out, "%s%s%s", i > 0 ? ", " : "", item->name, is_list ? "" : ": ");
+        cli_print_value(out, test, brm_get_item(value, i), item);
+    }
+    fputs(is_list ? "]" : ")", out);
+}
+
+void cli_print_value(FILE *out, const brm_test *test, brm_value value, const brm_param_info *type)
 {
     switch (value.type) {
     case BRM_FLOAT:
@@ -89,7 +82,11 @@ void cli_print_value(FILE *out, const brm_test *test, brm_value value,
         fprintf(out, "%.16gs", (double)value.as_duration / (double)BRM_SECOND);
         break;
     case BRM_ENUM:
-        fputs(enumeration->members[value.as_int], out);
+        fputs(type->enumeration->members[value.as_int], out);
+        break;
+    case BRM_LIST:
+    case BRM_STRUCT:
+        print_items(out, test, value, type->aggregate);
         break;
     default:
         fputs(brm_value_to_text(value).text, out);

@@ -6,9 +6,6 @@
 
 #include "bramble/tools.h"
 
-// They are of one type.
-bool cli_is_same(brm_value a, brm_value b);
-
 // One that outlasts the call that gave it.
 brm_value cli_copy_value(brm_value value);
 void cli_free_value(brm_value value);
@@ -19,7 +16,6 @@ bool cli_has_args(const brm_test_line *line, const brm_value *args);
 
 // Unlike brm_value_to_text(), it gives times in seconds, as the rest of a report does, and entities
 // as a test writes them.
-void cli_print_value(FILE *out, const brm_test *test, brm_value value,
-                     const brm_enum_info *enumeration);
+void cli_print_value(FILE *out, const brm_test *test, brm_value value, const brm_param_info *type);
 
 #endif

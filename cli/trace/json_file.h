@@ -41,8 +41,9 @@ bool cli_json_whole(const cli_json *json, cli_json_place place, int64_t low, int
 // A number of milliseconds, or a string as a brain would write it: "1.5s".
 bool cli_json_duration(const cli_json *json, cli_json_place place, brm_time *duration);
 
-// A string in `value` belongs to the document.
-bool cli_json_value(const cli_json *json, cli_json_place place, brm_type type,
-                    const brm_enum_info *enumeration, brm_value *value);
+// A string in `value` belongs to the document. Free it whatever the result.
+bool cli_json_value(const cli_json *json, cli_json_place place, const brm_param_info *type,
+                    brm_value *value);
+void cli_json_free_value(brm_value value);
 
 #endif

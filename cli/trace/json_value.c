@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../addons/support/values.h"
 #include "../../src/util/value_text.h"
 #include "../report.h"
 #include "../stand_ins.h"
@@ -95,14 +96,72 @@ static bool read_member(const cli_json *json, cli_json_place place,
     return false;
 }
 
-bool cli_json_value(const cli_json *json, cli_json_place place, brm_type type,
-                    const brm_enum_info *enumeration, brm_value *value)
+static bool has_only_fields(const cli_json *json, json_t *object, const brm_aggregate *type)
+{
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        cli_suggestion suggestion = {.typed = json_object_iter_key(at)};
+        const brm_param_info *field;
+        for (uint32_t i = 0;
+             (field = brm_aggregate_field(type, i)) && strcmp(field->name, suggestion.typed) != 0;
+             i++) {
+            cli_offer(&suggestion, field->name);
+        }
+        if (!field) {
+            cli_json_error(json, (cli_json_place){object, suggestion.typed, 0},
+                           "`%s` has no field `%s`", brm_aggregate_name(type), suggestion.typed);
+            cli_hint_suggestion(&suggestion);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_items(const cli_json *json, cli_json_place place, const brm_param_info *type,
+                       brm_value *value)
+{
+    json_t *given = cli_json_at(json, place);
+    bool is_list = type->type == BRM_LIST;
+    brm_value zero = brm_aggregate_zero(type->aggregate);
+    size_t count = is_list ? json_array_size(given) : brm_count_items(zero);
+    if (is_list ? !json_is_array(given) || count > brm_aggregate_capacity(type->aggregate)
+                : !json_is_object(given)) {
+        char *wanted =
+            cli_format(is_list ? "a list that fits a `%s`" : "an object of the fields of `%s`",
+                       name_of_type(type));
+        cli_json_expected(json, place, wanted);
+        free(wanted);
+        return false;
+    }
+    brm_value *items = cli_must(calloc(count + 1, sizeof *items));
+    bool is_read = is_list || has_only_fields(json, given, type->aggregate);
+    *value = (is_list ? brm_list : brm_struct)(items, (uint32_t)count);
+    for (uint32_t i = 0; is_read && i < count; i++) {
+        const brm_param_info *item = brm_aggregate_field(type->aggregate, i);
+        cli_json_place inner = {given, is_list ? NULL : item->name, i};
+        items[i] = brm_get_item(zero, i);
+        is_read = !cli_json_at(json, inner) || cli_json_value(json, inner, item, &items[i]);
+    }
+    return is_read;
+}
+
+void cli_json_free_value(brm_value value)
+{
+    if (has_items(value.type) && !brm_aggregate_of(value)) { // a default is the program's
+        for (uint32_t i = 0; i < brm_count_items(value); i++) {
+            cli_json_free_value(brm_get_item(value, i));
+        }
+        free((void *)value.as_aggregate.content);
+    }
+}
+
+bool cli_json_value(const cli_json *json, cli_json_place place, const brm_param_info *type,
+                    brm_value *value)
 {
     const json_t *given = cli_json_at(json, place);
     int64_t whole = 0;
     bool is_read;
-    *value = cli_zero(type);
-    switch (type) {
+    *value = zero_of_type(type->type);
+    switch (type->type) {
     case BRM_BOOL:
         value->as_bool = json_is_true(given);
         return json_is_boolean(given) || cli_json_expected(json, place, "true or false");
@@ -123,7 +182,10 @@ bool cli_json_value(const cli_json *json, cli_json_place place, brm_type type,
         return is_read;
     case BRM_DURATION:
         return cli_json_duration(json, place, &value->as_duration);
+    case BRM_LIST:
+    case BRM_STRUCT:
+        return read_items(json, place, type, value);
     default:
-        return read_member(json, place, enumeration, &value->as_int);
+        return read_member(json, place, type->enumeration, &value->as_int);
     }
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../addons/support/values.h"
 #include "../command.h"
 #include "../report.h"
 #include "../stand_ins.h"
@@ -146,7 +147,7 @@ static cli_cue *add_cue(cli_script *script, const brm_decl *decl, uint32_t room)
 {
     script->cues = cli_grow(script->cues, script->cue_count, sizeof *script->cues);
     cli_cue *cue = &script->cues[script->cue_count];
-    *cue = (cli_cue){.order = script->cue_count++, .decl = decl};
+    *cue = (cli_cue){.order = script->cue_count++, .decl = decl, .value_room = room};
     cue->values = room ? cli_must(calloc(room, sizeof *cue->values)) : NULL;
     return cue;
 }
@@ -168,7 +169,7 @@ static bool read_value_cue(const reader *self, cli_json_place place, bool has_st
     cli_cue *cue = add_cue(self->script, decl, 1);
     cue->part = part;
     return (!has_step || read_step_key(self->json, place, &cue->step)) &&
-           cli_json_value(self->json, place, decl->type, decl->enumeration, cue->values);
+           cli_json_value(self->json, place, &TYPE_OF(decl), cue->values);
 }
 
 // Values by step, or one value from the start.
@@ -176,6 +177,10 @@ static bool read_timeline(const reader *self, cli_json_place place, const brm_de
                           cli_part *part)
 {
     json_t *steps = cli_json_at(self->json, place);
+    const char *key = json_object_iter_key(json_object_iter(steps));
+    if (decl->type == BRM_STRUCT && !(key && *key >= '0' && *key <= '9')) { // no field is so named
+        return read_value_cue(self, place, false, decl, part);
+    }
     bool is_read = json_is_object(steps) || read_value_cue(self, place, false, decl, part);
     for (void *at = json_object_iter(steps); at && is_read; at = json_object_iter_next(steps, at)) {
         cli_json_place member = {steps, json_object_iter_key(at), 0};
@@ -221,7 +226,7 @@ static bool read_event_data(const cli_json *json, cli_json_place place, cli_cue 
         brm_value *value = &cue->values[cue->value_count];
         cli_json_place member = {data, field->name, 0};
         if (cli_json_at(json, member)) {
-            if (!cli_json_value(json, member, field->type, field->enumeration, value)) {
+            if (!cli_json_value(json, member, field, value)) {
                 return false;
             }
             left--;
@@ -229,7 +234,7 @@ static bool read_event_data(const cli_json *json, cli_json_place place, cli_cue 
             return cli_json_error(json, place, "give `%s` too: only the last fields take defaults",
                                   field->name);
         } else {
-            *value = cli_zero(field->type);
+            *value = zero_of_type(field->type);
         }
     }
     return true;
@@ -444,6 +449,9 @@ bool cli_read_script_cues(cli_script *script, brm_world *world, brm_tree tree)
 void cli_free_script(cli_script *script)
 {
     for (size_t i = 0; i < script->cue_count; i++) {
+        for (uint32_t k = 0; k < script->cues[i].value_room; k++) {
+            cli_json_free_value(script->cues[i].values[k]);
+        }
         free(script->cues[i].values);
     }
     free(script->cues);

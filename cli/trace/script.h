@@ -21,7 +21,7 @@ typedef struct cli_cue {
     const brm_decl *decl;
     cli_part *part; // for a query
     brm_value *values;
-    uint32_t value_count;
+    uint32_t value_count, value_room;
 } cli_cue;
 
 // Strings belong to the document.

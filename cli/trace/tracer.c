@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "../../addons/support/values.h"
 #include "../files.h"
 #include "../report.h"
 #include "../stand_ins.h"
@@ -55,7 +56,7 @@ static char pick_letter(void *context, const brm_decl *leaf, const brm_call *cal
 static brm_value pick_answer(void *context, const brm_decl *leaf, const brm_call *call)
 {
     const cli_part *part = played_part(context, leaf, call);
-    return part ? part->answer : cli_zero(BRM_NONE);
+    return part ? part->answer : zero_of_type(BRM_NONE);
 }
 
 static brm_time pick_sleep(void *context, const brm_decl *leaf, const brm_call *call)

@@ -126,6 +126,8 @@ BRM_API const char *brm_aggregate_name(const brm_aggregate *aggregate);
 BRM_API uint32_t brm_aggregate_capacity(const brm_aggregate *aggregate);
 /// A struct's field, or NULL past the last. For a list, any index gives the type of its items.
 BRM_API const brm_param_info *brm_aggregate_field(const brm_aggregate *aggregate, uint32_t index);
+/// An empty list, or a struct with its defaults. It lasts as long as the program.
+BRM_API brm_value brm_aggregate_zero(const brm_aggregate *aggregate);
 /// The type of a list or struct that a world or a program handed out; NULL for any other value.
 BRM_API const brm_aggregate *brm_aggregate_of(brm_value value);
 

@@ -99,14 +99,19 @@ bool brm_same_type(const brm_param_info *a, const brm_param_info *b)
     return same;
 }
 
-brm_value brm_blank_of(const brm_param_info *info)
+brm_value brm_aggregate_zero(const brm_aggregate *aggregate)
 {
     static const uint32_t no_items;
-    if (info->aggregate == NULL) {
-        return brm_zero(info->type);
+    if (aggregate == NULL) {
+        return brm_zero(BRM_NONE);
     }
-    return brm_view(info->type == BRM_LIST ? (const char *)&no_items : info->aggregate->blank,
-                    info->aggregate);
+    return brm_view(aggregate->capacity > 0 ? (const char *)&no_items : aggregate->blank,
+                    aggregate);
+}
+
+brm_value brm_blank_of(const brm_param_info *info)
+{
+    return info->aggregate != NULL ? brm_aggregate_zero(info->aggregate) : brm_zero(info->type);
 }
 
 void brm_each_string(char *content, const brm_param_info *info,

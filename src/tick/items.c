@@ -220,9 +220,8 @@ void brm_score_best(brm_thread *thread, const brm_op *op)
     float score = score_of(brm_u64_at(s.header + offsetof(brm_search, top)));
     bool has_any = s.count > 0 && score >= s.least;
     brm_put_u32_at(brm_operand_at(thread, op, 1), has_any ? brm_u32_at(&score) : BRM_TRIED);
-    if (has_any) {
-        brm_notify_value(thread, BRM_NOTICE_GUARD, op->node, NULL, brm_float(score));
-    }
+    brm_notify_value(thread, BRM_NOTICE_GUARD, op->node, NULL,
+                     has_any ? brm_float(score) : brm_bool(false));
 }
 
 static void tell(const search *s, const brm_op *op, uint32_t index, brm_status status, float score)

@@ -138,7 +138,7 @@ TEST(a_forced_result_lasts_through_a_save_and_until_it_is_freed)
     assert_string_equal(world(on, "forces"), "[]");
 }
 
-TEST(lists_and_structs_are_shown_and_hold_up_no_condition)
+TEST(lists_and_structs_are_shown_written_and_asked_about)
 {
     stage on = rehearse_text("enum mood { calm }; struct stack { kind: string, how: mood }\n"
                              "var pack: list<stack, 2> = [stack(\"log\", calm)]; var a: bool\n"
@@ -146,9 +146,10 @@ TEST(lists_and_structs_are_shown_and_hold_up_no_condition)
     assert_string_equal(at(about(on, "agent", "", ""), "declarations.0.value"),
                         "[stack(kind: \"log\", how: calm)]");
     assert_string_equal(at(ask(on.session, "leaves", ""), "leaves.0.value"), "[]");
-    assert_holds(at(about(on, "set", "pack", "[]"), "error"), "cannot write");
+    assert_holds(at(about(on, "set", "pack", "[1]"), "error"), "is not of type list<stack");
+    assert_string_equal(at(about(on, "set", "pack", "[stack(\"ore\")]"), "error"), "");
     const char *key = at(ask(on.session, "check 0 t", ""), "nodes.1.key");
     assert_string_equal(
-        at(ask(on.session, formatted("break 1 %s try 0:0 1", key), "not a"), "error"), "");
+        at(ask(on.session, formatted("break 1 %s try 0:0 1", key), "pack[0].kind == \"ore\""), "error"), "");
     assert_int_equal(poll_times(on, 3), 1);
 }

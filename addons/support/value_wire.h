@@ -1,0 +1,62 @@
+// Any value, with its type, as it travels between machines.
+#ifndef ADDONS_SUPPORT_VALUE_WIRE_H
+#define ADDONS_SUPPORT_VALUE_WIRE_H
+
+#include "bytes.h"
+
+enum {
+    MAX_VALUE_DEPTH = 16 // as in the language
+};
+
+static inline bool put_nested_value(brm_buffer *out, brm_value value, int depth)
+{
+    bool is_sound = (unsigned)value.type <= BRM_STRUCT && depth <= MAX_VALUE_DEPTH;
+    put_number(out, value.type);
+    if (value.type == BRM_STRING) {
+        put_text(out, value.as_string != NULL ? value.as_string : "");
+    } else if (value.type == BRM_LIST || value.type == BRM_STRUCT) {
+        put_number(out, brm_count_items(value));
+        for (uint32_t i = 0; is_sound && i < brm_count_items(value); i++) {
+            is_sound = put_nested_value(out, brm_get_item(value, i), depth + 1);
+        }
+    } else {
+        put_plain_value(out, value);
+    }
+    return is_sound;
+}
+
+// False if no brain could hold it.
+static inline bool put_value(brm_buffer *out, brm_value value)
+{
+    return put_nested_value(out, value, 0);
+}
+
+// For the items of lists and structs. One for each byte that is read is always enough.
+typedef struct value_room {
+    brm_value *next;
+    size_t left;
+} value_room;
+
+static inline brm_value take_nested_value(byte_reader *in, value_room *room, int depth)
+{
+    brm_type type = (brm_type)take_number(in, depth < MAX_VALUE_DEPTH ? BRM_STRUCT : BRM_ENUM);
+    if (type != BRM_LIST && type != BRM_STRUCT) {
+        return type == BRM_STRING ? brm_string(take_text(in)) : take_plain_value(in, type);
+    }
+    uint32_t count = (uint32_t)take_number(in, room->left);
+    brm_value *items = room->next;
+    room->next += count;
+    room->left -= count;
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] = take_nested_value(in, room, depth + 1);
+    }
+    return type == BRM_LIST ? brm_list(items, count) : brm_struct(items, count);
+}
+
+// It points into the reader's bytes, and into the room.
+static inline brm_value take_value(byte_reader *in, value_room *room)
+{
+    return take_nested_value(in, room, 0);
+}
+
+#endif
