@@ -196,5 +196,5 @@ TEST(every_listed_built_in_is_known_to_the_checker)
         assert_null(strstr(printed, "expected a state"));
         assert_true(strncmp(builtin->example, builtin->name, strlen(builtin->name)) == 0);
     }
-    assert_int_equal(count, 83);
+    assert_int_equal(count, 82);
 }
