@@ -131,6 +131,16 @@ static inline float game_need(const game *play, const creature *self, uint32_t k
     return (float)(level % 1024) / 1024;
 }
 
+// What a hunter sees. Its worth is the need of that kind.
+static inline const brm_entity *game_targets(uint32_t *count)
+{
+    static const brm_entity targets[] = {1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
+                                         12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
+                                         23, 24, 25, 26, 27, 28, 29, 30, 31, 32};
+    *count = sizeof targets / sizeof *targets;
+    return targets;
+}
+
 // How much of one of four kinds of goods lies nearby: from 0 to 3.
 static inline uint32_t game_find(const creature *self, uint32_t kind)
 {
@@ -173,6 +183,7 @@ typedef struct game_leaves {
     void (*set_out)(creature *self);
     uint32_t (*hop)(const game *play, creature *self, uint32_t action);
     uint32_t (*flee)(const game *play, creature *self, float safe);
+    const brm_entity *(*targets)(uint32_t *count);
 } game_leaves;
 
 // Pointers that no optimiser can see through, and that then cost only an indirect call.
@@ -181,7 +192,7 @@ game_leaves game_opaque_leaves(void);
 // Pointers that fold away, once a function that takes them is inlined.
 #define GAME_INLINE_LEAVES                                                                       \
     ((game_leaves){game_has_flag, game_act, game_act_sleepily, game_probe, game_work, game_need, \
-                   game_find, game_is_near, game_set_out, game_hop, game_flee})
+                   game_find, game_is_near, game_set_out, game_hop, game_flee, game_targets})
 #define GAME_INLINE static inline __attribute__((always_inline))
 
 // The first of the eight flags that is set, or 8.

@@ -51,6 +51,25 @@ static brm_value need(const brm_call *call)
     return brm_float(game_need(call->context, call->user, argument(call)));
 }
 
+static brm_value targets(const brm_call *call)
+{
+    uint32_t count;
+    const brm_entity *seen = game_targets(&count);
+    (void)call;
+    return brm_list_of(BRM_ENTITY, seen, count);
+}
+
+static brm_value worth(const brm_call *call)
+{
+    return brm_float(game_need(call->context, call->user, (uint32_t)call->args[0].as_entity));
+}
+
+static brm_status pursue(const brm_call *call)
+{
+    game_act(call->context, call->user, (uint32_t)call->args[0].as_entity);
+    return BRM_RUNNING;
+}
+
 static bool find(const brm_call *call)
 {
     uint32_t amount = game_find(call->user, argument(call));
@@ -110,6 +129,7 @@ static const struct {
 } tasks[] = {
     {"work", {.update = work}},
     {"act", {.update = act}},
+    {"pursue", {.update = pursue}},
     {"doze", {.update = doze}},
     {"settle", {.update = settle}},
     {"panic", {.update = panic}},
@@ -123,6 +143,8 @@ void leaves_bind(brm_world *world, game *play)
 {
     bench_check(world, brm_bind_condition(world, "flag", flag, play));
     bench_check(world, brm_bind_query(world, "need", need, play));
+    bench_check(world, brm_bind_query(world, "targets", targets, play));
+    bench_check(world, brm_bind_query(world, "worth", worth, play));
     bench_check(world, brm_bind_action(world, "probe", probe, play));
     bench_check(world, brm_bind_action(world, "mark", mark, play));
     bench_check(world, brm_bind_action(world, "find", find, play));

@@ -2,7 +2,7 @@
 
 extern const bench_workload bench_poll, bench_deep, bench_sleepy, bench_poll_vars, bench_mixed;
 extern const bench_workload bench_utility, bench_timers, bench_graph, bench_parallel;
-extern const bench_workload bench_subtrees, bench_posts, bench_guards, bench_rabbit;
+extern const bench_workload bench_subtrees, bench_posts, bench_guards, bench_rabbit, bench_best;
 extern const bench_workload bench_asleep, bench_sleepers, bench_event, bench_world_write;
 extern const bench_workload bench_spawn, bench_scale, bench_scale_sleepy, bench_churn;
 extern const bench_workload bench_threads, bench_compile_nodes, bench_compile_subtrees;
@@ -25,6 +25,7 @@ const bench_workload *const bench_workloads[] = {
     &bench_posts,
     &bench_guards,
     &bench_rabbit,
+    &bench_best,
     &bench_poll_vars,
     &bench_mixed,
     &bench_asleep,

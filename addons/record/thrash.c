@@ -173,10 +173,14 @@ static void say_fix(rec_text *text, const rec_view *view, const cause *found)
     }
     if (found->kind == FAULT_FLIPPING_TEST) {
         brm_rec_say(text, "`%S` kept changing. ", test);
-        if (strstr(written, "hold(") != NULL) {
-            brm_rec_say(text, "Give its `hold` a longer time");
+        // A guard should outlast a blink, and a transition should not be set off by one.
+        bool is_when = strcmp(view->nodes[culprit].info.kind, "when") == 0;
+        if (strstr(written, "hold(") || strstr(written, "within(") ||
+            strstr(written, "sustained(")) {
+            brm_rec_say(text, "Give it a longer time");
         } else {
-            brm_rec_say(text, "Steady it with `hold(%S, %t)`", test, BRM_THRASH_GAP);
+            brm_rec_say(text, "Steady it with `%s(%S, %t)`", is_when ? "sustained" : "within", test,
+                        BRM_THRASH_GAP);
         }
         brm_rec_say(text, rec_role_of(view, culprit) == REC_WHILE
                               ? ", or give the `while` a stricter `start`."

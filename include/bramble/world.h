@@ -10,7 +10,8 @@
 
 #include "base.h"
 
-/// A line from a `log` leaf, an error in a step, or a loss that no `reset` callback was told of.
+/// A line from a `log` leaf, an error in a step, a warning from brm_load(), or a loss that no
+/// `reset` callback was told of.
 typedef struct brm_log_entry {
     bool is_error;
     brm_agent agent;

@@ -29,7 +29,7 @@ typedef struct brm_checked_variable {
     const brm_var_syntax *syntax;
     bool is_used;
     uint32_t copies, depth; // of a parameter of type tree: how often its tree has it, and how deep
-    const void *marks[2];   // for the warnings
+    void *history;          // for brm_lint_rivals
 } brm_checked_variable;
 
 typedef struct brm_checked_clause {

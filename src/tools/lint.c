@@ -2,10 +2,13 @@
 // with brains that use more of them.
 #include "tools/passes.h"
 
+#define MOST_RIVAL_VISITS 4000000
+
 typedef struct linter {
     brm_checker *checker;
     brm_diagnostics *warnings; // muted in an imported tree
     bool *is_target;           // by state, in the graph at hand
+    brm_rivals *rivals;
 } linter;
 
 static const brm_span *head_of(const brm_clause *clause)
@@ -60,6 +63,16 @@ static void lint_challenger(const linter *self, const brm_clause *parent, uint32
     }
 }
 
+static void lint_variable(brm_diagnostics *warnings, const brm_variable *variable)
+{
+    const brm_checked_variable *checked = (const brm_checked_variable *)variable;
+    if (!checked->is_used) {
+        brm_warn(warnings, &checked->syntax->name.span, "unused-variable",
+                 "the variable `%s` is unused: nothing reads or writes it", variable->info.name);
+        brm_hint(warnings, "use it, or delete it");
+    }
+}
+
 static brm_forecast lint_clause(const linter *self, const brm_clause *clause)
 {
     brm_forecast forecast = brm_forecast_begin(clause);
@@ -70,6 +83,10 @@ static brm_forecast lint_clause(const linter *self, const brm_clause *clause)
     if (clause->target < BRM_TARGET_FAILURE) {
         self->is_target[clause->target] = true;
     }
+    for (uint32_t i = 0; i < clause->local_count; i++) {
+        lint_variable(self->warnings, clause->locals[i]);
+    }
+    brm_lint_rivals(self->rivals, clause);
     bool is_reached = true;
     for (uint32_t i = 0; i < clause->child_count; i++) {
         brm_forecast child = lint_clause(self, clause->children[i]);
@@ -113,22 +130,13 @@ static void lint_states(const linter *self, const brm_clause *parent)
     }
 }
 
-static void lint_variable(brm_diagnostics *warnings, const brm_variable *variable)
-{
-    const brm_checked_variable *checked = (const brm_checked_variable *)variable;
-    if (!checked->is_used) {
-        brm_warn(warnings, &checked->syntax->name.span, "unused-variable",
-                 "the variable `%s` is unused: nothing reads or writes it", variable->info.name);
-        brm_hint(warnings, "use it, or delete it");
-    }
-}
-
-static void lint_body(brm_checker *checker, brm_entry *entry)
+static void lint_body(brm_checker *checker, brm_entry *entry, brm_rivals *rivals)
 {
     const brm_symbol *symbol = entry->symbol;
     brm_diagnostics muted = {.is_muted = true};
     linter self = {checker, symbol->decl.is_imported ? &muted : &checker->diagnostics,
-                   brm_borrow(checker, symbol->body->state_count, sizeof(bool))};
+                   brm_borrow(checker, symbol->body->state_count, sizeof(bool)), rivals};
+    rivals->warnings = self.warnings;
     if (self.is_target == NULL) {
         return;
     }
@@ -186,8 +194,9 @@ void brm_lint(brm_checker *checker)
 {
     bool has_own_body = false;
     bool has_pair = false;
+    brm_rivals rivals = {checker, .visits_left = MOST_RIVAL_VISITS};
     for (brm_entry *entry = checker->bodies; entry != NULL; entry = entry->next_body) {
-        lint_body(checker, entry);
+        lint_body(checker, entry, &rivals);
         has_own_body |= !entry->symbol->decl.is_imported;
         has_pair |= entry->symbol->with != NULL;
     }

@@ -8,6 +8,17 @@
 // lint.c: for a brain with no errors.
 void brm_lint(brm_checker *checker);
 
+// rivals.c
+typedef struct brm_rivals {
+    brm_checker *checker;
+    brm_diagnostics *warnings;
+    size_t visits_left; // subtrees are followed, so nothing else bounds the work
+    uint32_t look, rests;
+    const brm_clause *branch;
+} brm_rivals;
+
+void brm_lint_rivals(brm_rivals *self, const brm_clause *parent);
+
 // check_test.c
 void brm_check_tests(brm_checker *checker, brm_suite *suite);
 

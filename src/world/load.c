@@ -1,5 +1,6 @@
 // Makes a program's trees ready for the agents of a world.
 #include "world/groups.h"
+#include "world/log.h"
 
 static bool is_runnable(const brm_symbol *symbol)
 {
@@ -146,5 +147,8 @@ brm_result brm_load(brm_world *world, const brm_program *program, const char *na
     }
     result = result == BRM_OK ? load(world, program, symbol) : result;
     tree->id = result == BRM_OK ? world->core->tree_count : 0;
+    if (result == BRM_OK) {
+        brm_warn_of_restarts(world, world->core->trees[tree->id].plan);
+    }
     return result;
 }

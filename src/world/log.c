@@ -30,6 +30,41 @@ void brm_report_error(brm_world *world, brm_agent agent, brm_position position, 
     }
 }
 
+static bool only_enters_first_child(const brm_plan_node *node)
+{
+    return node->kind == BRM_CLAUSE_SEQUENCE || node->kind == BRM_CLAUSE_SELECTOR ||
+           node->kind == BRM_CLAUSE_CALL || node->kind == BRM_CLAUSE_ARGUMENT ||
+           node->kind == BRM_CLAUSE_TIMEOUT || node->kind == BRM_CLAUSE_COMMIT ||
+           node->kind == BRM_CLAUSE_TRY;
+}
+
+void brm_warn_of_restarts(brm_world *world, const brm_plan *plan)
+{
+    brm_core *core = world->core;
+    brm_phase phase = brm_lock_world(core);
+    for (brm_node id = 1; core->def.log != NULL && id < plan->nodes->end; id++) {
+        const brm_plan_node *first = &plan->nodes[id];
+        const brm_plan_node *parent = &plan->nodes[first->parent];
+        if (parent->kind != BRM_CLAUSE_PRIORITY || first->end == parent->end) {
+            continue;
+        }
+        while (only_enters_first_child(first) && first->child_count > 0) {
+            first = &plan->nodes[first->children[0]];
+        }
+        if (first->kind == BRM_CLAUSE_TASK && first->binding->test == NULL) {
+            brm_fault warning;
+            brm_fail(&warning, BRM_OK,
+                     "warning: `%s` has no `can_start` and no guard, so while it keeps failing it "
+                     "restarts the branches below it on every evaluation; give it one, or a "
+                     "`cooldown`",
+                     first->clause->name);
+            core->def.log(core->def.context,
+                          &(brm_log_entry){false, {0}, first->clause->position, warning.text});
+        }
+    }
+    core->phase = phase;
+}
+
 void brm_report_loss(brm_world *world, brm_reset_fn reset, void *context, brm_agent agent,
                      brm_loss loss)
 {

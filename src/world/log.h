@@ -12,6 +12,10 @@ void brm_log_error(brm_thread *thread, brm_node node, const char *format, ...) B
 // Tells the game's log of an error or, if it has none, has the step return it. Not during a sweep.
 void brm_report_error(brm_world *world, brm_agent agent, brm_position position, const char *text);
 
+// Tells the game's log of each task that takes over from the branches below it without asking. Only
+// a binding shows whether a task can decline, so the checker cannot.
+void brm_warn_of_restarts(brm_world *world, const brm_plan *plan);
+
 // Something that was not kept. `label` may be empty.
 typedef struct brm_loss {
     const char *name, *label, *why;

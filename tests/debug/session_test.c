@@ -156,7 +156,7 @@ TEST(a_flickering_guard_is_reported_as_thrash)
         ask(on.session, "flip sees", i % 2 ? "true" : "false");
         poll_times(on, 2);
     }
-    assert_holds(at(about(on, "thrash", "", ""), "spells"), "hold");
+    assert_holds(at(about(on, "thrash", "", ""), "spells"), "within");
 }
 
 TEST(a_bad_request_is_refused_and_those_after_it_are_answered)

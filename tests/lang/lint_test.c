@@ -38,6 +38,7 @@ TEST(a_variable_or_event_that_is_unused)
         {"var x: int\ntree t { walk }", "1:5 unused-variable", "`x`"},
         {"tree t { var x: int; walk }", "1:14 unused-variable"},
         {"var x: int\ntree t { walk }\ntest \"t\" { step; expect x == 0 }", "1:5 unused-variable"},
+        {"tree t { if(a) { var x: int; walk } }", "1:22 unused-variable"},
         {"event e\ntree t { walk }", "1:7 unheard-event", "`e`"},
         {"event e\ntree t { post e }", "1:7 unheard-event"},
         {"request r\ngraph g { state s }\ntree t with g { r }", "1:9 unheard-event",
@@ -84,6 +85,35 @@ TEST(a_challenger_that_disrupts_and_then_fails)
         {"tree t { priority { while(a) { walk }; sequence { aim; near } } }", ""},
         {"tree t { selector { sequence { aim; near }; wander } }", ""},
         {"tree t { reactive_sequence { note; selector { near; walk }; wander } }", ""},
+    };
+    ASSERT_FINDINGS(cases);
+}
+
+#define FINDS "\naction find(out it: int)\ntask go(to: int)\ntask eat(it: int)"
+
+TEST(a_rival_that_overwrites_what_the_running_branch_will_read)
+{
+    static const finding_case cases[] = {
+        {"var x: int\ntree t { priority { sequence { find(x); go(x) }\n"
+         "sequence { find(x); go(x); eat(x) } } }" FINDS,
+         "2:32 overwritten-variable", "line 3"},
+        {"tree t { var x: int; priority { sequence { set x = 1; near; go(x) }\n"
+         "sequence { set x = 2; go(follow(x)) } } }" FINDS,
+         "1:44 overwritten-variable", "`var x: ...`"},
+        {"var x: int\ntree u { find(x); go(x) }\ntree v { find(x); while(x > 0) { walk } }\n"
+         "tree t { utility { score(1) { v }; score(2) { u } } }" FINDS,
+         "2:10 overwritten-variable"},
+
+        {"var x: int\ntree t { priority { sequence { find(x); go(x) }\n"
+         "sequence { find(x); go(x) } } }" FINDS,
+         ""},
+        {"var x: int\ntree t { priority { sequence { near; set x = 1; go(x) }\n"
+         "sequence { find(x); go(x); eat(x) } } }" FINDS,
+         ""},
+        {"var x: int\ntree t { priority { sequence { find(x); go(x) }; sequence { walk; go(x) } } "
+         "}" FINDS,
+         ""},
+        {"tree u { var x: int; find(x); go(x); eat(x) }\ntree t { priority { u; u } }" FINDS, ""},
     };
     ASSERT_FINDINGS(cases);
 }

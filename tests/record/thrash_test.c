@@ -18,20 +18,20 @@ static const char *thrash_of(const char *body, int gap)
     return thrash_text();
 }
 
-TEST(a_flipping_guard_wants_hold)
+TEST(a_flipping_guard_wants_steadying)
 {
     const char *text = thrash_of("tree t { priority { while(x) { rival }; work } }", 2);
     assert_contains(text, "work was interrupted 6 times from 0.2s to 2.2s, because `x` kept "
-                          "changing. Steady it with `hold(x, 3s)`");
+                          "changing. Steady it with `within(x, 3s)`");
     assert_contains(text, "rival was interrupted 5 times");
 }
 
-TEST(the_advised_hold_ends_it)
+TEST(the_advised_within_ends_it)
 {
-    assert_string_equal(thrash_of("tree t { priority { while(hold(x, 3s)) { rival }; work } }", 2),
-                        "");
-    assert_string_equal(thrash_of("tree t { priority { while(hold(x, 3s)) { rival }; work } }", 11),
-                        "");
+    assert_string_equal(
+        thrash_of("tree t { priority { while(within(x, 3s)) { rival }; work } }", 2), "");
+    assert_string_equal(
+        thrash_of("tree t { priority { while(within(x, 3s)) { rival }; work } }", 11), "");
 }
 
 TEST(slow_changes_and_timeouts_are_not_thrash)
@@ -65,14 +65,14 @@ TEST(a_brief_rival_wants_cooldown)
     assert_contains(thrash_of("tree t { priority { on(ping) { blink }; work } }", 3), "`cooldown`");
 }
 
-TEST(a_flipping_test_in_a_reactive_sequence_or_a_graph_wants_hold)
+TEST(a_flipping_test_in_a_reactive_sequence_or_a_graph_wants_steadying)
 {
     assert_contains(thrash_of("tree t { reactive_sequence { check(x); work } }", 2),
-                    "`hold(x, 3s)`");
+                    "`within(x, 3s)`");
     assert_contains(thrash_of("graph g { state a { when(x) -> b; run { work } }\n"
                               "state b { when(not x) -> a } }",
                               2),
-                    "`hold(x, 3s)`");
+                    "`sustained(x, 3s)`");
 }
 
 TEST(each_branch_that_interrupts_is_named_with_its_count)
