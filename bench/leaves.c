@@ -59,9 +59,9 @@ static brm_value targets(const brm_call *call)
     return brm_list_of(BRM_ENTITY, seen, count);
 }
 
-static brm_value worth(const brm_call *call)
+static float worth(const brm_call *call)
 {
-    return brm_float(game_need(call->context, call->user, (uint32_t)call->args[0].as_entity));
+    return game_need(call->context, call->user, (uint32_t)call->args[0].as_entity);
 }
 
 static brm_status pursue(const brm_call *call)
@@ -144,7 +144,7 @@ void leaves_bind(brm_world *world, game *play)
     bench_check(world, brm_bind_condition(world, "flag", flag, play));
     bench_check(world, brm_bind_query(world, "need", need, play));
     bench_check(world, brm_bind_query(world, "targets", targets, play));
-    bench_check(world, brm_bind_query(world, "worth", worth, play));
+    bench_check(world, brm_bind_float_query(world, "worth", worth, play));
     bench_check(world, brm_bind_action(world, "probe", probe, play));
     bench_check(world, brm_bind_action(world, "mark", mark, play));
     bench_check(world, brm_bind_action(world, "find", find, play));

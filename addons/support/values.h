@@ -211,11 +211,11 @@ static inline brm_suite *read_value(const char *text, const brm_param_info *type
     brm_suite *suite = NULL;
     declare_type(&brain, type);
     add_words(&brain, "var _value_: ", name_of_type(type), "\ntree _tree_ { idle }\n");
-    add_words(&brain, "test \"value\" { set _value_ = (", text, "\n); expect true }\n");
+    add_words(&brain, "test \"value\" { set _value_ = (", text, "\n); step; expect true }\n");
     def.size = sizeof def;
     def.source = (brm_source){"value", brm_buffer_string(&brain), 0};
     if (!brain.failed && brm_suite_create(&def, &suite) == BRM_OK &&
-        brm_suite_test(suite, 1) == NULL && brm_test_line_at(brm_suite_test(suite, 0), 2) == NULL) {
+        brm_suite_test(suite, 1) == NULL && brm_test_line_at(brm_suite_test(suite, 0), 3) == NULL) {
         *value = brm_test_line_at(brm_suite_test(suite, 0), 0)->value;
     } else {
         brm_suite_destroy(suite);

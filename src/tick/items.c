@@ -46,7 +46,7 @@ typedef struct search {
     float least;
 } search;
 
-static search search_of(brm_thread *thread, const brm_op *op)
+static inline search search_of(brm_thread *thread, const brm_op *op)
 {
     const brm_plan_node *node = brm_node_of(thread, op->node);
     brm_value *item = brm_register_at(thread, op, 0);
@@ -84,6 +84,11 @@ bool brm_loads_next(brm_thread *thread, const brm_op *op)
 static uint64_t key_at(const search *s, uint32_t at)
 {
     return brm_u64_at(s->keys + at * sizeof(uint64_t));
+}
+
+static uint64_t top_key(const search *s)
+{
+    return brm_u64_at(s->header + offsetof(brm_search, top));
 }
 
 static uint32_t index_of(uint64_t key)
@@ -147,6 +152,11 @@ static bool is_same_candidate(brm_value a, brm_value b)
            brm_equal_values(&a, &b);
 }
 
+static bool has_any_failed(const search *s)
+{
+    return brm_u32_at(content_of(s->thread, &s->node->locals[BRM_BEST_FAILED])) > 0;
+}
+
 static bool has_failed(const search *s, brm_value item)
 {
     brm_value failed = value_of(s->thread, &s->node->locals[BRM_BEST_FAILED]);
@@ -166,13 +176,68 @@ bool brm_picks_candidate(brm_thread *thread, const brm_op *op)
         if (next == 1) {
             sort(&s);
         }
-        uint64_t key =
-            next == 0 ? brm_u64_at(s.header + offsetof(brm_search, top)) : key_at(&s, next);
+        uint64_t key = next == 0 ? top_key(&s) : key_at(&s, next);
         brm_value item = brm_get_item(s.list, index_of(key));
         brm_put_u32_at(s.header + offsetof(brm_search, taken), next + 1);
-        if (score_of(key) >= s.least && !has_failed(&s, item)) {
+        if (score_of(key) >= s.least && !(has_any_failed(&s) && has_failed(&s, item))) {
             brm_store_at(content_of(thread, &s.node->locals[BRM_BEST_ITEM]), &item);
             tell_of_item(thread, op->node, &s.node->locals[BRM_BEST_ITEM]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline uint64_t best_key_with_bytes(const search *s, const char *item, size_t size)
+{
+    const char *items = (const char *)s->list.as_aggregate.content + BRM_LIST_HEADER;
+    uint64_t own = top_key(s);
+    if (own == 0 || memcmp(items + index_of(own) * size, item, size) == 0) {
+        return own;
+    }
+    own = 0;
+    for (uint32_t i = 0; i < s->count; i++) {
+        uint64_t key = key_at(s, i);
+        if (BRM_RARELY(memcmp(items + index_of(key) * size, item, size) == 0) && key > own) {
+            own = key;
+        }
+    }
+    return own;
+}
+
+// Of the running candidate, or 0 if it is no longer one.
+static uint64_t key_of_running(const search *s, const brm_local *local, bool *may_have_changed)
+{
+    brm_type type = local->place.variable->info.type;
+    if (type == BRM_ENTITY || type == BRM_INT || type == BRM_ENUM) {
+        const char *item = content_of(s->thread, local);
+        return type == BRM_ENTITY ? best_key_with_bytes(s, item, sizeof(brm_entity))
+                                  : best_key_with_bytes(s, item, sizeof(int32_t));
+    }
+    brm_value item = value_of(s->thread, local);
+    uint64_t own = 0;
+    for (uint32_t i = 0; i < s->count; i++) {
+        uint64_t key = key_at(s, i);
+        own =
+            key > own && is_same_candidate(brm_get_item(s->list, index_of(key)), item) ? key : own;
+    }
+    *may_have_changed = true;
+    return own;
+}
+
+static bool is_outscored(const search *s, uint64_t own, float score)
+{
+    uint64_t top = top_key(s);
+    if (score_of(top) <= score) {
+        return false;
+    }
+    if (top != own && !has_any_failed(s)) {
+        return true;
+    }
+    for (uint32_t i = 0; i < s->count; i++) {
+        uint64_t key = key_at(s, i);
+        if (key != own && score_of(key) > score &&
+            !has_failed(s, brm_get_item(s->list, index_of(key)))) {
             return true;
         }
     }
@@ -183,22 +248,11 @@ bool brm_keeps_candidate(brm_thread *thread, const brm_op *op)
 {
     search s = search_of(thread, op);
     const brm_local *local = &s.node->locals[BRM_BEST_ITEM];
-    uint64_t own = 0;
-    for (uint32_t i = 0; i < s.count; i++) {
-        uint64_t key = key_at(&s, i);
-        own = key > own && is_same_candidate(brm_get_item(s.list, index_of(key)),
-                                             value_of(thread, local))
-                  ? key
-                  : own;
-    }
+    bool may_have_changed = false;
+    uint64_t own = key_of_running(&s, local, &may_have_changed);
     float score = brm_tame_float(score_of(own) + brm_float_at(brm_operand_at(thread, op, 1)));
-    bool is_best = own != 0 && score >= s.least;
-    for (uint32_t i = 0; is_best && i < s.count; i++) {
-        uint64_t key = key_at(&s, i);
-        is_best = key == own || score_of(key) <= score ||
-                  has_failed(&s, brm_get_item(s.list, index_of(key)));
-    }
-    if (is_best) {
+    bool is_best = own != 0 && score >= s.least && !is_outscored(&s, own, score);
+    if (is_best && may_have_changed) {
         brm_change change = brm_whole_change(brm_get_item(s.list, index_of(own)), false);
         thread->vm.call.node = op->node;
         brm_change_variable(thread, &local->place, &change);
@@ -217,7 +271,7 @@ bool brm_rules_out_candidate(brm_thread *thread, const brm_op *op)
 void brm_score_best(brm_thread *thread, const brm_op *op)
 {
     search s = search_of(thread, op);
-    float score = score_of(brm_u64_at(s.header + offsetof(brm_search, top)));
+    float score = score_of(top_key(&s));
     bool has_any = s.count > 0 && score >= s.least;
     brm_put_u32_at(brm_operand_at(thread, op, 1), has_any ? brm_u32_at(&score) : BRM_TRIED);
     brm_notify_value(thread, BRM_NOTICE_GUARD, op->node, NULL,

@@ -43,7 +43,7 @@ TEST(completion_offers_what_fits_the_place)
 TEST(always_and_merge_are_offered_and_explained)
 {
     assert_holds(offered("tree t { al|"), " always ");
-    assert_string_equal(offered("tree t { always | }"), "on ");
+    assert_string_equal(offered("tree t { always | }"), "on every ");
     assert_holds(offered("tree t { always on(|) { success }; idle }"), " hit ");
     assert_holds(offered("tree t { always on(hit, |) { success }; idle }"), "if: ");
     assert_string_equal(offered("event noise(loud: bool) |"), "keep merge ");

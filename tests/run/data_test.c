@@ -46,8 +46,9 @@ TEST(a_struct_owns_its_strings_and_takes_its_defaults)
 
 TEST(a_full_list_and_a_bad_index_are_reported_and_change_nothing)
 {
-    given(STACKS "tree t { set few += 6; force_success { set few += 7; set x = -1 }\n"
-                 "  force_success { set few[3] = 0; set x = -1 }; set y = pack[5].count; idle }");
+    given(STACKS
+          "tree t { set few += 6; force_success { set few += 7; set x = -1 }\n"
+          "  force_success { set few[x + 3] = 0; set x = -1 }; set y = pack[1].count; idle }");
     brm_agent ann = spawn(NULL);
     assert_int_equal(occurrences(step(), "error:"), 3);
     assert_int_equal(brm_count_items(get(ann, "few")), 3);
@@ -131,7 +132,7 @@ TEST(a_removal_runs_the_steps_of_a_slow_exit_that_end_at_once)
     brm_agent ann = spawn(NULL);
     step();
     OK(brm_remove(world, ann));
-    assert_string_equal(words(), "-walk:removed !act");
+    assert_string_equal(words(), "-walk:removed act:S");
 }
 
 TEST(a_task_that_cannot_decline_and_stands_above_another_is_warned_of)
