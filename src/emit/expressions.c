@@ -276,9 +276,11 @@ static void emit_read(brm_emitter *e, const brm_expr *expr, uint32_t reg)
     } else if (expr->kind == BRM_TERM_CLAIMED) {
         brm_emit_value(e, expr->operands, reg);
         EMIT(e, HELPER, result, .helper = brm_do_claimed);
+    } else if (expr->place.is_shared && expr->aggregate == NULL) {
+        EMIT(e, HELPER, result, brm_number(expr->place.name_id), .helper = brm_do_read_shared);
     } else if (expr->place.is_shared) {
         EMIT(e, HELPER, result, brm_pointer_operand(&e->as, &expr->place),
-             .helper = brm_do_read_shared);
+             .helper = brm_do_view_shared);
     } else if (expr->aggregate != NULL) {
         EMIT(e, HELPER, result, brm_in_record(expr->place.offset),
              brm_pointer_operand(&e->as, expr), .helper = brm_do_view);

@@ -27,13 +27,14 @@ void brm_do_apply(brm_thread *thread, const brm_op *op)
 
 void brm_do_read_shared(brm_thread *thread, const brm_op *op)
 {
+    brm_register_at(thread, op, 0)->as_vec3 = brm_seen_value(thread, op->operands[1])->as_vec3;
+}
+
+void brm_do_view_shared(brm_thread *thread, const brm_op *op)
+{
     const brm_place *place = brm_pointer_at(thread, op, 1);
-    const brm_aggregate *type = place->variable->info.aggregate;
-    if (type != NULL) {
-        *brm_register_at(thread, op, 0) = brm_view(brm_content_of(thread, place), type);
-    } else {
-        brm_copy_as(brm_operand_at(thread, op, 0), brm_content_of(thread, place), place->type);
-    }
+    *brm_register_at(thread, op, 0) =
+        brm_view(brm_content_of(thread, place), place->variable->info.aggregate);
 }
 
 brm_time brm_draw_between(brm_thread *thread, brm_time one, brm_time other)

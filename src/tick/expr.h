@@ -7,7 +7,8 @@
 // Each leaves its result in the register that is its first operand.
 brm_helper brm_do_operator;    // the register, which has the left operand; the right; the operation
 brm_helper brm_do_apply;       // the first of the registers of its operands, the operator, how many
-brm_helper brm_do_read_shared; // the register, and a pointer to the place
+brm_helper brm_do_read_shared; // the register, and the id of the name
+brm_helper brm_do_view_shared; // of a list or struct: the register, and a pointer to the place
 brm_helper brm_do_draw;        // the register, which has one bound; the other; their type
 
 brm_helper_test brm_takes_chance; // the probability

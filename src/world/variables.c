@@ -7,10 +7,11 @@
 
 const char *brm_seen_content(const brm_thread *thread, brm_name *name)
 {
-    const brm_overlay *overlay = brm_overlay_of(thread, name->id);
-    if (overlay != NULL) {
-        return brm_is_aggregate(name->value.type) ? thread->rooms + name->room.own
-                                                  : (const char *)&overlay->value.as_vec3;
+    if (!brm_is_aggregate(name->value.type)) {
+        return (const char *)&brm_seen_value(thread, name->id)->as_vec3;
+    }
+    if (brm_overlay_of(thread, name->id) != NULL) {
+        return thread->rooms + name->room.own;
     }
     uint32_t group = name->scope == BRM_SCOPE_GROUP
                          ? brm_extra_at(thread->core, thread->vm.call.agent.index)->group

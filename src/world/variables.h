@@ -39,7 +39,22 @@ static inline brm_overlay *brm_overlay_of(const brm_thread *thread, uint32_t id)
                : NULL;
 }
 
-// Where it is stored as the agent that is being visited sees it.
+// One that is no list or struct, as the agent that is being visited sees it.
+static inline const brm_value *brm_seen_value(const brm_thread *thread, uint32_t id)
+{
+    const brm_overlay *overlay = brm_overlay_of(thread, id);
+    brm_name *name = thread->core->registry.names[id];
+    if (overlay != NULL) {
+        return &overlay->value;
+    }
+    return name->scope == BRM_SCOPE_GROUP
+               ? brm_shared_value(thread->core,
+                                  brm_extra_at(thread->core, thread->vm.call.agent.index)->group,
+                                  name)
+               : &name->value;
+}
+
+// Where any is stored as that agent sees it.
 const char *brm_seen_content(const brm_thread *thread, brm_name *name);
 
 static inline const char *brm_content_of(const brm_thread *thread, const brm_place *place)

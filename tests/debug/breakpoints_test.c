@@ -150,6 +150,8 @@ TEST(lists_and_structs_are_shown_written_and_asked_about)
     assert_string_equal(at(about(on, "set", "pack", "[stack(\"ore\")]"), "error"), "");
     const char *key = at(ask(on.session, "check 0 t", ""), "nodes.1.key");
     assert_string_equal(
-        at(ask(on.session, formatted("break 1 %s try 0:0 1", key), "pack[0].kind == \"ore\""), "error"), "");
+        at(ask(on.session, formatted("break 1 %s try 0:0 1", key), "pack[0].kind == \"ore\""),
+           "error"),
+        "");
     assert_int_equal(poll_times(on, 3), 1);
 }
