@@ -72,12 +72,28 @@ void brm_emit_try(brm_emitter *e, brm_node id, brm_context at)
     brm_goto(e, at.no);
 }
 
-// A step that ends at once is a routine, which a stop can call too.
+static bool holds_exclusive_action(const brm_emitter *e, brm_node step)
+{
+    for (brm_node id = step; id < brm_node_at(e, step)->end; id++) {
+        const brm_plan_node *node = brm_node_at(e, id);
+        if (node->kind == BRM_CLAUSE_ACTION && node->clause->symbol->is_exclusive) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A step that ends at once is a routine, which a stop can call too. So it cannot stop an incumbent
+// itself.
 static void emit_step(brm_emitter *e, brm_node step, brm_context at)
 {
     brm_label next = brm_new_label(e);
     if (brm_node_at(e, step)->is_in_step) {
         brm_label before = brm_new_label(e);
+        if (at.may_challenge && holds_exclusive_action(e, step)) {
+            brm_emit_preemption(e, brm_before(step), at);
+            brm_emit_halt_check(e, brm_before(step), at);
+        }
         brm_here(e, before);
         brm_add_place(e, brm_before(step), before, at);
         brm_add_place(e, brm_after(step, BRM_SUCCESS), next, at);
@@ -190,8 +206,6 @@ void brm_emit_exit_end(brm_emitter *e, brm_exit exit, brm_stop_reason reason, br
     JUMP_IF(e, at.yes, WITHIN, exit_of(e), brm_number(BRM_SUCCESS), brm_number(1));
     JUMP_IF(e, at.no, WITHIN, exit_of(e), brm_number(BRM_FAILURE), brm_number(1));
     EMIT(e, SET_WORD, exit_of(e), brm_number(0));
-    if (brm_owed_post_of(brm_node_at(e, id)) != NULL) {
-        EMIT(e, STAY_AWAKE); // for its guard to forget a post that nothing takes
-    }
+    EMIT(e, STAY_AWAKE); // its guard has a kept post to see, or an owed one to forget
     brm_goto(e, afresh);
 }

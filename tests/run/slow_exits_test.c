@@ -1,0 +1,35 @@
+#include "scene.h"
+
+TEST(an_on_sees_a_kept_post_that_came_while_it_waited_for_an_exit)
+{
+    given("event alarm keep 10s\n"
+          "tree main { on(alarm) { try { act; idle } finally { wait(200ms) } } }");
+    brm_agent agent = spawn(NULL);
+    post(agent, "alarm");
+    STEP("act:S");
+    post(agent, "alarm");
+    STEP("");
+    post(agent, "alarm");
+    STEP("");
+    STEP("act:S");
+    STEP("");
+    STEP("");
+    STEP("act:S");
+}
+
+static bool note_strike(const brm_call *call)
+{
+    note(call, "strike");
+    return true;
+}
+
+TEST(an_exclusive_action_in_a_rivals_finally_stops_the_incumbent_first)
+{
+    given("exclusive action strike\n"
+          "tree main { priority { if(a) { try { failure } finally { strike } }; walk } }");
+    OK(brm_bind_action(world, "strike", note_strike, NULL));
+    brm_agent agent = spawn(NULL);
+    STEP("+walk walk:R");
+    set(agent, "a", brm_bool(true));
+    STEP("-walk:preempted strike +walk walk:R");
+}
