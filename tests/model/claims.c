@@ -49,11 +49,10 @@ brm_status visit_claim(mind *self, copy *at)
         }
         at->has_place = true;
         assign(self, NULL, slot, brm_int(1), true);
-    } else if (!at->has_place) {
-        stop(self, at->children[0], BRM_STOP_GUARD);
-        return BRM_FAILURE;
     }
-    brm_status status = visit(self, at->children[0]);
+    brm_status status = at->awaited     ? await_exit(self, at)
+                        : at->has_place ? visit(self, at->children[0])
+                                        : interrupt(self, at, BRM_STOP_GUARD, BRM_FAILURE);
     if (status != BRM_RUNNING) {
         free_place(self, at);
     }
@@ -79,6 +78,7 @@ void change_group(mind *self, int group)
     }
     brm_value *from = home_of(self, VAR_GROUP_SLOT);
     self->group = group;
+    read_shared(self);
     move_places(self, self->tree, from, home_of(self, VAR_GROUP_SLOT));
     if (self->body) {
         move_places(self, self->body, from, home_of(self, VAR_GROUP_SLOT));

@@ -2,11 +2,6 @@
 
 #include "mind.h"
 
-static brm_status opposite(brm_status status)
-{
-    return status == BRM_SUCCESS ? BRM_FAILURE : BRM_SUCCESS;
-}
-
 static copy *running_child(const copy *at)
 {
     for (int i = 0; i < at->child_count; i++) {
@@ -17,19 +12,34 @@ static copy *running_child(const copy *at)
     return NULL;
 }
 
+// Returns false if the child is left out.
+static bool score_child(mind *self, copy *at, copy *child, float *score)
+{
+    bool has_score = true;
+    if (child->node->kind == NODE_BEST) {
+        has_score = score_best(self, child, score);
+    } else {
+        *score = as_number(evaluate(self, child, child->node->exprs[0]));
+    }
+    *score += child->is_running ? (float)int_or(self, at, 0, 0) : 0;
+    bool is_low = has_score && at->node->exprs[1] && *score < (float)int_or(self, at, 1, 0);
+    count_case(self, CASE_UTILITY_BELOW_MIN, is_low && child->is_running);
+    return has_score && !is_low;
+}
+
 // Written order, unless the children have scores. That of `left_out` is not asked.
 static void order_children(mind *self, copy *at, const copy *left_out)
 {
-    bool has_scores = at->children[0]->node->kind == NODE_SCORE;
+    bool has_scores = at->node->kind == NODE_UTILITY || at->node->kind == NODE_RANKED_SELECTOR;
     float scores[MAX_CHILDREN] = {0};
+    at->count = 0;
     for (int i = 0; i < at->child_count; i++) {
         copy *child = at->children[i];
         bool wins_ties = has_scores && child->is_running;
-        if (has_scores && child != left_out) {
-            scores[i] = as_number(evaluate(self, child, child->node->exprs[0]));
-            scores[i] += child->is_running ? (float)int_or(self, at, 0, 0) : 0;
+        if (has_scores && (child == left_out || !score_child(self, at, child, &scores[i]))) {
+            continue;
         }
-        int place = i;
+        int place = at->count++;
         for (; place > 0; place--) {
             float ahead = scores[at->order[place - 1]];
             if (scores[i] < ahead || (scores[i] == ahead && !wins_ties)) {
@@ -53,7 +63,11 @@ static brm_status visit_in_turn(mind *self, copy *at, brm_status carry_on)
 {
     if (!at->is_running) {
         order_children(self, at, NULL);
-        at->at = 0;
+        at->at = at->resume_at;
+        count_case(self, CASE_SEQUENCE_RESUMED, at->resume_at > 0);
+        if (at->count == 0) {
+            return carry_on;
+        }
     } else if (is_passed_over(self, at->children[at->order[at->at]])) {
         return BRM_RUNNING;
     }
@@ -62,24 +76,26 @@ static brm_status visit_in_turn(mind *self, copy *at, brm_status carry_on)
         if (status == BRM_FAILURE && carry_on == BRM_SUCCESS) {
             shut_out_after(at, at->at);
         }
-        if (status != carry_on || ++at->at == at->child_count) {
+        if (status != carry_on || ++at->at == at->count) {
+            at->resume_at = status == BRM_RUNNING ? at->resume_at : 0;
             return status;
         }
+        at->resume_at = at->node->resumes ? at->at : 0;
         if (at->node->option) {
             return BRM_RUNNING;
         }
     }
 }
 
-// What the other children have taken in this pass is there for this one.
-static brm_status visit_beside(mind *self, copy *child, const signal at_first[EVENT_COUNT])
+brm_status go_beside(mind *self, copy *child, const signal at_first[EVENT_COUNT],
+                     brm_status (*go)(mind *self, copy *at))
 {
     const copy *takers[EVENT_COUNT];
     for (int event = 0; event < EVENT_COUNT; event++) {
         takers[event] = self->events[event].taker;
         self->events[event].taker = at_first[event].taker;
     }
-    brm_status status = visit(self, child);
+    brm_status status = go(self, child);
     for (int event = 0; event < EVENT_COUNT; event++) {
         if (self->events[event].taker == at_first[event].taker) {
             self->events[event].taker = takers[event];
@@ -90,6 +106,9 @@ static brm_status visit_beside(mind *self, copy *child, const signal at_first[EV
 
 static brm_status visit_parallel(mind *self, copy *at, int need)
 {
+    if (at->awaited) {
+        return await_exit(self, at);
+    }
     if (!at->is_running) {
         memset(at->results, 0, sizeof at->results);
     }
@@ -99,7 +118,7 @@ static brm_status visit_parallel(mind *self, copy *at, int need)
         if (at->results[i] == BRM_SUCCESS || at->results[i] == BRM_FAILURE) {
             continue;
         }
-        brm_status status = at->results[i] = visit_beside(self, at->children[i], at_first);
+        brm_status status = at->results[i] = go_beside(self, at->children[i], at_first, visit);
         int successes = 0;
         int failures = 0;
         for (int j = 0; j < at->child_count; j++) {
@@ -108,52 +127,57 @@ static brm_status visit_parallel(mind *self, copy *at, int need)
         }
         if (at->node->kind == NODE_RACE ? status != BRM_RUNNING
                                         : successes >= need || at->child_count - failures < need) {
-            for (int j = 0; j < at->child_count; j++) {
-                stop(self, at->children[j], BRM_STOP_PARALLEL);
-            }
-            return status;
+            return begin_interruption(self, at, BRM_STOP_PARALLEL, status) ? BRM_RUNNING : status;
         }
     }
     return BRM_RUNNING;
 }
 
-static brm_status try_child(mind *self, copy *at, copy *child, brm_status carry_on)
+// Returns BRM_READY if it must choose afresh, after a slow exit.
+static brm_status evaluate_children(mind *self, copy *at, brm_status carry_on, const copy *tried)
 {
-    copy *incumbent = running_child(at);
-    if (!incumbent || incumbent == child) {
-        return visit(self, child);
+    order_children(self, at, tried);
+    for (int i = 0; i < at->count; i++) {
+        copy *child = at->children[at->order[i]];
+        copy *incumbent = running_child(at);
+        brm_status status = child == tried                    ? carry_on
+                            : incumbent && incumbent != child ? challenge(self, incumbent, child)
+                                                              : visit(self, child);
+        if (status == BRM_FAILURE && carry_on == BRM_SUCCESS) {
+            shut_out_after(at, i);
+        }
+        if (status == BRM_RUNNING) {
+            return status;
+        }
+        if (status != carry_on) {
+            return interrupt(self, at, BRM_STOP_PREEMPTED,
+                             status == BRM_READY ? BRM_RUNNING : status);
+        }
+        if (child == incumbent && self->owes_beat && holds_commit(at)) {
+            return evaluate_children(self, at, carry_on, child);
+        }
     }
-    self->incumbent = incumbent;
-    brm_status status = visit(self, child);
-    if (status == opposite(carry_on)) {
-        commit(self);
-    }
-    self->incumbent = NULL;
-    return status;
+    return interrupt(self, at, BRM_STOP_PREEMPTED, carry_on);
 }
 
 static brm_status visit_priority(mind *self, copy *at, brm_status carry_on)
 {
-    copy *tried = NULL;
-    if (at->is_running && !is_on_beat(self, at->node->period) && !hears_event(self, at)) {
-        tried = running_child(at);
-        brm_status status = visit(self, tried);
-        if (status != carry_on) {
-            return status;
-        }
+    brm_status status;
+    if (at->awaited) {
+        status = await_exit(self, at);
+    } else if (at->is_running && ((!is_on_beat(self, at->node->period) && !hears_event(self, at)) ||
+                                  is_held_off(self, at))) {
+        copy *incumbent = running_child(at);
+        status = visit(self, incumbent);
+        status = status == carry_on ? evaluate_children(self, at, carry_on, incumbent) : status;
+    } else {
+        status = evaluate_children(self, at, carry_on, NULL);
     }
-    order_children(self, at, tried);
-    for (int i = 0; i < at->child_count; i++) {
-        copy *child = at->children[at->order[i]];
-        brm_status status = child == tried ? carry_on : try_child(self, at, child, carry_on);
-        if (status == BRM_FAILURE && carry_on == BRM_SUCCESS) {
-            shut_out_after(at, i);
-        }
-        if (status != carry_on) {
-            return status;
-        }
+    if (status == BRM_READY) {
+        status = evaluate_children(self, at, carry_on, NULL);
     }
-    return carry_on;
+    at->owed = at->awaited ? at->owed : 0;
+    return status;
 }
 
 static brm_status visit_custom(mind *self, copy *at)

@@ -14,11 +14,17 @@ static brm_status visit_if(mind *self, copy *at)
 static brm_status visit_while(mind *self, copy *at)
 {
     const node *shape = at->node;
+    if (at->awaited) {
+        return await_exit(self, at);
+    }
     bool asks = !at->is_running || is_on_beat(self, shape->period);
     if (asks && !holds_true(self, at, !at->is_running && shape->exprs[1] ? 1 : 0)) {
-        stop(self, at->children[0], BRM_STOP_GUARD);
-        forget_cooldowns(at);
-        return shape->option ? BRM_SUCCESS : BRM_FAILURE;
+        brm_status status =
+            interrupt(self, at, BRM_STOP_GUARD, shape->option ? BRM_SUCCESS : BRM_FAILURE);
+        if (status != BRM_RUNNING) {
+            forget_cooldowns(at);
+        }
+        return status;
     }
     return visit(self, at->children[0]);
 }
@@ -27,12 +33,15 @@ static brm_status visit_on(mind *self, copy *at)
 {
     signal *event = &self->events[at->node->subject];
     const copy *earlier_taker = event->taker;
-    bool is_there = take_if_there(self, at);
+    bool is_there = !at->awaited && take_if_there(self, at);
     if (!is_there && !at->is_running) {
         return BRM_FAILURE;
     }
     if (is_there && !at->node->option) {
-        stop(self, at->children[0], BRM_STOP_EVENT);
+        begin_interruption(self, at, BRM_STOP_EVENT, BRM_RUNNING);
+    }
+    if (at->awaited && await_exit(self, at) == BRM_RUNNING) {
+        return BRM_RUNNING;
     }
     brm_status status = visit(self, at->children[0]);
     if (status == BRM_FAILURE) {
@@ -63,9 +72,10 @@ static brm_status visit_timeout(mind *self, copy *at)
 {
     if (!at->is_running) {
         at->until = self->now + duration_of(self, at, 0);
+    } else if (at->awaited) {
+        return await_exit(self, at);
     } else if (self->now >= at->until && !self->is_further) {
-        stop(self, at->children[0], BRM_STOP_TIMEOUT);
-        return BRM_FAILURE;
+        return interrupt(self, at, BRM_STOP_TIMEOUT, BRM_FAILURE);
     }
     return visit(self, at->children[0]);
 }
@@ -152,6 +162,18 @@ brm_status visit_decorator(mind *self, copy *at)
         return visit_cooldown(self, at);
     case NODE_CLAIM:
         return visit_claim(self, at);
+    case NODE_RESERVE:
+        return visit_reservation(self, at);
+    case NODE_FOR_EACH:
+        return visit_for_each(self, at);
+    case NODE_BEST:
+        return visit_best(self, at);
+    case NODE_COMMIT:
+        return visit_commit(self, at);
+    case NODE_TRY:
+        return visit_try(self, at);
+    case NODE_FINALLY:
+        return visit_finally(self, at);
     default:
         return visit(self, at->children[0]);
     }

@@ -89,6 +89,52 @@ static int32_t to_int(brm_value value)
     return (int32_t)fmax(-INT32_MAX, fmin(INT32_MAX, value.as_float));
 }
 
+static float curve(float x)
+{
+    return x <= 0 ? 1 : x < 2 ? 1 + 2 * (x / 2) : x < 4 ? 3 + -3 * ((x - 2) / 2) : 0;
+}
+
+static brm_value lerp(brm_type type, const brm_value *operands)
+{
+    brm_value gap = arithmetic(OP_SUBTRACT, type, operands[1], operands[0]);
+    float t = operands[2].as_float;
+    brm_value share = type == BRM_VEC3 ? brm_vector((brm_vec3){t, t, t}) : operands[2];
+    return arithmetic(OP_ADD, type, operands[0], arithmetic(OP_MULTIPLY, type, gap, share));
+}
+
+static float dot(brm_vec3 a, brm_vec3 b)
+{
+    return tame(a.x * b.x + a.y * b.y + a.z * b.z);
+}
+
+static brm_value formula(expr_op op, brm_type type, const brm_value *operands)
+{
+    brm_value a = operands[0];
+    brm_value b = operands[1];
+    switch (op) {
+    case OP_CLAMP:
+        a = compare(a, b) > 0 ? a : b;
+        return compare(a, operands[2]) < 0 ? a : operands[2];
+    case OP_LERP:
+        return lerp(type, operands);
+    case OP_SQRT:
+        return brm_float(tame(sqrtf(a.as_float)));
+    case OP_POW: // a negative power of 0 divides by it
+        return brm_float(a.as_float == 0 && b.as_float < 0
+                             ? 0
+                             : tame((float)pow((double)a.as_float, (double)b.as_float)));
+    case OP_EXP:
+        return brm_float((float)exp((double)a.as_float));
+    case OP_CURVE:
+        return brm_float(curve(a.as_float));
+    case OP_DISTANCE:
+        a = arithmetic(OP_SUBTRACT, BRM_VEC3, a, b);
+        return brm_float(sqrtf(dot(a.as_vec3, a.as_vec3)));
+    default:
+        return brm_float(dot(a.as_vec3, b.as_vec3));
+    }
+}
+
 brm_value combine(expr_op op, brm_type type, const brm_value *operands)
 {
     brm_value a = operands[0];
@@ -129,25 +175,6 @@ brm_value combine(expr_op op, brm_type type, const brm_value *operands)
     }
 }
 
-// Follows an `out` parameter to the variable that it stands for.
-static brm_value *resolve(mind *self, frame *frame, int *var)
-{
-    while (*var == VAR_OUT && frame->out) {
-        *var = frame->out;
-        frame = frame->caller;
-    }
-    return *var < FIRST_FRAME_VAR ? &self->vars[*var] : &frame->vars[*var - FIRST_FRAME_VAR];
-}
-
-void assign(mind *self, frame *frame, int var, brm_value value, bool adds)
-{
-    brm_value *place = resolve(self, frame, &var);
-    *place = adds ? arithmetic(OP_ADD, value.type, *place, value) : value;
-    if (var_shapes[var].scope != BRM_SCOPE_AGENT) {
-        queue_effect(self, adds ? EFFECT_ADD : EFFECT_SET, var, value, NULL);
-    }
-}
-
 static brm_value hold(mind *self, copy *at, int index, brm_value seen, brm_time duration)
 {
     hold_memory *memory = at->holds;
@@ -155,10 +182,7 @@ static brm_value hold(mind *self, copy *at, int index, brm_value seen, brm_time 
         memory = memory->next;
     }
     if (!memory) {
-        memory = malloc(sizeof *memory);
-        if (!memory) {
-            abort();
-        }
+        memory = allocate(self->crowd, sizeof *memory);
         *memory = (hold_memory){index, seen, self->now, at->holds};
         at->holds = memory;
     } else if (self->now >= memory->until && !same_value(seen, memory->value)) {
@@ -166,6 +190,64 @@ static brm_value hold(mind *self, copy *at, int index, brm_value seen, brm_time 
         memory->until = self->now + duration;
     }
     return memory->value;
+}
+
+static brm_value ask_game(mind *self, leaf_id leaf, int32_t n)
+{
+    count_case(self, CASE_SELF, leaf == LEAF_SELF);
+    return fit_list(
+        self, leaf_ask(&(leaf_call){self->crowd->game, self->number, leaf, n, NULL, self->now}),
+        LIST_CAPACITY);
+}
+
+static int64_t mix(const mind *self, int64_t u, int64_t v)
+{
+    return u * 2 - v + self->vars[VAR_Y].as_int;
+}
+
+static brm_value call_func(mind *self, const expr *term, const brm_value *operands)
+{
+    brm_value u = operands[0];
+    count_case(self, CASE_FUNC, true);
+    switch (term->op) {
+    case OP_MIX:
+        return brm_int(
+            (int32_t)(uint32_t)mix(self, u.as_int, term->operands[1] ? operands[1].as_int : 2));
+    case OP_TWICE:
+        return brm_int((int32_t)(uint32_t)(mix(self, u.as_int, u.as_int) + mix(self, 1, u.as_int)));
+    case OP_KEEN:
+        return self->vars[VAR_A].as_bool ? brm_bool(true) : ask_game(self, LEAF_OVER, u.as_int);
+    case OP_WORTH:
+        return brm_int((int32_t)((uint32_t)brm_get_item(u, GOAL_N).as_int +
+                                 brm_count_items(brm_get_item(u, GOAL_MARKS))));
+    default:
+        return u;
+    }
+}
+
+static brm_value use_aggregate(mind *self, const expr *term, brm_value *operands, uint32_t count)
+{
+    switch (term->op) {
+    case OP_GOAL:
+        for (; count < GOAL_FIELDS; count++) {
+            operands[count] = brm_get_item(blank_goal(), count);
+        }
+        // fall through
+    case OP_LIST:
+        return make_aggregate(self, term->value.type, operands, count);
+    case OP_ITEM:
+        if ((uint32_t)operands[1].as_int < brm_count_items(operands[0])) {
+            return brm_get_item(operands[0], (uint32_t)operands[1].as_int);
+        }
+        note_error(self, CASE_BAD_READ);
+        return term->value.type == TYPE_GOAL ? blank_goal() : brm_int(0);
+    case OP_LEN:
+        return brm_int((int32_t)brm_count_items(operands[0]));
+    case OP_CONTAINS:
+        return brm_bool(find_item(operands[0], operands[1]) >= 0);
+    default:
+        return brm_get_item(operands[0], term->op - OP_WHO);
+    }
 }
 
 brm_value evaluate(mind *self, copy *at, int index)
@@ -176,19 +258,43 @@ brm_value evaluate(mind *self, copy *at, int index)
         brm_value left = evaluate(self, at, term->operands[0]);
         return left.as_bool == (term->op == OP_OR) ? left : evaluate(self, at, term->operands[1]);
     }
-    for (int i = 0; i < 3 && term->operands[i]; i++) {
-        operands[i] = evaluate(self, at, term->operands[i]);
+    if (term->op == OP_IF) {
+        return evaluate(self, at,
+                        term->operands[evaluate(self, at, term->operands[0]).as_bool ? 1 : 2]);
+    }
+    if (term->op >= OP_WITHIN && term->op <= OP_SINCE) {
+        return read_stopwatch(self, at, index);
+    }
+    uint32_t count = 0;
+    for (; count < 3 && term->operands[count]; count++) {
+        operands[count] = evaluate(self, at, term->operands[count]);
+    }
+    if (term->op >= OP_MIX) {
+        return call_func(self, term, operands);
+    }
+    if (term->op >= OP_LIST && term->op <= OP_CONTAINS) {
+        return use_aggregate(self, term, operands, count);
+    }
+    if (term->op >= OP_CLAMP && term->op <= OP_DOT) {
+        count_case(self, CASE_FORMULA, true);
+        return formula(term->op, term->value.type, operands);
     }
     int subject = term->subject;
     switch (term->op) {
     case OP_CONSTANT:
         return term->value;
-    case OP_VAR:
-        self->crowd->is_undecided |= self->is_unsure[subject];
-        return *resolve(self, at->frame, &subject);
+    case OP_VAR: {
+        brm_value value = *resolve(self, &at, &subject);
+        self->crowd->is_undecided |=
+            self->is_unsure[subject == VAR_HIT_GOAL ? VAR_DAMAGE : subject];
+        return value;
+    }
     case OP_ASK:
-        return leaf_ask(&(leaf_call){self->crowd->game, self->number, (leaf_id)subject,
-                                     operands[0].as_int, NULL, self->now});
+        return ask_game(self, (leaf_id)subject, operands[0].as_int);
+    case OP_FOLLOW:
+        return operands[0];
+    case OP_CLAIMED:
+        return brm_bool(is_claimed(self, operands[0].as_entity));
     case OP_TAGGED:
         return brm_bool(self->tags[subject] > 0);
     case OP_HOLD:
@@ -211,4 +317,9 @@ int32_t int_or(mind *self, copy *at, int place, int32_t otherwise)
 brm_time duration_of(mind *self, copy *at, int place)
 {
     return evaluate(self, at, at->node->exprs[place]).as_duration;
+}
+
+brm_value goal_of(mind *self, copy *at, int place)
+{
+    return at->node->exprs[place] ? evaluate(self, at, at->node->exprs[place]) : blank_goal();
 }

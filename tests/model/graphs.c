@@ -55,8 +55,25 @@ void ask_for_transition(copy *from, int target)
     }
 }
 
+static bool is_target_live(const copy *handler)
+{
+    const copy *graph = handler;
+    while (graph->node->kind != NODE_GRAPH) {
+        graph = graph->parent;
+    }
+    const copy *state = graph->innermost;
+    while (state != graph && state->node->subject != handler->node->target) {
+        state = state->parent;
+    }
+    return state != graph;
+}
+
 static void run_handler(mind *self, copy *handler)
 {
+    if (handler && handler->node->option && is_target_live(handler)) {
+        count_case(self, CASE_HANDLER_IGNORED, true);
+        return;
+    }
     if (handler && handler->child_count) {
         visit(self, handler->children[0]);
     }
@@ -88,7 +105,7 @@ static void ask_timer_conditions(mind *self, const copy *state)
 {
     for (int i = 0; i < state->child_count; i++) {
         copy *timer = state->children[i];
-        if (timer->node->kind == NODE_AFTER && timer->node->exprs[2] && !timer->is_spent) {
+        if (timer->node->kind == NODE_AFTER && timer->node->exprs[2] && timer->until > self->now) {
             timer->is_counting = holds_true(self, timer, 2);
         }
     }
@@ -99,6 +116,7 @@ static void enter_state(mind *self, copy *graph, copy *state)
     graph->innermost = state;
     state->is_new = true;
     count_tags(self, state, 1);
+    set_local(self, state);
     if (self->player && self->next_player == state) {
         self->player = state;
     }
@@ -339,7 +357,7 @@ brm_status visit_graph(mind *self, copy *graph)
             run_updates(self, graph);
         }
     } else {
-        commit(self);
+        preempt(self);
         graph->result = BRM_RUNNING;
         self->transitions++;
         go_to(self, graph, graph);

@@ -2,11 +2,16 @@
 #ifndef TESTS_MODEL_MIND_H
 #define TESTS_MODEL_MIND_H
 
+#include <setjmp.h>
+
+#include "cases.h"
 #include "support/game_leaves.h"
 
 #define MAX_CHILDREN 32
 #define MAX_TRANSITIONS 64
 #define DEFAULT_MAX_POSTS 256
+#define ENTITY_COUNT (MAX_AGENTS + 1)
+#define MAX_PATH 4
 
 typedef struct hold_memory {
     int expr;
@@ -15,11 +20,21 @@ typedef struct hold_memory {
     struct hold_memory *next;
 } hold_memory;
 
+// Of a `within`, `sustained` or `since`.
+typedef struct stopwatch {
+    struct copy *at;
+    int expr;
+    brm_time period;  // the nearest around it
+    bool may_be_dead; // in an operand that a constant could rule out
+    bool is_true, was_ever_true;
+    brm_time changed;
+    struct stopwatch *next;
+} stopwatch;
+
 // The parameters and locals of one call.
 typedef struct frame {
-    brm_value vars[VAR_COUNT - FIRST_FRAME_VAR];
-    int out; // the caller's variable, or 0
-    struct frame *caller;
+    brm_value vars[FIRST_BLOCK_VAR - FIRST_FRAME_VAR];
+    struct copy *call;
 } frame;
 
 // One agent's copy of one node, with subtrees expanded. A call's `always` blocks follow its body.
@@ -27,11 +42,14 @@ typedef struct copy {
     const node *node;
     struct copy *parent, *children[MAX_CHILDREN];
     int child_count;
-    frame *frame; // that its expressions read
+    frame *frame;       // that its expressions read
+    struct copy *block; // the nearest around it, as written, that declares a local
     frame callee;
+    brm_value local;
+    const brm_value *judged; // the item that a `best` is asking about
     hold_memory *holds;
 
-    bool is_running; // of a state: whether it is live
+    bool is_running;
     int at, count, limit;
     int order[MAX_CHILDREN];
     brm_status results[MAX_CHILDREN];
@@ -40,7 +58,17 @@ typedef struct copy {
     bool is_cooling, is_asleep, is_spent, is_counting, is_new;
     bool has_place; // of a claim
     int32_t n;
+    brm_value goal;
     unsigned char state[MAX_STATE_BYTES];
+    brm_value items; // that a `for_each` has copied, or that have failed a `best`
+    brm_entity entity;
+    int resume_at;
+    bool is_slow; // of a try
+
+    // Of a node that waits for a slow exit: what it will end with, or BRM_RUNNING to go on afresh.
+    brm_status awaited;
+    brm_stop_reason reason;
+    unsigned owed; // a bit for each event of which a rival that withdrew had taken a post
 
     // Of a graph.
     struct copy *innermost;
@@ -49,9 +77,14 @@ typedef struct copy {
     bool is_offered[EVENT_COUNT]; // present, and still to be put to its handlers
 } copy;
 
+typedef struct post_data {
+    int32_t n;
+    brm_value goal;
+} post_data;
+
 typedef struct post {
     int event;
-    int32_t n;
+    post_data data;
     bool has_arrived;
     bool is_turned_down; // in this step
     brm_time until;      // of a kept one that has arrived
@@ -64,19 +97,32 @@ typedef struct signal {
     bool is_taken, is_turned_down;
 } signal;
 
+typedef enum change_kind {
+    CHANGE_SET,
+    CHANGE_ADD,
+    CHANGE_SUBTRACT,
+} change_kind;
+
+// To a variable, or to the part of it that some fields and indexes lead to.
+typedef struct change {
+    change_kind kind;
+    brm_value value;
+    int path[MAX_PATH], depth;
+} change;
+
 typedef enum effect_kind {
-    EFFECT_SET,
-    EFFECT_ADD,
+    EFFECT_CHANGE,
     EFFECT_POST,
     EFFECT_LOG,
 } effect_kind;
 
 typedef struct effect {
     effect_kind kind;
-    struct mind *author;
     int subject;
-    brm_value value;
-    copy *source;
+    change change;
+    post_data data; // a log's too
+    brm_scope audience;
+    struct mind *author;
 } effect;
 
 typedef struct mind {
@@ -94,7 +140,9 @@ typedef struct mind {
     brm_time now, previous_step, before; // on its own clock; `before` is when it last took a step
     brm_time lag, interval;
     bool is_paused, is_stopped, has_ended, is_resting, is_woken, rethinks;
-    copy *incumbent;    // stopped if the challenger that is being tried commits itself
+    copy *incumbent;    // stopped if the challenger that is being tried takes over
+    copy *innermost;    // of the nodes that are being visited
+    jmp_buf *retreat;   // to where the challenger is being tried
     copy *job;          // the run that the game has a ticket for
     copy *asker;        // the request that has been put to the body
     copy *player;       // the state that is playing it
@@ -103,7 +151,11 @@ typedef struct mind {
     bool is_making_way; // for `next_player`
     int last_move;      // the place in the queue of the transition to it
     int transitions;
-    brm_status status; // of its tree, in its own latest step
+    bool has_stepped; // since it began or was restarted
+    bool owes_beat;   // to the rivals that a `commit` held off
+    stopwatch *stopwatches;
+    bool held[ENTITY_COUNT]; // when the step began
+    brm_status status;       // of its tree, in its own latest step
 } mind;
 
 typedef struct crowd {
@@ -117,16 +169,25 @@ typedef struct crowd {
     uint64_t posts_lost;
     brm_time now;
     bool is_undecided;
+    uint64_t *counts;
+    void **blocks; // the latest from allocate(), each of which begins with the one before
 } crowd;
 
-void queue_effect(mind *self, effect_kind kind, int subject, brm_value value, copy *source);
+// Zeroed, and freed when the game ends.
+void *allocate(crowd *self, size_t size);
+void count_case(const mind *self, case_id which, bool has_happened);
+void note_error(const mind *self, case_id which);
+// Gives the agent its copies of the brain's nodes.
+void expand_brain(mind *self);
+
+void queue_effect(mind *self, effect made);
 bool is_on_beat(const mind *self, brm_time period);
 brm_value *home_of(mind *self, int var);
 void read_shared(mind *self);
 void make_pass(mind *self);
 
 // Returns false if there is no room.
-bool receive_post(mind *self, int event, int32_t n);
+bool receive_post(mind *self, int event, post_data data);
 // All the passes of one step, with the posts that arrive before each.
 void make_passes(mind *self);
 // Whether an `on` at or beneath the node names an event that is present.
@@ -144,21 +205,73 @@ void free_place(mind *self, copy *claim);
 void count_gains(mind *self);
 void change_group(mind *self, int group);
 
+brm_status visit_reservation(mind *self, copy *at);
+void note_reservations(crowd *self);
+bool is_claimed(const mind *self, brm_entity entity);
+
+// Adds those of an expression that `at` asks.
+void add_stopwatches(mind *self, copy *at, int index, brm_time period);
+void keep_watch(mind *self);
+void notice_post(mind *self, int event);
+brm_value read_stopwatch(mind *self, copy *at, int index);
+
+// Lists and structs never change, so a copy of one is the same items.
+brm_value make_aggregate(mind *self, brm_type type, const brm_value *items, uint32_t count);
+brm_value fit_list(mind *self, brm_value list, uint32_t capacity);
+int find_item(brm_value list, brm_value item);
+// Goes from a name, as `*at` reads it, to the variable that it stands for and a node that reads
+// that.
+brm_value *resolve(mind *self, copy **at, int *var);
+// The expression that a call was given for a parameter, and who asks it; 0 for the default.
+int argument_of(copy **call, int var);
+// These return false, after an error, if the change cannot be made.
+bool apply_change(mind *self, brm_value *place, int var, const change *made);
+bool change_var(mind *self, copy *at, int var, change made);
+brm_status visit_set(mind *self, copy *at);
+void set_local(mind *self, copy *at);
+
+brm_status visit_for_each(mind *self, copy *at);
+brm_status visit_best(mind *self, copy *at);
+// Returns false if it has no candidate.
+bool score_best(mind *self, copy *at, float *score);
+
+brm_status visit_commit(mind *self, copy *at);
+void stop_commit(mind *self, const copy *at, brm_stop_reason reason);
+bool is_held_off(const mind *self, const copy *at);
+bool holds_commit(const copy *at);
+
+brm_status visit_try(mind *self, copy *at);
+brm_status visit_finally(mind *self, copy *at);
+// Runs those that end at once, from `first` on.
+void run_steps_left(mind *self, copy *finally, int first);
+bool has_slow_exit(const copy *at);
+// Stops the node's children, or begins to wait for them. Returns whether it waits.
+bool begin_interruption(mind *self, copy *at, brm_stop_reason reason, brm_status then);
+// These return BRM_RUNNING while it waits, and afterwards `then`, with BRM_READY for BRM_RUNNING.
+brm_status interrupt(mind *self, copy *at, brm_stop_reason reason, brm_status then);
+brm_status await_exit(mind *self, copy *at);
+// Returns BRM_READY if the rival has had to give way to the incumbent's slow exit.
+brm_status challenge(mind *self, copy *incumbent, copy *rival);
+// What the other children of a parallel have taken in this pass is there for this one.
+brm_status go_beside(mind *self, copy *child, const signal at_first[EVENT_COUNT],
+                     brm_status (*go)(mind *self, copy *at));
+
 brm_value evaluate(mind *self, copy *at, int index);
 brm_value combine(expr_op op, brm_type type, const brm_value *operands);
 float as_number(brm_value value);
-void assign(mind *self, frame *frame, int var, brm_value value, bool adds);
+void assign(mind *self, copy *at, int var, brm_value value, bool adds);
 
 // These take the place of an expression among the node's own.
 bool holds_true(mind *self, copy *at, int place);
 int32_t int_or(mind *self, copy *at, int place, int32_t otherwise);
 brm_time duration_of(mind *self, copy *at, int place);
+brm_value goal_of(mind *self, copy *at, int place);
 
 brm_status visit(mind *self, copy *at);
 // For the child that a running node has got to, which may be waiting to be entered.
 brm_status resume(mind *self, copy *child);
 void stop(mind *self, copy *at, brm_stop_reason reason);
-void commit(mind *self);
+void preempt(mind *self);
 void tell_of_pause(mind *self, copy *at);
 void start_cooling(mind *self, copy *at);
 void forget_cooldowns(copy *at);

@@ -1,59 +1,43 @@
 // The model's world: its agents, its clock, and what is queued until a step ends.
 #include "model.h"
 
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "mind.h"
 
-static const node own_tree = {.kind = NODE_CALL, .subject = 0};
-static const node own_body = {.kind = NODE_CALL, .subject = BODY_ROUTINE};
-
-static copy *expand(const random_brain *brain, const node *shape, copy *parent, frame *scope)
+void *allocate(crowd *self, size_t size)
 {
-    copy *made = calloc(1, sizeof *made);
-    if (!made) {
+    void **block = calloc(1, sizeof(max_align_t) + size);
+    if (!block) {
         abort();
     }
-    made->node = shape;
-    made->parent = parent;
-    made->frame = scope;
-    int child = shape->child;
-    if (shape->kind == NODE_CALL) {
-        made->callee = (frame){.out = shape->option, .caller = scope};
-        scope = &made->callee;
-        child = brain->routines[shape->subject].body;
-    }
-    for (; child && made->child_count < MAX_CHILDREN; child = brain->nodes[child].next) {
-        made->children[made->child_count++] = expand(brain, &brain->nodes[child], made, scope);
-    }
-    child = shape->kind == NODE_CALL ? brain->routines[shape->subject].always : 0;
-    for (; child && made->child_count < MAX_CHILDREN; child = brain->nodes[child].next) {
-        made->children[made->child_count++] = expand(brain, &brain->nodes[child], made, scope);
-    }
-    return made;
+    *block = self->blocks;
+    self->blocks = block;
+    return (max_align_t *)block + 1;
+}
+
+void count_case(const mind *self, case_id which, bool has_happened)
+{
+    self->crowd->counts[which] += has_happened;
+}
+
+void note_error(const mind *self, case_id which)
+{
+    count_case(self, which, true);
+    game_note_log(self->crowd->game, self->number, true, "");
 }
 
 static void clear_memories(copy *at)
 {
-    while (at->holds) {
-        hold_memory *next = at->holds->next;
-        free(at->holds);
-        at->holds = next;
-    }
+    at->holds = NULL;
     at->is_cooling = false;
+    at->resume_at = 0;
     for (int i = 0; i < at->child_count; i++) {
         clear_memories(at->children[i]);
     }
-}
-
-static void discard(copy *at)
-{
-    for (int i = 0; i < at->child_count; i++) {
-        discard(at->children[i]);
-    }
-    free(at);
 }
 
 brm_value *home_of(mind *self, int var)
@@ -72,19 +56,20 @@ void read_shared(mind *self)
     }
 }
 
-void queue_effect(mind *self, effect_kind kind, int subject, brm_value value, copy *source)
+void queue_effect(mind *self, effect made)
 {
     crowd *crowd = self->crowd;
     effect *effects = realloc(crowd->effects, (size_t)(crowd->effect_count + 1) * sizeof *effects);
     if (!effects) {
         abort();
     }
-    effects[crowd->effect_count++] = (effect){kind, self, subject, value, source};
+    made.author = self;
+    effects[crowd->effect_count++] = made;
     crowd->effects = effects;
 }
 
 // Returns whether all had room.
-static bool send(mind *author, brm_scope audience, int event, int32_t field)
+static bool send(mind *author, brm_scope audience, int event, post_data data)
 {
     crowd *crowd = author->crowd;
     uint64_t lost_before = crowd->posts_lost;
@@ -92,7 +77,7 @@ static bool send(mind *author, brm_scope audience, int event, int32_t field)
         mind *hearer = &crowd->minds[i];
         if (hearer == author || audience == BRM_SCOPE_WORLD ||
             (audience == BRM_SCOPE_GROUP && hearer->group == author->group)) {
-            crowd->posts_lost += !receive_post(hearer, event, field);
+            crowd->posts_lost += !receive_post(hearer, event, data);
         }
     }
     return crowd->posts_lost == lost_before;
@@ -101,21 +86,19 @@ static bool send(mind *author, brm_scope audience, int event, int32_t field)
 static void apply_effect(const effect *queued)
 {
     mind *author = queued->author;
-    brm_value *var = home_of(author, queued->subject);
     char line[16];
     switch (queued->kind) {
-    case EFFECT_SET:
-        *var = queued->value;
+    case EFFECT_CHANGE: {
+        bool is_made = apply_change(author, home_of(author, queued->subject), queued->subject,
+                                    &queued->change);
+        count_case(author, CASE_SHARED_LIST_OVERFILLED, !is_made);
         break;
-    case EFFECT_ADD:
-        *var = combine(OP_ADD, var->type, (brm_value[3]){*var, queued->value});
-        break;
+    }
     case EFFECT_POST:
-        send(author, (brm_scope)queued->source->node->option, queued->subject,
-             queued->value.as_int);
+        send(author, queued->audience, queued->subject, queued->data);
         break;
     case EFFECT_LOG:
-        snprintf(line, sizeof line, "%d", queued->value.as_int);
+        snprintf(line, sizeof line, "%d", queued->data.n);
         game_note_log(author->crowd->game, author->number, false, line);
         break;
     }
@@ -186,20 +169,26 @@ static brm_status step_mind(mind *self)
     make_passes(self);
     count_gains(self);
     self->before = self->now;
-    self->is_woken = self->rethinks = false;
+    self->rethinks = self->owes_beat;
+    self->is_woken = self->owes_beat = false;
+    self->has_stepped = true;
     return self->status;
 }
 
 static void halt(mind *self)
 {
     read_shared(self);
+    note_reservations(self->crowd);
     stop(self, self->tree, BRM_STOP_HALTED);
     clear_memories(self->tree);
     if (self->body) {
         stop(self, self->body, BRM_STOP_HALTED);
         clear_memories(self->body);
     }
-    self->is_resting = self->has_ended = false;
+    for (stopwatch *each = self->stopwatches; each; each = each->next) {
+        each->is_true = each->was_ever_true = false;
+    }
+    self->is_resting = self->has_ended = self->has_stepped = false;
     self->status = BRM_READY;
     apply_effects(self->crowd);
 }
@@ -227,7 +216,8 @@ static void apply_input(crowd *crowd, const game_input *input)
     case INPUT_POST_GROUP:
     case INPUT_POST_ALL:
         if (!send(self, (brm_scope)(BRM_SCOPE_AGENT + input->kind - INPUT_POST), input->subject,
-                  input->value.type ? input->value.as_int : FIELD_DEFAULT)) {
+                  (post_data){input->value.type ? input->value.as_int : FIELD_DEFAULT,
+                              input->goal.type ? input->goal : blank_goal()})) {
             game_note_refusal(crowd->game, self->number);
         }
         break;
@@ -272,6 +262,7 @@ static void step(crowd *self)
         }
     }
     self->now = script->times[game->step];
+    note_reservations(self);
     memset(self->gains, 0, sizeof self->gains);
     brm_status statuses[MAX_AGENTS] = {BRM_READY};
     for (int i = 0; i < script->agent_count; i++) {
@@ -292,21 +283,21 @@ static void step(crowd *self)
 
 static void spawn(crowd *crowd, int number)
 {
-    const random_brain *brain = crowd->brain;
     mind *self = &crowd->minds[number];
     *self = (mind){.crowd = crowd, .number = number, .group = crowd->game->script->groups[number]};
-    self->tree = expand(brain, &own_tree, NULL, NULL);
-    self->body = brain->routines[BODY_ROUTINE].body ? expand(brain, &own_body, NULL, NULL) : NULL;
+    expand_brain(self);
     for (int var = 0; var < FIRST_FRAME_VAR; var++) {
-        self->vars[var] = var_shapes[var].initial;
+        self->vars[var] = initial_value((var_id)var);
     }
 }
 
-int model_play(const random_brain *brain, random_game *game)
+int model_play(const random_brain *brain, random_game *game, uint64_t counts[CASE_COUNT])
 {
     crowd self = {.brain = brain, .game = game};
+    self.counts = counts;
     for (int i = 0; i < (GROUP_COUNT + 1) * DECLARED_VARS; i++) {
-        self.shared[i / DECLARED_VARS][i % DECLARED_VARS] = var_shapes[i % DECLARED_VARS].initial;
+        self.shared[i / DECLARED_VARS][i % DECLARED_VARS] =
+            initial_value((var_id)(i % DECLARED_VARS));
     }
     for (int i = 0; i < MAX_AGENTS; i++) {
         spawn(&self, i);
@@ -314,12 +305,10 @@ int model_play(const random_brain *brain, random_game *game)
     while (game->step < game->script->step_count && !self.is_undecided) {
         step(&self);
     }
-    for (int i = 0; i < MAX_AGENTS; i++) {
-        copy *const roots[] = {self.minds[i].tree, self.minds[i].body};
-        for (int j = 0; j < 2 && roots[j]; j++) {
-            clear_memories(roots[j]);
-            discard(roots[j]);
-        }
+    while (self.blocks) {
+        void **block = self.blocks;
+        self.blocks = *block;
+        free(block);
     }
     free(self.effects);
     return game->step;

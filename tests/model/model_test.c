@@ -1,6 +1,7 @@
 // Random brains must trace the same on the engine, watched or not, as on the model.
 //
 // BRAMBLE_SEEDS sets how many each test tries, and BRAMBLE_FIRST_SEED where it starts.
+// BRAMBLE_SHOW_CASES prints how often each case was reached.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,8 @@
 
 #define SHOWN_FAILURES 5
 
+static uint64_t counts[CASE_COUNT];
+
 typedef enum outcome {
     AGREES,
     DIFFERS,
@@ -19,7 +22,7 @@ typedef enum outcome {
 
 static void note_diagnostic(void *report, const brm_diagnostic *diagnostic)
 {
-    if (report) {
+    if (report && strstr(diagnostic->text, "error: ")) {
         text_add(report, "%s", diagnostic->text);
     }
 }
@@ -100,7 +103,7 @@ static outcome compare(const trial *trial, text *report)
     // The model makes no draws, so there the engine is held only to itself.
     bool has_model = !(trial->brain.features & WITH_DRAWS);
     if (has_model) {
-        model_play(&trial->brain, &expected);
+        model_play(&trial->brain, &expected, counts);
     } else {
         play_on_engine(program, &expected, false);
     }
@@ -126,8 +129,8 @@ static uint64_t setting_or(const char *name, uint64_t otherwise)
 static bool passes(uint64_t seed, unsigned features)
 {
     static trial trial;
-    random_brain *brain = random_brain_create(seed * 16 + features, features);
-    game_script *script = game_script_create(seed * 16 + features, features);
+    random_brain *brain = random_brain_create(seed * 256 + features, features);
+    game_script *script = game_script_create(seed * 256 + features, features);
     for (uint64_t edit = 0; edit < seed % 3; edit++) {
         random_brain_edit(brain, seed + edit);
     }
@@ -184,7 +187,52 @@ TEST(all_together)
     try_seeds(300, WITH_EVERYTHING & ~WITH_DRAWS);
 }
 
+#define CASE_NAME(name) #name,
+
+static void try_seeds_and_reach(uint64_t usual_count, unsigned features, case_id first,
+                                case_id last)
+{
+    static const char *const names[] = {EACH_CASE(CASE_NAME)};
+    memset(counts, 0, sizeof counts);
+    try_seeds(usual_count, features);
+    int missed = 0;
+    for (case_id i = first; i <= last; i++) {
+        if (counts[i] == 0 || getenv("BRAMBLE_SHOW_CASES")) {
+            print_message("%s was reached %llu times\n", names[i], (unsigned long long)counts[i]);
+        }
+        missed += counts[i] == 0;
+    }
+    assert_int_equal(missed, 0);
+}
+
+TEST(data)
+{
+    try_seeds_and_reach(500, WITH_DATA | WITH_SHARING, CASE_FULL_LIST, CASE_CLAIMED_BY_ANOTHER);
+}
+
+TEST(exits)
+{
+    try_seeds_and_reach(800, WITH_EXITS, CASE_SEQUENCE_RESUMED, CASE_EXIT_FOR_PARALLEL);
+}
+
+TEST(noticing)
+{
+    try_seeds_and_reach(400, WITH_NOTICING | WITH_CUSTOM, CASE_WITHIN_LINGERED,
+                        CASE_TASK_RESTARTED);
+}
+
+TEST(reuse)
+{
+    try_seeds_and_reach(200, WITH_REUSE | WITH_NOTICING, CASE_TREE_FOLLOWED, CASE_SLOT_UNFILLED);
+}
+
+TEST(extras_all_together)
+{
+    try_seeds_and_reach(300, (WITH_EVERYTHING | WITH_EXTRAS) & ~WITH_DRAWS, CASE_STATE_LOCAL_READ,
+                        CASE_EXIT_THROUGH_GRAPH);
+}
+
 TEST(watching_changes_no_draw)
 {
-    try_seeds(200, WITH_EVERYTHING);
+    try_seeds(200, WITH_EVERYTHING | WITH_EXTRAS);
 }

@@ -9,29 +9,26 @@ brm_status visit(mind *self, copy *at)
         return BRM_RUNNING;
     }
     node_kind kind = at->node->kind;
+    copy *outer = self->innermost;
+    self->innermost = at;
+    if (!at->is_running) {
+        set_local(self, at);
+    }
     brm_status status = kind < NODE_SEQUENCE    ? visit_leaf(self, at)
                         : kind < NODE_DECORATOR ? visit_composite(self, at)
                         : kind < NODE_GRAPH     ? visit_decorator(self, at)
                                                 : visit_graph(self, at);
-    if (status == BRM_RUNNING) {
-        commit(self);
-    }
     at->is_running = status == BRM_RUNNING;
+    if (at->is_running) {
+        preempt(self);
+    }
+    self->innermost = outer;
     return status;
 }
 
 brm_status resume(mind *self, copy *child)
 {
     return is_passed_over(self, child) ? BRM_RUNNING : visit(self, child);
-}
-
-void commit(mind *self)
-{
-    copy *incumbent = self->incumbent;
-    self->incumbent = NULL;
-    if (incumbent) {
-        stop(self, incumbent, BRM_STOP_PREEMPTED);
-    }
 }
 
 void forget_cooldowns(copy *at)
@@ -46,8 +43,9 @@ void forget_cooldowns(copy *at)
 
 leaf_call call_of(mind *self, copy *at)
 {
-    return (leaf_call){self->crowd->game, self->number, (leaf_id)at->node->subject, at->n,
-                       at->state,         self->now};
+    return (leaf_call){
+        self->crowd->game, self->number, (leaf_id)at->node->subject, at->n, at->state,
+        self->now,         at->goal};
 }
 
 static void end_run(mind *self, copy *at, brm_stop_reason reason)
@@ -76,6 +74,7 @@ void stop(mind *self, copy *at, brm_stop_reason reason)
     if (kind == NODE_GRAPH) {
         stop_graph(self, at, reason);
     }
+    bool has_steps_to_begin = kind == NODE_TRY && !at->children[1]->is_running;
     for (int i = 0; i < at->child_count; i++) {
         stop(self, at->children[i], reason);
     }
@@ -85,12 +84,21 @@ void stop(mind *self, copy *at, brm_stop_reason reason)
         start_cooling(self, at);
     } else if (kind == NODE_CLAIM) {
         free_place(self, at);
+    } else if (kind == NODE_COMMIT) {
+        stop_commit(self, at, reason);
+    } else if (has_steps_to_begin) {
+        run_steps_left(self, at->children[1], 0);
+    } else if (kind == NODE_FINALLY) {
+        run_steps_left(self, at, at->at + 1);
     } else if (kind == NODE_REQUEST && self->asker == at) {
         self->asker = NULL;
         self->is_asking = false;
     }
     forget_cooldowns(at);
     at->is_running = false;
+    at->awaited = BRM_READY;
+    at->entity = 0;
+    at->owed = 0;
 }
 
 void tell_of_pause(mind *self, copy *at)
@@ -114,7 +122,7 @@ bool enter_custom(mind *self, copy *at)
         return false;
     }
     if (!call.game->script->is_passive[call.leaf]) {
-        commit(self);
+        preempt(self);
     }
     return true;
 }
@@ -140,10 +148,32 @@ static brm_status once(bool is_done)
     return is_done ? BRM_SUCCESS : BRM_RUNNING;
 }
 
+static void follow_arguments(mind *self, copy *at)
+{
+    const expr *exprs = self->crowd->brain->exprs;
+    int32_t n = exprs[at->node->exprs[0]].op == OP_FOLLOW ? int_or(self, at, 0, 0) : at->n;
+    brm_value goal = exprs[at->node->exprs[1]].op == OP_FOLLOW ? goal_of(self, at, 1) : at->goal;
+    if (at->result != BRM_RUNNING || (n == at->n && same_value(goal, at->goal))) {
+        return;
+    }
+    bool restarts = at->node->subject == LEAF_JOB;
+    count_case(self, restarts ? CASE_TASK_RESTARTED : CASE_TASK_FOLLOWED, true);
+    if (restarts) {
+        stop(self, at, BRM_STOP_GUARD);
+    }
+    at->n = n;
+    at->goal = goal;
+    at->is_asleep = false;
+}
+
 static brm_status visit_game_leaf(mind *self, copy *at)
 {
+    if (at->is_running) {
+        follow_arguments(self, at);
+    }
     if (!at->is_running) {
         at->n = int_or(self, at, 0, 0);
+        at->goal = goal_of(self, at, 1);
         at->result = BRM_RUNNING;
         at->is_asleep = false;
         memset(at->state, 0, sizeof at->state);
@@ -154,12 +184,12 @@ static brm_status visit_game_leaf(mind *self, copy *at)
     }
     if (leaf_shapes[call.leaf].kind == BRM_DECL_ACTION) {
         if (call.leaf == LEAF_AIM) {
-            commit(self);
+            preempt(self);
         }
         int32_t output;
         bool succeeds = leaf_act(&call, &output);
         if (at->node->option) {
-            assign(self, at->frame, at->node->option, brm_int(output), false);
+            assign(self, at, at->node->option, brm_int(output), false);
         }
         return verdict(succeeds);
     }
@@ -170,7 +200,7 @@ static brm_status visit_game_leaf(mind *self, copy *at)
         if (!leaf_can_start(&call)) {
             return BRM_FAILURE;
         }
-        commit(self);
+        preempt(self);
         leaf_start(&call);
         self->job = call.leaf == LEAF_JOB ? at : self->job;
     }
@@ -182,9 +212,14 @@ void fill_frame(mind *self, copy *at)
     const routine *callee = &self->crowd->brain->routines[at->node->subject];
     if (callee->has_frame) {
         brm_value *vars = at->callee.vars;
-        vars[VAR_IN_INT - FIRST_FRAME_VAR] = brm_int(int_or(self, at, 0, self->vars[VAR_X].as_int));
-        vars[VAR_IN_BOOL - FIRST_FRAME_VAR] =
-            brm_bool(!at->node->exprs[1] || holds_true(self, at, 1));
+        const brm_value defaults[] = {self->vars[VAR_X], brm_bool(true), self->vars[VAR_NUMS],
+                                      blank_goal()};
+        for (int i = 0; i < VAR_OUT - VAR_IN_INT; i++) {
+            vars[i] = at->node->exprs[i] ? evaluate(self, at, at->node->exprs[i]) : defaults[i];
+        }
+        if (at->parent && at->parent->node->kind == NODE_SLOT) {
+            vars[0] = brm_int(at->parent->n);
+        }
         vars[VAR_OUT - FIRST_FRAME_VAR] = brm_int(0);
         vars[VAR_LOCAL_INT - FIRST_FRAME_VAR] =
             evaluate(self, at->children[0], callee->initial_int);
@@ -199,6 +234,24 @@ static brm_status visit_call(mind *self, copy *at)
         fill_frame(self, at);
     }
     return visit(self, at->children[0]);
+}
+
+static brm_status visit_slot(mind *self, copy *at)
+{
+    if (!at->is_running) {
+        at->n = int_or(self, at, 0, 0);
+    }
+    if (at->n == 4) {
+        return BRM_FAILURE;
+    }
+    for (int i = 0; i < at->child_count && at->n >= 0; i++) {
+        if (at->children[i]->node->subject == FIRST_FILLER + at->n % 2) {
+            count_case(self, CASE_SLOT_FILLED, true);
+            return visit(self, at->children[i]);
+        }
+    }
+    note_error(self, CASE_SLOT_UNFILLED);
+    return BRM_FAILURE;
 }
 
 static bool has_handler(const copy *at, int request)
@@ -220,7 +273,7 @@ static brm_status visit_request(mind *self, copy *at)
         at->result = BRM_RUNNING;
     }
     if (at->result == BRM_RUNNING) {
-        commit(self);
+        preempt(self);
         if (!self->asker) {
             self->asker = at;
             self->is_asking = true;
@@ -231,13 +284,13 @@ static brm_status visit_request(mind *self, copy *at)
     return at->result;
 }
 
-static void visit_set(mind *self, copy *at)
+static void queue_post(mind *self, copy *at)
 {
-    const node *shape = at->node;
-    brm_value operands[3] = {evaluate(self, at, shape->exprs[0]), brm_int(0), brm_int(0)};
-    brm_value value =
-        shape->option == 2 ? combine(OP_NEGATE, operands[0].type, operands) : operands[0];
-    assign(self, at->frame, shape->subject, value, shape->option != 0);
+    effect made = {EFFECT_POST, at->node->subject, .audience = (brm_scope)at->node->option};
+    made.data.n = int_or(self, at, 0, FIELD_DEFAULT);
+    made.data.goal = goal_of(self, at, 1);
+    count_case(self, CASE_GOAL_POSTED, at->node->exprs[1]);
+    queue_effect(self, made);
 }
 
 brm_status visit_leaf(mind *self, copy *at)
@@ -248,6 +301,13 @@ brm_status visit_leaf(mind *self, copy *at)
         return visit_game_leaf(self, at);
     case NODE_CALL:
         return visit_call(self, at);
+    case NODE_ARGUMENT:
+        count_case(self,
+                   at->frame->call->node->argument ? CASE_ARGUMENT_RAN : CASE_DEFAULT_ARGUMENT_RAN,
+                   true);
+        return visit(self, at->children[0]);
+    case NODE_SLOT:
+        return visit_slot(self, at);
     case NODE_REQUEST:
         return visit_request(self, at);
     case NODE_CHECK:
@@ -266,14 +326,12 @@ brm_status visit_leaf(mind *self, copy *at)
     case NODE_FAILURE:
         return BRM_FAILURE;
     case NODE_SET:
-        visit_set(self, at);
-        break;
+        return visit_set(self, at);
     case NODE_POST:
-        queue_effect(self, EFFECT_POST, shape->subject, brm_int(int_or(self, at, 0, FIELD_DEFAULT)),
-                     at);
+        queue_post(self, at);
         break;
     case NODE_LOG:
-        queue_effect(self, EFFECT_LOG, 0, evaluate(self, at, shape->exprs[0]), at);
+        queue_effect(self, (effect){EFFECT_LOG, .data.n = int_or(self, at, 0, 0)});
         break;
     case NODE_GOTO:
         ask_for_transition(at, shape->target);

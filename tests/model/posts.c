@@ -3,6 +3,7 @@
 
 #include "mind.h"
 
+#define NO_EVENT (-1) // for the blocks of `always every`
 #define KIND(kind) ((uint64_t)1 << (kind))
 #define LISTENERS (KIND(NODE_ON) | KIND(NODE_WAIT_FOR) | KIND(NODE_HANDLE))
 #define HEARERS (LISTENERS | KIND(NODE_ALWAYS))
@@ -61,7 +62,7 @@ static post *oldest_waiting(mind *self, int event, int *count)
 }
 
 // Where nothing hears the event, only its latest data can matter, so the oldest post makes way.
-bool receive_post(mind *self, int event, int32_t n)
+bool receive_post(mind *self, int event, post_data data)
 {
     int max_posts = self->crowd->game->script->max_posts;
     bool merges = event_shapes[event].merges;
@@ -76,17 +77,20 @@ bool receive_post(mind *self, int event, int32_t n)
         self->is_unsure[field] |= field && !event_shapes[event].keep;
         drop(self, oldest);
     }
-    self->posts[self->post_count++] = (post){event, n};
+    self->posts[self->post_count++] = (post){event, data};
     return true;
 }
 
-// Returns what the field held.
-static int32_t show(mind *self, int event, int32_t n)
+// Returns what the fields held.
+static post_data show(mind *self, int event, post_data data)
 {
-    var_id field = event_shapes[event].field;
-    int32_t shown = field ? self->vars[field].as_int : 0;
-    if (field) {
-        self->vars[field] = brm_int(n);
+    const event_shape *shape = &event_shapes[event];
+    post_data shown = {self->vars[shape->field].as_int, self->vars[shape->goal]};
+    if (shape->field) {
+        self->vars[shape->field] = brm_int(data.n);
+    }
+    if (shape->goal) {
+        self->vars[shape->goal] = data.goal;
     }
     return shown;
 }
@@ -96,7 +100,20 @@ static void take(mind *self, copy *taker, int event)
     signal *present = &self->events[event];
     present->is_taken = true;
     present->taker = taker;
-    show(self, event, present->post->n);
+    show(self, event, present->post->data);
+}
+
+static bool take_if_owed(mind *self, const copy *at)
+{
+    unsigned bit = 1U << at->node->subject;
+    for (copy *above = at->parent; above; above = above->parent) {
+        if (above->owed & bit && !above->awaited) {
+            count_case(self, CASE_POST_OWED, true);
+            above->owed &= ~bit;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool take_if_there(mind *self, copy *at)
@@ -112,13 +129,13 @@ bool take_if_there(mind *self, copy *at)
     if (is_there) {
         take(self, at, event);
     }
-    return is_there;
+    return is_there || (!at->is_running && take_if_owed(self, at));
 }
 
 bool take_if_wanted(mind *self, copy *graph, copy *handler)
 {
     int event = handler->node->subject;
-    int32_t shown = show(self, event, self->events[event].post->n);
+    post_data shown = show(self, event, self->events[event].post->data);
     if (handler->node->exprs[0] && !holds_true(self, handler, 0)) {
         show(self, event, shown);
         self->events[event].is_turned_down = true;
@@ -141,16 +158,34 @@ static int next_to_enter(const copy *at)
     if (kind == NODE_COMPOSITE) {
         return at->at;
     }
-    return kind == NODE_DECORATOR || (kind >= NODE_LOOP && kind <= NODE_UNTIL_FAILURE) ? 0 : -1;
+    return kind == NODE_DECORATOR || kind == NODE_COMMIT ||
+                   (kind >= NODE_LOOP && kind <= NODE_UNTIL_FAILURE)
+               ? 0
+               : -1;
 }
 
 // A tree that is yet to be entered has no parameters or locals, so its blocks get fresh ones.
 static void fill_frames(mind *self, copy *call)
 {
-    if (call && call->node->kind == NODE_CALL && !call->is_running) {
+    if (!call || call->is_running) {
+        return;
+    }
+    if (call->node->kind == NODE_CALL || call->node->kind == NODE_ARGUMENT) {
         fill_frames(self, call->parent);
+    }
+    if (call->node->kind == NODE_CALL) {
         fill_frame(self, call);
     }
+}
+
+static bool is_due(const mind *self, const node *block, int event)
+{
+    if (block->kind == NODE_ALWAYS) {
+        return block->subject == event;
+    }
+    bool runs = event == NO_EVENT && (!self->has_stepped || is_on_beat(self, block->period));
+    count_case(self, CASE_EVERY_RAN, runs);
+    return runs;
 }
 
 static void run_always(mind *self, copy *at, int event, bool is_next)
@@ -158,7 +193,7 @@ static void run_always(mind *self, copy *at, int event, bool is_next)
     bool hears = at->node->kind == NODE_CALL && (at->is_running || is_next);
     for (int i = 1, heard = 0; hears && i < at->child_count; i++) {
         copy *block = at->children[i];
-        if (block->node->subject != event) {
+        if (!is_due(self, block->node, event)) {
             continue;
         }
         if (heard++ == 0) {
@@ -169,7 +204,18 @@ static void run_always(mind *self, copy *at, int event, bool is_next)
         }
     }
     for (int i = 0; i < at->child_count; i++) {
-        run_always(self, at->children[i], event, hears || i == next_to_enter(at));
+        run_always(self, at->children[i], event,
+                   hears || i == next_to_enter(at) || (is_next && at->node->kind == NODE_ARGUMENT));
+    }
+}
+
+static void run_all_always(mind *self, int event)
+{
+    if (!self->has_ended) {
+        run_always(self, self->tree, event, true);
+    }
+    if (self->body) {
+        run_always(self, self->body, event, true);
     }
 }
 
@@ -179,13 +225,9 @@ static void arrive(mind *self, post *next)
     next->has_arrived = true;
     self->is_unsure[event_shapes[next->event].field] = false;
     next->until = self->now + keep;
-    int32_t shown = show(self, next->event, next->n);
-    if (!self->has_ended) {
-        run_always(self, self->tree, next->event, true);
-    }
-    if (self->body) {
-        run_always(self, self->body, next->event, true);
-    }
+    post_data shown = show(self, next->event, next->data);
+    notice_post(self, next->event);
+    run_all_always(self, next->event);
     if (keep && has_listener(self, next->event)) {
         show(self, next->event, shown);
     }
@@ -251,7 +293,9 @@ void make_passes(mind *self)
             drop(self, &self->posts[i]);
         }
     }
+    run_all_always(self, NO_EVENT);
     let_posts_arrive(self);
+    keep_watch(self);
     while (pass_and_clear_up(self) || let_posts_arrive(self)) {
         self->is_further = true;
     }

@@ -42,8 +42,14 @@ static void shrink_expr(shrinker *self, int index)
         return;
     }
     dice dice = {0};
-    for (int tries = 0; tries < 4; tries++) {
-        *at = (expr){.op = OP_CONSTANT, .value = random_value(&dice, at->value.type)};
+    brm_type type = at->value.type;
+    int var = type == TYPE_INTS    ? VAR_NUMS
+              : type == TYPE_GOAL  ? VAR_GOAL
+              : type == TYPE_GOALS ? VAR_GOALS
+                                   : 0;
+    for (int tries = 0; tries < (var ? at->op != OP_VAR : 4); tries++) {
+        *at = var ? (expr){OP_VAR, {.type = type}, var}
+                  : (expr){.op = OP_CONSTANT, .value = random_value(&dice, type)};
         if (judge(self)) {
             return;
         }
@@ -62,6 +68,9 @@ static void shrink_node(shrinker *self, int *link)
     node *nodes = self->now->brain.nodes;
     node *at = &nodes[*link];
     for (int child = at->child; child; child = nodes[child].next) {
+        if (nodes[child].kind == NODE_FINALLY) {
+            continue;
+        }
         nodes[child].next = at->next;
         *link = child;
         if (judge(self)) {
@@ -69,7 +78,7 @@ static void shrink_node(shrinker *self, int *link)
         }
     }
     for (node_kind kind = NODE_IDLE; kind <= NODE_FAILURE; kind++) {
-        if (at->kind < NODE_IDLE || at->kind > NODE_FAILURE) {
+        if ((at->kind < NODE_IDLE || at->kind > NODE_FAILURE) && at->kind != NODE_FINALLY) {
             *at = (node){.kind = kind, .next = at->next};
             judge(self);
         }
@@ -77,8 +86,15 @@ static void shrink_node(shrinker *self, int *link)
     try_zero(self, &at->option);
     try_zero(self, &at->target);
     try_no_time(self, &at->period);
-    for (int i = 0; i < 3; i++) {
-        if (at->kind != NODE_SET && at->kind != NODE_LOG) {
+    try_zero(self, &at->argument);
+    if (at->initial || at->resumes) {
+        at->local = at->initial = at->resumes = 0;
+        judge(self);
+    }
+    shrink_expr(self, at->initial);
+    for (int i = 0; i < NODE_EXPRS; i++) {
+        if (at->kind != NODE_SET && at->kind != NODE_LOG && at->kind != NODE_FOR_EACH &&
+            (at->kind != NODE_BEST || i != BEST_LIST)) {
             try_zero(self, &at->exprs[i]);
         }
         shrink_expr(self, at->exprs[i]);
@@ -131,7 +147,11 @@ static void shrink_brain(shrinker *self)
         if (at->body && at->has_frame) {
             shrink_expr(self, at->initial_int);
             shrink_expr(self, at->initial_bool);
-            at->has_frame = false;
+            if (at->takes_tree) {
+                at->takes_tree = false;
+                judge(self);
+            }
+            at->has_frame = at->takes_tree = false;
             judge(self);
         }
     }

@@ -37,6 +37,7 @@ static inline unsigned bit_of_local(int var)
 int pick_var(maker *self, brm_type type, bool writes);
 
 int random_expr(maker *self, brm_type type, int depth);
+int random_question(maker *self, brm_type type);
 int random_index(maker *self);
 int random_literal(maker *self, brm_type type, int depth);
 int constant_expr(maker *self, brm_value value);

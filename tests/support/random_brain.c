@@ -123,13 +123,17 @@ static int grow_child(maker *self, node_kind parent, int size)
     int child = grow(self, size);
     bool interrupts = (parent >= NODE_PARALLEL && parent <= NODE_REACTIVE_SEQUENCE) ||
                       parent == NODE_WHILE || parent == NODE_ON || parent == NODE_TIMEOUT ||
-                      parent == NODE_BEST || parent == NODE_LOOP || parent == NODE_TRY;
+                      parent == NODE_BEST || parent == NODE_LOOP || parent == NODE_RUN ||
+                      parent == NODE_TRY;
     if (interrupts && !self->setting.is_instant && !is_full(self->brain) &&
-        sometimes(self, WITH_EXITS, 5)) {
+        sometimes(self, WITH_EXITS, parent == NODE_PRIORITY || parent == NODE_RUN ? 2 : 5)) {
         child = wrap(self, one_in(&self->dice, 3) ? NODE_COMMIT : NODE_TRY, child);
     }
     if (parent == NODE_BEST && !self->setting.is_instant && sometimes(self, WITH_SHARING, 3)) {
         child = wrap(self, NODE_RESERVE, child);
+    }
+    if (parent == NODE_BEST && !self->setting.is_instant && one_in(&self->dice, 4)) {
+        child = wrap(self, NODE_TIMEOUT, child); // so that running candidates fail
     }
     if (is_ranked) {
         return wrap(self, NODE_SCORE, child);
@@ -161,6 +165,18 @@ static int grow(maker *self, int size)
     return grow_parent(self, made, size);
 }
 
+// Each candidate makes another and then fails, so that the `best` runs out of room for them.
+static void keep_candidates_coming(maker *self, node *best)
+{
+    int first = var_expr(self, VAR_Y);
+    best->exprs[BEST_LIST] = compound_expr(self, OP_AS_INTS, TYPE_INTS,
+                                           compound_expr(self, OP_LIST, TYPE_INTS, first, 0), 0);
+    node adds = {NODE_SET, VAR_Y, .option = 1, .exprs = {constant_expr(self, brm_int(1))},
+                 .next = best->child};
+    best->child = wrap(self, NODE_FORCE_FAILURE,
+                       add_node(self, (node){NODE_SEQUENCE, .child = add_node(self, adds)}));
+}
+
 static int grow_parent(maker *self, node made, int size)
 {
     setting outer = self->setting;
@@ -173,6 +189,9 @@ static int grow_parent(maker *self, node made, int size)
         int share = children == 1 ? left : roll(&self->dice, 2 * left / children + 1);
         left -= share;
         append(self, &made, grow_child(self, made.kind, share));
+    }
+    if (made.kind == NODE_BEST && made.local == VAR_ITEM_INT && one_in(&self->dice, 5)) {
+        keep_candidates_coming(self, &made);
     }
     self->setting = outer;
     if (made.kind == NODE_TRY) {
@@ -228,7 +247,7 @@ static int grow_states(maker *self, node made, int first, int end)
         present |= bit;
     }
     if (has_run) {
-        append(self, &made, wrap(self, NODE_RUN, grow(self, roll(dice, 6))));
+        append(self, &made, wrap(self, NODE_RUN, grow_child(self, NODE_RUN, roll(dice, 6))));
     }
     while (first < end) {
         int inner_end = first + 1 + (one_in(dice, 3) ? roll(dice, end - first) : 0);
@@ -238,6 +257,15 @@ static int grow_states(maker *self, node made, int first, int end)
         first = inner_end;
     }
     self->setting = outer;
+    return add_node(self, made);
+}
+
+// A rival that takes a post, above an incumbent that may have a slow exit.
+static int grow_rivals(maker *self, int size)
+{
+    node made = {.kind = NODE_PRIORITY};
+    append(self, &made, wrap(self, NODE_ON, grow(self, size / 3)));
+    append(self, &made, wrap(self, NODE_TRY, grow(self, size / 2)));
     return add_node(self, made);
 }
 
@@ -272,7 +300,8 @@ static void grow_routine(maker *self, int index, bool is_graph, int size)
     made->fills_slot = !is_graph && index >= FIRST_FILLER && has_feature(self, WITH_REUSE);
     made->state_count = is_graph ? 1 + roll(dice, MAX_STATES) : 0;
     made->body = is_graph ? grow_states(self, (node){.kind = NODE_GRAPH}, 1, made->state_count + 1)
-                          : grow(self, size);
+                 : sometimes(self, WITH_EXITS, 8) ? grow_rivals(self, size)
+                                                  : grow(self, size);
     while (!is_full(self->brain) && one_in(dice, self->brain->listens ? 2 : 8)) {
         made->always = grow_always(self, made->always);
     }
@@ -292,6 +321,14 @@ static void choose_tastes(random_brain *brain, dice *dice)
         brain->taste[NODE_WAIT_FOR] += 5;
         brain->taste[NODE_POST] += 1;
         brain->taste[NODE_CALL] += 1;
+    }
+    if (brain->features & WITH_DATA && one_in(dice, 3)) {
+        brain->taste[NODE_BEST] += 4;
+        brain->taste[NODE_UTILITY] += 4;
+        brain->asks_game = true;
+    }
+    if (brain->features & WITH_DATA) {
+        brain->taste[NODE_SET] += 2;
     }
     if (brain->features & WITH_REUSE) {
         brain->taste[NODE_CALL] += 2;

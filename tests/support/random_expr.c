@@ -162,7 +162,7 @@ static int random_read(maker *self, brm_type type)
     return var_expr(self, reads_field ? field : pick_var(self, type, false));
 }
 
-static int random_question(maker *self, brm_type type)
+int random_question(maker *self, brm_type type)
 {
     expr made = {.op = OP_ASK, .value.type = type};
     made.subject = type == BRM_INT      ? LEAF_COUNT
@@ -257,6 +257,10 @@ static int random_atom(maker *self, brm_type type)
     }
     if (type == BRM_BOOL && !self->is_memoryless && sometimes(self, WITH_NOTICING, 4)) {
         return random_noticing(self);
+    }
+    if (type == BRM_DURATION && !self->is_memoryless && sometimes(self, WITH_NOTICING, 30)) {
+        int longest = constant_expr(self, brm_duration(BRM_SECOND));
+        return compound_expr(self, OP_MIN, type, random_stopwatch(self, OP_SINCE), longest);
     }
     int constants_in_ten = type == BRM_DURATION                     ? 8
                            : type == BRM_BOOL || type == BRM_ENTITY ? 1

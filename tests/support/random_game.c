@@ -155,7 +155,7 @@ static void note_log(void *game, const brm_log_entry *entry)
     // One report stands for all who missed a post, so it goes with the count and not with an agent.
     if (entry->is_error && strstr(entry->text, "max_posts")) {
         ((random_game *)game)->has_reported_loss = true;
-    } else {
+    } else if (entry->is_error || strncmp(entry->text, "warning: ", strlen("warning: ")) != 0) {
         game_note_log(game, number_of(game, entry->agent), entry->is_error, entry->text);
     }
 }

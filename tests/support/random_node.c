@@ -85,6 +85,9 @@ static void furnish_leaf(maker *self, node *made)
     if (leaf_shapes[made->subject].takes_goal && sometimes(self, WITH_DATA, 2)) {
         made->exprs[1] = make_expr(self, TYPE_GOAL);
     }
+    if (made->subject >= LEAF_TASK && sometimes(self, WITH_NOTICING, 4)) {
+        made->exprs[0] = var_expr(self, pick_var(self, BRM_INT, false));
+    }
     for (int i = 0; i < 2 && made->subject >= LEAF_TASK; i++) {
         if (made->exprs[i] && sometimes(self, WITH_NOTICING, 2)) {
             made->exprs[i] =
@@ -153,7 +156,11 @@ static void furnish_set(maker *self, node *made)
     brm_type type = make_part(self, made);
     bool is_list = type == TYPE_INTS || type == TYPE_GOALS;
     made->option = type == BRM_INT || type == BRM_FLOAT || is_list ? roll(dice, 3) : 0;
-    if (is_list && made->option) {
+    if (is_list && made->option == 2 && !made->exprs[1] && one_in(dice, 2)) {
+        int list = var_expr(self, made->subject);
+        made->exprs[0] = compound_expr(self, OP_ITEM, type == TYPE_INTS ? BRM_INT : TYPE_GOAL, list,
+                                       random_index(self));
+    } else if (is_list && made->option) {
         made->exprs[0] = make_expr(self, type == TYPE_INTS ? BRM_INT : TYPE_GOAL);
     } else if (is_list && one_in(dice, 3)) {
         made->exprs[0] = type == TYPE_INTS && one_in(dice, 2) ? var_expr(self, VAR_MANY)
@@ -247,6 +254,10 @@ static void furnish_items(maker *self, node *made)
     made->exprs[BEST_LIST] = made->local == VAR_ITEM_GOAL ? make_expr(self, TYPE_GOALS)
                              : one_in(dice, 6)            ? var_expr(self, VAR_MANY)
                                                           : make_expr(self, TYPE_INTS);
+    if (self->brain->asks_game && one_in(dice, 3)) {
+        made->exprs[BEST_LIST] =
+            random_question(self, made->local == VAR_ITEM_GOAL ? TYPE_GOALS : TYPE_INTS);
+    }
     if (made->kind == NODE_FOR_EACH) {
         return;
     }
