@@ -155,7 +155,8 @@ static inline brm_value brm_list(const brm_value *items, uint32_t count)
     return brm_list_of(BRM_NONE, items, count);
 }
 
-/// A struct, from its first `count` fields in declared order. The rest take their defaults.
+/// A struct, from its first `count` fields in declared order. The rest take their defaults, as
+/// does one whose type is BRM_NONE.
 static inline brm_value brm_struct(const brm_value *fields, uint32_t count)
 {
     brm_value value = brm_list(fields, count);

@@ -53,6 +53,7 @@ typedef struct brm_context {
     brm_time beat;       // a guard is sure to wake it on the beats of this period, if above 0
     bool stays_awake;    // a guard is sure to keep it awake
     bool may_challenge;  // an incumbent may be waiting for its turn
+    bool may_overlap;    // and be left running while a task is tried
     bool is_in_block;    // of a handler, where nothing rests, and a halt cuts nothing short
     uint32_t registers, ranks; // how many are in use
 } brm_context;
@@ -212,6 +213,9 @@ void brm_emit_pause(brm_emitter *e, brm_pc pc, brm_context at);
 void brm_emit_is_beneath(brm_emitter *e, brm_label target, bool jumps_if);
 // From now on the strand does not count as resting beneath that node.
 void brm_emit_leave(brm_emitter *e, brm_node id);
+// A child that has been running counts as entered afresh from here on. Goes to `fresh` if it has
+// not been.
+void brm_emit_leave_if_beneath(brm_emitter *e, brm_label fresh);
 // The context of a guard's children.
 brm_context brm_guarded(const brm_emitter *e, brm_context at);
 // Gives `*at` a wake on the beats of `period`, for as long as that bit is not clean.

@@ -2,15 +2,6 @@
 #include "tick/items.h"
 #include "emit/emit.h"
 
-// A child that has been running counts as entered afresh from here on. Goes to `fresh` if it has
-// not been.
-static void emit_leave_if_beneath(brm_emitter *e, brm_label fresh)
-{
-    brm_emit_is_beneath(e, fresh, false);
-    brm_emit_leave(e, e->as.node);
-    EMIT(e, COUNT_EFFECT);
-}
-
 void brm_emit_for_each(brm_emitter *e, brm_node id, brm_context at)
 {
     brm_label next = brm_new_label(e);
@@ -20,7 +11,7 @@ void brm_emit_for_each(brm_emitter *e, brm_node id, brm_context at)
     brm_emit_node(e, id + 1, brm_leading(at, succeeded, at.no));
     if (!at.is_in_block) {
         brm_here(e, succeeded);
-        emit_leave_if_beneath(e, next);
+        brm_emit_leave_if_beneath(e, next);
         brm_goto(e, next);
     }
 }
@@ -143,7 +134,7 @@ void brm_emit_best(brm_emitter *e, brm_node id, brm_context at)
 
     brm_here(e, inner.no);
     if (!at.is_in_block) {
-        emit_leave_if_beneath(e, at_once);
+        brm_emit_leave_if_beneath(e, at_once);
         JUMP_IF(e, b.evaluates, HELPER_AGREES, .test = brm_rules_out_candidate);
         brm_goto(e, at.no);
     }

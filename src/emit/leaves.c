@@ -100,8 +100,16 @@ void brm_emit_task(brm_emitter *e, brm_node id, brm_context at)
     brm_label ended = brm_new_label(e);
     brm_label failed = brm_new_label(e);
     emit_can_start(e, site, failed, at);
-    brm_emit_preemption(e, brm_before(id), at);
-    at.may_challenge = false;
+    if (at.may_overlap) {
+        brm_label overlaps = brm_new_label(e);
+        JUMP_IF(e, overlaps, HELPER_AGREES, .test = brm_may_overlap);
+        brm_emit_preemption(e, brm_before(id), at);
+        brm_here(e, overlaps);
+        brm_emit_save_branch(e, at);
+    } else {
+        brm_emit_preemption(e, brm_before(id), at);
+        at.may_challenge = false;
+    }
     emit_keep_args(e, node, at);
     JUMP_UNLESS(e, e->abandon, START, state, brm_number(brm_at(id)), .site = site);
 
@@ -110,7 +118,8 @@ void brm_emit_task(brm_emitter *e, brm_node id, brm_context at)
         brm_begin_place(e, at);
     }
     at.stays_awake |= brm_follows_game(node);
-    bool may_be_quick = node->strand == offsetof(brm_record, pc) && !at.stays_awake && !follows;
+    bool may_be_quick =
+        node->strand == offsetof(brm_record, pc) && !at.stays_awake && !follows && !at.may_overlap;
     JUMP_IF(e, ended, UPDATE, state, brm_number(may_be_quick), .site = site);
     brm_emit_rest(e, brm_at(id), at);
 

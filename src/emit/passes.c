@@ -26,6 +26,54 @@ static void emit_pass_start(brm_emitter *e, brm_node child)
     }
 }
 
+// How many passes of a loop with `per_step` have begun in this visit. It is 0 whenever the strand
+// is at rest, so no snapshot needs it.
+static brm_operand passes_begun(const brm_plan_node *node)
+{
+    return brm_in_record(node->state + (node->value != NULL ? (uint32_t)sizeof(int32_t) : 0));
+}
+
+static brm_label clearing_on_the_way(brm_emitter *e, brm_operand count, brm_label next)
+{
+    brm_cursor back = brm_go_aside(e);
+    brm_label label = brm_new_label(e);
+    brm_here(e, label);
+    EMIT(e, SET_WORD, count, brm_number(0));
+    brm_goto(e, next);
+    e->as.cursor = back;
+    return label;
+}
+
+static void emit_pass(brm_emitter *e, brm_node id, brm_label begins, brm_context pass)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    brm_here(e, begins);
+    if (node->clause->per_step > 0) {
+        brm_operand begun = passes_begun(node);
+        EMIT(e, ADD_INTS, brm_in_register(pass.registers), begun, brm_constant(&e->as, brm_int(1)));
+        EMIT(e, COPY_WORD, begun, brm_in_register(pass.registers));
+        pass.wake = clearing_on_the_way(e, begun, pass.wake);
+        pass.yield = clearing_on_the_way(e, begun, pass.yield);
+    }
+    brm_emit_node(e, id + 1, pass);
+}
+
+// Goes on if the next pass must wait for the next step.
+static void emit_early_pass(brm_emitter *e, brm_node id, brm_label begins)
+{
+    const brm_plan_node *node = brm_node_at(e, id);
+    if (node->clause->per_step == 0) {
+        return;
+    }
+    brm_label waits = brm_new_label(e);
+    JUMP_UNLESS(e, waits, WITHIN, passes_begun(node), brm_number(0),
+                brm_number(node->clause->per_step));
+    brm_emit_leave_if_beneath(e, begins);
+    brm_goto(e, begins);
+    brm_here(e, waits);
+    EMIT(e, SET_WORD, passes_begun(node), brm_number(0));
+}
+
 void brm_emit_loop(brm_emitter *e, brm_node id, brm_context at)
 {
     const brm_plan_node *node = brm_node_at(e, id);
@@ -41,27 +89,36 @@ void brm_emit_loop(brm_emitter *e, brm_node id, brm_context at)
     } else if (node->kind == BRM_CLAUSE_UNTIL_FAILURE) {
         pass.no = at.yes;
     }
+    brm_label begins = brm_new_label(e);
+    brm_operand count =
+        node->value != NULL ? brm_emit_operand(e, node->value, at.registers) : (brm_operand){0};
+    if (node->value != NULL || node->clause->per_step > 0) {
+        brm_emit_save_branch(e, at);
+    }
+    if (node->clause->per_step > 0) {
+        EMIT(e, SET_WORD, passes_begun(node), brm_number(0));
+    }
     if (node->value == NULL) {
-        brm_goto(e, brm_label_of(e, id + 1, BRM_ENTRY));
+        brm_goto(e, begins);
         brm_here(e, brm_label_of(e, id + 1, BRM_BEFORE));
         emit_pass_start(e, id + 1);
-        brm_emit_node(e, id + 1, pass);
+        emit_pass(e, id, begins, pass);
         brm_here(e, again);
+        emit_early_pass(e, id, begins);
         emit_pass_end(e, id + 1, at);
         return;
     }
-    brm_operand count = brm_emit_operand(e, node->value, at.registers);
-    brm_emit_save_branch(e, at);
     EMIT(e, COPY_WORD, left, count);
     JUMP_UNLESS(e, limit, LESS_INT, brm_constant(&e->as, brm_int(0)), left);
     brm_here(e, brm_label_of(e, id + 1, BRM_BEFORE));
-    brm_emit_node(e, id + 1, pass);
+    emit_pass(e, id, begins, pass);
     brm_here(e, again);
     brm_operand one = brm_constant(&e->as, brm_int(1));
     JUMP_UNLESS(e, limit, LESS_INT, one, left);
     EMIT(e, COUNT_EFFECT);
     EMIT(e, SUBTRACT_INTS, brm_in_register(at.registers), left, one);
     EMIT(e, COPY_WORD, left, brm_in_register(at.registers));
+    emit_early_pass(e, id, begins);
     brm_emit_pause(e, brm_before(id + 1), at);
 }
 

@@ -198,6 +198,13 @@ void brm_emit_leave(brm_emitter *e, brm_node id)
     EMIT(e, SET_WORD, brm_strand(e), brm_number(brm_before(id)));
 }
 
+void brm_emit_leave_if_beneath(brm_emitter *e, brm_label fresh)
+{
+    brm_emit_is_beneath(e, fresh, false);
+    brm_emit_leave(e, e->as.node);
+    EMIT(e, COUNT_EFFECT);
+}
+
 brm_context brm_guarded(const brm_emitter *e, brm_context at)
 {
     at.outermost = at.outermost != 0 ? at.outermost : brm_label_of(e, e->as.node, BRM_GUARD);

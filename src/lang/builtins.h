@@ -40,6 +40,8 @@ typedef enum brm_role {
     BRM_ROLE_MARGIN,
     BRM_ROLE_LEAST,
     BRM_ROLE_RESUME,
+    BRM_ROLE_OVERLAP,
+    BRM_ROLE_PER_STEP,
     BRM_ROLE_OWN, // left to the node's own check
 } brm_role;
 

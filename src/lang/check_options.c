@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #define DEFAULT_LIMIT (10 * BRM_SECOND) // of a `finally`
+#define MAX_PER_STEP 10000
 
 typedef struct option {
     brm_checker *checker;
@@ -132,6 +133,24 @@ static bool take_need(const option *self)
     return true;
 }
 
+static bool take_per_step(const option *self)
+{
+    const brm_term *term = constant(self, BRM_INT);
+    if (term == NULL) {
+        return false;
+    }
+    if (term->constant.as_int < 1 || term->constant.as_int > MAX_PER_STEP) {
+        brm_complain(&self->checker->diagnostics, &self->expr->span, "out-of-range",
+                     "`per_step` is %ld", (long)term->constant.as_int);
+        brm_hint(&self->checker->diagnostics,
+                 "give from 1 to %d, or leave it out to begin each pass on a new step",
+                 MAX_PER_STEP);
+        return false;
+    }
+    self->clause->per_step = (uint32_t)term->constant.as_int;
+    return true;
+}
+
 static bool take_flag(const option *self, bool *flag)
 {
     const brm_term *term = constant(self, BRM_BOOL);
@@ -200,6 +219,10 @@ static bool take(const option *self, brm_role role)
         return take_flag(self, &clause->forgets);
     case BRM_ROLE_RESUME:
         return take_flag(self, &clause->resumes);
+    case BRM_ROLE_OVERLAP:
+        return take_flag(self, &clause->overlaps);
+    case BRM_ROLE_PER_STEP:
+        return take_per_step(self);
     case BRM_ROLE_MARGIN:
         return take_term(self, &clause->margin, BRM_FLOAT);
     case BRM_ROLE_LEAST:

@@ -203,6 +203,7 @@ void brm_place_state(brm_expansion *expansion, brm_node id, brm_space *room)
     case BRM_CLAUSE_UNTIL_SUCCESS:
     case BRM_CLAUSE_UNTIL_FAILURE:
         room->state += node->value != NULL ? (uint32_t)sizeof(int32_t) : 0;
+        room->state += node->clause->per_step > 0 ? (uint32_t)sizeof(uint32_t) : 0;
         break;
     case BRM_CLAUSE_COOLDOWN:
         node->memory = brm_expansion_remember(expansion, sizeof(brm_time));

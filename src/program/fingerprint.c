@@ -111,7 +111,7 @@ static uint64_t add_clause(uint64_t hash, const brm_clause *clause)
         clause->kind,    clause->child_count,   (uint64_t)clause->period, clause->need,
         clause->target,  clause->audience,      clause->counts_from,      clause->paced,
         clause->change,  clause->ignores_again, clause->succeeds,         clause->forgets,
-        clause->resumes, clause->looks_again,
+        clause->resumes, clause->looks_again,   clause->overlaps,         clause->per_step,
     };
     hash = add_numbers(hash, options, sizeof options / sizeof *options);
     hash = add_text(add_text(hash, clause->name), clause->label);

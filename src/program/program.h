@@ -128,10 +128,10 @@ typedef enum brm_clause_kind {
     BRM_CLAUSE_RANKED_SELECTOR, // `paced`; every child is a SCORE or a BEST
     BRM_CLAUSE_PARALLEL,        // `need`, from 1 to the number of children; also parallel_selector
     BRM_CLAUSE_RACE,
-    BRM_CLAUSE_PRIORITY, // `period`
-    BRM_CLAUSE_REACTIVE_SEQUENCE,
-    BRM_CLAUSE_UTILITY,   // `period`; `margin`?, `least`?; children as above
-    BRM_CLAUSE_COMPOSITE, // custom: `symbol`, `args`
+    BRM_CLAUSE_PRIORITY,          // `period`; `overlaps`
+    BRM_CLAUSE_REACTIVE_SEQUENCE, // `overlaps`
+    BRM_CLAUSE_UTILITY,           // `period`; `margin`?, `least`?; children as above
+    BRM_CLAUSE_COMPOSITE,         // custom: `symbol`, `args`
 
     // Decorators, with one child.
     BRM_CLAUSE_DECORATOR, // custom: `symbol`, `args`
@@ -228,11 +228,11 @@ struct brm_clause {
     const brm_symbol *symbol;
     const brm_variable *variable;
     brm_time period;
-    uint32_t need, state_count, state, target;
+    uint32_t need, per_step, state_count, state, target;
     brm_scope audience;
     brm_cooldown_start counts_from;
     brm_change_kind change;
-    bool paced, succeeds, ignores_again, forgets, resumes, looks_again;
+    bool paced, succeeds, ignores_again, forgets, resumes, looks_again, overlaps;
     bool lasts; // it, or something beneath it, may report running
 };
 

@@ -23,6 +23,13 @@ void brm_restore_branch(brm_thread *thread, const brm_op *op)
     thread->vm.is_branch_saved = false;
 }
 
+bool brm_may_overlap(brm_thread *thread, const brm_op *op)
+{
+    (void)op;
+    const brm_op *challenge = thread->vm.challenge;
+    return challenge != NULL && brm_node_of(thread, challenge->node)->clause->overlaps;
+}
+
 static brm_pc incumbent_pc(const brm_thread *thread)
 {
     return brm_u32_at(brm_operand_at(thread, thread->vm.challenge, 2));

@@ -9,6 +9,9 @@
 brm_helper brm_save_branch;
 brm_helper brm_restore_branch;
 
+// Whether an incumbent is waiting, and stays as it is while a rival's task is tried.
+brm_helper_test brm_may_overlap;
+
 // These come before and after the STOP of an incumbent, which has its own state meanwhile.
 brm_helper brm_begin_preemption;
 brm_helper brm_end_preemption;

@@ -47,6 +47,9 @@ static void lint_challenger(const linter *self, const brm_clause *parent, uint32
 {
     const brm_clause *challenger = parent->children[index];
     uint8_t outcome = child->challenge[BRM_UNDISTURBED];
+    if (parent->overlaps) {
+        return;
+    }
     if (parent->kind == BRM_CLAUSE_PRIORITY && outcome == BRM_DISRUPTIVE) {
         brm_warn(self->warnings, head_of(challenger), "disruptive-challenger",
                  "`%s` stops the running branch on every evaluation, even when it goes on to fail",

@@ -62,8 +62,11 @@ static brm_result admit_items(admission *a, brm_value value, const brm_aggregate
     }
     brm_result result = BRM_OK;
     for (uint32_t i = 0; result == BRM_OK && i < count; i++) {
-        result = admit(a, brm_get_item(i < given ? value : brm_view(type->blank, type), i),
-                       brm_info_of_item(type, i), content + brm_offset_of_item(type, i));
+        brm_value item = brm_get_item(value, i);
+        if (item.type == BRM_NONE && type->capacity == 0) {
+            item = brm_get_item(brm_view(type->blank, type), i);
+        }
+        result = admit(a, item, brm_info_of_item(type, i), content + brm_offset_of_item(type, i));
     }
     return result;
 }
