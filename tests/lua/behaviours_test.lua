@@ -63,6 +63,40 @@ local function field(make_root, things, extras)
     return inst, run, log, world, brain
 end
 
+test("a RunAway heeds the fields that a mod patches", function()
+    local inst, run = field(function(inst)
+        local node = b.RunAway(inst, function() return false end, 3, 6)
+        node.hunterfn, node.hunternotags = function() return true end, { "tame" }
+        return node
+    end, { Thing(-1, 0, "tame"), Thing(2, 0) })
+    run(3)
+    assert(inst.x < -3.9)
+end)
+
+test("FindLight and FindClosest run to the closest thing that fits, and fail with none", function()
+    for _, make in ipairs {
+        function(inst) return b.FindLight(inst, 20, 2) end,
+        function(inst) return b.FindLight(inst, 20, function(_, light) return light.x / 5 end) end,
+        function(inst) return b.FindClosest(inst, 20, 2, "warm", { "wet" }) end,
+    } do
+        local inst, run = field(make,
+            { Thing(-4, 0, "warm wet"), Thing(10, 0, "lightsource warm"), Thing(-15, 0, "lightsource warm") })
+        run(3)
+        assert(inst.x >= 8 and inst.x < 9 and inst.speed == 0, inst.x)
+        local _, wait, _, _, brain = field(make, { Thing(30, 0, "lightsource warm") })
+        wait(0.1)
+        equal(brain:GetAgent():status(), b.FAILED)
+    end
+end)
+
+test("StandAndAttack strikes from where it stands", function()
+    local foe = Thing(9, 0)
+    local inst, run, log = field(function(inst) return b.StandAndAttack(inst, function() return foe end) end)
+    run(1.5)
+    equal(log.take(), "attack attack")
+    equal(inst.x, 0)
+end)
+
 test("RunAway flees from what its tags and functions pick out", function()
     local picks = {
         "wolf",

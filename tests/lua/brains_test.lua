@@ -218,6 +218,102 @@ test("IfThenDoWhileNode asks one thing to start and another to go on", function(
     equal(log.take(), "+w w -w:guard")
 end)
 
+test("IfThenDoWhileNode remembers that it had started, until its second test fails", function()
+    local log, may_start, may_go_on = t.log(), true, true
+    local _, world = start(b.IfThenDoWhileNode(function() return may_start end, function() return may_go_on end,
+        "x", say(log, "chop")))
+    world.tick()
+    may_start = false
+    world.tick()
+    may_go_on = false
+    world.tick()
+    may_go_on = true
+    world.tick()
+    equal(log.take(), "chop chop")
+end)
+
+test("an event takes over from a running one unless its priority is lower", function()
+    for _, case in ipairs {
+        { "alarm", "gohome", nil, nil, "+home -look:preempted home" },
+        { "alarm", "gohome", 1, 2, "+home -look:preempted home" },
+        { "alarm", "gohome", 1, nil, "look look" },
+        { "gohome", "alarm", nil, nil, "+look -home:preempted look" },
+        { "gohome", "alarm", 0, 1, "home home" },
+    } do
+        local log = t.log()
+        local brain, world = start(function(inst)
+            return b.PriorityNode({
+                b.EventNode(inst, "alarm", Work(log, "look"), case[3]),
+                b.EventNode(inst, "gohome", Work(log, "home"), case[4]),
+                Work(log, "graze"),
+            }, 1)
+        end)
+        brain:PushEvent(case[1])
+        world.tick()
+        log.take()
+        brain:PushEvent(case[2])
+        world.tick(2)
+        equal(log.take(), case[5])
+    end
+end)
+
+test("a parent goes on past an event that has not come, and a loop that takes no time", function()
+    local log, plan = t.log(), { status = b.FAILED }
+    local brain, world = start(function(inst)
+        return b.PriorityNode({
+            b.LoopNode { say(log, "a") },
+            b.SequenceNode { b.EventNode(inst, "poke", Work(log, "w", plan)), b.LoopNode { say(log, "b") },
+                say(log, "c") },
+        }, 0)
+    end)
+    world.tick(2)
+    brain:PushEvent("poke")
+    world.tick()
+    equal(log.take(), "a b c a b c a")
+end)
+
+test("a subclass of ConditionNode keeps watch with its own Visit", function()
+    local log, is_calm, Calm = t.log(), true, b.Class(b.ConditionNode)
+    function Calm:Visit() self.status = is_calm and b.SUCCESS or b.FAILED end
+    local _, world = start(b.ParallelNode { Calm(error), Work(log, "w") })
+    world.tick(2)
+    is_calm = false
+    world.tick(2)
+    equal(log.take(), "+w w -w:guard")
+end)
+
+test("MinPeriod counts from the last success, or from the start", function()
+    for is_immediate, expected in pairs { [true] = "0 3 6", [false] = "3 6" } do
+        local log = t.log()
+        local _, world = start(b.MinPeriod({}, 0.3, is_immediate,
+            b.ActionNode(function() log.add(math.floor(b.GetTime() * 10 + 0.5)) end)))
+        world.tick(8)
+        equal(log.take(), expected)
+    end
+end)
+
+test("a function that gives the wrong type is named, with its node", function()
+    local _, world = start(b.WaitNode(function() return {} end))
+    world.tick()
+    t.take_error(world, "Wait: expected a number, got table from the function at brains_test.lua:")
+end)
+
+test("memory is flat over 100,000 lives with random periods", function()
+    local world = t.world()
+    local function bytes_after(lives)
+        for _ = 1, lives do
+            local brain = start(b.PriorityNode({ b.WaitNode(10) }, 0.25 + math.random() * 0.25), world)
+            world.tick()
+            brain:Stop()
+        end
+        t.collect()
+        return world:info().bytes + collectgarbage("count") * 1024
+    end
+    local before = bytes_after(1000)
+    assert(bytes_after(100000) < before + 64 * 1024)
+    assert(world:info().trees < 20)
+end)
+
 test("a condition anywhere in a ParallelNode keeps watch", function()
     local log, is_set = t.log(), false
     local _, world = start(b.SequenceNode { b.NotDecorator(b.ParallelNode {

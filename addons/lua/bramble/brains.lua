@@ -16,7 +16,7 @@ local names = {
 }
 
 -- The modules that a brain file requires to get those names.
-local modules = { "class", "brain", "behaviourtree" }
+local modules = { "class", "brain", "behaviourtree", "behaviours/minperiod" }
 
 for name, constructor in pairs(require "bramble.brains.nodes") do
     names[name] = constructor

@@ -190,6 +190,16 @@ local function make(options, has_body)
     return world, world._link
 end
 
+-- What a save can find again comes first.
+local function default_self(agent)
+    local creature = roster.creature(agent.world, agent[2], agent[1])
+    if expect.field(creature, "GUID") then
+        return creature
+    end
+    local is_object = type(creature) == "table" or type(creature) == "userdata"
+    return agent.id ~= 0 and agent.id or is_object and creature or agent
+end
+
 local worlds = { World = World }
 
 function worlds.new(options)
@@ -202,6 +212,7 @@ function worlds.new(options)
     end
     local world, link = make(options, options.body ~= nil)
     link:open(options.seed, options.scatter ~= false, options.body, options.max_posts or 0)
+    world:query("self", default_self)
     return world
 end
 

@@ -109,9 +109,10 @@ static void take_answers(lua_State *L, brm_lua *link, brl_question *question)
             continue;
         }
         brl_expected expected = {question->answers[i].type, leaf ? leaf->enumeration : NULL,
-                                 leaf ? leaf->name : question->handler};
+                                 leaf ? leaf->name : question->handler,
+                                 leaf ? leaf->aggregate : NULL, true};
         question->answers[i] = brl_to_value(L, link, at, expected);
-        if (expected.type == BRM_STRING) {
+        if (expected.type == BRM_STRING || expected.aggregate) {
             brl_push_state(L, link);
             if (lua_istable(L, -1)) {
                 lua_pushvalue(L, at);

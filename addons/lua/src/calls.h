@@ -20,7 +20,8 @@ typedef struct brl_question {
     const brm_value *values;
     size_t value_count;
     const brm_decl *leaf; // If set, the call's arguments are passed.
-    // Their types are set beforehand. One may be a string, which lasts until the next answer does.
+    // Their types are set beforehand. One may be a string, list or struct, which lasts until the
+    // next such answer.
     brm_value *answers;
     size_t answer_count;
     bool is_yes;

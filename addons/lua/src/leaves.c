@@ -60,6 +60,8 @@ static brm_value ask_query(const brm_call *call)
     answer.type = leaf ? leaf->type : BRM_NONE;
     if (answer.type == BRM_STRING) {
         answer.as_string = "";
+    } else if (leaf && leaf->aggregate) {
+        answer = answer.type == BRM_LIST ? brm_list(NULL, 0) : brm_struct(NULL, 0);
     }
     ask_leaf(call, "query", &answer);
     return answer;
@@ -264,7 +266,7 @@ static int output(lua_State *L, brm_lua *link)
     for (uint32_t i = 0; leaf && i < leaf->param_count; i++) {
         const brm_param_info *param = brm_decl_param(leaf, i);
         if (param->is_out && strcmp(param->name, name) == 0) {
-            brl_expected expected = {param->type, param->enumeration, name};
+            brl_expected expected = brl_expect(param, name);
             return brl_check(L, link, brm_output(call, i, brl_to_value(L, link, 4, expected)));
         }
     }

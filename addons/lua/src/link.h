@@ -25,7 +25,7 @@ enum {
     BRL_TRAMPOLINE,
     BRL_LEAF_THREAD,
     BRL_CHORE_THREAD,
-    BRL_ANSWER,     // Keeps the string in the latest answer alive.
+    BRL_ANSWER,     // Keeps what the latest answer points at alive.
     BRL_ERROR_TEXT, // See push_state().
     BRL_USERDATA,
 };

@@ -1,6 +1,7 @@
 #include "values.h"
 
 #include "../../../src/util/value_text.h"
+#include "aggregates.h"
 #include "errors.h"
 
 #include <errno.h>
@@ -188,6 +189,9 @@ brm_value brl_to_value(lua_State *L, brm_lua *link, int at, brl_expected expecte
         return brm_duration(brl_time(brl_to_number(L, at, name)));
     case BRM_ENUM:
         return brm_enum(to_member(L, at, expected));
+    case BRM_LIST:
+    case BRM_STRUCT:
+        return brl_to_aggregate(L, link, at, expected);
     default:
         brl_raise(L, "%s takes no value", name);
     }
@@ -225,6 +229,8 @@ void brl_push_value(lua_State *L, brm_lua *link, brm_value value, const brm_enum
         brl_push_handler(L, link, "entity_of_id");
         brl_push_id(L, value.as_entity);
         lua_call(L, 1, 1);
+    } else if (value.type == BRM_LIST || value.type == BRM_STRUCT) {
+        brl_push_aggregate(L, link, value, brm_aggregate_of(value));
     } else {
         lua_pushnil(L);
     }

@@ -9,9 +9,16 @@ typedef struct brl_expected {
     brm_type type;
     const brm_enum_info *enumeration;
     const char *name; // What the value is for, to begin a message with.
+    const brm_aggregate *aggregate;
+    bool may_overflow; // The engine cuts and reports a list that is too long.
 } brl_expected;
 
-// Stack positions are absolute. A string lasts as long as the value at `at`.
+static inline brl_expected brl_expect(const brm_param_info *info, const char *name)
+{
+    return (brl_expected){info->type, info->enumeration, name, info->aggregate, false};
+}
+
+// Stack positions are absolute. A string, list or struct lasts as long as what is then at `at`.
 brm_value brl_to_value(lua_State *L, brm_lua *link, int at, brl_expected expected);
 void brl_push_value(lua_State *L, brm_lua *link, brm_value value, const brm_enum_info *enumeration);
 

@@ -1,5 +1,6 @@
 // Methods on variables and events. Each takes an agent or nil, a group or nil, and a name; with
 // neither it is about the world.
+#include "aggregates.h"
 #include "errors.h"
 #include "link.h"
 #include "values.h"
@@ -59,24 +60,44 @@ static const brm_decl *find_variable(lua_State *L, brm_lua *link, brm_var *var)
     return decl;
 }
 
-static int get(lua_State *L, brm_lua *link)
+static brm_value read_variable(lua_State *L, brm_lua *link, brm_var var)
 {
-    brm_var var;
-    const brm_decl *decl = find_variable(L, link, &var);
     brm_value value;
     brl_check(L, link,
               lua_isnil(L, AT_GROUP)
                   ? brm_get(brl_world(link), agent_or_none(L, link), var, &value)
                   : brm_group_get(brl_world(link), brl_to_group(L, AT_GROUP), var, &value));
-    brl_push_value(L, link, value, decl->enumeration);
+    return value;
+}
+
+static int get(lua_State *L, brm_lua *link)
+{
+    brm_var var;
+    const brm_decl *decl = find_variable(L, link, &var);
+    brm_value value = read_variable(L, link, var);
+    if (!brm_aggregate_of(value)) {
+        brl_push_value(L, link, value, decl->enumeration);
+        return 1;
+    }
+    // Any allocation can run a script that changes the variable, so the table is made from a copy.
+    brm_value *parts;
+    size_t room;
+    do {
+        room = brl_count_parts(value);
+        lua_settop(L, AT_VALUE);
+        parts = lua_newuserdata(L, room * sizeof *parts);
+        value = read_variable(L, link, var);
+    } while (brl_count_parts(value) > room);
+    brl_push_aggregate(L, link, brl_copy_parts(value, &parts), brm_aggregate_of(value));
     return 1;
 }
 
 static brm_value value_for_variable(lua_State *L, brm_lua *link, brm_var *var)
 {
     const brm_decl *decl = find_variable(L, link, var);
-    return brl_to_value(L, link, AT_VALUE,
-                        (brl_expected){decl->type, decl->enumeration, decl->name});
+    return brl_to_value(
+        L, link, AT_VALUE,
+        (brl_expected){decl->type, decl->enumeration, decl->name, decl->aggregate, false});
 }
 
 static int set(lua_State *L, brm_lua *link)
@@ -108,8 +129,7 @@ static int post(lua_State *L, brm_lua *link)
     brm_value data[MAX_FIELDS];
     for (uint32_t i = 0; i < count; i++) {
         const brm_param_info *field = brm_decl_param(decl, i);
-        data[i] = brl_to_value(L, link, AT_VALUE + (int)i,
-                               (brl_expected){field->type, field->enumeration, field->name});
+        data[i] = brl_to_value(L, link, AT_VALUE + (int)i, brl_expect(field, field->name));
     }
     brm_world *world = brl_world(link);
     brm_event event = brm_find_event(world, decl->name);

@@ -12,8 +12,8 @@ local KEEP_PERIOD = "500ms"
 local behaviours = {}
 
 -- `fields` names the constructor's arguments after `inst`. One that ends in ! must be a number or
--- a function.
-local function define(name, fields, write)
+-- a function. prepare(node), if given, ends the constructor.
+local function define(name, fields, write, prepare)
     behaviours[name] = built_in.define(function(self, inst, ...)
         self.inst = inst
         for i, field in ipairs(fields) do
@@ -21,6 +21,9 @@ local function define(name, fields, write)
             self[key] = key ~= field and amount(value, name .. "'s " .. key) or value
         end
         self.name = rawget(self, "name") or name
+        if prepare then
+            prepare(self)
+        end
     end, function(self, out)
         out.behaviour = out.behaviour or name
         write(self, out)
@@ -91,17 +94,8 @@ local function has_tags(entity, tags, wanted)
 end
 
 -- The body looks for one tag, or any of `oneoftags`; whatever else is asked for is a filter.
-local function describe_hunter(inst, hunter, should_run)
-    local tags, rules = hunter, {}
-    if type(hunter) == "function" then
-        tags, rules = "", { fn = hunter }
-    elseif type(hunter) ~= "string" then
-        rules = expect.type(hunter, "table", "RunAway's hunter")
-        tags = rules.tags and rules.tags[1] or table.concat(rules.oneoftags or {}, " ")
-    end
-    if not next(rules) and not should_run then
-        return tags
-    end
+local function describe_search(inst, rules, should_run)
+    local tags = rules.tags and rules.tags[1] or table.concat(rules.oneoftags or {}, " ")
     return tags, function(entity)
         return has_tags(entity, rules.tags, true) and has_tags(entity, rules.notags, false)
             and not (rules.oneoftags and has_tags(entity, rules.oneoftags, false))
@@ -109,10 +103,63 @@ local function describe_hunter(inst, hunter, should_run)
     end
 end
 
+-- Mods patch these fields, which are the game's own.
+local function unpack_hunter(self)
+    local hunter = self.hunterparams
+    if type(hunter) == "function" then
+        self.hunterfn = hunter
+    elseif type(hunter) == "string" then
+        self.huntertags = { hunter }
+    else
+        self.hunterfn, self.huntertags = expect.type(hunter, "table", "RunAway's hunter").fn, hunter.tags
+        self.hunternotags, self.hunteroneoftags = hunter.notags, hunter.oneoftags
+    end
+end
+
 define("RunAway", { "hunterparams", "see_dist!", "safe_dist!", "shouldrunfn", "runhome" }, function(self, out)
-    local tags, filter = describe_hunter(self.inst, self.hunterparams, self.shouldrunfn)
+    local rules = { fn = self.hunterfn, tags = self.huntertags, notags = self.hunternotags,
+        oneoftags = self.hunteroneoftags }
+    -- Tags in a string are the body's to understand, and its entities need no HasTag.
+    local is_text = type(self.hunterparams) == "string" and rules.tags and #rules.tags == 1
+    local tags, filter = describe_search(self.inst, rules, self.shouldrunfn)
+    rules.tags = not is_text and rules.tags or nil
+    filter = (next(rules) or self.shouldrunfn) and filter
     task(self, out, ("run_away(%s, %s, %s, home: %s)"):format(text.quote(tags), distance(self, out, self.see_dist),
         distance(self, out, self.safe_dist), flag(self, out, self.runhome)), filter and hook(out, "filter", filter))
+end, unpack_hunter)
+
+local function as_list(tags)
+    return type(tags) == "string" and { tags } or tags
+end
+
+-- Runs to within `safe_dist` of the closest thing that fits the rules.
+local function write_search(self, out, tags, filter)
+    local inst, safe, found = self.inst, self.safe_dist or 5, nil
+    local function accept(entity)
+        found = (not filter or filter(entity)) and entity or found
+        return found == entity
+    end
+    local nearest = ("nearest(%s, %s)"):format(text.quote(tags), distance(self, out, self.see_dist))
+    out:after_arguments(function()
+        out:put("sequence {")
+        if type(safe) == "function" then
+            local get = safe
+            out:leaf("check(" .. nearest .. " != none)", "Found", hook(out, "filter", accept))
+            safe = function() return get(inst, found) or 5 end
+        end
+        task(self, out, ("approach(%s, %s, run: true)"):format(nearest, distance(self, out, safe)),
+            filter and hook(out, "filter", filter))
+        out:put("}")
+    end)
+end
+
+define("FindLight", { "see_dist!", "safe_dist" }, function(self, out)
+    write_search(self, out, "lightsource")
+end)
+
+define("FindClosest", { "see_dist!", "safe_dist", "tags", "exclude_tag", "one_of_tags" }, function(self, out)
+    write_search(self, out, describe_search(self.inst,
+        { tags = as_list(self.tags), notags = as_list(self.exclude_tag), oneoftags = as_list(self.one_of_tags) }))
 end)
 
 define("Wander", { "homepos", "maxdist", "times" }, function(self, out)
@@ -145,13 +192,23 @@ define("DoAction", { "getactionfn", "name", "shouldrun", "timeout" }, function(s
         self.timeout and seconds(self, out, self.timeout) or "0s"), details)
 end)
 
+local function victim_of(self, out)
+    local find = self.findnewtargetfn
+    return target(self, out, function(inst)
+        local combat = expect.field(expect.field(inst, "components"), "combat")
+        return combat and if_valid(combat.target) or find and find(inst)
+    end)
+end
+
+-- Everything is within its reach, so it never moves.
+define("StandAndAttack", { "findnewtargetfn", "timeout" }, function(self, out)
+    task(self, out, ("chase_and_attack(%s, %s, reach: 1e9)"):format(victim_of(self, out),
+        seconds(self, out, self.timeout)))
+end)
+
 define("ChaseAndAttack", { "max_chase_time", "give_up_dist", "max_attacks", "findnewtargetfn", "walk" },
     function(self, out)
-        local find = self.findnewtargetfn
-        local victim = target(self, out, function(inst)
-            local combat = expect.field(expect.field(inst, "components"), "combat")
-            return combat and if_valid(combat.target) or find and find(inst)
-        end)
+        local victim = victim_of(self, out)
         task(self, out, ("chase_and_attack(%s, %s, %s, int(%s), run: not (%s))"):format(victim,
             seconds(self, out, self.max_chase_time), distance(self, out, self.give_up_dist),
             distance(self, out, self.max_attacks), flag(self, out, self.walk)))

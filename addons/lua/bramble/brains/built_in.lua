@@ -19,8 +19,18 @@ function built_in.amount(value, what)
     return type(value) == "function" and value or expect.type(value, "number", what)
 end
 
-function built_in.number(value)
-    return expect.type(value, "number", "the result of a node's function")
+local function describe_function(fn)
+    local info = debug and debug.getinfo and debug.getinfo(fn, "S")
+    return info and ("the function at %s:%d"):format(info.short_src, info.linedefined) or "its function"
+end
+
+-- `source` is the function that gave the value, if one did.
+function built_in.number(value, node_name, source)
+    if type(value) ~= "number" then
+        fail(("%s: expected a number, got %s%s"):format(tostring(node_name), type(value),
+            source and " from " .. describe_function(source) or ""))
+    end
+    return value
 end
 
 function built_in.only_child(child, what)

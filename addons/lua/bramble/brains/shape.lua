@@ -31,11 +31,14 @@ local hook_kinds, HOOK_KINDS = { home = 0, deed = 1, filter = 2, lines = 3 }, 4
 local templates = setmetatable({}, { __mode = "v" })
 local plain_event_names = {}
 
+-- Words that the writer uses, and that an event of the same name would hide.
+local USED = "try { check(sustained(true, 1s)) } finally { check(if(true, 1, 2) == 1) }"
+
 -- An event keeps its own name if the language allows, so that a C game can post it.
 function shapes.event_name(event)
     if plain_event_names[event] == nil then
         plain_event_names[event] = event:match("^[A-Za-z_][0-9A-Za-z_]*$") ~= nil and not event:match("^lua_")
-            and core.compile(("%sevent %s\ntree lua_ { on(%s) { idle } }"):format(DECLARATIONS, event, event), "")
+            and core.compile(("%sevent %s\ntree lua_ { on(%s) { %s } }"):format(DECLARATIONS, event, event, USED), "")
             ~= nil
     end
     return plain_event_names[event] and event or "lua_event_" .. text.name(event)
@@ -45,7 +48,7 @@ local function make_template(root, inst)
     local writer = write(root, inst, true)
     -- A save finds its tree by this name, which a parent's CanStart must not change.
     local name = "lua_" .. text.digest((writer.text:gsub("lua_asking_branch%(", "lua_branch(")))
-    local source, declared = { DECLARATIONS }, {}
+    local source, declared = { DECLARATIONS, table.concat(writer.variables) }, {}
     local head, distinct_events = {}, {}
     for _, event in ipairs(writer.events) do
         if not declared[event] then

@@ -12,6 +12,7 @@ local FIRST_SLOT = roster.BRAIN + 1
 local Writer = {}
 Writer.__index = Writer
 
+-- nil adds nothing.
 function Writer:put(line)
     self.lines[#self.lines + 1] = line
 end
@@ -85,14 +86,14 @@ function Writer.children(_, node)
     return places
 end
 
--- A value that a leaf reads on entry. If it is a function, `convert` is given its result; a nil
--- from `convert` fails the node.
+-- A value that a leaf reads on entry. If it is a function, `convert` is given its result, the
+-- node's name and the function; a nil from `convert` fails the node.
 function Writer:argument(query, value, convert, inst)
     if type(value) ~= "function" then
-        return self:call(query, convert(value))
+        return self:call(query, convert(value, self.current.name))
     end
     local slot = self:slot(false)
-    self.pending[#self.pending + 1] = { slot, value, convert, inst }
+    self.pending[#self.pending + 1] = { slot, value, convert, inst, self.current.name }
     return query .. "(" .. slot .. ")"
 end
 
@@ -107,7 +108,7 @@ function Writer:after_arguments(write)
     self:put("sequence {")
     self:put(self:call("lua_try", function()
         for _, entry in ipairs(pending) do
-            local value = entry[3]((entry[2](entry[4])))
+            local value = entry[3](entry[2](entry[4]), entry[5], entry[2])
             if value == nil then
                 return false
             end
@@ -150,11 +151,14 @@ function Writer:node(node)
     if node.OnStop then
         self:note("stops", slot)
     end
+    local grandparent = self.parent
+    self.parent, self.current = self.current, node
     if is_built_in then
         node:_write(self)
     else
         write_custom(self, node, slot)
     end
+    self.parent, self.current = grandparent, self.parent
     self.depth = self.depth - 1
 end
 
@@ -187,6 +191,8 @@ return function(root, inst, wants_rows)
         listens = {},
         events = {},
         arrivals = {},
+        variables = {},
+        marks = {},
         rows = wants_rows and {} or nil,
         indent = 0,
         depth = 0,

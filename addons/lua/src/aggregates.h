@@ -1,0 +1,16 @@
+// Lists and structs as Lua tables. Unless it says otherwise, each function may raise an error.
+#ifndef BRAMBLE_LUA_AGGREGATES_H
+#define BRAMBLE_LUA_AGGREGATES_H
+
+#include "values.h"
+
+// The table at `at` is replaced by one that keeps the result's items alive.
+brm_value brl_to_aggregate(lua_State *L, brm_lua *link, int at, brl_expected expected);
+void brl_push_aggregate(lua_State *L, brm_lua *link, brm_value value, const brm_aggregate *type);
+
+// How many items a value has, at any depth. Raises no error.
+size_t brl_count_parts(brm_value value);
+// A copy that does not point into the world, made in `*room`, which moves on. Raises no error.
+brm_value brl_copy_parts(brm_value value, brm_value **room);
+
+#endif
