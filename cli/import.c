@@ -1,5 +1,7 @@
 #include "bramble/import.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +16,8 @@ enum {
     OPTION_OUTPUT,
     OPTION_FROM,
     OPTION_INSTANT,
+    OPTION_CONDITIONS,
+    OPTION_PROJECT,
     OPTION_STRICT,
     OPTION_REPORT,
 };
@@ -75,6 +79,45 @@ static const char **split_names(char *list)
     return names;
 }
 
+static bool is_folder(const char *path)
+{
+    struct stat file;
+    return strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+}
+
+// Unity keeps copies of packages in Library.
+static int is_listed(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && strcmp(entry->d_name, "Library") != 0;
+}
+
+// Adds the path of each file beneath it to `paths`. Links to folders are not followed.
+static bool list_files(const char *folder, brm_buffer *paths)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_listed, alphasort);
+    if (count < 0) {
+        cli_error(folder, "cannot read the folder: %s", strerror(errno));
+        return false;
+    }
+    bool is_fine = true;
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        char *path = cli_format("%s%s%s", folder, slash, entries[i]->d_name);
+        struct stat file;
+        if (lstat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
+            is_fine = is_fine && list_files(path, paths);
+        } else if (stat(path, &file) == 0 && S_ISREG(file.st_mode)) {
+            cli_append(paths, (void *)&path, sizeof path);
+            path = NULL;
+        }
+        free(path);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return is_fine;
+}
+
 static void print_report(brm_import_info counts, json_t *warnings)
 {
     json_t *summary = cli_must(json_pack("{s:i, s:i, s:O}", "trees", (int)counts.trees,
@@ -108,6 +151,25 @@ static cli_exit import(const cli_args *args, brm_import_def def)
     return is_fine ? CLI_OK : CLI_BAD_INPUT;
 }
 
+static cli_exit import_with_names(const cli_args *args, brm_import_def def)
+{
+    const char *given[] = {args->values[OPTION_INSTANT], args->values[OPTION_CONDITIONS]};
+    char *lists[2];
+    const char **names[2];
+    for (size_t i = 0; i < 2; i++) {
+        lists[i] = cli_format("%s", given[i] ? given[i] : "");
+        names[i] = split_names(lists[i]);
+    }
+    def.instant = names[0];
+    def.conditions = names[1];
+    cli_exit status = import(args, def);
+    for (size_t i = 0; i < 2; i++) {
+        free((void *)names[i]);
+        free(lists[i]);
+    }
+    return status;
+}
+
 static cli_exit run(const cli_args *args)
 {
     const char *path = args->operands[0];
@@ -125,17 +187,23 @@ static cli_exit run(const cli_args *args)
     if (output && strcmp(output, "-") == 0 && args->values[OPTION_REPORT]) {
         return cli_usage_error(args->command, "--report needs the standard output to itself");
     }
-    brm_buffer file;
-    if (!cli_read_file(path, CLI_MAX_TEXT_BYTES, &file)) {
-        return CLI_BAD_INPUT;
+    const char *folder = is_folder(path) ? path : args->values[OPTION_PROJECT];
+    if (folder == path && args->values[OPTION_PROJECT]) {
+        return cli_usage_error(args->command, "--project goes with a file, not with a folder");
     }
-    char *list = cli_format("%s", args->values[OPTION_INSTANT] ? args->values[OPTION_INSTANT] : "");
-    const char **instant = split_names(list);
-    def.instant = instant;
+    brm_buffer file = {0};
+    brm_buffer paths = {0};
+    bool is_read = (folder == path || cli_read_file(path, CLI_MAX_TEXT_BYTES, &file)) &&
+                   (!folder || list_files(folder, &paths));
+    cli_append(&paths, (void *)&(char *){NULL}, sizeof(char *));
+    char **project = (char **)(void *)paths.bytes;
+    def.project = folder ? (const char *const *)project : NULL;
     def.source = (brm_source){cli_file_name(path), file.bytes, file.length};
-    cli_exit status = import(args, def);
-    free(instant);
-    free(list);
+    cli_exit status = is_read ? import_with_names(args, def) : CLI_BAD_INPUT;
+    for (char **each = project; *each; each++) {
+        free(*each);
+    }
+    free(paths.bytes);
     free(file.bytes);
     return status;
 }
@@ -143,7 +211,7 @@ static cli_exit run(const cli_args *args)
 const cli_command cli_import_command = {
     .name = "import",
     .summary = "Turn another tool's trees into a brain",
-    .usage = "FILE [-o OUT.brain] [--from FORMAT] [--instant NAME,...] [--strict] [--report]",
+    .usage = "FILE|FOLDER [-o OUT.brain] [--project FOLDER] [--instant NAME,...] [OPTION...]",
     .details = "Reads BehaviorTree.CPP XML, Behavior3 JSON and Behavior Designer assets.\n"
                "What cannot be carried over exactly gets a warning, and a comment in the brain.\n",
     .options =
@@ -153,6 +221,9 @@ const cli_command cli_import_command = {
             [OPTION_FROM] = {"from", "FORMAT", "btcpp, behavior3 or behavior-designer"},
             [OPTION_INSTANT] = {"instant", "NAME,...",
                                 "the actions that finish at once; others become tasks"},
+            [OPTION_CONDITIONS] = {"conditions", "NAME,...", "the leaves that only ask a question"},
+            [OPTION_PROJECT] = {"project", "FOLDER",
+                                "where to find the trees and tasks that FILE names"},
             [OPTION_STRICT] = {"strict", NULL, "make every warning an error"},
             [OPTION_REPORT] = {"report", NULL, "print the counts and warnings as JSON"},
         },

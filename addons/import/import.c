@@ -2,9 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../src/util/sized_struct.h"
 #include "bramble/tools.h"
 #include "draft/print.h"
 #include "formats.h"
+#include "project.h"
 
 enum {
     MAX_MESSAGE_BYTES = 1000
@@ -155,22 +157,59 @@ static void report(const imp_job *job, const imp_finding *finding, bool is_error
     job->def.report(job->def.context, &diagnostic);
 }
 
+static imp_list project_trees(imp_job *job, brm_import_format format)
+{
+    if (format == BRM_IMPORT_BTCPP) {
+        return imp_project_files(job, "xml btproj", "<BehaviorTree", "<TreeNodesModel");
+    }
+    return format == BRM_IMPORT_BEHAVIOR3
+               ? imp_project_files(job, "json b3", "\"root\"", NULL)
+               : imp_project_files(job, "asset prefab unity", "mBehaviorSource", NULL);
+}
+
+// Of brm_source. Settles `*format` too.
+static imp_list find_sources(imp_job *job, brm_import_format *format)
+{
+    static const brm_import_format formats[] = {BRM_IMPORT_BTCPP, BRM_IMPORT_BEHAVIOR_DESIGNER,
+                                                BRM_IMPORT_BEHAVIOR3};
+    imp_list sources = {0};
+    if (job->def.source.text) {
+        brm_source *source = IMP_NEW(job, brm_source);
+        *source = imp_own_source(job, job->def.source);
+        if (imp_is_blank(source->text)) {
+            imp_fail(job, "", "the file is empty");
+        }
+        *format = *format ? *format : detect_format(job, *source);
+        imp_push(job, &sources, source);
+    }
+    for (size_t i = 0; !sources.count && i < IMP_COUNT(formats); i++) {
+        if (!*format || *format == formats[i]) {
+            sources = project_trees(job, formats[i]);
+            *format = sources.count ? formats[i] : *format;
+        }
+    }
+    if (!sources.count) {
+        imp_fail(
+            job,
+            "trees are looked for in .xml, .btproj, .json, .b3, .asset, .prefab and .unity files",
+            "the project holds no tree");
+    }
+    return sources;
+}
+
 static brm_result run(imp_job *job)
 {
-    brm_source source = imp_own_source(job, job->def.source);
-    job->at.file = source.name;
-    if (imp_is_blank(source.text)) {
-        imp_fail(job, "", "the file is empty");
-    }
-    brm_import_format format = job->def.format ? job->def.format : detect_format(job, source);
+    brm_position start = job->at;
+    brm_import_format format = job->def.format;
+    imp_list sources = find_sources(job, &format);
     if (format == BRM_IMPORT_BTCPP) {
-        imp_import_btcpp(job, source);
+        imp_import_btcpp(job, &sources);
     } else if (format == BRM_IMPORT_BEHAVIOR3) {
-        imp_import_behavior3(job, source);
+        imp_import_behavior3(job, &sources);
     } else {
-        imp_import_designer(job, source);
+        imp_import_designer(job, &sources);
     }
-    job->at = (brm_position){source.name, 1, 1};
+    job->at = start;
     imp_push_all(job, &job->heading, &job->notes);
     imp_infer_types(job);
     imp_assign_names(job);
@@ -203,11 +242,16 @@ static brm_result run_or_report(imp_job *job)
 
 brm_result brm_import_trees(const brm_import_def *def, brm_import_info *info)
 {
-    if (!def || def->size < sizeof *def || (info && info->size < sizeof *info) ||
-        !def->source.text || (unsigned)def->format > BRM_IMPORT_BEHAVIOR_DESIGNER) {
+    if (!def || def->size < offsetof(brm_import_def, project) ||
+        (info && info->size < sizeof *info) ||
+        (unsigned)def->format > BRM_IMPORT_BEHAVIOR_DESIGNER) {
         return BRM_ERROR_ARGUMENT;
     }
-    imp_job job = {.def = *def, .at = {def->source.name ? def->source.name : "input", 1, 1}};
+    imp_job job = {.at = {def->source.name ? def->source.name : "input", 1, 1}};
+    brm_read_def(&job.def, sizeof job.def, def);
+    if (!job.def.source.text && !job.def.project) {
+        return BRM_ERROR_ARGUMENT;
+    }
     brm_result result = run_or_report(&job);
     if (info) {
         info->trees = job.counts.trees;

@@ -24,6 +24,7 @@ enum {
     IMP_MAX_DEPTH = 256,
     IMP_MAX_NODES = 1000000,
     IMP_MAX_PARAMS = 64,
+    IMP_MAX_ITEMS = 4096,
 };
 
 // Zero it to begin.
@@ -62,6 +63,7 @@ typedef struct imp_job {
     // The draft of the brain; see draft/draft.h.
     imp_list heading, decls, variables, type_links;
     brm_name_table decls_by_key, file_names, probes;
+    size_t longest_list;
     bool uses_log;
     struct imp_decl *tree;
 } imp_job;

@@ -13,7 +13,7 @@ typedef enum brm_import_format {
 
 typedef struct brm_import_def {
     size_t size;
-    /// The other tool's file.
+    /// The other tool's file. With no `text`, every tree of the `project` is imported.
     brm_source source;
     brm_import_format format;
     /// The actions that finish at once, ending with NULL. Any other becomes a task.
@@ -27,6 +27,11 @@ typedef struct brm_import_def {
     /// Gets the brain, which is known to compile. Not called if the import fails.
     brm_write_fn write;
     void *context;
+    /// The paths of the project's files, ending with NULL: where to look for the subtrees, external
+    /// trees and C# tasks that `source` names. They are read with `include`, from the importer "".
+    const char *const *project;
+    /// The leaves that only ask a question, where the file does not say; ending with NULL.
+    const char *const *conditions;
 } brm_import_def;
 
 /// What the file itself holds: includes are not counted, and a call of a subtree is one node.

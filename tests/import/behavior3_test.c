@@ -25,13 +25,20 @@ TEST(plain_composites_start_again_on_each_tick_and_mem_ones_resume)
 TEST(behavior3_repeaters_end_as_their_last_pass_did)
 {
     import_tree("'name': 'Repeater', 'properties': {'maxLoop': 2}, 'child': 'do1'");
-    assert_plays("'leaves': {'do1': 'FSSF'}", "do1:F|do1:S =S|do1:S|do1:F =F");
-    import_tree("'name': 'RepeatUntilFailure', 'properties': {'maxLoop': -1}, 'child': 'do1'");
-    assert_plays("'leaves': {'do1': 'SF'}", "do1:S|do1:F =F");
+    assert_plays("'leaves': {'do1': 'FS'}", "do1:F do1:F =F|do1:S do1:S =S");
+    import_tree("'name': 'RepeatUntilFailure', 'properties': {'maxLoop': -1}, 'child': 't1'");
+    assert_plays("'leaves': {'t1': 'RF'}", "+t1 t1:R|t1:F =F");
     import_tree("'name': 'RepeatUntilSuccess', 'parameters': {'maxLoop': '2'}, 'child': 'do1'");
-    assert_plays("'leaves': {'do1': 'F'}", "do1:F|do1:F =F");
+    assert_plays("'leaves': {'do1': 'F'}", "do1:F do1:F =F");
     import_tree("'name': 'Repeater', 'parameters': {'maxLoop': '1e999'}, 'child': 'do1'");
-    assert_holds(&latest.brain, "repeat { do1 }");
+    assert_holds(&latest.brain, "repeat(per_step: 100) { do1 }");
+}
+
+TEST(a_plain_array_is_a_list)
+{
+    import_tree("'name': 'Go', 'properties': {'stops': [1, 2.5], 'tags': ['a;b'], 'odd': [[1]]}");
+    assert_holds(&latest.brain, "task Go(stops: list<float>, tags: list<string>, odd: string)");
+    assert_holds(&latest.brain, "Go(stops: [1, 2.5], tags: [\"a;b\"], odd: \"[[1]]\")");
 }
 
 TEST(limiter_max_time_and_wait)

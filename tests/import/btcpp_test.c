@@ -13,7 +13,59 @@ TEST(a_sequence_resumes_and_a_reactive_one_asks_again)
 TEST(a_sequence_with_memory_goes_on_from_the_child_that_failed)
 {
     import_xml("<SequenceWithMemory><do1/><do2/><do3/></SequenceWithMemory>");
-    assert_plays("'leaves': {'do2': 'FS'}", "do1:S do2:F =F|do2:S do3:S =S|do1:S do2:S do3:S =S");
+    assert_plays("'leaves': {'do2': 'FFS'}", "do1:S|do2:F =F|do2:S|do3:S =S|do1:S");
+}
+
+static void import_format_3(const char *nodes)
+{
+    import(format("<root><BehaviorTree>%s</BehaviorTree></root>", nodes));
+}
+
+TEST(format_3_keeps_a_sequences_place_through_a_failure_but_not_a_halt)
+{
+    import_format_3(
+        "<ReactiveSequence><Asked/><SequenceStar><do1/><t2/></SequenceStar></ReactiveSequence>");
+    assert_plays("'leaves': {'Asked': 'TTTFT', 't2': 'RFR'}",
+                 "do1:S +t2 t2:R|t2:F =F|+t2 t2:R|-t2 =F|do1:S +t2 t2:R");
+}
+
+TEST(a_retry_takes_one_tick_in_format_3_and_yields_after_a_quick_pass_in_format_4)
+{
+    import_format_3("<ReactiveFallback><RetryUntilSuccessful "
+                    "num_attempts='2'><do1/></RetryUntilSuccessful><t2/></ReactiveFallback>");
+    assert_plays("'leaves': {'do1': 'F'}", "do1:F do1:F +t2 t2:R|do1:F do1:F t2:R");
+    import_xml("<RetryUntilSuccessful num_attempts='3'><t1/></RetryUntilSuccessful>");
+    assert_plays("'leaves': {'t1': 'RF'}", "+t1 t1:R|t1:F +t1 t1:F|+t1 t1:F =F");
+}
+
+TEST(an_entry_that_only_a_leaf_writes_is_a_float_in_arithmetic)
+{
+    import_xml("<Sequence><do1 value='{far}'/><Script code='n := 3; m := n + 1; twice := far * 2'/>"
+               "<ScriptCondition code='twice == 1.5'/></Sequence>");
+    assert_holds(&latest.brain, "var m: int");
+    assert_plays("'vars': {'far': 0.75}", "do1:S =S");
+}
+
+TEST(a_file_that_names_no_format_is_known_by_what_it_holds)
+{
+    const char *file = "<root main_tree_to_execute='a'><BehaviorTree ID='a'><SubTree ID='b' "
+                       "who='%s'/></BehaviorTree>"
+                       "<BehaviorTree ID='b'><%s><Asked who='{who}'/></%s></BehaviorTree></root>";
+    import(format(file, "Ada", "RunOnce", "RunOnce"));
+    assert_holds(&latest.brain, "b(who: \"Ada\")");
+    import(format(file, "Ada", "Sequence", "Sequence"));
+    assert_holds(&latest.brain, "b(who: Ada)");
+    import(format(file, "12", "Sequence", "Sequence"));
+    assert_holds(&latest.brain, "b(who: 12)");
+}
+
+TEST(an_output_key_in_braces_names_the_entry_to_write)
+{
+    import_xml(
+        "<Sequence><Script code=\"slot := far ? 'goal' : 'stop'\"/>"
+        "<SetBlackboard output_key='{slot}' value='kitchen'/>"
+        "<ScriptCondition code=\"goal == 'kitchen' &amp;&amp; slot == 'goal'\"/></Sequence>");
+    assert_plays("'vars': {'far': {'1': true}}", "=F|=S");
 }
 
 TEST(a_parallel_ends_at_either_threshold)
@@ -94,8 +146,34 @@ TEST(a_loop_gives_each_value_of_its_queue)
     import_xml(
         "<LoopInt queue='4;7' value='{n}' if_empty='FAILURE'><do1 _skipIf='n != 7'/></LoopInt>");
     assert_plays("", "|do1:S|=F");
-    import_xml("<LoopString queue='{names}' value='{name}'><do1/></LoopString>");
-    assert_plays("'leaves': {'pop_String': 'SF'}", "pop_String:S do1:S|pop_String:F =S");
+    assert_holds(&latest.brain, "for_each(item in [4, 7])");
+}
+
+TEST(a_queue_on_the_blackboard_is_used_up_but_text_is_not)
+{
+    import_xml(
+        "<LoopString queue='{names}' value='{name}'><do1 _skipIf=\"name == 'b'\"/></LoopString>");
+    assert_holds(&latest.brain, "var names: list<string>");
+    text_add(&latest.brain, "tree filled { set names = [\"a\", \"b\", \"a\"]; main; main; idle }");
+    assert_plays("'tree': 'filled'", "do1:S||do1:S|||");
+    import_xml("<Sequence><Script code=\"xs := '1.5;2'\"/><Repeat num_cycles='2'>"
+               "<LoopDouble queue='{xs}' value='{x}'><do1/></LoopDouble></Repeat></Sequence>");
+    assert_holds(&latest.brain, "set xs = [1.5, 2]");
+    assert_plays("", "do1:S|do1:S|do1:S|do1:S|=S");
+    assert_refused("<root><BehaviorTree><LoopInt queue='1;x'><a/></LoopInt></BehaviorTree></root>",
+                   "`x` is in a list of ints");
+}
+
+TEST(a_queue_is_measured_popped_and_consumed)
+{
+    import_xml_with(
+        "<Sequence><QueueSize queue='{q}' size='{n}'/><PopFromQueue queue='{q}' popped_item='{x}'/>"
+        "<ScriptCondition code='n == 3 &amp;&amp; x == 5'/><do2 q='{q}'/>"
+        "<ConsumeQueue queue='{q}' popped_item='{x}'><do1/></ConsumeQueue></Sequence>",
+        "<TreeNodesModel><Action ID='do2'><input_port name='q' type='std::shared_ptr&lt;"
+        "BT::ProtectedQueue&lt;int&gt; &gt;'/></Action></TreeNodesModel>");
+    text_add(&latest.brain, "tree filled { set q = [5, 6, 5]; main; main }");
+    assert_plays("'tree': 'filled'", "do2:S do1:S do1:S =F");
 }
 
 TEST(an_update_is_seen_once)
@@ -217,10 +295,14 @@ TEST(text_stays_text)
                                 "  t1(s: \"\\t\") \"say \\\"hi\\\" \\\\\"\n");
 }
 
-TEST(a_task_that_would_disturb_a_running_branch_is_pointed_out)
+TEST(a_leaf_of_unknown_kind_that_ends_at_once_leaves_the_running_branch_alone)
 {
     import_xml("<ReactiveSequence><IsSafe/><t1/></ReactiveSequence>");
-    assert_holds(&latest.findings, "`IsSafe` is a task");
-    import_xml("<ReactiveSequence><do1/><t1/></ReactiveSequence>");
     assert_string_equal(text_of(&latest.findings), "");
+    assert_plays("'leaves': {'IsSafe': 'SSF'}",
+                 "+IsSafe IsSafe:S +t1 t1:R|+IsSafe IsSafe:S t1:R|+IsSafe IsSafe:F -t1 =F");
+    import_xml_with("<ReactiveFallback><SubTree ID='sub'/><t2/></ReactiveFallback>",
+                    "<BehaviorTree ID='sub'><Sequence><Low/><t1/></Sequence></BehaviorTree>");
+    assert_plays("'leaves': {'Low': 'FFS'}",
+                 "+Low Low:F +t2 t2:R|+Low Low:F t2:R|+Low Low:S +t1 t1:R -t2");
 }

@@ -90,3 +90,16 @@ TEST(a_failed_import_leaves_the_output_as_it_was)
     printed = contents_of(output);
     assert_string_equal(text_of(&printed), "precious");
 }
+
+TEST(the_command_takes_a_folder_or_a_file_of_one)
+{
+    text printed;
+    assert_int_equal(run("samples/robot --strict", &printed), CLI_OK);
+    assert_holds(&printed, "tree Charge {");
+    assert_int_equal(
+        run("samples/unity/Hen.prefab --project samples/unity --conditions Cluck", &printed),
+        CLI_OK);
+    assert_holds(&printed, "condition Cluck");
+    assert_int_equal(run("samples/hen.json --project samples/gone", &printed), CLI_BAD_INPUT);
+    assert_int_equal(run("samples/robot --project samples", &printed), CLI_BAD_USAGE);
+}

@@ -104,6 +104,53 @@ TEST(a_custom_task_that_begins_an_aborting_branch_is_taken_for_a_conditional)
     assert_holds(&latest.findings, "`MoveTo` is taken to be an action");
 }
 
+#define ABOVE_T2(branch) PARENT("Selector", ABORT("None"), branch "," LEAF("t2"))
+
+TEST(an_abort_holds_for_a_conditional_of_any_kind_setting_or_position)
+{
+    static const char *const branches[] = {
+        PARENT("Sequence", ABORT("Both"),
+               "{" STOCK("Unity.UnityGameObject.ActiveSelf") "}," LEAF("t1")),
+        PARENT(
+            "Sequence", ABORT("Both"),
+            PARENT("Selector", ABORT("LowerPriority"), IS("a") ",{'Type':'Noise'}") "," LEAF("t1")),
+        PARENT("Sequence", ABORT("Both"), LEAF("IsAwake") ",{'Type':'NoiseHeard'}," LEAF("t1")),
+        PARENT("Sequence", ABORT("Both"),
+               LEAF("IsAwake") "," TASK("Wait", "") ",{'Type':'Asked'}," LEAF("t1")),
+    };
+    for (size_t i = 0; i < COUNT(branches); i++) {
+        import_root(format(ABOVE_T2("%s"), branches[i]));
+        const char *name = i == 0   ? "ActiveSelf"
+                           : i == 1 ? "Noise"
+                           : i == 2 ? "NoiseHeard"
+                                    : "Asked";
+        assert_plays(format("'leaves': {'%s': 'FTTF'%s}", name, i >= 2 ? ", 'IsAwake': 'T'" : ""),
+                     "+t2 t2:R|-t2 +t1 t1:R|t1:R|-t1 +t2 t2:R");
+    }
+    import_root(ABOVE_T2(
+        PARENT("Sequence", ABORT("Both"), "{'Type':'Asked','Instant':false}," LEAF("t1"))));
+    assert_plays("'leaves': {'Asked': 'FFFTTF'}", "|+t2 t2:R|t2:R|-t2|+t1 t1:R|-t1 +t2 t2:R");
+}
+
+TEST(lists_are_typed_set_and_compared)
+{
+    import_root(PARENT(
+        "Sequence", "",
+        TASK("Unity.SharedVariables.SetSharedGameObjectList",
+             VARIABLE("GameObjectList", "targetValue", "a")
+                 VARIABLE("GameObjectList", "targetVariable",
+                          "b")) "," TASK("Unity.SharedVariables.CompareSharedGameObjectList",
+                                         VARIABLE("GameObjectList", "variable", "a") VARIABLE(
+                                             "GameObjectList", "compareTo",
+                                             "b")) ","
+                                                   "{'Type':'do1','Single[]waits':[0.100000001,2],'"
+                                                   "Vector3[]route':['(1,0,2)']}"));
+    assert_holds(&latest.brain, "var a: list<entity>");
+    assert_holds(&latest.brain,
+                 "set b = a\n  check(a == b)\n  do1(waits: [0.1, 2], route: [vec3(1, 0, 2)])");
+    assert_plays("", "do1:S =S");
+}
+
 TEST(names_that_mean_something_else_there)
 {
     import_root(PARENT("Cooldown", FLOAT("duration", 0.200000003), LEAF("do1")));

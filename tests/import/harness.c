@@ -6,6 +6,7 @@
 
 #include "bramble/tools.h"
 #include "cli/brain.h"
+#include "cli/files.h"
 #include "cli/trace/tracer.h"
 
 imported latest;
@@ -54,25 +55,38 @@ char *requote(const char *source)
     return copy;
 }
 
-brm_result try_import(const char *name, const char *source, bool strict)
+static brm_result import_with(brm_import_def def)
 {
-    static const char *const instant[] = {"do1", "do2", "do3", "do4", NULL};
+    static const char *const instant[] = {"do0", "do1", "do2", "do3", "do4", "do5",
+                                          "do6", "do7", "do8", "do9", NULL};
+    static const char *const conditions[] = {"Asked", NULL};
     forget(NULL);
     after_test(forget, NULL);
-    brm_import_def def = {
-        .size = sizeof def,
-        .source = {name, source, 0},
-        .instant = instant,
-        .strict = strict,
-        .include = cli_import,
-        .report = keep_finding,
-        .write = keep_brain,
-        .context = cli_importer_create(name),
-    };
+    def.size = sizeof def;
+    def.instant = instant;
+    def.conditions = conditions;
+    def.include = cli_import;
+    def.report = keep_finding;
+    def.write = keep_brain;
+    def.context = cli_importer_create(def.source.name);
     latest.counts.size = sizeof latest.counts;
     latest.result = brm_import_trees(&def, &latest.counts);
     cli_importer_destroy(def.context);
     return latest.result;
+}
+
+brm_result try_import(const char *name, const char *source, bool strict)
+{
+    return import_with((brm_import_def){.source = {name, source, 0}, .strict = strict});
+}
+
+brm_result try_import_project(const char *path, const char *const *project)
+{
+    brm_buffer file = {0};
+    assert_true(!path || cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
+    after_test(free, file.bytes);
+    return import_with(
+        (brm_import_def){.source = {path ? path : "folder", file.bytes, 0}, .project = project});
 }
 
 void import(const char *source)
@@ -121,12 +135,8 @@ static void shorten_trace(char *trace, text *out)
     }
 }
 
-void assert_plays(const char *script, const char *expected)
+const char *play(const char *script, int steps)
 {
-    int steps = 1;
-    for (const char *c = expected; *c; c++) {
-        steps += *c == '|';
-    }
     const char *json = requote(format("{'steps': %d%s%s}", steps, *script ? ", " : "", script));
     brm_program *program =
         cli_compile_source((brm_source){"brain", text_of(&latest.brain), 0}, false);
@@ -146,7 +156,16 @@ void assert_plays(const char *script, const char *expected)
     text got = {0};
     shorten_trace(trace, &got);
     after_test(free, got.bytes);
-    assert_string_equal(text_of(&got), expected);
+    return text_of(&got);
+}
+
+void assert_plays(const char *script, const char *expected)
+{
+    int steps = 1;
+    for (const char *c = expected; *c; c++) {
+        steps += *c == '|';
+    }
+    assert_string_equal(play(script, steps), expected);
 }
 
 void assert_holds(const text *haystack, const char *needle)

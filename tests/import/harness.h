@@ -14,8 +14,11 @@ typedef struct imported {
 } imported;
 extern imported latest;
 
-// Leaves whose names are `do` and a digit are instant. Includes are read from the disk.
+// Leaves whose names are `do` and a digit are instant, and `Asked` is a condition. Includes are
+// read from the disk.
 brm_result try_import(const char *name, const char *source, bool strict);
+// With no `path`, the whole project.
+brm_result try_import_project(const char *path, const char *const *project);
 
 // The import must succeed, and `bramble fmt` must have nothing to change.
 void import(const char *source);
@@ -29,6 +32,7 @@ void import_xml_with(const char *nodes, const char *more);
 // `script` holds members of a trace's script, with ' for ". `expected` has `|` between steps, and
 // `=S` or `=F` where the tree ends.
 void assert_plays(const char *script, const char *expected);
+const char *play(const char *script, int steps);
 
 void assert_holds(const text *haystack, const char *needle);
 

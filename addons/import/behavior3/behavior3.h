@@ -9,8 +9,9 @@ typedef struct b3_importer {
     imp_job *job;
     brm_name_table trees_by_id, custom_types;
     brm_name_table types_with_many_children;
-    const imp_json *nodes; // of the tree being translated
-    brm_name_table visits; // from a node's id to whether it is still open
+    brm_name_table trees_by_file, variables; // of nested trees
+    const imp_json *nodes;                   // of the tree being translated
+    brm_name_table visits;                   // from a node's id to whether it is still open
     size_t translated;
     unsigned depth;
 } b3_importer;
@@ -24,6 +25,7 @@ typedef struct b3_node {
     imp_list child_sources; // of imp_json
 } b3_node;
 
+imp_expr *b3_literal(imp_job *job, const imp_json *value);
 // NULL if the node has no such property, or it is blank. Marks it as used.
 imp_expr *b3_property(b3_importer *b3, const imp_json *node, const char *name);
 // `{{name}}` is a property of the tree; anything else is a literal.
@@ -36,5 +38,10 @@ imp_node *b3_child(b3_importer *b3, const b3_node *node);
 // Each gives NULL for a type that it does not know.
 imp_node *b3_standard_node(b3_importer *b3, b3_node *node);
 imp_node *b3_bot_army_node(b3_importer *b3, b3_node *node);
+
+// A file of the other editor of that name (nested.c).
+bool b3_is_nested(const imp_json *file);
+// Translates it, unless that is done or under way.
+imp_decl *b3_nested_tree(b3_importer *b3, const imp_json *file);
 
 #endif

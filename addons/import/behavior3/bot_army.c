@@ -119,7 +119,7 @@ static imp_node *parent(b3_importer *b3, const b3_node *node)
     }
     if (imp_is(node->type, "repeat_n")) {
         imp_expr *count = b3_property(b3, node->json, "n");
-        return imp_repeat(job, "repeat", count, b3_child(b3, node));
+        return imp_repeat(job, "repeat", count, b3_child(b3, node), 0);
     }
     return NULL;
 }

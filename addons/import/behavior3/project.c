@@ -28,7 +28,7 @@ imp_expr *b3_text_value(b3_importer *b3, const char *text)
     return imp_guess_literal(job, text);
 }
 
-static imp_expr *literal_of(imp_job *job, const imp_json *value)
+imp_expr *b3_literal(imp_job *job, const imp_json *value)
 {
     double number;
     if (value->kind == IMP_JSON_NULL) {
@@ -40,14 +40,18 @@ static imp_expr *literal_of(imp_job *job, const imp_json *value)
     if (value->text) {
         return imp_guess_literal(job, value->text);
     }
-    imp_warn(job, "a brain has no lists or records, so `%s` is passed as JSON text", value->key);
+    imp_expr *list = imp_json_list(job, value);
+    if (list) {
+        return list;
+    }
+    imp_warn(job, "`%s` is no plain list, so it is passed as JSON text", value->key);
     return imp_literal(job, BRM_STRING, imp_json_text(job, value));
 }
 
 static imp_expr *value_of(b3_importer *b3, const imp_json *value)
 {
     if (value->kind != IMP_JSON_STRING) {
-        return literal_of(b3->job, value);
+        return b3_literal(b3->job, value);
     }
     // The editor saves a field that was left empty as "", whatever its type.
     return *value->text ? b3_text_value(b3, value->text) : imp_literal(b3->job, BRM_STRING, "");
@@ -119,8 +123,8 @@ static void declare_defaults(b3_importer *b3, imp_decl *decl, const imp_json *ow
     for (size_t i = 0; i < properties.count; i++) {
         const imp_json *property = properties.items[i];
         imp_var *param = imp_param(b3->job, decl, property->key);
-        param->initial = literal_of(b3->job, property);
-        imp_flow(param, param->initial);
+        param->initial = b3_literal(b3->job, property);
+        imp_flow(b3->job, param, param->initial);
     }
 }
 
@@ -135,7 +139,7 @@ static imp_node *custom_node(b3_importer *b3, const b3_node *node)
         bool is_composite = imp_is(category, "composite") || node->children.count > 1 ||
                             imp_get(&b3->types_with_many_children, node->type);
         decl = imp_declare(job, is_composite ? BRM_DECL_COMPOSITE : BRM_DECL_DECORATOR, node->type);
-    } else if (imp_is(category, "condition")) {
+    } else if (imp_is(category, "condition") || imp_is_condition(job, node->type)) {
         decl = imp_declare(job, BRM_DECL_CONDITION, node->type);
     } else {
         decl = imp_declare_action(job, node->type);
@@ -347,24 +351,42 @@ static imp_decl *declare_tree(b3_importer *b3, const imp_json *json)
     return tree;
 }
 
-void imp_import_behavior3(imp_job *job, brm_source source)
+// Adds the file's trees to `trees`. Returns the id of the one that was open in the editor, or NULL.
+static const char *list_trees(b3_importer *b3, const imp_json *project, imp_list *trees)
 {
-    b3_importer b3 = {.job = job};
-    const imp_json *project =
-        imp_read_json(job, source.text, source.text, (brm_position){source.name, 1, 1});
+    imp_job *job = b3->job;
     if (imp_member(project, "data") && !imp_member(project, "nodes")) {
         imp_note(job, imp_member_text(project, "name"));
         imp_note(job, imp_member_text(project, "description"));
         project = imp_member(project, "data");
     }
-    imp_list trees = project->kind == IMP_JSON_ARRAY ? project->items : (imp_list){0};
+    imp_list own = project->kind == IMP_JSON_ARRAY ? project->items : (imp_list){0};
     if (imp_member(project, "trees")) {
-        trees = imp_member_items(project, "trees");
-        learn_types(&b3, project);
-    } else if (!trees.count) {
-        imp_push(job, &trees, project);
+        own = imp_member_items(project, "trees");
+        learn_types(b3, project);
+    } else if (!own.count) {
+        imp_push(job, &own, project);
     }
-    job->counts.trees = (uint32_t)trees.count;
+    imp_push_all(job, trees, &own);
+    return imp_member_text(project, "selectedTree");
+}
+
+void imp_import_behavior3(imp_job *job, const imp_list *sources)
+{
+    b3_importer b3 = {.job = job};
+    imp_list trees = {0};
+    const char *selected_id = NULL;
+    for (size_t i = 0; i < sources->count; i++) {
+        const brm_source *source = sources->items[i];
+        const imp_json *file =
+            imp_read_json(job, source->text, source->text, (brm_position){source->name, 1, 1});
+        if (b3_is_nested(file)) {
+            b3_nested_tree(&b3, file);
+        } else if (job->def.source.text || strstr(source->text, "\"nodes\"")) {
+            selected_id = list_trees(&b3, file, &trees);
+        }
+    }
+    job->counts.trees += (uint32_t)trees.count;
     imp_list decls = {0};
     for (size_t i = 0; i < trees.count; i++) {
         imp_push(job, &decls, declare_tree(&b3, trees.items[i]));
@@ -372,9 +394,7 @@ void imp_import_behavior3(imp_job *job, brm_source source)
     for (size_t i = 0; i < trees.count; i++) {
         translate_tree(&b3, trees.items[i], decls.items[i]);
     }
-    imp_decl *selected = imp_member_text(project, "selectedTree")
-                             ? imp_get(&b3.trees_by_id, imp_member_text(project, "selectedTree"))
-                             : NULL;
+    imp_decl *selected = selected_id ? imp_get(&b3.trees_by_id, selected_id) : NULL;
     if (selected) {
         selected->is_main = !selected->times_called && selected->body->is_authored;
     }

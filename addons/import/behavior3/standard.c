@@ -109,8 +109,9 @@ static imp_node *translate(b3_importer *b3, const b3_node *node)
         imp_expr *count = number(b3, node, "maxLoop");
         imp_node *child = b3_child(b3, node);
         const char *word = imp_is(type, "RepeatUntilFailure") ? "loop" : "until_success";
-        return imp_is(type, "Repeater") ? imp_repeat_keeping_result(job, count, child)
-                                        : imp_repeat(job, word, count, child);
+        return imp_is(type, "Repeater")
+                   ? imp_repeat_keeping_result(job, count, child, IMP_ALL_PASSES)
+                   : imp_repeat(job, word, count, child, IMP_ALL_PASSES);
     }
     if (imp_is(type, "Inverter")) {
         return IMP_NODE(job, "invert", b3_child(b3, node));

@@ -21,6 +21,21 @@ static imp_node *script_condition(bt_importer *bt, const bt_node *node, bt_skip 
     return bt_with_effects(bt, &effects, imp_check(bt->job, holds));
 }
 
+// `{slot}` stands for the entry whose name is in `slot`. NULL if nothing gives `slot` a name.
+static imp_node *set_indirectly(bt_importer *bt, const char *slot, imp_expr *value)
+{
+    imp_job *job = bt->job;
+    const imp_list *names = &bt_uses_of(bt, slot)->texts;
+    imp_node *choice = imp_word(job, "selector");
+    for (size_t i = 0; i < names->count; i++) {
+        imp_expr *is_named = imp_operator(job, "==", imp_read(job, bt_entry(bt, slot, BT_READS)),
+                                          imp_literal(job, BRM_STRING, names->items[i]));
+        imp_node *write = imp_set(job, bt_entry(bt, names->items[i], BT_UPDATES), value);
+        imp_add(job, choice, imp_if(job, is_named, write, NULL));
+    }
+    return names->count > 1 ? choice : names->count ? choice->children.items[0] : NULL;
+}
+
 static imp_node *set_blackboard(bt_importer *bt, const bt_node *node, bt_skip skip)
 {
     (void)skip;
@@ -29,6 +44,15 @@ static imp_node *set_blackboard(bt_importer *bt, const bt_node *node, bt_skip sk
     const char *key = imp_attribute_of(node->element, "output_key");
     if (!*key) {
         imp_warn(bt->job, "`output_key` is empty");
+    }
+    const char *slot = bt_key_in(bt, key, "output_key");
+    imp_node *indirect = slot ? set_indirectly(bt, slot, value) : NULL;
+    if (indirect) {
+        return indirect;
+    }
+    if (slot && bt->tree->is_v4) {
+        imp_warn(bt->job, "nothing here puts a name in `%s`, so `%s` itself is written", slot,
+                 slot);
     }
     return imp_set(bt->job, bt_named_entry(bt, key, "output_key", BT_OVERWRITES), value);
 }

@@ -150,7 +150,7 @@ static void connect_call(bt_importer *bt, bt_call *call)
             imp_put(bt->job, &call->values, inner->name, value);
         }
         if (value) {
-            imp_flow(inner->variable, value);
+            imp_flow(bt->job, inner->variable, value);
         }
         if (value && value->variable && value->variable->owner) {
             ((bt_key *)value->variable->owner)->is_written |= inner->is_written;

@@ -20,7 +20,7 @@ typedef struct bt_tree {
     const char *id;
     imp_element *element; // NULL for the graph that runs an `_onHalted` script
     imp_decl *decl;
-    bool is_v4, is_main;
+    bool is_v4, is_main, has_namesake;
     enum {
         BT_UNSEEN,
         BT_OPEN,
@@ -44,7 +44,7 @@ typedef struct bt_model {
 
 typedef struct bt_importer {
     imp_job *job;
-    brm_name_table files, trees_by_id, models, globals;
+    brm_name_table files, trees_by_id, models, globals, uses;
     imp_list trees;         // in written order
     imp_list callees_first; // the same
     imp_list model_entries;
@@ -76,7 +76,8 @@ typedef struct bt_builtin {
 #define BT_MANY SIZE_MAX
 
 // Each ends with an empty row.
-extern const bt_builtin bt_controls[], bt_decorators[], bt_actions[], bt_nav2_nodes[];
+extern const bt_builtin bt_controls[], bt_decorators[], bt_actions[], bt_queue_nodes[],
+    bt_nav2_nodes[];
 
 // The `meaning` of an element in a tree.
 struct bt_node {
@@ -92,10 +93,25 @@ struct bt_node {
 
 // Reading (load.c, survey.c)
 
-void bt_load(bt_importer *bt, brm_source source);
+void bt_load(bt_importer *bt, const imp_list *sources);
+// The tree that a call at `job->at` means, or NULL.
+bt_tree *bt_find_tree(bt_importer *bt, const char *id);
 bt_model *bt_model_of(bt_importer *bt, const char *type);
 // Gives each element its bt_node, refuses cycles and fills `callees_first`.
 void bt_survey(bt_importer *bt);
+
+// The files as a whole (uses.c)
+
+// Of a key, in whichever tree.
+typedef struct bt_uses {
+    imp_list texts; // that are assigned to it
+    brm_name_table has_text;
+    bool is_vector;
+} bt_uses;
+bt_uses *bt_uses_of(bt_importer *bt, const char *key);
+void bt_note_uses(bt_importer *bt, const bt_node *node);
+// Above 0 if what it holds is more like format 4 than format 3.
+int bt_weigh_format(const imp_element *element);
 
 // Nodes (translate.c)
 

@@ -22,15 +22,53 @@ static imp_list translate_all(bt_importer *bt, const bt_node *node, bt_watch wat
                                  node->child_count > 1 ? watch.inner : watch.outer);
 }
 
+// Runs the children from the one numbered `done`, and yields after each that took no time.
+static imp_node *yielding(bt_importer *bt, const bt_node *node, const imp_list *children,
+                          imp_var *done)
+{
+    imp_job *job = bt->job;
+    imp_node *turn = imp_word(job, "selector");
+    for (size_t i = 0; i < children->count; i++) {
+        imp_add(job, turn,
+                imp_if(job, imp_compare(job, done, "==", (double)i), children->items[i], NULL));
+    }
+    imp_node *next = imp_increment(job, done);
+    imp_node *passes = is_sequence(node)
+                           ? IMP_NODE(job, "loop", imp_after(job, turn, next, NULL))
+                           : IMP_NODE(job, "until_success", imp_after(job, turn, NULL, next));
+    imp_option(
+        job, passes, is_sequence(node) ? "times" : "tries", BRM_INT,
+        imp_operator(job, "-", imp_number(job, (double)children->count), imp_read(job, done)));
+    return imp_option(job, passes, "per_step", BRM_INT, imp_number(job, 1));
+}
+
+static void warn_of_yielding_skips(bt_importer *bt, const bt_node *node)
+{
+    for (size_t i = 0; i + 1 < node->child_count; i++) {
+        if (bt_child(node, i)->can_skip) {
+            imp_warn(bt->job, "after a skip of a child, the next waits for the next step");
+            return;
+        }
+    }
+}
+
 static imp_node *in_order(bt_importer *bt, const bt_node *node, bt_skip skip)
 {
+    imp_job *job = bt->job;
     bt_watch watch = watch_all(bt, node, skip);
     imp_list children = translate_all(bt, node, watch);
-    imp_node *body = imp_parent_of(bt->job, is_sequence(node) ? "sequence" : "selector", &children);
-    if (imp_starts_with(node->type, "Async")) {
-        imp_paced(bt->job, body);
+    imp_node *body = imp_parent_of(job, is_sequence(node) ? "sequence" : "selector", &children);
+    if (!imp_starts_with(node->type, "Async") || children.count == 1) {
+        return bt_settle(bt, watch, body);
     }
-    return bt_settle(bt, watch, body);
+    warn_of_yielding_skips(bt, node);
+    if (!body->may_last) {
+        return bt_settle(bt, watch, imp_paced(job, body));
+    }
+    imp_var *done = imp_local(job, "children_done", BRM_INT);
+    return bt_settle(bt, watch,
+                     IMP_NODE(job, "sequence", imp_set_number(job, done, 0),
+                              yielding(bt, node, &children, done)));
 }
 
 static imp_node *reactive(bt_importer *bt, const bt_node *node, bt_skip skip)
@@ -48,25 +86,41 @@ static imp_node *reactive(bt_importer *bt, const bt_node *node, bt_skip skip)
     return bt_settle(bt, watch, imp_reactive(job, is_sequence(node), &children));
 }
 
-// Keeps its place through a failure or a halt.
+// Format 3's keeps its place through a failure, but not through a halt.
+static imp_node *from_last_failure(bt_importer *bt, const imp_list *children)
+{
+    imp_job *job = bt->job;
+    imp_var *failed_at = bt_memory(bt, "failed_at", BRM_INT);
+    imp_var *done = imp_local(job, "children_done", BRM_INT);
+    imp_node *steps = imp_word(job, "sequence");
+    for (size_t i = 0; i + 1 < children->count; i++) {
+        imp_node *step = imp_after(job, children->items[i], imp_increment(job, done), NULL);
+        imp_add(job, steps,
+                imp_if(job, imp_compare(job, done, "==", (double)i), step, imp_result(job, true)));
+    }
+    imp_add(job, steps, children->items[children->count - 1]);
+    return IMP_NODE(job, "sequence", imp_set(job, done, imp_read(job, failed_at)),
+                    imp_set_number(job, failed_at, 0),
+                    imp_after(job, steps, NULL, imp_set(job, failed_at, imp_read(job, done))));
+}
+
+// Format 4's keeps it through both.
 static imp_node *with_memory(bt_importer *bt, const bt_node *node, bt_skip skip)
 {
     imp_job *job = bt->job;
     if (node->child_count == 1) {
         return in_order(bt, node, skip);
     }
-    imp_var *done = bt_memory(bt, "children_done", BRM_INT);
     bt_watch watch = watch_all(bt, node, skip);
-    imp_node *body = imp_word(job, "sequence");
-    for (size_t i = 0; i < node->child_count; i++) {
-        bool is_last = i + 1 == node->child_count;
-        imp_node *child = bt_translate_child(bt, node, i, watch.inner);
-        imp_node *step = IMP_NODE(job, "sequence", child,
-                                  imp_set_number(job, done, is_last ? 0 : (double)i + 1));
-        imp_expr *is_due = imp_compare(job, done, "==", (double)i);
-        imp_add(job, body, is_last ? step : imp_if(job, is_due, step, imp_result(job, true)));
+    imp_list children = translate_all(bt, node, watch);
+    if (!bt->tree->is_v4) {
+        return bt_settle(bt, watch, from_last_failure(bt, &children));
     }
-    return bt_settle(bt, watch, body);
+    warn_of_yielding_skips(bt, node);
+    imp_var *done = bt_memory(bt, "children_done", BRM_INT);
+    return bt_settle(
+        bt, watch,
+        imp_after(job, yielding(bt, node, &children, done), imp_set_number(job, done, 0), NULL));
 }
 
 // A negative count is taken from the number of children: -1 is all of them.
@@ -142,6 +196,13 @@ static imp_node *parallel(bt_importer *bt, const bt_node *node, bt_skip skip)
     warn_of_parallel_skips(bt, node, skip);
     imp_list children = bt_translate_children(bt, node, node->child_count, skip);
 
+    double to_fail = fmin(limit, all - need + 1);
+    if (!bt->tree->is_v4 &&
+        (!is_fixed || (need > 1 && need < all) || (to_fail > 1 && to_fail < all))) {
+        imp_warn(job,
+                 "it ends as soon as a threshold is met; format 3 first ticks the children that "
+                 "come before any which had already ended");
+    }
     if (is_fixed && (need == 0 || limit == 0)) {
         imp_warn(job, "a count of 0 ends it after one tick of its first child; it is taken as 1");
         successes = imp_number(job, need = fmax(need, 1));
@@ -177,22 +238,27 @@ static imp_node *parallel_all(bt_importer *bt, const bt_node *node, bt_skip skip
                      IMP_NODE(job, "sequence", imp_set_number(job, lost, 0), all, verdict));
 }
 
+static void warn_of_unreset_test(imp_job *job, const bt_node *node, const imp_node *test)
+{
+    if (test->may_last) {
+        imp_warn(
+            job,
+            "its condition is started afresh each time, where %s left a stateful one as it had "
+            "ended; if it only asks, name it in --conditions",
+            node->type);
+    }
+}
+
 static imp_node *if_then_else(bt_importer *bt, const bt_node *node, bt_skip skip)
 {
     imp_job *job = bt->job;
     imp_node *test = bt_translate_child(bt, node, 0, BT_SKIP_FAILS);
     imp_node *then = bt_translate_child(bt, node, 1, skip);
     imp_node *otherwise = node->child_count > 2 ? bt_translate_child(bt, node, 2, skip) : NULL;
-    imp_expr *question = imp_as_expression(job, test, true);
-    if (question) {
-        return imp_if(job, question, then, otherwise);
-    }
     if (!otherwise) {
-        return IMP_NODE(job, "sequence", test, then);
+        warn_of_unreset_test(job, node, test);
     }
-    imp_var *held = imp_local(job, "condition_held", BRM_BOOL);
-    return IMP_NODE(job, "sequence", imp_store_result(job, held, test),
-                    imp_if(job, imp_read(job, held), then, otherwise));
+    return imp_if_succeeds(job, test, then, otherwise);
 }
 
 static imp_node *on_every_step(imp_job *job, imp_node *first, imp_node *then)
@@ -208,6 +274,7 @@ static imp_node *while_do_else(bt_importer *bt, const bt_node *node, bt_skip ski
     imp_job *job = bt->job;
     imp_node *test = bt_translate_child(bt, node, 0, BT_SKIP_FAILS);
     imp_node *then = bt_translate_child(bt, node, 1, skip);
+    warn_of_unreset_test(job, node, test);
     if (node->child_count == 2) {
         return on_every_step(job, test, then);
     }

@@ -8,13 +8,21 @@ bool bt_is_port(const char *attribute)
     return *attribute != '_' && !imp_is_one_of(attribute, "name ID");
 }
 
-static brm_type type_named(const char *name)
+static brm_type type_named(imp_job *job, const char *name)
 {
     if (imp_starts_with(name, "std::")) {
         name += strlen("std::");
     }
     if (imp_is_blank(name) || strstr(name, "BT::Any") || imp_is(name, "void")) {
         return BRM_NONE;
+    }
+    const char *item =
+        imp_starts_with(name, "vector<") ? strchr(name, '<') : strstr(name, "deque<");
+    item = item ? item : strstr(name, "Queue<");
+    if (item) {
+        item = strchr(item, '<') + 1;
+        brm_type type = type_named(job, imp_trim(job, item, strcspn(item, ",<>")));
+        return type == BRM_NONE ? BRM_ENTITY : imp_list_of(type);
     }
     if (imp_is(name, "bool")) {
         return BRM_BOOL;
@@ -34,7 +42,9 @@ static brm_type type_named(const char *name)
 static void apply_type(imp_job *job, imp_var *variable, const imp_element *port)
 {
     const char *name = imp_attribute_of(port, "type");
-    brm_type type = type_named(name);
+    brm_type type = type_named(job, name);
+    // A list of poses is one handle too, unless the tree goes through it.
+    type = type == imp_list_of(BRM_ENTITY) ? BRM_ENTITY : type;
     if (type != BRM_ENTITY) {
         imp_must_hold(variable, type);
     } else if (!variable->notes.count) {
@@ -70,7 +80,7 @@ static brm_decl_kind leaf_kind(bt_importer *bt, const char *type, const bt_model
         has_output |= is_written(ports.items[i]);
     }
     // A condition has no effects, so one that writes or remembers is an action here.
-    if (imp_is(model->kind, "Condition")) {
+    if (imp_is(model->kind, "Condition") || imp_is_condition(bt->job, type)) {
         return has_output || bt_is_nav2_condition(type) ? BRM_DECL_ACTION : BRM_DECL_CONDITION;
     }
     bool is_instant = imp_is_instant(bt->job, type) || (!model->kind && bt_is_nav2_condition(type));
@@ -95,7 +105,7 @@ static imp_decl *declare(bt_importer *bt, const char *type, bool has_children)
             apply_type(job, param, port);
             if (!imp_is_blank(value) && !param->is_out && !bt_key_in(bt, value, "")) {
                 param->initial = imp_guess_literal(job, value);
-                imp_flow(param, param->initial);
+                imp_flow(job, param, param->initial);
             }
             if (!imp_is_blank(port->text.bytes)) {
                 imp_push(job, &param->notes, port->text.bytes);
@@ -127,7 +137,7 @@ static imp_expr *port_value(bt_importer *bt, imp_var *param, const char *text)
     }
     imp_var *holder = imp_memory(job, param->wanted, BRM_NONE);
     holder->initial = value;
-    imp_flow(holder, value);
+    imp_flow(job, holder, value);
     return imp_read(job, holder);
 }
 
@@ -166,7 +176,8 @@ imp_node *bt_custom(bt_importer *bt, const bt_node *node)
     imp_node *call = imp_call(job, declare(bt, node->type, node->child_count > 0));
     if (node->is_call) {
         imp_warn(job,
-                 "the tree `%s` is not in this file or its includes, so it is declared as a leaf",
+                 "the tree `%s` is not in this file or its includes, so it is declared as a leaf; "
+                 "--project looks for it in a folder",
                  node->type);
         imp_attribute_of(node->element, "_autoremap");
     }
@@ -205,7 +216,9 @@ static void remap_ports(bt_importer *bt, const bt_node *node, imp_node *call_nod
             continue;
         }
         port->is_used = true;
-        if (!names_are_bare) {
+        // No entry is named by a number or a sentence.
+        if (!names_are_bare || strchr(port->value, ' ') ||
+            imp_guess_literal(bt->job, port->value)->type != BRM_STRING) {
             bt_remap(bt, call, port->name, bt_value(bt, port->value, port->name));
         } else if (*port->value) {
             imp_var *entry = bt_named_entry(bt, port->value, port->name, BT_READS);

@@ -1,6 +1,4 @@
 // The built-in decorators.
-#include <string.h>
-
 #include "btcpp.h"
 
 static imp_node *inverter(bt_importer *bt, const bt_node *node, bt_skip skip)
@@ -31,8 +29,11 @@ static imp_node *repeat(bt_importer *bt, const bt_node *node, bt_skip skip)
     }
     bt_watch watch = bt_watch_children(bt, node, skip, is_retry);
     imp_node *child = bt_translate_child(bt, node, 0, watch.inner);
-    return bt_settle(bt, watch,
-                     imp_repeat(bt->job, is_retry ? "until_success" : "loop", count, child));
+    // Format 4 yields after a pass that took no time.
+    unsigned per_step = bt->tree->is_v4 ? 1 : IMP_ALL_PASSES;
+    return bt_settle(
+        bt, watch,
+        imp_repeat(bt->job, is_retry ? "until_success" : "loop", count, child, per_step));
 }
 
 static imp_node *keep_running(bt_importer *bt, const bt_node *node, bt_skip skip)
@@ -126,76 +127,6 @@ static imp_node *blackboard_check(bt_importer *bt, const bt_node *node, bt_skip 
                : imp_while(job, matches, child, imp_is(otherwise, "SUCCESS"));
 }
 
-// Passes over a queue that is written out, as "1;2;3".
-static imp_node *loop_over_text(bt_importer *bt, const char *queue, imp_var *item, imp_node *child)
-{
-    imp_job *job = bt->job;
-    imp_var *index = imp_local(job, "index", BRM_INT);
-    imp_node *pick = imp_word(job, "selector");
-    while (*queue) {
-        size_t length = strcspn(queue, ";");
-        imp_expr *value = imp_guess_literal(job, imp_copy(job, queue, length));
-        imp_expr *is_next = imp_compare(job, index, "==", (double)pick->children.count);
-        imp_add(job, pick, imp_if(job, is_next, imp_set(job, item, value), NULL));
-        queue += length + (queue[length] == ';');
-    }
-    imp_node *pass = IMP_NODE(job, "sequence", pick, imp_increment(job, index), child);
-    imp_node *passes = imp_repeat(job, "loop", imp_number(job, (double)pick->children.count), pass);
-    return IMP_NODE(job, "sequence", imp_set_number(job, index, 0), passes);
-}
-
-static imp_node *loop_over_entry(bt_importer *bt, const bt_node *node, imp_var *queue,
-                                 imp_var *item, imp_node *child)
-{
-    imp_job *job = bt->job;
-    const char *name = imp_format(job, "pop_%s", node->type + strlen("Loop"));
-    imp_decl *pop = imp_declare_helper(job, BRM_DECL_ACTION, name, BRM_NONE);
-    imp_warn(job,
-             "a brain has no lists, so the game must bind `%s` to take the queue's next value, or "
-             "fail if it has none",
-             name);
-    imp_hint(queue, BRM_ENTITY);
-    imp_node *take = imp_call(job, pop);
-    for (int i = 0; i < 2; i++) {
-        imp_var *param = imp_param(job, pop, i ? "value" : "queue");
-        param->is_out = true;
-        imp_pass(job, take, param, imp_read(job, i ? item : queue));
-    }
-    imp_var *has_item = imp_local(job, "has_item", BRM_BOOL);
-    imp_node *pass = IMP_NODE(job, "sequence", imp_store_result(job, has_item, take),
-                              imp_if(job, imp_read(job, has_item), child, NULL));
-    return IMP_NODE(job, "selector", IMP_NODE(job, "loop", pass),
-                    imp_check(job, imp_not(job, imp_read(job, has_item))));
-}
-
-static imp_node *loop_over_queue(bt_importer *bt, const bt_node *node, bt_skip skip)
-{
-    imp_job *job = bt->job;
-    const char *queue = imp_attribute_of(node->element, "queue");
-    const char *key = bt_key_in(bt, queue, "queue");
-    imp_var *entry = key ? bt_entry(bt, key, BT_UPDATES) : NULL;
-    const char *output = bt_text(node, "value");
-    imp_var *item =
-        output ? bt_named_entry(bt, output, "value", BT_UPDATES) : imp_local(job, "item", BRM_NONE);
-    imp_must_hold(item, imp_is(node->type, "LoopInt")      ? BRM_INT
-                        : imp_is(node->type, "LoopBool")   ? BRM_BOOL
-                        : imp_is(node->type, "LoopDouble") ? BRM_FLOAT
-                                                           : BRM_STRING);
-    imp_node *end = bt_end_with(bt, bt_status(bt, node, "if_empty", "SUCCESS"), skip);
-    if (bt_child(node, 0)->can_skip) {
-        imp_warn(job, "a skipped pass counts as one that succeeded");
-    }
-    imp_node *child = bt_translate_child(bt, node, 0, BT_SKIP_SUCCEEDS);
-    if (entry) {
-        return IMP_NODE(job, "sequence", loop_over_entry(bt, node, entry, item, child), end);
-    }
-    if (!*queue) {
-        return imp_if(job, imp_bool(job, false), child, end);
-    }
-    // It finds the queue empty on the tick after the last pass.
-    return imp_paced(job, IMP_NODE(job, "sequence", loop_over_text(bt, queue, item, child), end));
-}
-
 static imp_node *when_updated(bt_importer *bt, const bt_node *node, bt_skip skip)
 {
     imp_job *job = bt->job;
@@ -226,7 +157,6 @@ const bt_builtin bt_decorators[] = {
     {"Precondition", 1, 1, "if", BT_WITH_ANY_CHILD, precondition},
     {"BlackboardCheckInt BlackboardCheckDouble BlackboardCheckString BlackboardCheckBool", 1, 1,
      "value_A", BT_WITH_ANY_CHILD, blackboard_check},
-    {"LoopInt LoopBool LoopDouble LoopString", 1, 1, "queue", BT_NEVER, loop_over_queue},
     {"SkipUnlessUpdated", 1, 1, "entry", BT_BY_ITSELF, when_updated},
     {"WaitValueUpdate", 1, 1, "entry", BT_WITH_ANY_CHILD, when_updated},
     {"WasEntryUpdated", 0, 0, "entry", BT_NEVER, when_updated},

@@ -3,6 +3,7 @@
 
 #include "btcpp.h"
 #include "formats.h"
+#include "project.h"
 
 enum {
     MAX_PACKAGE_DISTANCE = 8
@@ -91,6 +92,25 @@ static void load_include(bt_importer *bt, const imp_element *element, const file
     }
 }
 
+static const char *key_in_file(imp_job *job, const char *id)
+{
+    return imp_format(job, "%s\n%s", job->at.file, id);
+}
+
+bt_tree *bt_find_tree(bt_importer *bt, const char *id)
+{
+    bt_tree *first = imp_get(&bt->trees_by_id, id);
+    if (!first || !first->has_namesake) {
+        return first;
+    }
+    bt_tree *own = imp_get(&bt->trees_by_id, key_in_file(bt->job, id));
+    if (!own) {
+        imp_warn(bt->job, "several files have a tree `%s`; this calls the one in %s", id,
+                 first->element->position.file);
+    }
+    return own ? own : first;
+}
+
 static void load_tree(bt_importer *bt, imp_element *element, const file *in)
 {
     imp_job *job = bt->job;
@@ -105,14 +125,22 @@ static void load_tree(bt_importer *bt, imp_element *element, const file *in)
         job->counts.trees++;
         count_nodes(job, element);
     }
-    const bt_tree *namesake = imp_get(&bt->trees_by_id, tree->id);
-    if (!imp_is_blank(id) && namesake) {
+    bt_tree *namesake = imp_get(&bt->trees_by_id, tree->id);
+    const char *own_key = key_in_file(job, tree->id);
+    if (imp_is_blank(id)) {
+        return;
+    }
+    if (!namesake) {
+        imp_put(job, &bt->trees_by_id, id, tree);
+    } else if (job->def.project && !imp_get(&bt->trees_by_id, own_key)) {
+        namesake->has_namesake = true;
+    } else {
         imp_place outer = imp_enter(job, element->position);
         imp_warn(job, "another tree has the ID `%s`; calls go to the first", id);
         imp_leave(job, outer, &element->comments);
-    } else if (!imp_is_blank(id)) {
-        imp_put(job, &bt->trees_by_id, id, tree);
+        return;
     }
+    imp_put(job, &bt->trees_by_id, own_key, tree);
 }
 
 static void load_models(bt_importer *bt, const imp_element *models)
@@ -139,12 +167,15 @@ static void load_file(bt_importer *bt, brm_source source, const file *includer)
     imp_element *root = imp_read_xml(job, source);
     job->at = root->position;
     const char *format = imp_attribute_of(root, "BTCPP_format");
+    int weight = bt_weigh_format(root);
     file *this_file = IMP_NEW(job, file);
     *this_file = (file){
         .name = source.name,
         .includer = includer,
         .depth = includer ? includer->depth + 1 : 0,
-        .is_v4 = format ? !imp_is(format, "3") : includer && includer->is_v4,
+        .is_v4 = format   ? !imp_is(format, "3")
+                 : weight ? weight > 0
+                          : includer && includer->is_v4,
         .is_open = true,
     };
     imp_put(job, &bt->files, source.name, this_file);
@@ -189,20 +220,70 @@ static void load_file(bt_importer *bt, brm_source source, const file *includer)
         load_include(bt, includes.items[i], this_file);
     }
     this_file->is_open = false;
-    if (!includer && imp_is_blank(main_id) && job->counts.trees == 1) {
+    if (!includer && imp_is_blank(main_id) && job->counts.trees == 1 && job->def.source.text) {
         ((bt_tree *)bt->trees.items[0])->is_main = true;
     } else if (!includer && !imp_is_blank(main_id)) {
-        bt_tree *main_tree = imp_get(&bt->trees_by_id, main_id);
         job->at = root->position;
+        bt_tree *main_tree = bt_find_tree(bt, main_id);
         if (main_tree) {
             main_tree->is_main = true;
-        } else {
+        } else if (job->def.source.text) {
             imp_warn(job, "the main tree, `%s`, is not in this file or its includes", main_id);
         }
     }
 }
 
-void bt_load(bt_importer *bt, brm_source source)
+static bool defines_tree(imp_job *job, const char *text, const char *id)
 {
-    load_file(bt, source, NULL);
+    const char *quoted[] = {imp_format(job, "\"%s\"", id), imp_format(job, "'%s'", id)};
+    for (const char *tag = text; (tag = strstr(tag, "<BehaviorTree")); tag++) {
+        const char *attributes = imp_copy(job, tag, 1 + strcspn(tag + 1, "<>"));
+        if (strstr(attributes, quoted[0]) || strstr(attributes, quoted[1])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Loads the files of the project that have the trees which are called here, and are still missing.
+static void load_callees(bt_importer *bt, const imp_element *element, const imp_list *project)
+{
+    const char *id = imp_is_one_of(element->tag, "SubTree SubTreePlus")
+                         ? imp_peek_attribute(element, "ID")
+                         : NULL;
+    bool is_missing = id && !imp_get(&bt->trees_by_id, id);
+    for (size_t i = 0; is_missing && i < project->count; i++) {
+        const brm_source *source = project->items[i];
+        if (!imp_get(&bt->files, source->name) && defines_tree(bt->job, source->text, id)) {
+            load_file(bt, *source, imp_get(&bt->files, element->position.file));
+        }
+    }
+    for (size_t i = 0; i < element->children.count; i++) {
+        load_callees(bt, element->children.items[i], project);
+    }
+}
+
+void bt_load(bt_importer *bt, const imp_list *sources)
+{
+    for (size_t i = 0; i < sources->count; i++) {
+        const brm_source *source = sources->items[i];
+        if (!imp_get(&bt->files, source->name)) {
+            load_file(bt, *source, NULL);
+        }
+    }
+    if (!bt->job->def.source.text) {
+        return;
+    }
+    imp_list project = imp_project_files(bt->job, "xml", "<BehaviorTree", "<TreeNodesModel");
+    for (size_t i = 0; project.count && i < bt->trees.count; i++) {
+        load_callees(bt, ((bt_tree *)bt->trees.items[i])->element, &project);
+    }
+    const file *first = imp_get(&bt->files, ((brm_source *)sources->items[0])->name);
+    for (size_t i = 0; i < project.count; i++) {
+        const brm_source *models = project.items[i];
+        if (!imp_get(&bt->files, models->name) && !strstr(models->text, "<BehaviorTree") &&
+            !strstr(models->text, "<include")) {
+            load_file(bt, *models, first);
+        }
+    }
 }

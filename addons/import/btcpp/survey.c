@@ -12,7 +12,7 @@ static void survey_tree(bt_importer *bt, bt_tree *tree, const path *caller, unsi
 static const bt_builtin *find_builtin(const char *type)
 {
     static const bt_builtin *const tables[] = {bt_controls, bt_decorators, bt_actions,
-                                               bt_nav2_nodes};
+                                               bt_queue_nodes, bt_nav2_nodes};
     for (size_t i = 0; i < IMP_COUNT(tables); i++) {
         for (const bt_builtin *row = tables[i]; row->names; row++) {
             if (imp_is_one_of(type, row->names)) {
@@ -84,8 +84,9 @@ static void identify(bt_importer *bt, bt_node *node)
                         node->type == element->tag && (!kind || imp_is(kind, "SubTree"));
     }
     if (node->is_call) {
-        node->callee = imp_get(&bt->trees_by_id, node->type);
+        node->callee = bt_find_tree(bt, node->type);
     }
+    bt_note_uses(bt, node);
     if (!node->builtin && !node->callee) {
         learn_from_use(bt, node);
     }

@@ -131,8 +131,9 @@ static imp_node *add_halt_script(bt_importer *bt, const char *code, imp_node *bo
     imp_node *call = imp_pass(job, imp_call(job, graph->decl), is_over, imp_read(job, has_ended));
     bt_new_call(bt, graph, call, true);
     imp_node *end = imp_set_bool(job, has_ended, true);
-    return IMP_NODE(job, "sequence", imp_set_bool(job, has_ended, false),
-                    IMP_NODE(job, "race", imp_after(job, body, end, end), call));
+    imp_node *race = IMP_NODE(job, "race", imp_after(job, body, end, end), call);
+    race->may_cut_short = body->may_cut_short; // the graph never ends it
+    return IMP_NODE(job, "sequence", imp_set_bool(job, has_ended, false), race);
 }
 
 static imp_node *ending_script(bt_importer *bt, const bt_node *node, const char *name)
@@ -283,10 +284,10 @@ static void translate_tree(bt_importer *bt, bt_tree *tree)
     imp_leave(job, outer, &tree->decl->notes);
 }
 
-void imp_import_btcpp(imp_job *job, brm_source source)
+void imp_import_btcpp(imp_job *job, const imp_list *sources)
 {
     bt_importer bt = {.job = job};
-    bt_load(&bt, source);
+    bt_load(&bt, sources);
     bt_survey(&bt);
     for (size_t i = 0; i < bt.trees.count; i++) {
         bt_tree *tree = bt.trees.items[i];

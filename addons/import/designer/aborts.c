@@ -6,6 +6,7 @@
 
 typedef struct branch {
     imp_node *node;
+    imp_node *first_run; // of a conditional that is not instant; else NULL
     bool is_conditional; // and watched by its own composite
     // Succeeds when the branch should take over from a later one. NULL if it never does.
     imp_node *trigger;
@@ -45,6 +46,16 @@ static bool is_conditional(bd_importer *bd, const bd_task *task)
         return task->children.count == 1 && is_conditional(bd, child_of(task, 0));
     }
     return !task->children.count && bd_type_of(bd, task)->is_conditional;
+}
+
+// Whether it is a conditional, or a group of them that are all asked again.
+static bool only_asks(bd_importer *bd, const bd_task *task)
+{
+    bool is_group = aborts_lower(task) && task->children.count;
+    for (size_t i = 0; is_group && i < task->children.count; i++) {
+        is_group = only_asks(bd, child_of(task, i));
+    }
+    return is_group || is_conditional(bd, task);
 }
 
 // Whether it has a conditional that an abort of the composite above it would ask again.
@@ -100,6 +111,7 @@ static imp_node *gate_of(bd_importer *bd, const bd_task *task, bool *is_prefix)
 {
     imp_job *job = bd->job;
     if (is_conditional(bd, task)) {
+        *is_prefix &= !imp_is(imp_member_text(task->json, "Instant"), "false");
         return asked_again(job, task->node);
     }
     if (!is_watched(bd, task)) {
@@ -117,18 +129,18 @@ static imp_node *gate_of(bd_importer *bd, const bd_task *task, bool *is_prefix)
         const bd_task *child = child_of(task, i);
         bool is_leading = gates.count == i;
         // Only a conditional of its own is sure to hold the branch back.
-        if (needs_all && gates.count && !(is_leading && is_conditional(bd, child))) {
+        if (needs_all && gates.count && !only_asks(bd, child)) {
             if (is_watched(bd, child)) {
                 imp_warn(job,
-                         "only a branch's first conditionals abort lower priority ones, so `%s` "
-                         "does not",
+                         "`%s` has actions too, and follows a conditional, so it aborts no lower "
+                         "priority branch",
                          imp_last_part(child->type));
             }
             continue;
         }
         imp_node *gate = gate_of(bd, child, is_prefix);
         if (gate) {
-            *is_prefix &= is_leading && is_conditional(bd, child);
+            *is_prefix &= is_leading && only_asks(bd, child);
             imp_push(job, &gates, gate);
         }
     }
@@ -146,7 +158,11 @@ static branch make_branch(bd_importer *bd, const bd_task *parent, size_t index, 
         return made;
     }
     if (is_conditional(bd, task)) {
-        made.is_conditional = aborts_self(parent) && node == task->node;
+        made.is_conditional = aborts_self(parent);
+        if (made.is_conditional && node != task->node) {
+            made.first_run = node;
+            made.node = asked_again(bd->job, task->node);
+        }
         return made;
     }
     bool is_sequence = imp_is(parent->stock_type, "Sequence");
@@ -229,7 +245,10 @@ static imp_node *build(const composite *c, const branch *branches, size_t first,
     imp_list run = {0};
     imp_list resets = {0};
     // What follows a branch with marks is nested, so that it starts afresh when that takes over.
-    for (; !resets.count && is_reactive(&branches[first]); first++) {
+    imp_add(job, in_order, branches[first].first_run);
+    for (; !resets.count && is_reactive(&branches[first]) &&
+           !(run.count && branches[first].first_run);
+         first++) {
         imp_push(job, &run, once_per_change(c, &branches[first], &resets));
     }
     imp_push(job, &run, build(c, branches, first, count, depth + 1));
@@ -238,7 +257,9 @@ static imp_node *build(const composite *c, const branch *branches, size_t first,
         reactive = imp_parent_of(job, c->is_sequence ? "reactive_sequence" : "priority", &run);
         reactive = imp_add(job, imp_parent_of(job, "sequence", &resets), reactive);
     } else {
-        reactive = imp_reactive(job, c->is_sequence, &run);
+        // An abort stops the running task before the next starts.
+        reactive =
+            c->is_sequence ? imp_reactive(job, true, &run) : imp_parent_of(job, "priority", &run);
     }
     return in_order->children.count ? imp_add(job, in_order, reactive) : reactive;
 }
@@ -252,9 +273,10 @@ static void warn_of_doubtful_task(bd_importer *bd, const bd_task *task)
     }
     const bd_task *next = child_of(task, i);
     if (bd_has_abort(task) && i + 1 < task->children.count && !next->stock_type &&
-        !next->children.count) {
+        !bd_type_of(bd, next)->is_known && !next->children.count) {
         imp_warn(bd->job,
-                 "`%s` is taken to be an action, so it is not asked again and aborts nothing",
+                 "`%s` is taken to be an action, so it is not asked again and aborts nothing; "
+                 "--project or --conditions settles that",
                  imp_last_part(next->type));
     }
 }

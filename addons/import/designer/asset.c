@@ -13,6 +13,7 @@ typedef struct reader {
     const char *line;
     brm_position position;
     imp_list behaviors;
+    bd_behavior component; // what the document says outside its `mBehaviorSource`
 } reader;
 
 // A behaviour whose JSON is yet to be parsed.
@@ -72,6 +73,7 @@ static void take_scalar(reader *r, const char *key, found *source)
 {
     if (!source) {
         r->asset_name = imp_is(key, "m_Name") ? scalar(r) : r->asset_name;
+        r->component.runs_once |= imp_is(key, "restartWhenComplete") && imp_is(scalar(r), "0");
     } else if (imp_is(key, "behaviorName")) {
         source->behavior.name = scalar(r);
     } else if (imp_is(key, "behaviorDescription")) {
@@ -110,8 +112,26 @@ static void read_value(reader *r, const char *key, found *source, unsigned depth
             const char *inner_key = r->event.type == YAML_SCALAR_EVENT ? scalar(r) : NULL;
             read_value(r, NULL, NULL, depth + 1);
             next_event(r);
+            if (imp_is(key, "externalBehavior") && imp_is(inner_key, "guid") &&
+                r->event.type == YAML_SCALAR_EVENT) {
+                r->component.external_guid = scalar(r);
+                r->component.external_position = r->job->at;
+            }
             read_value(r, inner_key, source, depth + 1);
         }
+    }
+}
+
+static void read_document(reader *r)
+{
+    size_t first = r->behaviors.count;
+    r->component = (bd_behavior){0};
+    read_value(r, NULL, NULL, 0);
+    for (size_t i = first; i < r->behaviors.count; i++) {
+        bd_behavior *behavior = r->behaviors.items[i];
+        behavior->runs_once = r->component.runs_once;
+        behavior->external_guid = r->component.external_guid;
+        behavior->external_position = r->component.external_position;
     }
 }
 
@@ -120,7 +140,7 @@ static void parse_json(imp_job *job, found *source)
     job->at = source->behavior.position;
     if (!imp_is_blank(source->json)) {
         source->behavior.json = imp_read_json(job, source->json, source->written, job->at);
-    } else if (source->has_binary_tasks) {
+    } else if (source->has_binary_tasks && !source->behavior.external_guid) {
         imp_fail(job,
                  "in the Behavior Designer window, open Preferences and set Serialization to JSON; "
                  "then change the tree and save it again",
@@ -134,14 +154,14 @@ imp_list bd_read_asset(imp_job *job, brm_source source)
     reader *r = IMP_NEW(job, reader);
     r->job = job;
     r->line = source.text;
-    r->position = job->at;
+    r->position = job->at = (brm_position){source.name, 1, 1};
     if (!yaml_parser_initialize(&r->parser)) {
         imp_fail_memory(job);
     }
     imp_hold(job, r, release_reader);
     yaml_parser_set_input_string(&r->parser, (const unsigned char *)text, source.length);
     while (next_event(r) != YAML_STREAM_END_EVENT) {
-        read_value(r, NULL, NULL, 0);
+        read_document(r);
     }
     imp_release(job);
 

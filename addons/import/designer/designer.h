@@ -17,6 +17,11 @@ typedef struct bd_behavior {
     const char *asset_name, *name, *description;
     brm_position position;
     const imp_json *json; // NULL if it is empty
+    // Of a component.
+    bool runs_once;
+    const char *external_guid;
+    brm_position external_position;
+    const imp_json *overrides; // its own JSON, once `json` is the external tree's
 } bd_behavior;
 
 // Of bd_behavior (asset.c).
@@ -34,15 +39,22 @@ typedef struct bd_task {
 // What all the tasks of one custom type have in common.
 typedef struct bd_type {
     bool is_conditional;
-    bool is_guess, has_output, has_many_children;
+    bool is_known, is_guess, has_output, has_many_children;
     brm_name_table constant_fields;
 } bd_type;
 
 typedef struct bd_importer {
     imp_job *job;
-    brm_name_table types, globals;
+    brm_name_table types, globals, base_classes;
     brm_name_table variables, interruptions; // of the tree being translated
 } bd_importer;
+
+// The rest of the project (project.c)
+
+void bd_follow_external(imp_job *job, bd_behavior *behavior);
+void bd_read_classes(bd_importer *bd);
+// "Action" or "Conditional", if the user or the C# says which; else NULL.
+const char *bd_kind_of(bd_importer *bd, const char *type);
 
 // Tasks (tree.c)
 

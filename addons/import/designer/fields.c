@@ -121,14 +121,19 @@ static brm_type type_of(const imp_json *field)
     const imp_json *value = type_name(field) ? constant_in(field) : field;
     const char *name = type_name(field) ? type_name(field) : field->key;
     name = imp_starts_with(name, "Shared") ? name + strlen("Shared") : name;
-    if (value && value->kind == IMP_JSON_ARRAY) {
-        return value->items.count && !strstr(name ? name : "", "GameObject") ? BRM_STRING
-                                                                             : BRM_ENTITY;
-    }
+    bool is_list = (value && value->kind == IMP_JSON_ARRAY) ||
+                   imp_is(strstr(name ? name : "", "List"), "List");
     for (size_t i = 0; i < IMP_COUNT(types); i++) {
         if (imp_starts_with(name, types[i].prefix)) {
-            return types[i].type;
+            return is_list ? imp_list_of(types[i].type) : types[i].type;
         }
+    }
+    if (is_list) {
+        const imp_json *first = value && value->items.count ? value->items.items[0] : NULL;
+        bool is_of_objects = !first || first->kind == IMP_JSON_NULL ||
+                             strstr(name ? name : "", "Object") ||
+                             strstr(name ? name : "", "Transform");
+        return is_of_objects ? imp_list_of(BRM_ENTITY) : BRM_STRING;
     }
     // An enum is written as its name, and a Unity object as its place in a table.
     return value && value->kind != IMP_JSON_NUMBER && value->kind != IMP_JSON_NULL ? BRM_STRING
@@ -163,6 +168,25 @@ static imp_expr *vector_of(imp_job *job, const char *text)
                                    shortest_float(job, parts[1]), shortest_float(job, parts[2])));
 }
 
+// NULL unless it is a plain list.
+static imp_expr *list_of(imp_job *job, const imp_json *array, brm_type type)
+{
+    imp_expr *list = imp_json_list(job, array);
+    for (size_t i = 0; list && i < list->items.count; i++) {
+        const imp_expr *item = list->items.items[i];
+        double number;
+        if (type == imp_list_of(BRM_VEC3)) {
+            list->items.items[i] = vector_of(job, item->text);
+        } else if (type == imp_list_of(BRM_FLOAT) && imp_constant(item, &number)) {
+            list->items.items[i] = imp_literal(job, BRM_FLOAT, shortest_float(job, number));
+        }
+    }
+    if (list && imp_item_type(type)) {
+        list->type = type;
+    }
+    return list;
+}
+
 static imp_expr *constant_of(imp_job *job, const imp_json *field, const char *name)
 {
     const imp_json *value = type_name(field) ? constant_in(field) : field;
@@ -171,12 +195,16 @@ static imp_expr *constant_of(imp_job *job, const imp_json *field, const char *na
     if (!value || (!value->text && !value->items.count) || imp_is(value->text, "")) {
         return imp_zero(job);
     }
-    if (type == BRM_ENTITY) {
+    if (type == BRM_ENTITY || type == imp_list_of(BRM_ENTITY)) {
         imp_warn(job, "`%s` refers to something in Unity, which the game must supply", name);
         return imp_zero(job);
     }
+    imp_expr *list = list_of(job, value, type);
+    if (list) {
+        return list;
+    }
     if (!value->text) {
-        imp_warn(job, "a brain has no lists or records, so `%s` is kept as JSON text", name);
+        imp_warn(job, "`%s` is no plain list, so it is kept as JSON text", name);
         return imp_literal(job, BRM_STRING, imp_json_text(job, value));
     }
     if (type == BRM_VEC3) {
@@ -214,6 +242,7 @@ static imp_var *variable_for(bd_importer *bd, const imp_json *shared)
     } else {
         imp_expr *initial = constant_of(job, shared, name);
         variable->initial = is_zero(initial) ? NULL : initial;
+        imp_must_hold(variable, initial->items.count ? initial->type : BRM_NONE);
     }
     if (!imp_is_blank(imp_member_text(shared, "PropertyMapping"))) {
         imp_warn(job, "`%s` was mapped to %s; the game must keep the two in step", name,

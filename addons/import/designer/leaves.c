@@ -92,7 +92,7 @@ static imp_node *variable_task(bd_importer *bd, const bd_task *task)
     if (imp_is(type, "BoolFlip")) {
         return store(bd, task, "boolVariable", imp_not(job, bd_value(bd, task, "boolVariable")));
     }
-    if (imp_starts_with(type, "CompareShared") && !strstr(type, "List")) {
+    if (imp_starts_with(type, "CompareShared")) {
         imp_expr *a = bd_value(bd, task, "variable");
         return imp_check(job, imp_operator(job, "==", a, bd_value(bd, task, "compareTo")));
     }

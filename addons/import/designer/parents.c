@@ -53,8 +53,8 @@ static imp_node *composite(bd_importer *bd, const bd_task *task)
 static imp_node *repeater(bd_importer *bd, const bd_task *task, imp_node *child)
 {
     imp_expr *count = bd_flag(bd, task, "repeatForever") ? NULL : bd_value(bd, task, "count");
-    return bd_flag(bd, task, "endOnFailure") ? imp_repeat(bd->job, "loop", count, child)
-                                             : imp_repeat_keeping_result(bd->job, count, child);
+    return bd_flag(bd, task, "endOnFailure") ? imp_repeat(bd->job, "loop", count, child, 0)
+                                             : imp_repeat_keeping_result(bd->job, count, child, 0);
 }
 
 static imp_node *conditional_evaluator(bd_importer *bd, const bd_task *task, imp_node *child)

@@ -46,34 +46,77 @@ static bool begins_with_one_of(imp_job *job, const char *name, const char *words
     return imp_is_one_of(imp_copy(job, name, length), words);
 }
 
-static bool is_named_as_question(imp_job *job, const char *name)
+static const char *last_word(const char *name)
 {
+    const char *word = name + strlen(name);
+    while (word > name && !imp_is_upper(*word)) {
+        word--;
+    }
+    return word;
+}
+
+static bool is_named_as_order(imp_job *job, const char *name)
+{
+    return begins_with_one_of(
+               job, name,
+               "Aim Cast Chase Do Face Fire Flee Follow Get Go Idle Jump Look Move Patrol Play "
+               "Rotate "
+               "Run Seek Send Set Shoot Spawn Start Stop Turn Use Wait Walk Wander") ||
+           imp_is(name, "Attack");
+}
+
+static bool is_named_as_question(imp_job *job, const bd_task *task)
+{
+    const char *name = imp_last_part(task->type);
+    if (imp_is_one_of(task->stock_type, "ActiveSelf ActiveInHierarchy UseGravity")) {
+        return true;
+    }
     return begins_with_one_of(job, name, "Is Has Can Within Compare Check Should") ||
            imp_is(strstr(name, "Comparison"), "Comparison") || imp_is(name, "RandomProbability");
 }
 
-// An abort does nothing without a conditional, so a composite that has one most likely begins with
-// one. But aborts are often set for nothing, so a name that is an order counts for more.
-static void guess_first_conditional(bd_importer *bd, const bd_task *task)
+// Such as NoiseHeard or HealthLow.
+static bool is_named_as_state(const char *name)
 {
-    if (task->children.count < 2 || !imp_is_one_of(task->stock_type, "Sequence Selector") ||
-        !bd_has_abort(task)) {
+    const char *word = last_word(name);
+    size_t length = strlen(word);
+    return (length > 4 && imp_is(word + length - 2, "ed") && word[length - 3] != 'e') ||
+           imp_is_one_of(word, "Active Alive Available Close Condition Conditional Dead Empty Far "
+                               "Found Full Heard High Hurt Lost Low Near Nearby Range Ready Seen "
+                               "Sight Valid Visible");
+}
+
+// The custom leaf that a task is, or inverts, if nothing has settled its kind; else NULL.
+static const bd_task *doubtful_leaf(bd_importer *bd, const bd_task *task)
+{
+    while (imp_is(task->stock_type, "Inverter") && task->children.count) {
+        task = task->children.items[0];
+    }
+    const bd_type *type = bd_type_of(bd, task);
+    bool is_open = !task->stock_type && !imp_member(task->json, "Children") && !type->is_known &&
+                   !type->is_conditional && !is_named_as_order(bd->job, imp_last_part(task->type));
+    return is_open ? task : NULL;
+}
+
+// An abort does nothing without a conditional, so a composite that has one most likely begins with
+// one, and a group that begins it holds nothing else. But aborts are often set for nothing, so a
+// name that is an order counts for more.
+static void guess_conditionals(bd_importer *bd, const bd_task *task, bool is_gate)
+{
+    if (!imp_is_one_of(task->stock_type, "Sequence Selector") || !bd_has_abort(task)) {
         return;
     }
-    const bd_task *first = task->children.items[0];
-    while (imp_is(first->stock_type, "Inverter") && first->children.count) {
-        first = first->children.items[0];
-    }
-    bool is_order =
-        begins_with_one_of(
-            bd->job, imp_last_part(first->type),
-            "Aim Cast Chase Do Face Fire Flee Follow Get Go Idle Jump Look Move Patrol Play Rotate "
-            "Run Seek Send Set Shoot Spawn Start Stop Turn Use Wait Walk Wander") ||
-        imp_is(imp_last_part(first->type), "Attack");
-    bd_type *type = bd_type_of(bd, first);
-    if (!is_order && !first->stock_type && !imp_member(first->json, "Children") &&
-        !type->is_conditional) {
-        type->is_conditional = type->is_guess = true;
+    for (size_t i = 0; i < task->children.count; i++) {
+        const bd_task *child = task->children.items[i];
+        const bd_task *leaf = doubtful_leaf(bd, child);
+        bool leads = i == 0 && task->children.count > 1;
+        bool is_alternative = is_gate && imp_is(task->stock_type, "Selector");
+        if (leaf && (leads || is_alternative || (is_gate && i == 0) ||
+                     is_named_as_state(imp_last_part(leaf->type)))) {
+            bd_type_of(bd, leaf)->is_conditional = bd_type_of(bd, leaf)->is_guess = true;
+        } else if (leads && imp_is(task->stock_type, "Sequence")) {
+            guess_conditionals(bd, child, true);
+        }
     }
 }
 
@@ -81,8 +124,11 @@ static void learn_type(bd_importer *bd, const bd_task *task)
 {
     bd_type *type = bd_type_of(bd, task);
     type->has_many_children |= task->children.count > 1;
-    if (!imp_member(task->json, "Children") &&
-        is_named_as_question(bd->job, imp_last_part(task->type))) {
+    const char *kind = bd_kind_of(bd, task->type);
+    if (kind) {
+        type->is_known = true;
+        type->is_conditional = imp_is(kind, "Conditional");
+    } else if (!imp_member(task->json, "Children") && is_named_as_question(bd->job, task)) {
         type->is_conditional = true;
         type->is_guess = !task->stock_type;
     }
@@ -95,7 +141,7 @@ static void learn_type(bd_importer *bd, const bd_task *task)
             imp_put(bd->job, &type->constant_fields, name, field);
         }
     }
-    guess_first_conditional(bd, task);
+    guess_conditionals(bd, task, false);
 }
 
 static bool is_disabled(const imp_json *json)
@@ -261,7 +307,11 @@ static void translate_behavior(bd_importer *bd, const bd_behavior *behavior, bd_
     imp_note(job, imp_member_text(imp_member(entry, "NodeData"), "Comment"));
 
     bd->variables = bd->interruptions = (brm_name_table){0};
-    imp_list variables = imp_member_items(behavior->json, "Variables");
+    job->tree->is_once = behavior->runs_once;
+    // A component's values come before those of its external tree.
+    imp_list variables = imp_member_items(behavior->overrides, "Variables");
+    bd_declare_variables(bd, &variables);
+    variables = imp_member_items(behavior->json, "Variables");
     bd_declare_variables(bd, &variables);
     if (root && !is_disabled(root->json)) {
         job->tree->body = bd_translate(bd, root);
@@ -274,14 +324,23 @@ static void translate_behavior(bd_importer *bd, const bd_behavior *behavior, bd_
     imp_leave(job, outer, &job->tree->notes);
 }
 
-void imp_import_designer(imp_job *job, brm_source source)
+void imp_import_designer(imp_job *job, const imp_list *sources)
 {
     bd_importer bd = {.job = job};
-    imp_list behaviors = bd_read_asset(job, source);
+    imp_list behaviors = {0};
+    bd_read_classes(&bd);
+    for (size_t i = 0; i < sources->count; i++) {
+        imp_list found = bd_read_asset(job, *(brm_source *)sources->items[i]);
+        imp_push_all(job, &behaviors, &found);
+    }
     imp_list roots = {0};
     job->counts.trees = (uint32_t)behaviors.count;
     for (size_t i = 0; i < behaviors.count; i++) {
-        const imp_json *root = imp_member(((bd_behavior *)behaviors.items[i])->json, "RootTask");
+        bd_behavior *behavior = behaviors.items[i];
+        if (behavior->external_guid) {
+            bd_follow_external(job, behavior);
+        }
+        const imp_json *root = imp_member(behavior->json, "RootTask");
         imp_push(job, &roots, root ? bd_read_task(&bd, root, 0) : NULL);
         if (root) {
             count_tasks(job, root);

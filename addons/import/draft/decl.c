@@ -59,14 +59,24 @@ imp_decl *imp_declare(imp_job *job, brm_decl_kind kind, const char *wanted)
     return declare_once(job, kind, wanted, false);
 }
 
-bool imp_is_instant(imp_job *job, const char *wanted)
+static bool is_listed(const char *const *names, const char *wanted)
 {
-    for (const char *const *name = job->def.instant; name && *name; name++) {
+    for (const char *const *name = names; name && *name; name++) {
         if (imp_is(*name, wanted) || imp_is(*name, imp_last_part(wanted))) {
             return true;
         }
     }
     return false;
+}
+
+bool imp_is_instant(imp_job *job, const char *wanted)
+{
+    return is_listed(job->def.instant, wanted) || imp_is_condition(job, wanted);
+}
+
+bool imp_is_condition(imp_job *job, const char *wanted)
+{
+    return is_listed(job->def.conditions, wanted);
 }
 
 imp_decl *imp_declare_action(imp_job *job, const char *wanted)

@@ -4,6 +4,7 @@
 #define IMPORT_DRAFT_H
 
 #include "job.h"
+#include "read/json.h"
 #include "text.h"
 
 typedef struct imp_expr imp_expr;
@@ -19,6 +20,7 @@ typedef struct imp_var {
     bool is_out;
     bool is_world;
     bool is_made_up; // by the importer
+    bool is_item;    // of a `for_each`, which declares it
     size_t times_passed;
     imp_list notes;
     // Variables that must share a type form a set, whose root holds a bit for each brm_type that
@@ -33,7 +35,7 @@ typedef struct imp_decl {
     const char *wanted;
     const char *name;
     bool is_made_up; // by the importer, so it gives way to the user's names
-    bool is_main;
+    bool is_main, is_once;
     brm_type type; // of a query
     brm_position position;
     imp_list notes, params, locals;
@@ -57,6 +59,7 @@ typedef enum imp_expr_kind {
     IMP_CALL,     // of the condition or query in `call`
     IMP_FUNCTION, // `text` names it
     IMP_OPERATOR, // `text` is its symbol; one operand or two
+    IMP_ITEM,     // a[b]
     IMP_CHOICE,   // a ? b : c
 } imp_expr_kind;
 
@@ -67,6 +70,7 @@ struct imp_expr {
     imp_var *variable;
     imp_node *call;
     imp_expr *operands[3];
+    imp_list items; // of a list literal; with none, its text is cut at each `;`
     unsigned depth, size;
 };
 
@@ -75,12 +79,15 @@ struct imp_node {
     const char *word; // a built-in node; NULL for a call
     imp_decl *decl;   // what is called, or the event of an `on`
     imp_var *target;  // of a `set`
+    const char *sign; // of a `set` that adds or removes an item
+    imp_var *item;    // of a `for_each`
     imp_list args, children, notes;
     imp_node *otherwise; // the `else` of an `if`
     const char *label;
     brm_position position;
     bool is_authored; // stands for a node of the original, so it is not merged into its parent
-    bool may_write, may_last;
+    bool may_write, may_last, may_start_task;
+    bool may_cut_short; // a parallel in it can stop a branch in the step that started that
     unsigned depth;
 };
 
@@ -99,7 +106,9 @@ imp_decl *imp_new_decl(imp_job *job, brm_decl_kind kind, const char *wanted);
 imp_decl *imp_declare(imp_job *job, brm_decl_kind kind, const char *wanted);
 // Whether the user listed it, by its whole name or its last part, as finishing at once.
 bool imp_is_instant(imp_job *job, const char *wanted);
-// An action if so, or else a task.
+// The same for one that only asks a question.
+bool imp_is_condition(imp_job *job, const char *wanted);
+// An action if it finishes at once, or else a task.
 imp_decl *imp_declare_action(imp_job *job, const char *wanted);
 // Something that a brain cannot do, and that the game must therefore bind.
 imp_decl *imp_declare_helper(imp_job *job, brm_decl_kind kind, const char *wanted, brm_type type);
@@ -109,12 +118,30 @@ void imp_add_param(imp_job *job, imp_decl *decl, imp_var *param);
 
 // Types (types.c)
 
+// Here a list's type is a number past every brm_type, which tells the type of its items too.
+enum {
+    IMP_LISTS = 16
+};
+
+static inline brm_type imp_list_of(brm_type item)
+{
+    return item + IMP_LISTS;
+}
+
+// BRM_NONE unless it is a list.
+static inline brm_type imp_item_type(brm_type list)
+{
+    return (unsigned)list > IMP_LISTS ? list - IMP_LISTS : BRM_NONE;
+}
+
+// `list` is one, and `item`, which may be NULL, goes into it or comes out.
+void imp_link_item(imp_job *job, imp_var *list, imp_var *item);
 void imp_must_hold(imp_var *variable, brm_type type);
 void imp_hint(imp_var *variable, brm_type type);
 void imp_hint_expr(const imp_expr *expr, brm_type type);
 void imp_share_type(imp_var *a, imp_var *b);
 // `value` is stored in `target`.
-void imp_flow(imp_var *target, const imp_expr *value);
+void imp_flow(imp_job *job, imp_var *target, const imp_expr *value);
 // The same, but a variable with a type of its own keeps it.
 void imp_flow_loosely(imp_job *job, imp_var *target, const imp_expr *value);
 void imp_compare_types(imp_job *job, const char *symbol, const imp_expr *a, const imp_expr *b);
@@ -144,6 +171,7 @@ imp_expr *imp_join(imp_job *job, const char *symbol, imp_expr *a, imp_expr *b);
 imp_expr *imp_compare(imp_job *job, imp_var *variable, const char *symbol, double number);
 imp_expr *imp_not(imp_job *job, imp_expr *a);
 imp_expr *imp_choice(imp_job *job, imp_expr *condition, imp_expr *a, imp_expr *b);
+imp_expr *imp_item(imp_job *job, imp_var *list, imp_expr *index);
 // `amount` times `unit`, which is BRM_MILLISECOND or BRM_SECOND.
 imp_expr *imp_duration(imp_job *job, imp_expr *amount, brm_time unit);
 bool imp_is_comparison(const char *symbol);
@@ -183,10 +211,17 @@ imp_node *imp_paced(imp_job *job, imp_node *composite);
 imp_node *imp_set_number(imp_job *job, imp_var *target, double value);
 imp_node *imp_set_bool(imp_job *job, imp_var *target, bool value);
 imp_node *imp_increment(imp_job *job, imp_var *counter);
-// `loop`, `repeat` or `until_success`. A count that is NULL or negative means for ever.
-imp_node *imp_repeat(imp_job *job, const char *word, imp_expr *count, imp_node *child);
+// As the `per_step` of a node that goes through all its passes in one tick.
+#define IMP_ALL_PASSES UINT16_MAX
+// `loop`, `repeat` or `until_success`. A count that is NULL or negative means for ever. `per_step`
+// may be 0.
+imp_node *imp_repeat(imp_job *job, const char *word, imp_expr *count, imp_node *child,
+                     unsigned per_step);
 // A `repeat` that ends as its last pass did.
-imp_node *imp_repeat_keeping_result(imp_job *job, imp_expr *count, imp_node *child);
+imp_node *imp_repeat_keeping_result(imp_job *job, imp_expr *count, imp_node *child,
+                                    unsigned per_step);
+// Runs `test`, and then one of the others. `otherwise` may be NULL.
+imp_node *imp_if_succeeds(imp_job *job, imp_node *test, imp_node *then, imp_node *otherwise);
 // Runs `body`, then one of two nodes that cannot fail, and ends as `body` did. Either may be NULL.
 imp_node *imp_after(imp_job *job, imp_node *body, imp_node *on_success, imp_node *on_failure);
 // Runs `body`, stores whether it succeeded, and succeeds.
@@ -196,5 +231,18 @@ imp_node *imp_reactive(imp_job *job, bool is_sequence, const imp_list *children)
 // The expression that is true when `node` would succeed, if it only asks questions; else NULL.
 // With `keep_text`, also NULL if that would lose a label or a comment.
 imp_expr *imp_as_expression(imp_job *job, imp_node *node, bool keep_text);
+
+// Lists (lists.c)
+
+// NULL unless it is an array of bools, numbers or strings.
+imp_expr *imp_json_list(imp_job *job, const imp_json *array);
+// All the lists of a brain have one capacity, so that any can be passed for any other.
+void imp_make_room(imp_job *job, size_t items);
+imp_expr *imp_length(imp_job *job, imp_var *list);
+imp_expr *imp_has_items(imp_job *job, imp_var *list);
+// `sign` is "+" or "-".
+imp_node *imp_change_list(imp_job *job, imp_var *list, const char *sign, imp_expr *item);
+// Runs `child` with each item in `value`.
+imp_node *imp_for_each(imp_job *job, imp_var *value, imp_expr *list, imp_node *child);
 
 #endif

@@ -15,8 +15,7 @@ static imp_expr *new_expr(imp_job *job, imp_expr shape)
     for (size_t i = 0; i < 3 && expr->operands[i]; i++) {
         const imp_expr *operand = expr->operands[i];
         expr->depth = operand->depth >= expr->depth ? operand->depth + 1 : expr->depth;
-        // The condition of a choice is written twice.
-        expr->size += operand->size * (expr->kind == IMP_CHOICE && i == 0 ? 2 : 1);
+        expr->size += operand->size;
     }
     if (expr->depth > IMP_MAX_DEPTH) {
         imp_fail_limit(job, "levels of nesting in an expression", IMP_MAX_DEPTH);
@@ -159,6 +158,12 @@ imp_expr *imp_choice(imp_job *job, imp_expr *condition, imp_expr *a, imp_expr *b
 {
     imp_hint_expr(condition, BRM_BOOL);
     return new_expr(job, (imp_expr){.kind = IMP_CHOICE, .operands = {condition, a, b}});
+}
+
+imp_expr *imp_item(imp_job *job, imp_var *list, imp_expr *index)
+{
+    imp_link_item(job, list, NULL);
+    return new_expr(job, (imp_expr){.kind = IMP_ITEM, .operands = {imp_read(job, list), index}});
 }
 
 imp_expr *imp_duration(imp_job *job, imp_expr *amount, brm_time unit)

@@ -6,6 +6,9 @@
 enum {
     MAX_JOINED_QUESTIONS = 8,
     MAX_JOINED_DEPTH = 8,
+    MAX_PER_STEP = 10000,
+    // Without a count, the original would hang on a child that never lasts.
+    ENDLESS_PER_STEP = 100,
 };
 
 imp_node *imp_result(imp_job *job, bool succeeds)
@@ -87,12 +90,31 @@ static bool is_endless(const imp_expr *count)
     return !count || (imp_constant(count, &value) && (value < 0 || value > INT32_MAX));
 }
 
-imp_node *imp_repeat(imp_job *job, const char *word, imp_expr *count, imp_node *child)
+static imp_node *with_pace(imp_job *job, imp_node *node, const imp_expr *count, unsigned per_step)
+{
+    const imp_node *child = node->children.items[0];
+    double passes = ENDLESS_PER_STEP;
+    bool is_counted = count && imp_constant(count, &passes);
+    if (per_step != IMP_ALL_PASSES) {
+        passes = child->may_last ? per_step : 0;
+    } else if (!count && imp_as_expression(job, node->children.items[0], false)) {
+        passes = 0; // the answer cannot change within a step
+    } else if (count && (!is_counted || passes > MAX_PER_STEP)) {
+        passes = MAX_PER_STEP;
+    } else if (is_counted) {
+        node->may_last = child->may_last;
+        passes = passes > 1 ? passes : 0;
+    }
+    return passes > 0 ? imp_option(job, node, "per_step", BRM_INT, imp_number(job, passes)) : node;
+}
+
+imp_node *imp_repeat(imp_job *job, const char *word, imp_expr *count, imp_node *child,
+                     unsigned per_step)
 {
     bool is_retry = imp_is(word, "until_success");
     imp_node *node = IMP_NODE(job, word, child);
     if (is_endless(count)) {
-        return node;
+        return with_pace(job, node, NULL, per_step);
     }
     double value;
     if (!imp_constant(count, &value)) {
@@ -104,17 +126,20 @@ imp_node *imp_repeat(imp_job *job, const char *word, imp_expr *count, imp_node *
     } else {
         count = imp_number(job, ceil(value));
     }
-    return imp_option(job, node, is_retry ? "tries" : "times", BRM_INT, count);
+    imp_option(job, node, is_retry ? "tries" : "times", BRM_INT, count);
+    return with_pace(job, node, count, per_step);
 }
 
-imp_node *imp_repeat_keeping_result(imp_job *job, imp_expr *count, imp_node *child)
+imp_node *imp_repeat_keeping_result(imp_job *job, imp_expr *count, imp_node *child,
+                                    unsigned per_step)
 {
     if (is_endless(count)) {
-        return IMP_NODE(job, "repeat", child);
+        return imp_repeat(job, "repeat", NULL, child, per_step);
     }
     imp_var *succeeded = imp_local(job, "last_pass_succeeded", BRM_BOOL);
     succeeded->initial = imp_bool(job, true);
-    imp_node *passes = imp_repeat(job, "repeat", count, imp_store_result(job, succeeded, child));
+    imp_node *passes =
+        imp_repeat(job, "repeat", count, imp_store_result(job, succeeded, child), per_step);
     return IMP_NODE(job, "sequence", passes, imp_check(job, imp_read(job, succeeded)));
 }
 
@@ -139,52 +164,45 @@ imp_node *imp_store_result(imp_job *job, imp_var *target, imp_node *body)
                     imp_set_bool(job, target, false));
 }
 
-// The first task that `node` starts: whatever happens, or else in any case at all.
-static const imp_decl *first_task(const imp_node *node, bool is_unconditional, unsigned *budget)
+imp_node *imp_if_succeeds(imp_job *job, imp_node *test, imp_node *then, imp_node *otherwise)
 {
-    if (!node->may_last || *budget == 0) {
-        return NULL;
+    imp_expr *question = imp_as_expression(job, test, true);
+    if (question) {
+        return imp_if(job, question, then, otherwise);
     }
-    --*budget;
-    if (!node->word && node->decl->kind == BRM_DECL_TASK) {
-        return node->decl;
+    if (!otherwise) {
+        return IMP_NODE(job, "sequence", test, then);
     }
-    if (is_unconditional && imp_is_one_of(node->word, "if while on")) {
-        return NULL;
-    }
-    for (size_t i = 0; i < node->children.count; i++) {
-        const imp_decl *task = first_task(node->children.items[i], is_unconditional, budget);
-        if (task || is_unconditional) {
-            return task;
-        }
-    }
-    return NULL;
+    imp_var *held = imp_local(job, "condition_held", BRM_BOOL);
+    return IMP_NODE(job, "sequence", imp_store_result(job, held, test),
+                    imp_if(job, imp_read(job, held), then, otherwise));
 }
 
-// Stop comes before start, so a task that is tried on every step disturbs the branch that is
-// running, even if it ends at once. Elsewhere it does not.
-static void warn_of_rival_tasks(imp_job *job, bool is_sequence, const imp_list *children)
+// Elsewhere a task that ends at once leaves the running branch alone.
+static imp_node *reactive_parent(imp_job *job, const char *word, const imp_list *children)
 {
-    const imp_decl *task = NULL;
+    imp_node *parent = imp_parent_of(job, word, children);
+    bool is_after_task = false;
+    bool is_after_parallel = false;
+    bool overlaps = false;
     for (size_t i = 0; i < children->count; i++) {
         const imp_node *child = children->items[i];
-        if (task && child->may_last) {
+        overlaps |= is_after_task && child->may_last;
+        if (is_after_parallel && child->may_last) {
             imp_warn(job,
-                     "`%s` is a task, so each try of it stops a later branch that is running; if "
-                     "it always ends at once, name it in --instant",
-                     imp_last_part(task->wanted));
-            return;
+                     "a parallel that starts a lasting node stops a later branch that is running, "
+                     "even if the parallel then ends in that step");
         }
-        unsigned budget = 64; // keeps the cost of nested searches linear
-        task = task ? task : first_task(child, !is_sequence, &budget);
+        is_after_task |= child->may_start_task;
+        is_after_parallel |= child->may_cut_short;
     }
+    return overlaps ? imp_option(job, parent, "overlap", BRM_BOOL, imp_bool(job, true)) : parent;
 }
 
 imp_node *imp_reactive(imp_job *job, bool is_sequence, const imp_list *children)
 {
-    warn_of_rival_tasks(job, is_sequence, children);
     if (!is_sequence) {
-        return imp_parent_of(job, "priority", children);
+        return reactive_parent(job, "priority", children);
     }
     imp_expr *guard = NULL;
     size_t first = 0;
@@ -196,7 +214,7 @@ imp_node *imp_reactive(imp_job *job, bool is_sequence, const imp_list *children)
         guard = imp_join(job, "and", guard, question);
     }
     if (!guard || first + 1 < children->count) {
-        return imp_parent_of(job, "reactive_sequence", children);
+        return reactive_parent(job, "reactive_sequence", children);
     }
     return imp_while(job, guard, children->items[first], false);
 }

@@ -4,7 +4,7 @@
 #include "print.h"
 
 // Built-in meanings that a declaration would hide, and that imported text relies on.
-#define NAMES_IN_USE "none int float vec3 min max chance"
+#define NAMES_IN_USE "none int float vec3 min max chance if len contains for_each"
 
 static bool compiles(imp_job *job, const char *text)
 {

@@ -18,6 +18,10 @@ imp_node *imp_word(imp_job *job, const char *word)
 static void absorb(imp_job *job, imp_node *parent, const imp_node *child)
 {
     parent->may_write |= child->may_write;
+    parent->may_start_task |= child->may_start_task;
+    parent->may_cut_short |=
+        child->may_cut_short ||
+        (parent->may_last && imp_is_one_of(parent->word, "parallel parallel_selector race"));
     parent->may_last |= child->may_last;
     parent->depth = child->depth >= parent->depth ? child->depth + 1 : parent->depth;
     if (parent->depth > MAX_DRAFT_DEPTH) {
@@ -73,6 +77,7 @@ imp_node *imp_call(imp_job *job, imp_decl *decl)
     node->decl = decl;
     node->may_write = decl->kind == BRM_DECL_TREE;
     node->may_last = !is_question && decl->kind != BRM_DECL_ACTION;
+    node->may_start_task = decl->kind == BRM_DECL_TASK || decl->kind == BRM_DECL_TREE;
     decl->times_called++;
     return node;
 }
@@ -82,7 +87,7 @@ imp_node *imp_pass(imp_job *job, imp_node *call, imp_var *param, imp_expr *value
     param->times_passed++;
     if (param->is_out) {
         call->may_write = true;
-        imp_flow(param, value);
+        imp_flow(job, param, value);
     } else {
         imp_flow_loosely(job, param, value);
     }
@@ -98,7 +103,7 @@ imp_node *imp_set(imp_job *job, imp_var *target, imp_expr *value)
     imp_node *node = imp_word(job, "set");
     node->target = target;
     node->may_write = true;
-    imp_flow(target, value);
+    imp_flow(job, target, value);
     return add_arg(job, node, (imp_arg){.value = value});
 }
 

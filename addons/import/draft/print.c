@@ -86,8 +86,12 @@ static void print_set(imp_job *job, brm_buffer *line, const imp_node *node)
     imp_var *target = imp_unalias(node->target);
     brm_type type = imp_var_type(target);
     const char *sign = "";
-    if (value->kind == IMP_OPERATOR && value->operands[1] && imp_is_one_of(value->text, "+ -") &&
-        value->operands[0]->variable == node->target && (type == BRM_INT || type == BRM_FLOAT)) {
+    if (node->sign) {
+        sign = node->sign;
+        type = imp_item_type(type);
+    } else if (value->kind == IMP_OPERATOR && value->operands[1] &&
+               imp_is_one_of(value->text, "+ -") && value->operands[0]->variable == node->target &&
+               (type == BRM_INT || type == BRM_FLOAT)) {
         sign = value->text;
         value = value->operands[1];
     }
@@ -103,6 +107,10 @@ static brm_buffer begin_node(printer *p, const imp_node *node)
     imp_place outer = imp_enter(job, node->position);
     if (node->target) {
         print_set(job, &line, node);
+    } else if (node->item) {
+        imp_append(job, &line, imp_format(job, "for_each(%s in ", node->item->name));
+        imp_print_expr(job, &line, ((imp_arg *)node->args.items[0])->value, BRM_NONE);
+        imp_append(job, &line, ")");
     } else if (node->word && node->decl) {
         imp_append(job, &line, imp_format(job, "on(%s, again: ignore)", node->decl->name));
     } else {
@@ -123,7 +131,7 @@ static brm_buffer begin_node(printer *p, const imp_node *node)
 static bool takes_one_child(const imp_node *node)
 {
     return imp_is_one_of(node->word, "if while on invert force_success force_failure loop repeat "
-                                     "until_success until_failure timeout score weight");
+                                     "until_success until_failure timeout score weight for_each");
 }
 
 static bool is_plain(const imp_node *node, const char *word)
@@ -210,7 +218,7 @@ static void print_node(printer *p, const imp_node *node)
 static void print_typed_name(imp_job *job, brm_buffer *line, imp_var *variable, bool has_value)
 {
     brm_type type = imp_var_type(variable);
-    imp_append(job, line, imp_format(job, "%s: %s", variable->name, brm_type_name(type)));
+    imp_append(job, line, imp_format(job, "%s: %s", variable->name, imp_type_name(job, type)));
     if (has_value) {
         imp_append(job, line, " = ");
         imp_print_constant(job, line, variable->initial, type);
@@ -221,6 +229,9 @@ static void print_variables(printer *p, const imp_list *variables)
 {
     for (size_t i = 0; i < variables->count; i++) {
         imp_var *variable = variables->items[i];
+        if (variable->is_item) {
+            continue;
+        }
         brm_buffer line = {0};
         imp_place outer = imp_enter(p->job, p->job->at);
         imp_append(p->job, &line, variable->is_world ? "world var " : "var ");
@@ -260,6 +271,7 @@ static void print_signature(printer *p, imp_decl *decl)
     imp_job *job = p->job;
     brm_buffer line = {0};
     imp_place outer = imp_enter(job, decl->position);
+    imp_append(job, &line, decl->is_once ? "once " : "");
     imp_append(job, &line, imp_format(job, "%s %s", keywords[decl->kind], decl->name));
     for (size_t i = 0; i < decl->params.count; i++) {
         imp_var *param = decl->params.items[i];
@@ -278,7 +290,7 @@ static void print_signature(printer *p, imp_decl *decl)
     }
     imp_append(job, &line, decl->params.count ? ")" : "");
     if (decl->kind == BRM_DECL_QUERY) {
-        imp_append(job, &line, imp_format(job, ": %s", brm_type_name(decl->type)));
+        imp_append(job, &line, imp_format(job, ": %s", imp_type_name(job, decl->type)));
     }
     // Behavior Designer notes only that an event has come, not how often.
     const char *ending = decl->kind == BRM_DECL_EVENT ? " keep 8760h merge"

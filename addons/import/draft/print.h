@@ -13,6 +13,7 @@ void imp_name_helper(imp_job *job, imp_decl *decl);
 void imp_print_expr(imp_job *job, brm_buffer *out, imp_expr *expr, brm_type type);
 // The same for a literal or NULL, where a constant is needed. What does not fit becomes zero.
 void imp_print_constant(imp_job *job, brm_buffer *out, const imp_expr *literal, brm_type type);
+const char *imp_type_name(imp_job *job, brm_type type);
 void imp_print_string(imp_job *job, brm_buffer *out, const char *text);
 // With their parentheses, if there are any.
 void imp_print_args(imp_job *job, brm_buffer *out, const imp_node *node);

@@ -37,6 +37,55 @@ void imp_print_string(imp_job *job, brm_buffer *out, const char *text)
     imp_append(job, out, "\"");
 }
 
+static const char *spell_literal(imp_job *job, const imp_expr *literal, brm_type type);
+
+static const char *spell_list(imp_job *job, const imp_expr *literal, brm_type item_type)
+{
+    imp_list items = literal ? literal->items : (imp_list){0};
+    for (const char *text = literal && !items.count ? literal->text : NULL; text && *text;) {
+        size_t length = strcspn(text, ";");
+        const char *item =
+            item_type == BRM_STRING ? imp_copy(job, text, length) : imp_trim(job, text, length);
+        imp_push(job, &items, imp_guess_literal(job, item));
+        text += length + (text[length] == ';');
+    }
+    imp_make_room(job, items.count);
+    brm_buffer list = {0};
+    imp_append(job, &list, "[");
+    for (size_t i = 0; i < items.count; i++) {
+        const char *item = spell_literal(job, items.items[i], item_type);
+        if (!item) {
+            imp_fail(job, "", "`%s` is in a list of %ss, but is not one",
+                     ((imp_expr *)items.items[i])->text, brm_type_name(item_type));
+        }
+        imp_append(job, &list, i ? ", " : "");
+        imp_append(job, &list, item);
+    }
+    imp_append(job, &list, "]");
+    return list.bytes;
+}
+
+const char *imp_type_name(imp_job *job, brm_type type)
+{
+    enum {
+        USUAL_CAPACITY = 64
+    };
+    if (!imp_item_type(type)) {
+        return brm_type_name(type);
+    }
+    const char *item = brm_type_name(imp_item_type(type));
+    return job->longest_list > USUAL_CAPACITY
+               ? imp_format(job, "list<%s, %zu>", item, job->longest_list)
+               : imp_format(job, "list<%s>", item);
+}
+
+// As part of a name.
+static const char *type_word(imp_job *job, brm_type type)
+{
+    return imp_item_type(type) ? imp_format(job, "%s_list", brm_type_name(imp_item_type(type)))
+                               : brm_type_name(type);
+}
+
 // NULL if the literal cannot be of that type.
 static const char *spell_literal(imp_job *job, const imp_expr *literal, brm_type type)
 {
@@ -47,6 +96,9 @@ static const char *spell_literal(imp_job *job, const imp_expr *literal, brm_type
     const char *text = literal && literal->text ? literal->text : "";
     if (literal && literal->kind == IMP_VERBATIM) {
         return literal->type == type ? text : NULL;
+    }
+    if (imp_item_type(type)) {
+        return spell_list(job, literal, imp_item_type(type));
     }
     if (type == BRM_STRING) {
         brm_buffer quoted = {0};
@@ -82,7 +134,7 @@ void imp_print_constant(imp_job *job, brm_buffer *out, const imp_expr *literal, 
     const char *text = spell_literal(job, literal, type);
     if (!text) {
         imp_warn(job, "the value %s is not a %s, and is left out", literal->text,
-                 brm_type_name(type));
+                 imp_type_name(job, type));
         text = spell_literal(job, NULL, type);
     }
     imp_append(job, out, text);
@@ -231,22 +283,13 @@ static void print_operator(imp_job *job, brm_buffer *out, imp_expr *expr, bindin
     imp_append(job, out, own < least ? ")" : "");
 }
 
-// The language has no `?:`, but logic or arithmetic can stand in for one.
-static void print_choice(imp_job *job, brm_buffer *out, imp_expr *expr, binding least)
+static void print_choice(imp_job *job, brm_buffer *out, imp_expr *expr)
 {
-    brm_type type = imp_expr_type(expr);
-    if (!is_number(type)) {
-        print_helper(job, out, imp_format(job, "choose_%s", brm_type_name(type)), type,
-                     expr->operands, (brm_type[]){BRM_BOOL, type, type});
-        return;
+    for (size_t i = 0; i < 3; i++) {
+        imp_append(job, out, i ? ", " : "if(");
+        imp_print_expr(job, out, expr->operands[i], i ? imp_expr_type(expr) : BRM_BOOL);
     }
-    bool is_logic = type == BRM_BOOL;
-    imp_expr *fails = imp_not(job, expr->operands[0]);
-    imp_expr *holds =
-        imp_expr_type(expr->operands[0]) == BRM_BOOL ? expr->operands[0] : imp_not(job, fails);
-    imp_expr *a = imp_operator(job, is_logic ? "and" : "*", holds, expr->operands[1]);
-    imp_expr *b = imp_operator(job, is_logic ? "and" : "*", fails, expr->operands[2]);
-    print(job, out, imp_operator(job, is_logic ? "or" : "+", a, b), type, least);
+    imp_append(job, out, ")");
 }
 
 static void print_function(imp_job *job, brm_buffer *out, const char *name,
@@ -255,7 +298,7 @@ static void print_function(imp_job *job, brm_buffer *out, const char *name,
     imp_append(job, out, name);
     for (size_t i = 0; i < 2 && operands[i]; i++) {
         imp_append(job, out, i ? ", " : "(");
-        print(job, out, operands[i], operand_types, BINDS_ANYHOW);
+        imp_print_expr(job, out, operands[i], operand_types);
     }
     imp_append(job, out, ")");
 }
@@ -271,7 +314,7 @@ static void print_conversion(imp_job *job, brm_buffer *out, imp_expr *expr, brm_
     } else if (is_number(own) && is_number(type)) {
         print_function(job, out, "int", (imp_expr *[]){expr, NULL}, own);
     } else {
-        const char *name = imp_format(job, "%s_to_%s", brm_type_name(own), brm_type_name(type));
+        const char *name = imp_format(job, "%s_to_%s", type_word(job, own), type_word(job, type));
         print_helper(job, out, name, type, (imp_expr *[]){expr, NULL, NULL},
                      (brm_type[]){own, BRM_NONE, BRM_NONE});
     }
@@ -294,11 +337,18 @@ static void print(imp_job *job, brm_buffer *out, imp_expr *expr, brm_type type, 
     } else if (expr->kind == IMP_CALL) {
         imp_append(job, out, expr->call->decl->name);
         imp_print_args(job, out, expr->call);
+    } else if (expr->kind == IMP_FUNCTION && imp_is_one_of(expr->text, "len contains")) {
+        print_function(job, out, expr->text, expr->operands, BRM_NONE);
     } else if (expr->kind == IMP_FUNCTION) {
         print_function(job, out, expr->text, expr->operands,
                        imp_is_one_of(expr->text, "min max") ? type : BRM_FLOAT);
     } else if (expr->kind == IMP_CHOICE) {
-        print_choice(job, out, expr, least);
+        print_choice(job, out, expr);
+    } else if (expr->kind == IMP_ITEM) {
+        imp_print_expr(job, out, expr->operands[0], BRM_NONE);
+        imp_append(job, out, "[");
+        imp_print_expr(job, out, expr->operands[1], BRM_INT);
+        imp_append(job, out, "]");
     } else {
         print_operator(job, out, expr, least);
     }

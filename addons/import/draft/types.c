@@ -2,9 +2,17 @@
 // that is stored in it; if nothing is, the type that its use suggests; failing that, string.
 #include "draft.h"
 
+typedef enum link_kind {
+    COMPARED,
+    STORED,
+    OPERAND, // of a sum or the like that is stored
+    ITEM,    // of the target, which is a list
+} link_kind;
+
 typedef struct type_link {
     imp_var *target, *source;
-    bool is_stored; // and not just compared
+    link_kind kind;
+    brm_type type; // of an operand that is no variable
 } type_link;
 
 static unsigned bit(brm_type type)
@@ -16,9 +24,11 @@ static brm_type widest(unsigned types)
 {
     static const brm_type order[] = {BRM_DURATION, BRM_STRING, BRM_VEC3, BRM_ENTITY,
                                      BRM_FLOAT,    BRM_INT,    BRM_BOOL};
+    bool is_list = types >> IMP_LISTS != 0;
+    types = is_list ? types >> IMP_LISTS : types;
     for (size_t i = 0; i < IMP_COUNT(order); i++) {
         if (types & bit(order[i])) {
-            return order[i];
+            return is_list ? imp_list_of(order[i]) : order[i];
         }
     }
     return BRM_STRING;
@@ -69,38 +79,63 @@ void imp_share_type(imp_var *a, imp_var *b)
     }
 }
 
-void imp_flow(imp_var *target, const imp_expr *value)
+static type_link *link_types(imp_job *job, imp_var *target, imp_var *source, link_kind kind)
+{
+    type_link *link = IMP_NEW(job, type_link);
+    *link = (type_link){target, source, kind, BRM_NONE};
+    imp_push(job, &job->type_links, link);
+    return link;
+}
+
+void imp_link_item(imp_job *job, imp_var *list, imp_var *item)
+{
+    link_types(job, list, item, ITEM);
+}
+
+static bool may_pass_for_number(const imp_expr *value)
 {
     double number;
-    if (value->kind == IMP_VARIABLE) {
-        imp_share_type(target, value->variable);
-    } else if (value->kind == IMP_LITERAL && value->type == BRM_STRING &&
-               (!*value->text || imp_constant(value, &number))) {
-        // Text that can pass for a number, or for nothing, need not make the variable a string.
-        imp_hint(target, BRM_STRING);
-    } else if (value->type != BRM_NONE) {
-        imp_must_hold(target, value->type);
-    } else {
-        for (size_t i = value->kind == IMP_CHOICE; i < 3 && value->operands[i]; i++) {
-            imp_flow(target, value->operands[i]);
-            imp_must_hold(target, value->kind == IMP_CHOICE ? BRM_NONE : BRM_INT);
-        }
+    return value->kind == IMP_LITERAL && value->type == BRM_STRING &&
+           (!*value->text || imp_constant(value, &number));
+}
+
+static void link_operands(imp_job *job, imp_var *target, const imp_expr *value)
+{
+    if (value->variable || value->type != BRM_NONE) {
+        link_types(job, target, value->variable, OPERAND)->type =
+            may_pass_for_number(value) ? BRM_NONE : value->type;
+        return;
+    }
+    for (size_t i = value->kind == IMP_CHOICE; i < 3 && value->operands[i]; i++) {
+        link_operands(job, target, value->operands[i]);
     }
 }
 
-static void link_types(imp_job *job, imp_var *target, imp_var *source, bool is_stored)
+void imp_flow(imp_job *job, imp_var *target, const imp_expr *value)
 {
-    type_link *link = IMP_NEW(job, type_link);
-    *link = (type_link){target, source, is_stored};
-    imp_push(job, &job->type_links, link);
+    if (value->kind == IMP_VARIABLE) {
+        imp_share_type(target, value->variable);
+    } else if (value->kind == IMP_ITEM) {
+        imp_link_item(job, value->operands[0]->variable, target);
+    } else if (may_pass_for_number(value) || (imp_item_type(value->type) && !*value->text)) {
+        // Text that can pass for a number, or for nothing, need not make the variable a string.
+        imp_hint(target, value->type);
+    } else if (value->type != BRM_NONE) {
+        imp_must_hold(target, value->type);
+    } else if (value->kind == IMP_CHOICE) {
+        imp_flow(job, target, value->operands[1]);
+        imp_flow(job, target, value->operands[2]);
+    } else {
+        link_operands(job, target, value);
+    }
 }
 
 void imp_flow_loosely(imp_job *job, imp_var *target, const imp_expr *value)
 {
     if (value->kind == IMP_VARIABLE) {
-        link_types(job, target, value->variable, true);
+        link_types(job, target, value->variable, STORED);
     } else {
-        imp_flow(target, value);
+        imp_flow(job, target, value);
     }
 }
 
@@ -113,22 +148,71 @@ void imp_compare_types(imp_job *job, const char *symbol, const imp_expr *a, cons
         imp_hint(a->variable, BRM_FLOAT);
     }
     if (b->kind == IMP_VARIABLE) {
-        link_types(job, a->variable, b->variable, false);
+        link_types(job, a->variable, b->variable, COMPARED);
     } else {
         imp_hint(a->variable, b->type == BRM_NONE ? BRM_FLOAT : b->type);
     }
 }
 
+static void follow_copy(const type_link *link)
+{
+    if (link->kind != COMPARED && link->kind != STORED) {
+        return;
+    }
+    imp_var *target = root_of(link->target);
+    imp_var *source = root_of(link->source);
+    if (!target->evidence || !source->evidence) {
+        imp_share_type(target, source);
+    } else if (link->kind == STORED) {
+        target->evidence |= source->evidence;
+    }
+}
+
+// What nothing is known to store in may hold any number, whatever it is multiplied by.
+static void widen_operand(const type_link *link)
+{
+    if (link->kind == OPERAND && link->source && !root_of(link->source)->evidence) {
+        imp_must_hold(link->source, BRM_FLOAT);
+    }
+}
+
+static void follow_operand(const type_link *link)
+{
+    if (link->kind == OPERAND) {
+        imp_must_hold(link->target, BRM_INT);
+        imp_must_hold(link->target, link->type);
+        imp_share_type(link->target, link->source ? link->source : link->target);
+    }
+}
+
+static void follow_item(const type_link *link)
+{
+    if (link->kind == ITEM && link->source) {
+        imp_var *list = root_of(link->target);
+        imp_var *item = root_of(link->source);
+        list->evidence |= item->evidence << IMP_LISTS;
+        item->evidence |= list->evidence >> IMP_LISTS;
+    }
+}
+
+// With nothing to go by, the items are what their use suggests, or else the game's handles.
+static void settle_list(const type_link *link)
+{
+    if (link->kind == ITEM && root_of(link->target)->evidence >> IMP_LISTS == 0) {
+        unsigned hints = link->source ? root_of(link->source)->hints % (1U << IMP_LISTS) : 0;
+        imp_must_hold(link->target, imp_list_of(hints ? widest(hints) : BRM_ENTITY));
+    }
+}
+
 void imp_infer_types(imp_job *job)
 {
-    for (size_t i = 0; i < job->type_links.count; i++) {
-        const type_link *link = job->type_links.items[i];
-        imp_var *target = root_of(link->target);
-        imp_var *source = root_of(link->source);
-        if (!target->evidence || !source->evidence) {
-            imp_share_type(target, source);
-        } else if (link->is_stored) {
-            target->evidence |= source->evidence;
+    static void (*const stages[])(const type_link *) = {
+        follow_copy, follow_item, widen_operand, follow_operand,
+        follow_item, settle_list, follow_item,   follow_copy,
+    };
+    for (size_t stage = 0; stage < IMP_COUNT(stages); stage++) {
+        for (size_t i = 0; i < job->type_links.count; i++) {
+            stages[stage](job->type_links.items[i]);
         }
     }
 }
@@ -149,6 +233,9 @@ brm_type imp_expr_type(imp_expr *expr)
 {
     if (expr->kind == IMP_VARIABLE) {
         return imp_var_type(expr->variable);
+    }
+    if (expr->kind == IMP_ITEM) {
+        return imp_item_type(imp_expr_type(expr->operands[0]));
     }
     if (expr->type == BRM_NONE && expr->kind != IMP_ZERO) {
         unsigned types = 0;

@@ -321,13 +321,27 @@ imp_element *imp_read_xml(imp_job *job, brm_source source)
     return root;
 }
 
-const char *imp_attribute_of(const imp_element *element, const char *name)
+static imp_attribute *find_attribute(const imp_element *element, const char *name)
 {
     for (size_t i = 0; i < element->attribute_count; i++) {
         if (imp_is(element->attributes[i].name, name)) {
-            element->attributes[i].is_used = true;
-            return element->attributes[i].value;
+            return &element->attributes[i];
         }
     }
     return NULL;
+}
+
+const char *imp_attribute_of(const imp_element *element, const char *name)
+{
+    imp_attribute *attribute = find_attribute(element, name);
+    if (attribute) {
+        attribute->is_used = true;
+    }
+    return attribute ? attribute->value : NULL;
+}
+
+const char *imp_peek_attribute(const imp_element *element, const char *name)
+{
+    const imp_attribute *attribute = find_attribute(element, name);
+    return attribute ? attribute->value : NULL;
 }

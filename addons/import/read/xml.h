@@ -30,5 +30,7 @@ imp_element *imp_read_xml(imp_job *job, brm_source source);
 
 // The attribute's value, or NULL. Marks it as used.
 const char *imp_attribute_of(const imp_element *element, const char *name);
+// The same, unmarked.
+const char *imp_peek_attribute(const imp_element *element, const char *name);
 
 #endif

@@ -1,0 +1,15 @@
+// The other files of the project that is being imported.
+#ifndef IMPORT_PROJECT_H
+#define IMPORT_PROJECT_H
+
+#include "job.h"
+
+// Of brm_source: the files with one of those `extensions` whose text holds `mark`, or `other_mark`
+// if that is not NULL.
+imp_list imp_project_files(imp_job *job, const char *extensions, const char *mark,
+                           const char *other_mark);
+
+// Ends the import if it cannot be read.
+brm_source imp_project_file(imp_job *job, const char *path);
+
+#endif

@@ -1,0 +1,1 @@
+<root BTCPP_format="4"><TreeNodesModel><Condition ID="IsDocked"/></TreeNodesModel></root>
