@@ -66,6 +66,10 @@ TEST(an_output_key_in_braces_names_the_entry_to_write)
         "<SetBlackboard output_key='{slot}' value='kitchen'/>"
         "<ScriptCondition code=\"goal == 'kitchen' &amp;&amp; slot == 'goal'\"/></Sequence>");
     assert_plays("'vars': {'far': {'1': true}}", "=F|=S");
+    import("<root><BehaviorTree ID='a'><SubTree ID='b' slot='goal'/></BehaviorTree><BehaviorTree "
+           "ID='b'><SetBlackboard output_key='{slot}' value='x'/></BehaviorTree></root>");
+    assert_holds(&latest.brain, "b(slot: goal)");
+    assert_holds(&latest.brain, "  set slot = \"x\"\n}");
 }
 
 TEST(a_parallel_ends_at_either_threshold)

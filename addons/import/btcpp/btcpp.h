@@ -109,7 +109,7 @@ typedef struct bt_uses {
     bool is_vector;
 } bt_uses;
 bt_uses *bt_uses_of(bt_importer *bt, const char *key);
-void bt_note_uses(bt_importer *bt, const bt_node *node);
+void bt_note_uses(bt_importer *bt, const bt_node *node, bool is_v4);
 // Above 0 if what it holds is more like format 4 than format 3.
 int bt_weigh_format(const imp_element *element);
 

@@ -86,7 +86,6 @@ static void identify(bt_importer *bt, bt_node *node)
     if (node->is_call) {
         node->callee = bt_find_tree(bt, node->type);
     }
-    bt_note_uses(bt, node);
     if (!node->builtin && !node->callee) {
         learn_from_use(bt, node);
     }
@@ -141,6 +140,7 @@ static unsigned survey_node(bt_importer *bt, imp_element *element, const bt_node
     element->meaning = node;
     job->at = element->position;
     identify(bt, node);
+    bt_note_uses(bt, node, within->tree->is_v4);
 
     unsigned below = 0;
     if (node->callee && node->callee->state == BT_OPEN) {

@@ -53,14 +53,15 @@ static void note_vectors(bt_importer *bt, const imp_element *element, const bt_m
     }
 }
 
-void bt_note_uses(bt_importer *bt, const bt_node *node)
+void bt_note_uses(bt_importer *bt, const bt_node *node, bool is_v4)
 {
     const imp_element *element = node->element;
+    bool passes_text = node->is_call && (is_v4 || imp_is(element->tag, "SubTreePlus"));
     for (size_t i = 0; i < element->attribute_count; i++) {
         const imp_attribute *port = &element->attributes[i];
         if (imp_is_one_of(port->name, "code _onSuccess _onFailure _onHalted _post")) {
             note_script(bt, port->value);
-        } else if (node->is_call && bt_is_port(port->name) &&
+        } else if (passes_text && bt_is_port(port->name) &&
                    !bt_key_in(bt, port->value, port->name)) {
             note_text(bt, port->name, port->value);
         }

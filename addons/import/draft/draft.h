@@ -125,7 +125,7 @@ enum {
 
 static inline brm_type imp_list_of(brm_type item)
 {
-    return item + IMP_LISTS;
+    return (unsigned)item < IMP_LISTS ? item + IMP_LISTS : item;
 }
 
 // BRM_NONE unless it is a list.
