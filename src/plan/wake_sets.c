@@ -63,10 +63,25 @@ static uint64_t live_reads(const brm_plan *plan, const brm_plan_node *node)
     }
 }
 
-static uint64_t reads_before_posts(const brm_plan_node *node)
+// A block of a tree that is yet to be entered first sets its parameters and locals, and those of
+// its callers.
+static uint64_t reads_of_every(const brm_plan *plan, const brm_plan_node *node)
 {
-    bool is_block = node->kind == BRM_CLAUSE_HANDLE_EXIT || node->kind == BRM_CLAUSE_FINALLY ||
-                    (node->kind == BRM_CLAUSE_ALWAYS && node->event == NULL);
+    uint64_t reads = node->reads;
+    for (brm_node id = node->parent; id != BRM_NO_NODE; id = plan->nodes[id].parent) {
+        const brm_plan_node *above = &plan->nodes[id];
+        bool is_call = above->kind == BRM_CLAUSE_CALL || above->kind == BRM_CLAUSE_ROOT;
+        reads |= is_call ? own_reads(plan, above) : 0;
+    }
+    return reads;
+}
+
+static uint64_t reads_before_posts(const brm_plan *plan, const brm_plan_node *node)
+{
+    if (node->kind == BRM_CLAUSE_ALWAYS && node->event == NULL) {
+        return reads_of_every(plan, node);
+    }
+    bool is_block = node->kind == BRM_CLAUSE_HANDLE_EXIT || node->kind == BRM_CLAUSE_FINALLY;
     return is_block ? node->reads : brm_is_claim_node(node) ? brm_expr_reads(node->value) : 0;
 }
 
@@ -80,7 +95,7 @@ bool brm_plan_find_wake_sets(brm_plan *plan)
     for (brm_node id = plan->node_count; id-- > 0;) {
         brm_plan_node *node = &plan->nodes[id];
         node->reads |= own_reads(plan, node);
-        plan->reads_between_steps |= reads_before_posts(node);
+        plan->reads_between_steps |= reads_before_posts(plan, node);
         if (node->parent != BRM_NO_NODE) {
             plan->nodes[node->parent].reads |= node->reads;
         }

@@ -424,6 +424,11 @@ void brm_continue_visit(brm_thread *thread, const brm_op *op)
     cursor at = {thread->core->pages[number].page, number * BRM_PAGE_AGENTS, BRM_NO_TICK};
     brm_run(&thread->vm, op);
     finish_unusual(thread);
+    // A slowed agent was put to sleep until its beat, and may now be owed one sooner.
+    if (BRM_RARELY((thread->vm.record->flags & BRM_AGENT_RETHINK) != 0)) {
+        at.page->awake |= brm_bit(thread->vm.call.agent.index);
+        brm_bitset_add(&thread->core->active_pages, number);
+    }
     schedule(thread, &at, thread->vm.call.agent.index - at.first, thread->vm.wake,
              thread->vm.is_quick);
     file_timers(thread, number, at.earliest);

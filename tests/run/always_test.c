@@ -86,3 +86,13 @@ TEST(an_agent_that_always_removes_hears_no_more)
     post(agent, "hit");
     STEP("act:S -walk:removed");
 }
+
+TEST(always_every_does_not_see_a_post_that_has_yet_to_arrive_through_a_local)
+{
+    given("event bite(damage: int = 1)\n"
+          "tree main { var seen = bite.damage; always every(1s) { set x = seen }; idle }");
+    brm_agent agent = spawn(NULL);
+    post_int(agent, "bite", 4);
+    step();
+    assert_int_equal(get(agent, "x").as_int, 1);
+}

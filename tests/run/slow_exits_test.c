@@ -33,3 +33,17 @@ TEST(an_exclusive_action_in_a_rivals_finally_stops_the_incumbent_first)
     set(agent, "a", brm_bool(true));
     STEP("-walk:preempted strike +walk walk:R");
 }
+
+TEST(a_slowed_agent_gets_the_beat_that_a_commit_owes_after_a_claim_in_the_same_step)
+{
+    given("world var seats: int\n"
+          "tree main { priority { claim(seats) {\n"
+          "  race { commit { idle }; success }; act; wait(50ms); walk } } }");
+    OK(brm_set_interval(world, spawn(NULL), 100 * SECOND));
+    const char *first = step();
+    while (*first == '\0') {
+        first = step();
+    }
+    assert_string_equal(first, "act:S");
+    STEP("+walk walk:R");
+}
