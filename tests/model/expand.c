@@ -23,11 +23,25 @@ static void expand_each(mind *self, int first, context around)
     }
 }
 
+// A stopwatch may read a parameter that is constant before the tree is first entered.
+static void fill_constants(mind *self, copy *call)
+{
+    for (int var = VAR_IN_INT; var <= VAR_IN_BOOL; var++) {
+        copy *asker = call;
+        int given = argument_of(&asker, var);
+        expr_op op = self->crowd->brain->exprs[given].op;
+        call->callee.vars[var - FIRST_FRAME_VAR] = given && (op == OP_CONSTANT || op == OP_VAR)
+                                                       ? evaluate(self, asker, given)
+                                                       : brm_bool(true);
+    }
+}
+
 static void expand_call(mind *self, copy *call, brm_time period)
 {
     const routine *callee = &self->crowd->brain->routines[call->node->subject];
     context inner = {call, NULL, &call->callee, period};
     call->callee.call = call;
+    fill_constants(self, call);
     expand_each(self, callee->body, inner);
     expand_each(self, callee->always, inner);
     if (callee->has_frame) {

@@ -53,6 +53,13 @@ static bool is_constant(mind *self, copy *at, int index)
     return term->op == OP_CONSTANT;
 }
 
+static bool begins_with_constant(mind *self, copy *at, int index)
+{
+    const expr *term = term_at(self, index);
+    return term->op == OP_VAR ? is_constant_var(self, at, term->subject)
+                              : index && begins_with_constant(self, at, term->operands[0]);
+}
+
 static bool reads_local(mind *self, copy *at, int index)
 {
     const expr *term = term_at(self, index);
@@ -61,6 +68,8 @@ static bool reads_local(mind *self, copy *at, int index)
         resolve(self, &at, &var);
         return var >= FIRST_FRAME_VAR && !is_constant_var(self, at, var);
     }
+    self->crowd->is_undecided |=
+        (term->op == OP_AND || term->op == OP_OR) && begins_with_constant(self, at, index);
     return index &&
            (reads_local(self, at, term->operands[0]) || reads_local(self, at, term->operands[1]));
 }

@@ -256,6 +256,9 @@ static int grow_states(maker *self, node made, int first, int end)
         append(self, &made, grow_states(self, state, first + 1, inner_end));
         first = inner_end;
     }
+    if (!made.child) {
+        made.local = made.initial = 0;
+    }
     self->setting = outer;
     return add_node(self, made);
 }
