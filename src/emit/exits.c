@@ -133,6 +133,7 @@ void brm_emit_finally(brm_emitter *e, brm_node id, brm_context at)
     brm_here(e, due);
     JUMP_IF(e, inward, IS_TRUE, BRM_THREAD_FIELD(is_further_pass));
     brm_emit_stop(e, brm_strand(e), node->parent, BRM_STOP_TIMEOUT, id);
+    brm_emit_forget(e, id, node->end);
     brm_emit_halt_check(e, brm_after(id, BRM_SUCCESS), at);
     brm_goto(e, at.no);
 }

@@ -258,6 +258,9 @@ brm_value evaluate(mind *self, copy *at, int index)
         brm_value left = evaluate(self, at, term->operands[0]);
         return left.as_bool == (term->op == OP_OR) ? left : evaluate(self, at, term->operands[1]);
     }
+    if (term->op == OP_HOLD && self->crowd->brain->exprs[term->operands[0]].op == OP_CONSTANT) {
+        return evaluate(self, at, term->operands[0]); // it never changes, so needs no time
+    }
     if (term->op == OP_IF) {
         return evaluate(self, at,
                         term->operands[evaluate(self, at, term->operands[0]).as_bool ? 1 : 2]);

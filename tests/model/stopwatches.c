@@ -15,7 +15,8 @@ static void add_each(mind *self, copy *at, int index, brm_time period, bool may_
         self->stopwatches = made;
     }
     for (int i = 0; index && i < 3; i++) {
-        bool is_optional = i > 0 && (term->op == OP_AND || term->op == OP_OR || term->op == OP_IF);
+        bool is_optional = i > 0 && (term->op == OP_AND || term->op == OP_OR || term->op == OP_IF ||
+                                     term->op == OP_HOLD);
         add_each(self, at, term->operands[i], period, may_be_dead || is_optional);
     }
 }

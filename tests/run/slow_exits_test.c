@@ -47,3 +47,13 @@ TEST(a_slowed_agent_gets_the_beat_that_a_commit_owes_after_a_claim_in_the_same_s
     assert_string_equal(first, "act:S");
     STEP("+walk walk:R");
 }
+
+TEST(a_limit_that_passes_clears_the_cooldowns_that_forget_in_earlier_steps)
+{
+    given("tree main { try { success } finally(limit: 100ms) {\n"
+          "  cooldown(10s, forget: true) { act }; idle } }");
+    spawn(NULL);
+    STEP("act:S");
+    STEP("");
+    STEP("act:S");
+}
