@@ -164,6 +164,15 @@ static brm_node pacer_of(const rec_view *view, brm_node node)
     return node;
 }
 
+// The nearest node at or above a decider that a `commit` or a `finally` holds up.
+static brm_node waiter_above(const rec_view *view, brm_node node)
+{
+    while (node != BRM_NO_NODE && brm_rec_awaited(view, node) == BRM_NO_NODE) {
+        node = rec_parent(view, node);
+    }
+    return node;
+}
+
 bool brm_rec_say_news(rec_text *text, const rec_view *view, brm_node decider)
 {
     const rec_entry *guard = rec_past(view, decider)->guard;
@@ -183,7 +192,12 @@ bool brm_rec_say_news(rec_text *text, const rec_view *view, brm_node decider)
             brm_rec_say(text, " %s %t, but had not been asked about again",
                         write->node == BRM_NO_NODE ? "after" : "at", write->time);
             brm_node pacer = pacer_of(view, decider);
-            if (pacer != BRM_NO_NODE) {
+            brm_node waiter = waiter_above(view, decider);
+            if (waiter != BRM_NO_NODE) {
+                brm_rec_say(text, ": ");
+                brm_rec_say_title(text, view, waiter);
+                brm_rec_say_wait(text, view, brm_rec_awaited(view, waiter));
+            } else if (pacer != BRM_NO_NODE) {
                 rec_span period = brm_rec_argument(view, pacer, "period");
                 brm_rec_say(text, ": ");
                 brm_rec_say_title(text, view, pacer);

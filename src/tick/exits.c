@@ -256,12 +256,13 @@ bool brm_takes_owed_post(brm_thread *thread, const brm_op *op)
 {
     const brm_plan_node *nodes = thread->plan->nodes;
     const brm_event_slot *event = nodes[op->node].event;
+    brm_value name = brm_string(event->symbol->decl.name);
     for (brm_node id = nodes[op->node].parent; id != BRM_NO_NODE; id = nodes[id].parent) {
         const brm_local *owed = brm_owed_post_of(&nodes[id]);
         char *content = owed != NULL ? brm_field(thread->vm.record, owed->place.offset) : NULL;
         if (owed != NULL && !is_waiting(thread, &nodes[id]) &&
-            strcmp(brm_value_at(content, &owed->place.variable->info).as_string,
-                   event->symbol->decl.name) == 0) {
+            brm_equal_values(&name,
+                             (brm_value[]){brm_value_at(content, &owed->place.variable->info)})) {
             brm_store_at(content, &owed->value.constant);
             memcpy(brm_operand_at(thread, op, 0), &thread->offers[event->index].takers,
                    sizeof(brm_takers));

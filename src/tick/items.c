@@ -160,7 +160,7 @@ static bool has_any_failed(const search *s)
 static bool has_failed(const search *s, brm_value item)
 {
     brm_value failed = value_of(s->thread, &s->node->locals[BRM_BEST_FAILED]);
-    for (uint32_t i = brm_u32_at(failed.as_aggregate.content); i-- > 0;) {
+    for (uint32_t i = brm_count_items(failed); i-- > 0;) {
         if (is_same_candidate(brm_get_item(failed, i), item)) {
             return true;
         }

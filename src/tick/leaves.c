@@ -70,7 +70,7 @@ void brm_do_stop_leaf(brm_thread *thread, const brm_op *op)
 
 void brm_report_unfilled(brm_thread *thread, const brm_op *op)
 {
-    const char *name = brm_value_in(thread, op, 0, BRM_STRING).as_string;
+    const char *name = brm_pointer_at(thread, op, 0);
     const char *slot = brm_node_of(thread, op->node)->clause->name;
     if (*name != '\0') {
         thread->vm.effects++;

@@ -89,7 +89,9 @@ static brm_forecast lint_clause(const linter *self, const brm_clause *clause)
     for (uint32_t i = 0; i < clause->local_count; i++) {
         lint_variable(self->warnings, clause->locals[i]);
     }
-    brm_lint_rivals(self->rivals, clause);
+    if (!self->warnings->is_muted) {
+        brm_lint_rivals(self->rivals, clause);
+    }
     bool is_reached = true;
     for (uint32_t i = 0; i < clause->child_count; i++) {
         brm_forecast child = lint_clause(self, clause->children[i]);
@@ -139,7 +141,6 @@ static void lint_body(brm_checker *checker, brm_entry *entry, brm_rivals *rivals
     brm_diagnostics muted = {.is_muted = true};
     linter self = {checker, symbol->decl.is_imported ? &muted : &checker->diagnostics,
                    brm_borrow(checker, symbol->body->state_count, sizeof(bool)), rivals};
-    rivals->warnings = self.warnings;
     if (self.is_target == NULL) {
         return;
     }

@@ -11,7 +11,6 @@ void brm_lint(brm_checker *checker);
 // rivals.c
 typedef struct brm_rivals {
     brm_checker *checker;
-    brm_diagnostics *warnings;
     size_t visits_left; // subtrees are followed, so nothing else bounds the work
     uint32_t look, rests;
     const brm_clause *branch;

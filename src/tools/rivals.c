@@ -96,11 +96,12 @@ static void check_reads(brm_rivals *self, const brm_term *term, bool is_asked_ag
         (is_asked_again || self->rests > known->rests) && !known->is_reported) {
         const char *name = term->variable->info.name;
         known->is_reported = true;
-        brm_warn(self->warnings, &((const brm_checked_clause *)known->rival_write)->head,
-                 "overwritten-variable",
+        brm_warn(&self->checker->diagnostics,
+                 &((const brm_checked_clause *)known->rival_write)->head, "overwritten-variable",
                  "this may overwrite `%s` and then fail, while the branch on line %u is using it",
                  name, self->branch->position.line);
-        brm_hint(self->warnings, "give each branch its own: begin it with `var %s: ...`", name);
+        brm_hint(&self->checker->diagnostics,
+                 "give each branch its own: begin it with `var %s: ...`", name);
     }
 }
 

@@ -120,9 +120,12 @@ static void overlay(brm_thread *thread, brm_name *name, const brm_change *change
     char *content = brm_is_aggregate(name->value.type) ? thread->rooms + name->room.own
                                                        : (char *)&own->value.as_vec3;
     if (is_first) {
-        brm_value seen = brm_value_at(brm_seen_content(thread, name), &name->place->variable->info);
+        const char *seen = brm_seen_content(thread, name);
+        const brm_aggregate *type = name->place->variable->info.aggregate;
         own->stamp = 0;
-        brm_store_at(content, &seen);
+        memmove(content, seen,
+                type != NULL ? brm_used_size((brm_value[]){brm_view(seen, type)})
+                             : sizeof(brm_vec3));
     }
     if (brm_apply_change(content, change) != BRM_CHANGED) {
         return;

@@ -70,3 +70,31 @@ TEST(each_way_out_of_a_live_state_has_a_row)
     assert_contains(rows, " its time was not due until 2s\n");
     assert_int_equal(brm_report_reasons(view_track(), 0, 99, add_row, NULL), BRM_ERROR_NOT_FOUND);
 }
+
+TEST(each_candidate_has_a_row_with_its_score)
+{
+    open_scene("task take(n: int); var pack: list<int, 4> = [2, 9, 4]\n"
+               "tree t { best(n in pack, score: n / 10.0, where: n < 9) { take(n) } }",
+               NULL);
+    run_to(1);
+    assert_contains(why(NULL), "n = 4 was the best candidate, with a score of 0.4 "
+                               "(2 scored 0.2; 9 was left out by `where`)");
+    assert_contains(rows_about(0), "[0.4]\n");
+    assert_contains(rows, "[0.2]\n");
+}
+
+TEST(a_rival_is_said_to_wait_for_a_commit_or_a_finally)
+{
+    open_scene("var x: bool; task flee; task swing; task get_up\n"
+               "tree t { priority { while(x) { flee }\n"
+               "try { commit { swing }; idle }\nfinally { get_up } } }",
+               NULL);
+    run_to(0);
+    set_var("x", brm_bool(true));
+    run_to(2);
+    assert_contains(why("flee"), "the priority at line 2 was waiting for the commit at line 3");
+    script("swing", 'S');
+    run_to(5);
+    assert_contains(why("flee"), "to wait for the finally at line 4");
+    assert_contains(why(NULL), "it was cleaning up");
+}
