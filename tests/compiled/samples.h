@@ -26,10 +26,12 @@ static inline uint64_t key_of(const char *source)
     return brm_hash_bytes(BRM_HASH_START, source, strlen(source));
 }
 
-// Half have everything, and the rest each mixture in turn.
+// Half have everything, and the rest each mixture of the basics in turn, with some of the extras.
 static inline unsigned features_of(uint64_t seed)
 {
-    return seed % 2 ? (unsigned)(seed / 2) & WITH_EVERYTHING : WITH_EVERYTHING;
+    unsigned mixture =
+        ((unsigned)(seed / 2) & WITH_EVERYTHING) | ((unsigned)brm_mix(seed) & WITH_EXTRAS);
+    return seed % 2 ? mixture : WITH_EVERYTHING | WITH_EXTRAS;
 }
 
 static inline void write_random_sample(uint64_t seed, text *source)
