@@ -175,7 +175,7 @@ brm_value combine(expr_op op, brm_type type, const brm_value *operands)
     }
 }
 
-static brm_value hold(mind *self, copy *at, int index, brm_value seen, brm_time duration)
+static brm_value hold(mind *self, copy *at, int index, brm_value seen, int duration)
 {
     hold_memory *memory = at->holds;
     while (memory && memory->expr != index) {
@@ -187,7 +187,7 @@ static brm_value hold(mind *self, copy *at, int index, brm_value seen, brm_time 
         at->holds = memory;
     } else if (self->now >= memory->until && !same_value(seen, memory->value)) {
         memory->value = seen;
-        memory->until = self->now + duration;
+        memory->until = self->now + evaluate(self, at, duration).as_duration;
     }
     return memory->value;
 }
@@ -258,8 +258,8 @@ brm_value evaluate(mind *self, copy *at, int index)
         brm_value left = evaluate(self, at, term->operands[0]);
         return left.as_bool == (term->op == OP_OR) ? left : evaluate(self, at, term->operands[1]);
     }
-    if (term->op == OP_HOLD && self->crowd->brain->exprs[term->operands[0]].op == OP_CONSTANT) {
-        return evaluate(self, at, term->operands[0]); // it never changes, so needs no time
+    if (term->op == OP_HOLD) {
+        return hold(self, at, index, evaluate(self, at, term->operands[0]), term->operands[1]);
     }
     if (term->op == OP_IF) {
         return evaluate(self, at,
@@ -300,8 +300,6 @@ brm_value evaluate(mind *self, copy *at, int index)
         return brm_bool(is_claimed(self, operands[0].as_entity));
     case OP_TAGGED:
         return brm_bool(self->tags[subject] > 0);
-    case OP_HOLD:
-        return hold(self, at, index, operands[0], operands[1].as_duration);
     default:
         return combine(term->op, term->value.type, operands);
     }
