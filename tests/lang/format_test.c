@@ -90,7 +90,7 @@ TEST(random_brains_in_random_layouts_keep_the_laws)
 {
     text *plain = new_text();
     for (uint64_t seed = 0; seed < 60; seed++) {
-        random_brain *brain = random_brain_create(seed, WITH_EVERYTHING);
+        random_brain *brain = random_brain_create(seed, WITH_EVERYTHING | WITH_EXTRAS);
         random_brain_print(brain, plain);
         free(brain);
         text *scrambled = new_text();

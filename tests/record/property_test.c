@@ -108,8 +108,8 @@ TEST(answers_match_the_engine_and_survive_the_ring)
 {
     trial t = {0};
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        random_brain *brain = random_brain_create(seed, WITH_EVERYTHING);
-        game_script *script = game_script_create(seed, WITH_EVERYTHING);
+        random_brain *brain = random_brain_create(seed, WITH_EVERYTHING | WITH_EXTRAS);
+        game_script *script = game_script_create(seed, WITH_EVERYTHING | WITH_EXTRAS);
         brm_program *program;
         random_brain_print(brain, &t.source);
         brm_compile_def def = {sizeof def, {"random.brain", text_of(&t.source), 0}};

@@ -161,7 +161,7 @@ static void check_saving(trial *self, dice *luck)
 
 TEST(a_saved_world_goes_on_the_same_under_another_clock)
 {
-    for_random_trials(WITH_EVERYTHING, check_saving);
+    for_random_trials(WITH_EVERYTHING | WITH_EXTRAS, check_saving);
 }
 
 static void check_handing_over(trial *self, dice *luck)
@@ -187,7 +187,7 @@ static void check_handing_over(trial *self, dice *luck)
 
 TEST(agents_handed_over_one_by_one_go_on_the_same)
 {
-    for_random_trials(WITH_EVERYTHING & ~WITH_SHARING, check_handing_over);
+    for_random_trials((WITH_EVERYTHING | WITH_EXTRAS) & ~WITH_SHARING, check_handing_over);
 }
 
 static void check_rolling_back(trial *self, dice *luck)
@@ -217,7 +217,7 @@ static void check_rolling_back(trial *self, dice *luck)
 
 TEST(a_world_rolled_back_goes_on_the_same)
 {
-    for_random_trials(WITH_EVERYTHING, check_rolling_back);
+    for_random_trials(WITH_EVERYTHING | WITH_EXTRAS, check_rolling_back);
 }
 
 static void refuse_reset(void *context, const brm_reset *reset)
@@ -245,7 +245,7 @@ static void check_idle_reload(trial *self, dice *luck)
 
 TEST(reloading_the_same_text_changes_nothing)
 {
-    for_random_trials(WITH_EVERYTHING, check_idle_reload);
+    for_random_trials(WITH_EVERYTHING | WITH_EXTRAS, check_idle_reload);
 }
 
 // The nodes that are owed a stop.
@@ -316,7 +316,7 @@ static void check_editing(trial *self, dice *luck)
 
 TEST(across_random_edits_every_start_gets_one_stop_and_every_claim_is_freed)
 {
-    for_random_trials(WITH_EVERYTHING, check_editing);
+    for_random_trials(WITH_EVERYTHING | WITH_EXTRAS, check_editing);
 }
 
 static void check_patching(trial *self, dice *luck)
@@ -339,7 +339,7 @@ static void check_patching(trial *self, dice *luck)
 
 TEST(an_old_save_runs_in_a_patched_game)
 {
-    for_random_trials(WITH_EVERYTHING, check_patching);
+    for_random_trials(WITH_EVERYTHING | WITH_EXTRAS, check_patching);
 }
 
 static int accepted, refused;
@@ -366,6 +366,6 @@ static void check_forging(trial *self, dice *luck)
 
 TEST(a_forged_snapshot_is_refused_or_harmless)
 {
-    for_random_trials(WITH_EVERYTHING, check_forging);
+    for_random_trials(WITH_EVERYTHING | WITH_EXTRAS, check_forging);
     assert_true(accepted > refused / 10 && refused > accepted / 10);
 }

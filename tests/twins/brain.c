@@ -71,7 +71,7 @@ static void write_routines(text *source, char *lines)
 
 void write_twin_brain(uint64_t seed, text *source)
 {
-    random_brain *brain = random_brain_create(seed, WITH_EVERYTHING);
+    random_brain *brain = random_brain_create(seed, WITH_EVERYTHING | WITH_EXTRAS);
     brain->is_once = false; // one that has ended hears nothing
     text random = {0};
     random_brain_print(brain, &random);

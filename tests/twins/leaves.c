@@ -99,10 +99,13 @@ static bool ask(const brm_call *call)
     return roll(&luck, 5) + call->args[0].as_int % 2 > 2;
 }
 
-static brm_value count(const brm_call *call)
+static brm_value answer(const brm_call *call)
 {
-    dice luck = steady_dice(call, LEAF_COUNT, 4);
-    return brm_int(roll(&luck, 5));
+    leaf_id leaf = leaf_of(call);
+    dice luck = steady_dice(call, leaf, 4);
+    return leaf == LEAF_COUNT  ? brm_int(roll(&luck, 5))
+           : leaf == LEAF_SELF ? query_answer(leaf, call->agent.index)
+                               : query_answer(leaf, (uint32_t)roll(&luck, 64));
 }
 
 static bool is_loud(const brm_call *call)
@@ -214,7 +217,7 @@ static brm_result bind_leaf(brm_world *world, leaf_id *leaf)
     const brm_state_block state = {.size = 2 * sizeof(brm_time)};
     const leaf_binding hooks = {
         .condition = ask,
-        .query = count,
+        .query = answer,
         .action = act,
         .task = {.can_start = can_start,
                  .start = start,
