@@ -159,7 +159,7 @@ BRM_INLINE void make_passes(brm_thread *thread)
         if (BRM_RARELY(thread->plan->first_every != 0)) {
             brm_run_every(thread);
         }
-        if ((record->flags & BRM_AGENT_HAS_POSTS) != 0) {
+        if ((record->flags & BRM_AGENT_HAS_POSTS) != 0 && !thread->vm.is_halted) {
             brm_begin_delivery(thread);
         }
         if (BRM_RARELY(thread->plan->has_sensors) && !thread->vm.is_halted) {

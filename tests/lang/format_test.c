@@ -78,9 +78,11 @@ static void scramble(text *out, const char *source, dice *rolls)
 {
     static const char *const gaps[] = {"", "", "  ", "\t", "\n", "\n\n\n", " # c\n", "\n# d\n"};
     bool is_quoted = false;
+    bool is_in_type = false;
     for (const char *at = source; *at; at++) {
         is_quoted ^= *at == '"';
-        bool is_sign = !is_quoted && strchr("{}(),", *at);
+        is_in_type = strncmp(at, "list<", 5) == 0 || (is_in_type && *at != '>');
+        bool is_sign = !is_quoted && !is_in_type && strchr("{}(),", *at);
         text_add(out, "%s", is_sign && *at != '(' ? PICK(rolls, gaps) : "");
         text_add(out, "%c%s", *at, is_sign && strchr("{(,", *at) ? PICK(rolls, gaps) : "");
     }

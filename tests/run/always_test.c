@@ -96,3 +96,20 @@ TEST(always_every_does_not_see_a_post_that_has_yet_to_arrive_through_a_local)
     step();
     assert_int_equal(get(agent, "x").as_int, 1);
 }
+
+static void restart_once(const brm_call *call)
+{
+    hook = NULL;
+    OK(brm_restart(call->world, call->agent));
+}
+
+TEST(a_post_outlasts_a_sensor_that_halts_its_agent)
+{
+    given("tree t { always on(call) { set x += 1 }; always every(100ms) { hook }; idle }");
+    brm_agent ann = spawn(NULL);
+    step();
+    hook = restart_once;
+    post(ann, "call");
+    skip_steps(3);
+    assert_int_equal(get(ann, "x").as_int, 1);
+}

@@ -110,6 +110,7 @@ static void emigrate(random_game *game, const brm_program *program, dice *luck)
         text_clear(&game->agents[i].words);
         text_add(&game->agents[i].words, "%s", "");
         game->agents[i].open_runs = before.agents[i].open_runs;
+        game->agents[i].has_erred = before.agents[i].has_erred;
     }
     enter_world(game, program);
     brm_time clock = pick_clock(game, saved_at, luck);
