@@ -52,7 +52,7 @@ static void say_others(rec_text *text, const rec_view *view, rec_candidates all,
     bool is_new = chosen != NULL && !rec_is_leaf(view, chosen->node) &&
                   rec_follows(rec_past(view, chosen->node + 1)->run.enter, chosen);
     for (uint32_t i = 0; !text->is_brief && i < total && count < CANDIDATES_SHOWN; i++) {
-        const rec_entry *each = all.first + (all.scored - all.first + i) % total;
+        const rec_entry *each = all.first + ((size_t)(all.scored - all.first) + i) % total;
         if (each != chosen) {
             brm_rec_say(text, count++ > 0 ? "; " : " (");
             brm_rec_say_value(text, view, each);
