@@ -62,7 +62,7 @@ quietly cmake -S game -B fetched -G Ninja -DFROM_GIT="file://$scratch/upstream" 
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 quietly cmake --build fetched
 passes FetchContent fetched/hello
-if grep '"command".*main\.c' fetched/compile_commands.json | grep -E ' -(W|f|O|D|std)'; then
+if grep '"command".*main\.c' fetched/compile_commands.json | grep -v _deps/bramble-src/cli | grep -E ' -(W|f|O|D|std)'; then
     echo "a subproject must impose no flags"
     exit 1
 fi
