@@ -7,22 +7,24 @@
 typedef struct reader {
     lua_State *L;
     brm_lua *link;
-    int keeper; // The stack position of a set of all that the values point at.
+    int keeper; // The stack position of a table of all that the values point at.
     bool may_overflow;
 } reader;
 
 static brm_value read_table(const reader *r, int at, const brm_aggregate *type, const char *name);
 
-static void keep_top(const reader *r)
+// By address, since two long strings that are equal are one key but two objects.
+static void keep_top(const reader *r, const void *address)
 {
-    lua_pushboolean(r->L, true);
+    lua_pushlightuserdata(r->L, (void *)address);
+    lua_insert(r->L, -2);
     lua_rawset(r->L, r->keeper);
 }
 
 static brm_value *new_items(const reader *r, uint32_t count)
 {
     brm_value *items = lua_newuserdata(r->L, count * sizeof *items);
-    keep_top(r);
+    keep_top(r, items);
     return items;
 }
 
@@ -36,7 +38,7 @@ static brm_value read_part(const reader *r, const brm_param_info *info)
                                       : brl_to_value(L, r->link, at, brl_expect(info, name));
     if (value.type == BRM_STRING) {
         lua_pushvalue(L, at);
-        keep_top(r);
+        keep_top(r, value.as_string);
     }
     lua_settop(L, at - 1);
     return value;
