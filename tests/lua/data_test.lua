@@ -252,4 +252,15 @@ t.test("per_step bounds the passes of a step, through a save", function()
     t.raises("`per_step` is 0", function() world:load "tree a { loop(per_step: 0) { idle } }" end)
 end)
 
+t.test("long strings that are equal each outlast a collection", function()
+    local world = t.world()
+    world:load(TYPES .. "world var pack: list<stack, 3>; tree main { idle }")
+    local made_afresh = setmetatable({}, { __index = function(_, field)
+        collectgarbage()
+        return field == "kind" and ("x"):rep(100) or nil
+    end })
+    world:set("pack", { made_afresh, made_afresh, made_afresh })
+    t.equal(world:get("pack")[2].kind, ("x"):rep(100))
+end)
+
 return t.run()
