@@ -37,8 +37,8 @@ static void play(run *self, const brm_program *program, const json_t *script)
                                .never_watch = true, // or it would be interpreted
                                .between_steps = note_hash,
                                .context = self};
-    if (!cli_trace(&def)) {
-        fputs("(an error)\n", def.out);
+    if (!cli_trace(&def)) { // a case may mean to have one
+        text_add(&self->hashes, "(an error)\n");
     }
     fclose(def.out);
     free(json);
@@ -86,9 +86,10 @@ static bool passes(const json_t *example)
     write_without_transitions(json_object_get(example, "expect"), &expected);
     assert_true(compiled.hashes.length > 0);
 
-    bool is_fine = is_same(name, "interpreted trace", text_of(&expected), interpreted.trace) &&
-                   is_same(name, "compiled trace", text_of(&expected), compiled.trace) &&
-                   is_same(name, "hashes", text_of(&interpreted.hashes), text_of(&compiled.hashes));
+    bool is_fine =
+        is_same(name, "compiled trace", interpreted.trace, compiled.trace) &&
+        is_same(name, "hashes", text_of(&interpreted.hashes), text_of(&compiled.hashes)) &&
+        is_same(name, "interpreted trace", text_of(&expected), interpreted.trace);
     text_free(&expected);
     text_free(&interpreted.hashes);
     text_free(&compiled.hashes);

@@ -16,6 +16,9 @@ function(bramble_add_samples target shards)
     # As a game may build it: with warnings, and with multiplies and adds fused if they can be.
     set_source_files_properties(${output} PROPERTIES
       COMPILE_OPTIONS "-Wextra;-Wconversion;-Wpedantic;-Werror;-ffp-contract=fast")
+    if(BRAMBLE_SANITIZE) # clang takes minutes to optimise one large function full of checks
+      set_property(SOURCE ${output} APPEND PROPERTY COMPILE_OPTIONS -O0)
+    endif()
   endforeach()
 endfunction()
 
