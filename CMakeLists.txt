@@ -32,6 +32,7 @@ endif()
 
 include(cmake/targets.cmake)
 include(cmake/brains.cmake)
+include(cmake/embed.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   enable_testing()

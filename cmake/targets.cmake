@@ -51,6 +51,20 @@ function(bramble_source_flags target)
   endif()
 endfunction()
 
+# bramble_addon(NAME [SOURCES file...] [EXCEPT file...]): the library bramble::NAME, from those files or
+# else from every C file in and beneath this folder.
+function(bramble_addon name)
+  cmake_parse_arguments(PARSE_ARGV 1 addon "" "" "SOURCES;EXCEPT")
+  if(NOT addon_SOURCES)
+    file(GLOB_RECURSE addon_SOURCES CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp)
+    list(REMOVE_ITEM addon_SOURCES ${addon_EXCEPT})
+  endif()
+  add_library(bramble_${name} ${addon_SOURCES})
+  add_library(bramble::${name} ALIAS bramble_${name})
+  target_link_libraries(bramble_${name} PUBLIC bramble)
+  bramble_source_flags(bramble_${name})
+endfunction()
+
 # bramble_test(NAME SOURCES file... [LIBRARIES target...]): a cmocka program under CTest, which
 # runs in its own source folder.
 function(bramble_test name)

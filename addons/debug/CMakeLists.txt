@@ -1,10 +1,6 @@
-add_library(bramble_session agents.c assist.c breakpoints.c condition.c control.c disk.c
-            editing.c forces.c history.c json.c nodes.c outline.c rehearsal.c request.c saving.c
-            session.c sources.c thrashers.c timeline.c variables.c)
-add_library(bramble::session ALIAS bramble_session)
+bramble_addon(session EXCEPT server.c no_app.c)
 target_compile_definitions(bramble_session PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bramble_session PUBLIC bramble PRIVATE bramble::editor bramble::record)
-bramble_source_flags(bramble_session)
+target_link_libraries(bramble_session PRIVATE bramble::editor bramble::record)
 
 # The playground calls its session directly, and has no server.
 if(CMAKE_SYSTEM_NAME STREQUAL Generic)
@@ -28,9 +24,7 @@ if(NOT app)
 endif()
 
 find_package(Threads REQUIRED)
-add_library(bramble_debug server.c ${app})
-add_library(bramble::debug ALIAS bramble_debug)
+bramble_addon(debug SOURCES server.c ${app})
 target_compile_definitions(bramble_debug PRIVATE _XOPEN_SOURCE=700)
 target_include_directories(bramble_debug PRIVATE . ${CIVETWEB_INCLUDE_DIR})
 target_link_libraries(bramble_debug PUBLIC bramble_session PRIVATE ${CIVETWEB_LIBRARY} Threads::Threads)
-bramble_source_flags(bramble_debug)

@@ -1,5 +1,3 @@
 find_package(Threads REQUIRED)
-add_library(bramble_pool pool.c system_posix.c system_win32.c)
-add_library(bramble::pool ALIAS bramble_pool)
-target_link_libraries(bramble_pool PUBLIC bramble PRIVATE Threads::Threads)
-bramble_source_flags(bramble_pool)
+bramble_addon(pool)
+target_link_libraries(bramble_pool PRIVATE Threads::Threads)
