@@ -11,6 +11,7 @@ set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 cmake_path(NORMAL_PATH root)
 set(PROJECT_SOURCE_DIR ${root})
 include(${root}/cmake/targets.cmake)
+include(${root}/cmake/embed.cmake)
 foreach(part src addons/creatures addons/record addons/editor addons/debug examples/meadow/sim
              examples/studio)
   add_subdirectory(${root}/${part} ${part} EXCLUDE_FROM_ALL)
