@@ -16,6 +16,11 @@ enum {
 #define RETURN_LIMIT 0.75F
 #define SHORTEST_WALK 0.5F
 
+enum {
+    TRIES_IN_THE_OPEN = 4,
+    TRIES_AMONG_WALLS = 24
+};
+
 typedef struct wander_state {
     trip way;
     brm_vec3 start; // Stands in for home if there is none.
@@ -55,33 +60,84 @@ static float overrun(const brm_call *call, float speed, float radius)
     return stride > LEAST_REACH && stride < radius * WALK_LIMIT ? stride : 0;
 }
 
+typedef struct walk {
+    brm_vec3 heading;
+    float length, speed;
+    brm_time longest;
+    bool is_cut_short; // By an obstacle.
+} walk;
+
+// Sets the body moving on a random heading, unless there is no room that way.
+static bool try_walk(const brm_call *call, brm_vec3 to_center, float radius, walk *next)
+{
+    brm_vec3 heading = brm_creature_random_heading(call);
+    float room = room_in_circle(to_center, radius * WALK_LIMIT, heading);
+    if (room < SHORTEST_WALK || !body_can_walk(call, heading, SHORTEST_WALK)) {
+        return false;
+    }
+    brm_time longest = about(call, ARG_WALK);
+    float speed = body_move(call, heading, false);
+    float extra = overrun(call, speed, radius);
+    float wanted = lesser(speed * in_seconds(longest), room - extra);
+    float length = wanted;
+    while (length > SHORTEST_WALK && isfinite(length) &&
+           !body_can_walk(call, heading, length + extra)) {
+        length /= 2;
+    }
+    *next = (walk){heading, length, speed, longest, length < wanted};
+    return extra == 0 || (length >= 0 && body_can_walk(call, heading, length + extra));
+}
+
+// Among walls most headings are soon barred, and taking the first would give a string of hops. So
+// this looks for one that is free, and otherwise takes the longest.
+static bool choose_walk_among_walls(const brm_call *call, brm_vec3 to_center, float radius,
+                                    walk *best)
+{
+    bool has_any = false;
+    for (int tries = 0; tries < TRIES_AMONG_WALLS; tries++) {
+        walk next;
+        if (!try_walk(call, to_center, radius, &next)) {
+            continue;
+        }
+        if (!next.is_cut_short) {
+            *best = next;
+            return true;
+        }
+        *best = has_any && best->length >= next.length ? *best : next;
+        has_any = true;
+    }
+    if (has_any) {
+        body_move(call, best->heading, false);
+    }
+    return has_any;
+}
+
+static bool choose_walk(const brm_call *call, brm_vec3 to_center, float radius, walk *chosen)
+{
+    // A body that finds paths is one that has walls to go round.
+    if (BODY_HAS(call, travel)) {
+        return choose_walk_among_walls(call, to_center, radius, chosen);
+    }
+    for (int tries = 0; tries < TRIES_IN_THE_OPEN; tries++) {
+        if (try_walk(call, to_center, radius, chosen)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Says when the walk ends, if there is room for one.
 static bool begin_walk(const brm_call *call, brm_vec3 to_center, float radius, brm_time *until)
 {
-    for (int tries = 0; tries < 4; tries++) {
-        brm_vec3 heading = brm_creature_random_heading(call);
-        float room = room_in_circle(to_center, radius * WALK_LIMIT, heading);
-        if (room < SHORTEST_WALK || !body_can_walk(call, heading, SHORTEST_WALK)) {
-            continue;
-        }
-        brm_time longest = about(call, ARG_WALK);
-        float speed = body_move(call, heading, false);
-        float extra = overrun(call, speed, radius);
-        float length = lesser(speed * in_seconds(longest), room - extra);
-        while (length > SHORTEST_WALK && isfinite(length) &&
-               !body_can_walk(call, heading, length + extra)) {
-            length /= 2;
-        }
-        if (extra > 0 && (length < 0 || !body_can_walk(call, heading, length + extra))) {
-            continue;
-        }
-        if (BODY_HAS(call, move_until) && speed > 0) {
-            brm_creature_move_by(call, heading, length, false);
-        }
-        *until = call->now + brm_creature_time_for(length, speed, longest);
-        return true;
+    walk next = {0};
+    if (!choose_walk(call, to_center, radius, &next)) {
+        return false;
     }
-    return false;
+    if (BODY_HAS(call, move_until) && next.speed > 0) {
+        brm_creature_move_by(call, next.heading, next.length, false);
+    }
+    *until = call->now + brm_creature_time_for(next.length, next.speed, next.longest);
+    return true;
 }
 
 static brm_status begin_pause(const brm_call *call, wander_state *state)

@@ -193,6 +193,39 @@ TEST(wander_comes_back_through_the_door_and_then_moves_about)
     assert_true(walked > 10);
 }
 
+// The share of its walks that are shorter than a unit, over ten minutes.
+static float share_of_hops(const char *level, brm_vec3 home)
+{
+    plan map = plan_of(level);
+    town *self = town_open(def_of(&map), "tree main { wander }", (brm_jobs){0});
+    self->home = home;
+    town_add(self, "main", home);
+    int walks = 0;
+    int hops = 0;
+    float walked = 0;
+    for (int frame = 0; frame < 6000; frame++) {
+        brm_vec3 before = town_position(self, 0);
+        town_step(self, BRM_SECOND / 10);
+        float moved = flat_distance(before, town_position(self, 0));
+        if (moved < 1e-4F && walked > 0) {
+            walks++;
+            hops += walked < 1;
+        }
+        walked = moved < 1e-4F ? 0 : walked + moved;
+    }
+
+    assert_true(walks > 50);
+    return (float)hops / (float)walks;
+}
+
+TEST(wander_does_not_dither_against_walls)
+{
+    assert_true(share_of_hops(house, middle_of(3, 3)) < 0.05F);
+    assert_true(share_of_hops("....\n....\n....\n", middle_of(1, 1)) < 0.05F);
+    // A corridor that leaves the walker a third of a unit from side to side.
+    assert_true(share_of_hops("................\n", middle_of(8, 0)) < 0.3F);
+}
+
 TEST(go_home_arrives_at_any_length_of_frame)
 {
     static const brm_time frames[] = {BRM_MILLISECOND, FRAME, BRM_SECOND, 30 * BRM_SECOND};
