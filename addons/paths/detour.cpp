@@ -27,9 +27,17 @@ struct nav_search {
 namespace
 {
 
-template <typename Thing> Thing *make()
+// Detour's meshes and queries cannot survive a failed allocation in their `init`. So this first
+// checks that there is memory for one with that many tiles and nodes, as recast.cpp does.
+template <typename Thing> Thing *make(size_t tile_count, size_t node_count)
 {
-    void *block = dtAlloc(sizeof(Thing), DT_ALLOC_PERM);
+    constexpr size_t fixed_size = size_t{16} << 10;
+    constexpr size_t tile_size = sizeof(dtMeshTile) + sizeof(dtMeshTile *);
+    constexpr size_t node_size = sizeof(dtNode) + sizeof(dtNode *) + 2 * sizeof(dtNodeIndex);
+    void *room =
+        dtAlloc(fixed_size + tile_count * tile_size + node_count * node_size, DT_ALLOC_TEMP);
+    dtFree(room);
+    void *block = room != nullptr ? dtAlloc(sizeof(Thing), DT_ALLOC_PERM) : nullptr;
     return block != nullptr ? new (block) Thing : nullptr;
 }
 
@@ -81,7 +89,7 @@ uint32_t as_count(int count)
 nav_mesh *brm_nav_create(brm_vec3 origin, float tile_size, uint32_t tile_count,
                          uint32_t polygon_bits)
 {
-    auto *mesh = make<nav_mesh>();
+    auto *mesh = make<nav_mesh>(tile_count, NAV_MOST_VISITED);
     dtNavMeshParams params = {{origin.x, origin.y, origin.z},
                               tile_size,
                               tile_size,
@@ -286,7 +294,7 @@ brm_vec3 brm_nav_avoid(nav_mesh *mesh, const nav_disc *self, float speed, float 
 
 nav_search *brm_nav_search_create(const nav_mesh *mesh, uint32_t node_count)
 {
-    auto *search = make<nav_search>();
+    auto *search = make<nav_search>(0, node_count);
     if (search != nullptr && dtStatusFailed(search->query.init(&mesh->tiles, as_int(node_count)))) {
         unmake(search);
         return nullptr;

@@ -19,6 +19,48 @@ struct voxels {
 namespace
 {
 
+// Recast writes through a failed allocation in most stages, and in one it silently makes another
+// mesh. So each of those begins by checking that its most is there to be had. Replacing Recast's
+// allocator would be exact, but that is one for the whole process, and may be the game's.
+constexpr size_t bytes_per_stage = size_t{128} << 10; // tables, and the first size of each array
+constexpr size_t bytes_per_span = 512;     // if each had a region and an outline to itself
+constexpr size_t bytes_per_overlap = 16;   // each region lists those above and below it
+constexpr size_t bytes_per_corner = 256;   // of an outline, if each made a polygon
+constexpr size_t bytes_per_polygon = 5200; // 127 vertices and 255 triangles of detail, twice over
+constexpr size_t bytes_per_sampled_span = 64; // the queue that gathers a polygon's heights
+
+bool has_room(size_t size)
+{
+    void *block = rcAlloc(bytes_per_stage + size, RC_ALLOC_TEMP);
+    rcFree(block);
+    return block != nullptr;
+}
+
+size_t room_for_outlines(const rcCompactHeightfield &open)
+{
+    size_t size = 0;
+    for (int i = 0; i < open.width * open.height; i++) {
+        size_t count = open.cells[i].count;
+        size += count * (bytes_per_span + count * bytes_per_overlap);
+    }
+    return size;
+}
+
+size_t room_for_polygons(const rcContourSet &contours)
+{
+    size_t size = 0;
+    for (int i = 0; i < contours.nconts; i++) {
+        size += static_cast<size_t>(contours.conts[i].nverts) * bytes_per_corner;
+    }
+    return size;
+}
+
+size_t room_for_detail(const voxels &tile)
+{
+    return static_cast<size_t>(tile.polygons->npolys) * bytes_per_polygon +
+           static_cast<size_t>(tile.open->spanCount) * bytes_per_sampled_span;
+}
+
 int headroom(const tile_frame &frame)
 {
     return rcClamp(static_cast<int>(std::ceil(frame.height / frame.voxel_height)), 3, 255);
@@ -33,7 +75,7 @@ int highest_step(const tile_frame &frame)
 
 voxels *brm_voxels_create(const tile_frame *frame)
 {
-    void *block = rcAlloc(sizeof(voxels), RC_ALLOC_TEMP);
+    void *block = has_room(0) ? rcAlloc(sizeof(voxels), RC_ALLOC_TEMP) : nullptr;
     if (block == nullptr) {
         return nullptr;
     }
@@ -105,7 +147,8 @@ bool brm_voxels_make_shape(voxels *tile, bool is_flat, tile_shape *shape)
     const tile_frame &frame = tile->frame;
     // Monotone regions have no holes, which Recast's other kinds can fail to triangulate. A grid's
     // outline is kept exactly, since its doorways may be only two voxels wide.
-    if (!rcBuildRegionsMonotone(context, *tile->open, frame.border, is_flat ? 0 : 16,
+    if (!has_room(room_for_outlines(*tile->open)) ||
+        !rcBuildRegionsMonotone(context, *tile->open, frame.border, is_flat ? 0 : 16,
                                 frame.side * frame.side) ||
         !rcBuildContours(context, *tile->open, is_flat ? 0.3F : 0.9F, 0, *tile->contours)) {
         return false;
@@ -113,8 +156,12 @@ bool brm_voxels_make_shape(voxels *tile, bool is_flat, tile_shape *shape)
     if (tile->contours->nconts == 0) {
         return true;
     }
-    if (!rcBuildPolyMesh(context, *tile->contours, SHAPE_CORNERS, *tile->polygons) ||
-        (!is_flat && !rcBuildPolyMeshDetail(context, *tile->polygons, *tile->open, 6 * frame.voxel,
+    if (!has_room(room_for_polygons(*tile->contours)) ||
+        !rcBuildPolyMesh(context, *tile->contours, SHAPE_CORNERS, *tile->polygons)) {
+        return false;
+    }
+    if (!is_flat && (!has_room(room_for_detail(*tile)) ||
+                     !rcBuildPolyMeshDetail(context, *tile->polygons, *tile->open, 6 * frame.voxel,
                                             2 * frame.voxel_height, *tile->detail))) {
         return false;
     }

@@ -44,7 +44,9 @@ typedef struct brm_paths_def {
     uint32_t budget;
     /// How long a walker is held up by others before it squeezes through them. Default: 1.5 s.
     brm_time patience;
-    /// With threads, it must be safe to call from a leaf. Recast and Detour do not use it.
+    /// With threads, it must be safe to call from a leaf. Recast and Detour use their own global
+    /// allocators instead. If those have too little memory left, the result is BRM_ERROR_MEMORY
+    /// too.
     brm_allocator allocator;
 } brm_paths_def;
 
