@@ -7,7 +7,8 @@
 
 // How far inside its destination a body is told to halt.
 #define MARGIN (LEAST_REACH / 2)
-// A miss is a look, and a bent try takes two.
+// How many misses are allowed before it settles for less. Each look can be one, so a bent approach
+// costs two.
 enum {
     FREE_MISSES = 4,
     FREE_MISSES_FOR_DEED = 12,
@@ -27,9 +28,7 @@ static int32_t free_misses(const destination *to)
 // Whether the line between two offsets from the destination's point goes through the destination.
 static bool crosses(const destination *to, brm_vec3 before, brm_vec3 after)
 {
-    brm_vec3 direction = plane_direction(before, after);
-    float along = lesser(greater(-plane_dot(before, direction), 0), plane_distance(before, after));
-    return plane_length(plane_moved(before, direction, along)) <= to->reach &&
+    return plane_distance_to_segment((brm_vec3){0, 0, 0}, before, after) <= to->reach &&
            greater(plane_length(before), plane_length(after)) >= to->least;
 }
 
@@ -132,7 +131,7 @@ static void aim_stride(const brm_call *call, const destination *to, brm_vec3 dri
 // A body with momentum can circle its goal without ever crossing it. Stopping sheds the momentum.
 static bool is_circling(const trip *way, const destination *to, brm_vec3 direction)
 {
-    return way->misses >= free_misses(to) && !way->has_passed_goal && way->hand == 0 &&
+    return way->misses >= free_misses(to) && !way->has_passed_goal && way->side == 0 &&
            way->last.kind == ORDER_MOVE && plane_dot(way->last.direction, direction) < 0.7F;
 }
 
@@ -198,7 +197,8 @@ static brm_status travel_by_body(const brm_call *call, destination to, brm_time 
         call, (brm_goal){to.point, greater(to.reach, 0), greater(to.least, 0), to.run});
 }
 
-brm_status brm_creature_travel(const brm_call *call, destination to, brm_time *next_look)
+// Heads there, and says when to look again.
+static brm_status travel(const brm_call *call, destination to, brm_time *next_look)
 {
     if (BODY_HAS(call, travel)) {
         return travel_by_body(call, to, next_look);
@@ -222,17 +222,18 @@ brm_status brm_creature_travel(const brm_call *call, destination to, brm_time *n
     way->position = position;
     way->goal = to.point;
     *next_look = head_for(call, to, wanted_reach, drift);
-    // A body that halts by itself needs no watching until it is near, so a crowd saves less.
+    // A body that halts by itself needs no trip until it is near, which keeps saves of a crowd
+    // small.
     if (way->last.kind == ORDER_MOVE_UNTIL && *next_look - call->now >= to.longest &&
         way->speed * way->step <= LEAST_REACH) {
-        *way = (trip){.last = way->last, .hand = way->hand};
+        *way = (trip){.last = way->last, .side = way->side};
     }
     return BRM_RUNNING;
 }
 
-brm_status brm_creature_arrive(const brm_call *call, destination to)
+brm_status brm_creature_arrive(const brm_call *call, destination to, brm_time deadline)
 {
     brm_time next_look;
-    brm_status status = brm_creature_travel(call, to, &next_look);
-    return status == BRM_RUNNING ? sleep_until(call, next_look) : status;
+    brm_status status = travel(call, to, &next_look);
+    return status == BRM_RUNNING ? sleep_until(call, earlier(next_look, deadline)) : status;
 }

@@ -1,6 +1,7 @@
 // What the behaviours share. Each is bound with the body as its context.
 //
-// An update may come at any time, so each works from the deadlines in its state.
+// An update may come at any time, so each works from the deadlines in its state. A *look* is an
+// update in which a task checks its surroundings and gives the body a new order.
 #ifndef BRAMBLE_CREATURES_BEHAVIOUR_H
 #define BRAMBLE_CREATURES_BEHAVIOUR_H
 
@@ -56,9 +57,9 @@ typedef struct trip {
     brm_vec3 position, goal;
     float speed;
     float step; // Seconds from one look to the next, at the soonest.
-    // The hand on which it passes obstacles: -1, 1, or 0 until it meets one. Keeping to one hand
+    // The side on which it passes obstacles: -1, 1, or 0 until it meets one. Keeping to one side
     // takes it along a wall and round the end, where the smallest turn would dither.
-    int32_t hand;
+    int32_t side;
     int32_t misses; // Looks that found it a few strides from its goal, but not there.
     bool is_under_way;
     bool has_timed_step;
@@ -96,7 +97,7 @@ extern const behaviour brm_creature_run_away, brm_creature_panic, brm_creature_w
     brm_creature_chase_and_attack, brm_creature_attack_wall, brm_creature_follow,
     brm_creature_approach, brm_creature_face, brm_creature_stand_still, brm_creature_move_to;
 
-brm_result brm_creature_bind_senses(brm_world *world, void *body);
+brm_result brm_creature_bind_questions(brm_world *world, void *body);
 brm_result brm_creature_bind_chatty(brm_world *world, void *body);
 
 // The body.
@@ -277,12 +278,9 @@ typedef struct destination {
     float least;
 } destination;
 
-// Heads there, and says when to look again. Succeeds if it has arrived, and fails if the body finds
-// no way.
-brm_status brm_creature_travel(const brm_call *call, destination to, brm_time *next_look);
-
-// The same as an update, which succeeds on arriving.
-brm_status brm_creature_arrive(const brm_call *call, destination to);
+// An update that heads there. Succeeds on arriving, and fails if the body finds no way. Never
+// sleeps past `deadline`.
+brm_status brm_creature_arrive(const brm_call *call, destination to, brm_time deadline);
 
 // Going somewhere to do a deed.
 

@@ -1,3 +1,4 @@
+// The chatty decorator.
 #include "behaviour.h"
 
 enum {

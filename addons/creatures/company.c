@@ -10,7 +10,7 @@ static bool locate_target(const brm_call *call, brm_vec3 *position)
 // `to` lacks only its point.
 static brm_status go_by_target(const brm_call *call, destination to)
 {
-    return locate_target(call, &to.point) ? brm_creature_arrive(call, to)
+    return locate_target(call, &to.point) ? brm_creature_arrive(call, to, BRM_TIME_MAX)
                                           : fail_because(call, "its target was gone");
 }
 
@@ -61,7 +61,7 @@ const behaviour brm_creature_follow = {
     .update = update_follow,
     .state_size = sizeof(follow_state),
     .head_size = sizeof(trip),
-    .fields = {{BRM_INT, offsetof(trip, hand)}, {BRM_BOOL, offsetof(follow_state, is_backing_off)}},
+    .fields = {{BRM_INT, offsetof(trip, side)}, {BRM_BOOL, offsetof(follow_state, is_backing_off)}},
 };
 
 enum {
@@ -88,7 +88,7 @@ const behaviour brm_creature_approach = {
     .update = update_approach,
     .state_size = sizeof(trip),
     .head_size = sizeof(trip),
-    .fields = {{BRM_INT, offsetof(trip, hand)}},
+    .fields = {{BRM_INT, offsetof(trip, side)}},
 };
 
 enum {

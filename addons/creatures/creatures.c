@@ -1,3 +1,4 @@
+// Binding the behaviours, and importing their declarations.
 #include <string.h>
 
 #include "behaviour.h"
@@ -68,7 +69,7 @@ brm_result brm_bind_creatures(brm_world *world, const brm_body_def *body)
         return BRM_ERROR_ARGUMENT;
     }
     void *context = (void *)body;
-    brm_result result = brm_creature_bind_senses(world, context);
+    brm_result result = brm_creature_bind_questions(world, context);
     for (size_t i = 0; result == BRM_OK && i < sizeof tasks / sizeof *tasks; i++) {
         result = bind_task(world, &tasks[i], context);
     }

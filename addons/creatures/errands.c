@@ -10,10 +10,9 @@ brm_status brm_creature_run_errand(const brm_call *call, brm_deed deed, bool run
         return job->has_lost_ticket ? BRM_FAILURE : sleep_until(call, deadline);
     }
     destination to = {deed.position, deed.reach, run, LONG_GLANCE, .is_for_deed = true};
-    brm_time next_look;
-    brm_status status = brm_creature_travel(call, to, &next_look);
+    brm_status status = brm_creature_arrive(call, to, deadline);
     if (status != BRM_SUCCESS) {
-        return status == BRM_RUNNING ? sleep_until(call, earlier(next_look, deadline)) : status;
+        return status;
     }
     job->deed = deed;
     status = brm_creature_act(call, deed, brm_get_ticket(call));
@@ -100,7 +99,7 @@ const behaviour brm_creature_do_action = {
                {BRM_VEC3, offsetof(errand, deed.position)},
                {BRM_FLOAT, offsetof(errand, deed.reach)},
                {BRM_DURATION, offsetof(action_state, deadline)},
-               {BRM_INT, offsetof(trip, hand)}},
+               {BRM_INT, offsetof(trip, side)}},
 };
 
 static bool has_usable_home(const brm_call *call)
@@ -121,7 +120,7 @@ static brm_status update_go_home(const brm_call *call)
         return fail_because(call, home.is_burning ? "its home was burning" : "its home was gone");
     }
     return brm_creature_arrive(
-        call, (destination){home.position, HOME_REACH, run, .longest = LONG_GLANCE});
+        call, (destination){home.position, HOME_REACH, run, .longest = LONG_GLANCE}, BRM_TIME_MAX);
 }
 
 const behaviour brm_creature_go_home = {
@@ -130,7 +129,7 @@ const behaviour brm_creature_go_home = {
     .update = update_go_home,
     .state_size = sizeof(errand),
     .head_size = sizeof(errand),
-    .fields = {{BRM_INT, offsetof(trip, hand)}},
+    .fields = {{BRM_INT, offsetof(trip, side)}},
 };
 
 enum {
@@ -146,7 +145,8 @@ static brm_status update_move_to(const brm_call *call)
     return brm_creature_arrive(call,
                                (destination){call->args[MOVE_TO_POINT].as_vec3,
                                              call->args[MOVE_TO_DISTANCE].as_float,
-                                             call->args[MOVE_TO_RUN].as_bool, .longest = longest});
+                                             call->args[MOVE_TO_RUN].as_bool, .longest = longest},
+                               BRM_TIME_MAX);
 }
 
 const behaviour brm_creature_move_to = {
@@ -154,6 +154,6 @@ const behaviour brm_creature_move_to = {
     .update = update_move_to,
     .state_size = sizeof(trip),
     .head_size = sizeof(trip),
-    .fields = {{BRM_INT, offsetof(trip, hand)}},
+    .fields = {{BRM_INT, offsetof(trip, side)}},
     .looks_when_woken = true,
 };

@@ -55,7 +55,7 @@ const behaviour brm_creature_run_away = {
     .update = update_flight,
     .state_size = sizeof(errand),
     .head_size = sizeof(errand),
-    .fields = {{BRM_INT, offsetof(trip, hand)}},
+    .fields = {{BRM_INT, offsetof(trip, side)}},
 };
 
 static brm_status update_panic(const brm_call *call)

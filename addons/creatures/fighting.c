@@ -72,11 +72,9 @@ static brm_status update_chase(const brm_call *call)
     float reach = call->args[ARG_REACH].as_float;
     destination to = {position, is_screened ? 0 : reach, call->args[ARG_RUN].as_bool, GLANCE,
                       .is_for_deed = true};
-    brm_time next_look;
-    brm_status status = brm_creature_travel(call, to, &next_look);
+    brm_status status = brm_creature_arrive(call, to, state->deadline);
     if (status != BRM_SUCCESS) {
-        return status == BRM_RUNNING ? sleep_until(call, earlier(next_look, state->deadline))
-                                     : status;
+        return status;
     }
     if (!strike(call, target, position, reach)) {
         return BRM_FAILURE;
@@ -100,7 +98,7 @@ const behaviour brm_creature_chase_and_attack = {
                {BRM_DURATION, offsetof(chase_state, next_blow)},
                {BRM_VEC3, offsetof(chase_state, origin)},
                {BRM_INT, offsetof(chase_state, blows)},
-               {BRM_INT, offsetof(trip, hand)}},
+               {BRM_INT, offsetof(trip, side)}},
 };
 
 enum {

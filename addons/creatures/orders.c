@@ -92,7 +92,7 @@ void brm_creature_pause(const brm_call *call, bool is_paused)
     brm_wake(call->world, call->agent);
 }
 
-// The order waits for the next step, since a game may load its bodies after its minds.
+// The order waits for the next step, since a game may load its creatures after their agents.
 void brm_creature_resume(const brm_call *call, const behaviour *task)
 {
     if (task->head_size == sizeof(errand) && is_acting(call)) {

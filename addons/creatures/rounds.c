@@ -23,7 +23,8 @@ static brm_status update_leash(const brm_call *call)
     float reach = lesser(call->args[LEASH_BACK_TO].as_float, call->args[LEASH_RADIUS].as_float);
     return brm_creature_arrive(
         call,
-        (destination){home.position, reach, call->args[LEASH_RUN].as_bool, .longest = BRM_SECOND});
+        (destination){home.position, reach, call->args[LEASH_RUN].as_bool, .longest = BRM_SECOND},
+        BRM_TIME_MAX);
 }
 
 const behaviour brm_creature_leash = {
@@ -32,7 +33,7 @@ const behaviour brm_creature_leash = {
     .update = update_leash,
     .state_size = sizeof(trip),
     .head_size = sizeof(trip),
-    .fields = {{BRM_INT, offsetof(trip, hand)}},
+    .fields = {{BRM_INT, offsetof(trip, side)}},
 };
 
 enum {
@@ -95,10 +96,9 @@ static brm_status update_patrol(const brm_call *call)
         }
         destination to = {point, WAYPOINT_REACH, call->args[PATROL_RUN].as_bool,
                           .longest = BRM_SECOND};
-        brm_time next_look;
-        brm_status status = brm_creature_travel(call, to, &next_look);
+        brm_status status = brm_creature_arrive(call, to, BRM_TIME_MAX);
         if (status != BRM_SUCCESS) {
-            return status == BRM_RUNNING ? sleep_until(call, next_look) : status;
+            return status;
         }
         state->index++;
         state->paused_until = pause > 0 ? deadline_after(call, pause) : 0;
@@ -117,5 +117,5 @@ const behaviour brm_creature_patrol = {
     .head_size = sizeof(trip),
     .fields = {{BRM_DURATION, offsetof(patrol_state, paused_until)},
                {BRM_INT, offsetof(patrol_state, index)},
-               {BRM_INT, offsetof(trip, hand)}},
+               {BRM_INT, offsetof(trip, side)}},
 };

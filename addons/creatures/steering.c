@@ -66,11 +66,11 @@ void brm_creature_look(const brm_call *call, brm_vec3 direction, bool run)
     way->looked_at = call->now;
 }
 
-// The fewest turns to that hand that find a free way, or 0 if none does.
-static int turns_to_get_by(const brm_call *call, brm_vec3 direction, int hand, float ahead)
+// The fewest turns to that side that find a free way, or 0 if none does.
+static int turns_to_get_by(const brm_call *call, brm_vec3 direction, int side, float ahead)
 {
     for (int turns = 1; turns <= TURNS_TO_REVERSE; turns++) {
-        float degrees = (float)(turns * hand) * TURN_DEGREES;
+        float degrees = (float)(turns * side) * TURN_DEGREES;
         if (body_can_walk(call, plane_turn(direction, degrees), ahead)) {
             return turns;
         }
@@ -81,17 +81,17 @@ static int turns_to_get_by(const brm_call *call, brm_vec3 direction, int hand, f
 // Leaves `direction` alone if no way is free.
 static bool find_detour(const brm_call *call, brm_vec3 *direction, float ahead)
 {
-    int32_t *hand = &trip_of(call)->hand;
-    int turns = *hand ? turns_to_get_by(call, *direction, *hand, ahead) : 0;
-    // Having to turn right round means a dead end on this hand.
+    int32_t *side = &trip_of(call)->side;
+    int turns = *side ? turns_to_get_by(call, *direction, *side, ahead) : 0;
+    // Having to turn right round means a dead end on this side.
     if (turns == 0 || turns == TURNS_TO_REVERSE) {
         int left = turns_to_get_by(call, *direction, -1, ahead);
         int right = turns_to_get_by(call, *direction, 1, ahead);
-        *hand = left && (!right || left < right) ? -1 : 1;
-        turns = *hand < 0 ? left : right;
+        *side = left && (!right || left < right) ? -1 : 1;
+        turns = *side < 0 ? left : right;
     }
     if (turns != 0) {
-        *direction = plane_turn(*direction, (float)(turns * *hand) * TURN_DEGREES);
+        *direction = plane_turn(*direction, (float)(turns * *side) * TURN_DEGREES);
     }
     return turns != 0;
 }
@@ -114,10 +114,10 @@ brm_time brm_creature_head(const brm_call *call, leg way)
 {
     float stride = trip_of(call)->speed * trip_of(call)->step;
     float known_free = lesser(way.distance, LOOK_AHEAD);
-    float unwatched = lesser(stride, way.limit);
+    float unchecked = lesser(stride, way.limit);
     bool is_barred = !body_can_walk(call, way.direction, known_free);
     bool is_stride_barred =
-        is_barred || (unwatched > known_free && !body_can_walk(call, way.direction, unwatched));
+        is_barred || (unchecked > known_free && !body_can_walk(call, way.direction, unchecked));
     // A body that cannot halt by itself needs room for a whole stride, if there is any.
     if (is_stride_barred && stride > LOOK_AHEAD && !BODY_HAS(call, move_until) &&
         find_detour(call, &way.direction, stride)) {

@@ -1,3 +1,4 @@
+// Saving and loading the tasks' state.
 #include <string.h>
 
 #include "behaviour.h"
@@ -59,7 +60,7 @@ static const state_field trip_fields[] = {
     {BRM_VEC3, offsetof(trip, goal)},
     {BRM_FLOAT, offsetof(trip, speed)},
     {BRM_FLOAT, offsetof(trip, step)},
-    {BRM_INT, offsetof(trip, hand)},
+    {BRM_INT, offsetof(trip, side)},
     {BRM_INT, offsetof(trip, misses)},
     {BRM_BOOL, offsetof(trip, is_under_way)},
     {BRM_BOOL, offsetof(trip, has_timed_step)},
@@ -88,7 +89,7 @@ static int32_t describe_head(uint32_t size, const void *state)
     const trip *way = size >= sizeof(trip) ? state : NULL;
     const errand *job = size >= sizeof(errand) ? state : NULL;
     return last->kind | (last->run ? RUNS : 0) | (last->was_paused ? WAS_PAUSED : 0) |
-           (way && (way->is_under_way || way->step > 0 || way->speed != 0 || way->hand) ? HAS_TRIP
+           (way && (way->is_under_way || way->step > 0 || way->speed != 0 || way->side) ? HAS_TRIP
                                                                                         : 0) |
            (job && job->deed.action ? HAS_DEED : 0) |
            (job && job->has_lost_ticket ? HAS_LOST_TICKET : 0);
@@ -141,9 +142,9 @@ bool brm_creature_transfer(const behaviour *task, void *state, brm_archive *arch
     if (version == 1) {
         return brm_creature_transfer_fields(task->fields, state, archive);
     }
-    bool is_sound = version == STATE_VERSION && transfer_head(task->head_size, state, archive);
-    for (const state_field *field = task->fields; is_sound && field->type != 0; field++) {
-        is_sound = field->offset < task->head_size || transfer_field(*field, state, archive);
+    bool is_valid = version == STATE_VERSION && transfer_head(task->head_size, state, archive);
+    for (const state_field *field = task->fields; is_valid && field->type != 0; field++) {
+        is_valid = field->offset < task->head_size || transfer_field(*field, state, archive);
     }
-    return is_sound;
+    return is_valid;
 }

@@ -1,3 +1,4 @@
+// The wander task.
 #include "behaviour.h"
 
 enum {
@@ -160,11 +161,10 @@ static brm_status update_wander(const brm_call *call)
     if (state->phase == RETURNING || plane_distance(position, center) > radius) {
         state->phase = RETURNING;
         destination to = {center, radius * RETURN_LIMIT, false, .longest = BRM_SECOND};
-        brm_status status = brm_creature_travel(call, to, &until);
-        if (status != BRM_RUNNING) {
-            return status == BRM_SUCCESS ? begin_pause(call, state) : status;
-        }
-    } else if (call->now < until) {
+        brm_status status = brm_creature_arrive(call, to, BRM_TIME_MAX);
+        return status == BRM_SUCCESS ? begin_pause(call, state) : status;
+    }
+    if (call->now < until) {
         // Version 1 of the state has a walk's heading, but no order.
         if (state->phase == WALKING && last->kind == ORDER_NONE) {
             body_move(call, last->direction, false);
@@ -190,5 +190,5 @@ const behaviour brm_creature_wander = {
                {BRM_VEC3, offsetof(order, direction)},
                {BRM_VEC3, offsetof(wander_state, start)},
                {BRM_INT, offsetof(wander_state, phase)},
-               {BRM_INT, offsetof(trip, hand)}},
+               {BRM_INT, offsetof(trip, side)}},
 };

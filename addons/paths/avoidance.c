@@ -5,7 +5,7 @@
 
 // How many seconds ahead a walker looks for a collision, and how far, in its own radii.
 #define HORIZON 1.5F
-#define LOOKOUT 8.0F
+#define LOOK_AHEAD_RADII 8.0F
 
 typedef struct neighbour {
     const walker *other;
@@ -17,7 +17,7 @@ static bool is_nearer(neighbour a, neighbour b)
     return a.distance != b.distance ? a.distance < b.distance : a.other < b.other;
 }
 
-// One who stands where this one is to halt cannot be avoided.
+// A walker that stands where this one will halt cannot be avoided.
 static bool stands_on_goal(const walker *self, const walker *other)
 {
     const stride *now = &self->now;
@@ -35,13 +35,13 @@ static uint32_t find_neighbours(brm_paths *paths, const walker *self, float wide
                                 neighbour *found)
 {
     brm_vec3 position = self->place.position;
-    float lookout = LOOKOUT * self->radius;
-    uint32_t nearby = grid_gather(&paths->crowd, position, lookout + widest);
+    float look_ahead = LOOK_AHEAD_RADII * self->radius;
+    uint32_t nearby = grid_gather(&paths->crowd, position, look_ahead + widest);
     uint32_t count = 0;
     for (uint32_t i = 0; i < nearby; i++) {
         const walker *other = &paths->walkers[paths->crowd.found[i]];
         neighbour it = {other, plane_distance(position, other->place.position) - other->radius};
-        if (other == self || it.distance > lookout ||
+        if (other == self || it.distance > look_ahead ||
             (count == NAV_MOST_OBSTACLES && !is_nearer(it, found[count - 1])) ||
             fabsf(other->place.position.y - position.y) >= paths->floor.land.def.height ||
             stands_on_goal(self, other)) {
@@ -137,9 +137,9 @@ brm_result brm_paths_avoid(brm_paths *paths, float seconds)
     if (!has_mover) {
         return BRM_OK;
     }
-    float cell_size = LOOKOUT * paths->floor.land.def.radius + widest;
+    float cell_size = LOOK_AHEAD_RADII * paths->floor.land.def.radius + widest;
     if (!grid_begin(&paths->crowd, &paths->allocator, paths->walker_end, cell_size)) {
-        return brm_paths_out_of_memory(&paths->error);
+        return fail_for_memory(&paths->error);
     }
     for (uint32_t i = 0; i < paths->walker_end; i++) {
         if (is_solid(&paths->walkers[i])) {

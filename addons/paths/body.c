@@ -162,12 +162,12 @@ brm_result brm_bind_paths(brm_world *world, brm_paths *paths, const brm_body_def
         return BRM_ERROR_ARGUMENT;
     }
     if (world == NULL || (!brm_read_def(&given, sizeof given, game) && game != NULL)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT,
-                              "give a world, and set the `size` of any body");
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT,
+                         "give a world, and set the `size` of any body");
     }
     if (paths->world != NULL) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_BINDING,
-                              "these paths are bound already; each world needs its own");
+        return fail_with(&paths->error, BRM_ERROR_BINDING,
+                         "these paths are bound already; each world needs its own");
     }
     paths->game = given;
     paths->body = (brm_body_def){
@@ -193,7 +193,7 @@ brm_result brm_bind_paths(brm_world *world, brm_paths *paths, const brm_body_def
     brm_result result = brm_bind_creatures(world, &paths->body);
     result = result == BRM_OK ? brm_paths_bind_leaves(world, paths) : result;
     if (result != BRM_OK) {
-        return brm_paths_fail(&paths->error, result, "%s", brm_last_error(world));
+        return fail_with(&paths->error, result, "%s", brm_last_error(world));
     }
     paths->world = world;
     return BRM_OK;

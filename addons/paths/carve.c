@@ -2,7 +2,7 @@
 #include "level.h"
 #include "recast.h"
 
-bool brm_box_is_sound(const brm_box *box)
+bool brm_level_box_is_valid(const brm_box *box)
 {
     return is_near_origin(box->center) && is_near_origin(box->size) &&
            is_near_origin(box->facing) && box->size.x >= 0 && box->size.y >= 0 && box->size.z >= 0;

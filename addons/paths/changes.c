@@ -82,7 +82,7 @@ brm_result brm_paths_alter(brm_paths *paths, cell_range cells, const obstacles *
     return result;
 }
 
-// The numbers of a changed tile's polygons now name others, so none may be kept.
+// A changed tile's polygons have new numbers, so the walker must drop the old ones.
 static void catch_up(brm_paths *paths, walker *self)
 {
     const mesh *floor = &paths->floor;
@@ -121,14 +121,14 @@ brm_result brm_paths_set_cells(brm_paths *paths, uint32_t x, uint32_t z, uint32_
     }
     level *land = &paths->floor.land;
     if (!is_grid(land)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT,
-                              "the level is not a grid; use brm_paths_block()");
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT,
+                         "the level is not a grid; use brm_paths_block()");
     }
     if ((uint64_t)x + width > land->def.width || (uint64_t)z + depth > land->def.depth) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT,
-                              "%u by %u cells at %u, %u do not fit in a grid of %u by %u",
-                              (unsigned)width, (unsigned)depth, (unsigned)x, (unsigned)z,
-                              (unsigned)land->def.width, (unsigned)land->def.depth);
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT,
+                         "%u by %u cells at %u, %u do not fit in a grid of %u by %u",
+                         (unsigned)width, (unsigned)depth, (unsigned)x, (unsigned)z,
+                         (unsigned)land->def.width, (unsigned)land->def.depth);
     }
     for (uint32_t row = z; row < z + depth; row++) {
         uint8_t *cells = &land->cells[(size_t)row * land->def.width];
@@ -154,7 +154,7 @@ static brm_result set_obstacle(brm_paths *paths, uint64_t id, const brm_box *box
     obstacles boxes = {NULL, old->count - replaced + (box != NULL)};
     boxes.items = brm_allocate_array(&paths->allocator, boxes.count, sizeof(obstacle));
     if (boxes.items == NULL) {
-        return brm_paths_out_of_memory(&paths->error);
+        return fail_for_memory(&paths->error);
     }
     for (size_t from = 0, to = 0; to < boxes.count; to++) {
         bool is_new = to == place && box != NULL;
@@ -167,10 +167,9 @@ static brm_result set_obstacle(brm_paths *paths, uint64_t id, const brm_box *box
 brm_result brm_paths_block(brm_paths *paths, uint64_t id, brm_box box)
 {
     brm_result result = brm_paths_check_between_steps(paths);
-    if (result == BRM_OK && !brm_box_is_sound(&box)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT,
-                              "a box must lie within %g units of 0, with no `size` below 0",
-                              FURTHEST);
+    if (result == BRM_OK && !brm_level_box_is_valid(&box)) {
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT,
+                         "a box must lie within %g units of 0, with no `size` below 0", FURTHEST);
     }
     return result == BRM_OK ? set_obstacle(paths, id, &box) : result;
 }

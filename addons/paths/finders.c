@@ -18,7 +18,7 @@ void brm_finder_free(finder *self, const mesh *floor)
     self->capacity = 0;
 }
 
-// With a node for every polygon, how many more there are can change no result.
+// It gets a node for every polygon, so any spare nodes can change no result.
 bool brm_finder_fit(finder *self, const mesh *floor)
 {
     if (self->capacity > floor->polygon_count || self->capacity == NAV_MOST_NODES) {

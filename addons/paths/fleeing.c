@@ -2,17 +2,9 @@
 #include "paths.h"
 
 // How many units of walking it would rather do than come one unit nearer to the point.
-#define DREAD 10.0F
+#define COST_OF_NEARING 10.0F
 // It aims this much further than it must, so as not to halt before it is next told.
 #define OVERSHOOT 1.0F
-
-static float distance_to_line(brm_vec3 point, brm_vec3 from, brm_vec3 to)
-{
-    brm_vec3 direction = plane_direction(from, to);
-    float along = plane_dot(plane_offset(from, point), direction);
-    along = lesser(greater(along, 0), plane_distance(from, to));
-    return plane_distance(point, plane_moved(from, direction, along));
-}
 
 // How near to `point` the way comes that goes through the search's nodes to `end`.
 static float closest_approach(const nav_search *search, uint32_t number, brm_vec3 end,
@@ -21,7 +13,7 @@ static float closest_approach(const nav_search *search, uint32_t number, brm_vec
     float least = INFINITY;
     while (number != 0) {
         nav_node node = brm_nav_search_node(search, number);
-        least = lesser(least, distance_to_line(point, node.position, end));
+        least = lesser(least, plane_distance_to_segment(point, node.position, end));
         end = node.position;
         number = node.parent;
     }
@@ -56,7 +48,7 @@ static void try_polygon(const brm_paths *paths, const walker *self, uint32_t num
             it.is_far_enough ? node.cost + plane_distance(node.position, corners[i]) : it.cost;
         if (is_better(&it, best)) {
             float closest = closest_approach(search, number, corners[i], goal->point);
-            it.cost += DREAD * greater(distance_now - closest, 0);
+            it.cost += COST_OF_NEARING * greater(distance_now - closest, 0);
             *best = is_better(&it, best) ? it : *best;
         }
     }
@@ -85,7 +77,7 @@ static brm_result flee_round_walls(brm_paths *paths, walker *self, uint32_t *wor
     }
     if (!brm_walker_set_off(paths, self, planner->corridor + first, planner->capacity - first,
                             best.position)) {
-        return brm_paths_out_of_memory(&paths->error);
+        return fail_for_memory(&paths->error);
     }
     return BRM_OK;
 }
@@ -96,7 +88,7 @@ brm_result brm_walker_plan_flight(brm_paths *paths, walker *self, uint32_t *work
     brm_vec3 position = self->place.position;
     float needed = goal->least - plane_distance(position, goal->point);
     if (needed <= 0) {
-        return brm_walker_end_journey(paths, self, NO_HITCH);
+        return brm_walker_end_journey(paths, self, NO_FAILURE);
     }
     brm_vec3 away = plane_moved(position, plane_direction(goal->point, position),
                                 lesser(needed, FURTHEST) + OVERSHOOT);
@@ -107,7 +99,6 @@ brm_result brm_walker_plan_flight(brm_paths *paths, walker *self, uint32_t *work
     if (!is_free || count == 0 || count == MOST_CROSSED) {
         return flee_round_walls(paths, self, work);
     }
-    return brm_walker_set_off(paths, self, crossed, count, away)
-               ? BRM_OK
-               : brm_paths_out_of_memory(&paths->error);
+    return brm_walker_set_off(paths, self, crossed, count, away) ? BRM_OK
+                                                                 : fail_for_memory(&paths->error);
 }

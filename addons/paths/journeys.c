@@ -34,19 +34,19 @@ void brm_walker_plan_again(const brm_paths *paths, walker *self)
     trip->stage = WAITING;
 }
 
-static void finish(walker *self, hitch outcome)
+static void finish(walker *self, path_failure outcome)
 {
-    self->trip.stage = outcome == NO_HITCH ? ARRIVED : FAILED;
+    self->trip.stage = outcome == NO_FAILURE ? ARRIVED : FAILED;
     self->trip.failure = outcome;
     self->corridor_count = 0;
 }
 
-brm_result brm_walker_end_journey(brm_paths *paths, walker *self, hitch outcome)
+brm_result brm_walker_end_journey(brm_paths *paths, walker *self, path_failure outcome)
 {
     if (brm_wake(paths->world, agent_of(paths, self)) == BRM_ERROR_MEMORY) {
         self->corridor_count = 0;
         brm_walker_plan_again(paths, self);
-        return brm_paths_out_of_memory(&paths->error);
+        return fail_for_memory(&paths->error);
     }
     finish(self, outcome);
     return BRM_OK;
@@ -63,8 +63,8 @@ static void judge(const mesh *floor, walker *self)
 {
     const brm_goal *goal = &self->trip.goal;
     spot end;
-    hitch what = brm_mesh_aim(floor, self->place, goal->point, goal->reach, &end);
-    if (what != NO_HITCH) {
+    path_failure what = brm_mesh_aim(floor, self->place, goal->point, goal->reach, &end);
+    if (what != NO_FAILURE) {
         finish(self, what);
         return;
     }
@@ -73,7 +73,7 @@ static void judge(const mesh *floor, walker *self)
     uint32_t count;
     if (plane_distance(self->place.position, end.position) <= greater(spare, 0.02F) &&
         brm_mesh_is_straight(floor, self->place, end, crossed, &count)) {
-        finish(self, NO_HITCH);
+        finish(self, NO_FAILURE);
     }
 }
 
@@ -101,11 +101,11 @@ brm_status brm_walker_travel(const brm_paths *paths, walker *self, const brm_goa
     trip->lead = has_moved ? plane_distance(trip->goal.point, goal->point) : 0;
     trip->goal = (brm_goal){goal->point, greater(goal->reach, 0), greater(goal->least, 0), false};
     trip->stage = trip->stage == FAILED ? ARRIVED : trip->stage;
-    trip->failure = NO_HITCH;
+    trip->failure = NO_FAILURE;
     trip->is_fleeing = plane_distance(self->place.position, goal->point) < goal->least;
     brm_walker_plan_again(paths, self);
     if (!trip->is_fleeing && isinf(goal->reach)) {
-        finish(self, NO_HITCH);
+        finish(self, NO_FAILURE);
     } else if (!trip->is_fleeing) {
         judge(&paths->floor, self);
     }

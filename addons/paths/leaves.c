@@ -6,11 +6,11 @@ enum {
     ARG_REACH
 };
 
-void brm_paths_give_cause(const brm_call *call, hitch what, brm_vec3 from, brm_vec3 to)
+void brm_paths_give_cause(const brm_call *call, path_failure what, brm_vec3 from, brm_vec3 to)
 {
     if (brm_is_watched(call->world, call->agent)) {
-        fault words;
-        brm_hitch_say(what, from, to, &words);
+        error_text words;
+        brm_paths_write_failure(what, from, to, &words);
         brm_give_cause(call, words.text);
     }
 }
@@ -30,13 +30,13 @@ static bool find_ends(const brm_call *call, spot *start, spot *end)
         return false;
     }
     *start = self != NULL ? self->place : (spot){0};
-    hitch what = self != NULL ? brm_mesh_aim(&paths->floor, *start, point,
-                                             call->args[ARG_REACH].as_float, end)
-                              : NO_WALKER;
-    if (what != NO_HITCH) {
+    path_failure what = self != NULL ? brm_mesh_aim(&paths->floor, *start, point,
+                                                    call->args[ARG_REACH].as_float, end)
+                                     : NO_WALKER;
+    if (what != NO_FAILURE) {
         brm_paths_give_cause(call, what, start->position, point);
     }
-    return what == NO_HITCH;
+    return what == NO_FAILURE;
 }
 
 static bool can_reach(const brm_call *call)

@@ -2,9 +2,6 @@
 // worked out here, so a change to those needs a new format.
 #include "level.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 enum {
     GRID_TILE_VOXELS = 72,
     TRIANGLE_TILE_VOXELS = 64,
@@ -17,21 +14,7 @@ enum {
 };
 #define SMALLEST_VOXEL 0.02F
 
-brm_result brm_paths_fail(fault *error, brm_result result, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    vsnprintf(error->text, sizeof error->text, format, values);
-    va_end(values);
-    return result;
-}
-
-brm_result brm_paths_out_of_memory(fault *error)
-{
-    return brm_paths_fail(error, BRM_ERROR_MEMORY, "out of memory");
-}
-
-static brm_result take_settings(level *land, const brm_paths_def *given, fault *error)
+static brm_result take_settings(level *land, const brm_paths_def *given, error_text *error)
 {
     brm_paths_def *def = &land->def;
     *def = *given;
@@ -57,9 +40,8 @@ static brm_result take_settings(level *land, const brm_paths_def *given, fault *
         float *value = settings[i].value;
         *value = *value != 0 ? *value : settings[i].standard;
         if (!(*value >= settings[i].least && *value <= settings[i].most)) {
-            return brm_paths_fail(error, BRM_ERROR_ARGUMENT,
-                                  "`%s` is %g, but must be from %g to %g", settings[i].name, *value,
-                                  settings[i].least, settings[i].most);
+            return fail_with(error, BRM_ERROR_ARGUMENT, "`%s` is %g, but must be from %g to %g",
+                             settings[i].name, *value, settings[i].least, settings[i].most);
         }
     }
     land->first.radius = def->radius;
@@ -73,18 +55,18 @@ static int32_t voxels_for(float length, float voxel)
     return (int32_t)ceilf(lesser(length / voxel, 1e6F) - 0.001F);
 }
 
-static brm_result set_tile_counts(level *land, double columns, double rows, fault *error)
+static brm_result set_tile_counts(level *land, double columns, double rows, error_text *error)
 {
     if (columns * rows > MOST_TILES) {
-        return brm_paths_fail(error, BRM_ERROR_LIMIT,
-                              "the level needs %.0f tiles of %g units a side, and the most is %d; "
-                              "make it smaller, or its `%s` larger",
-                              columns * rows, tile_size(land), MOST_TILES,
-                              land->voxels_per_cell > 0 ? "radius" : "resolution");
+        return fail_with(error, BRM_ERROR_LIMIT,
+                         "the level needs %.0f tiles of %g units a side, and the most is %d; "
+                         "make it smaller, or its `%s` larger",
+                         columns * rows, tile_size(land), MOST_TILES,
+                         land->voxels_per_cell > 0 ? "radius" : "resolution");
     }
     if (land->first.margin > MOST_MARGIN) {
-        return brm_paths_fail(error, BRM_ERROR_ARGUMENT, "`radius` is too large for the `%s`",
-                              land->voxels_per_cell > 0 ? "cell_size" : "resolution");
+        return fail_with(error, BRM_ERROR_ARGUMENT, "`radius` is too large for the `%s`",
+                         land->voxels_per_cell > 0 ? "cell_size" : "resolution");
     }
     land->columns = (uint32_t)columns;
     land->rows = (uint32_t)rows;
@@ -118,17 +100,17 @@ static void choose_grid_voxels(level *land)
     land->first.border = 2;
 }
 
-static brm_result take_grid(level *land, const uint8_t *cells, fault *error)
+static brm_result take_grid(level *land, const uint8_t *cells, error_text *error)
 {
     const brm_paths_def *def = &land->def;
     if (def->width == 0 || def->depth == 0) {
-        return brm_paths_fail(error, BRM_ERROR_ARGUMENT, "a grid needs its `width` and `depth`");
+        return fail_with(error, BRM_ERROR_ARGUMENT, "a grid needs its `width` and `depth`");
     }
     brm_vec3 far_corner = {def->origin.x + (float)def->width * def->cell_size, def->origin.y,
                            def->origin.z + (float)def->depth * def->cell_size};
     if (!is_near_origin(def->origin) || !is_near_origin(far_corner)) {
-        return brm_paths_fail(error, BRM_ERROR_LIMIT, "the grid must lie within %g units of 0",
-                              FURTHEST);
+        return fail_with(error, BRM_ERROR_LIMIT, "the grid must lie within %g units of 0",
+                         FURTHEST);
     }
     choose_grid_voxels(land);
     land->first.least = def->origin;
@@ -142,7 +124,7 @@ static brm_result take_grid(level *land, const uint8_t *cells, fault *error)
     size_t count = (size_t)def->width * def->depth;
     land->cells = brm_allocate_array(land->allocator, count, 1);
     if (land->cells == NULL) {
-        return brm_paths_out_of_memory(error);
+        return fail_for_memory(error);
     }
     for (size_t i = 0; i < count; i++) {
         land->cells[i] = cells[i] != 0 ? IS_WALL | WAS_WALL_AT_FIRST | WAS_WALL_BEFORE : 0;
@@ -159,21 +141,21 @@ static void widen(brm_vec3 *least, brm_vec3 *most, brm_vec3 point)
 }
 
 static brm_result find_bounds(const brm_paths_def *def, brm_vec3 *least, brm_vec3 *most,
-                              fault *error)
+                              error_text *error)
 {
     *least = (brm_vec3){FURTHEST, FURTHEST, FURTHEST};
     *most = (brm_vec3){-FURTHEST, -FURTHEST, -FURTHEST};
     for (size_t i = 0; i < 3 * (size_t)def->triangle_count; i++) {
         uint32_t index = def->indices[i];
         if (index >= def->vertex_count) {
-            return brm_paths_fail(error, BRM_ERROR_ARGUMENT,
-                                  "triangle %zu has the index %u, but there are %u vertices", i / 3,
-                                  (unsigned)index, (unsigned)def->vertex_count);
+            return fail_with(error, BRM_ERROR_ARGUMENT,
+                             "triangle %zu has the index %u, but there are %u vertices", i / 3,
+                             (unsigned)index, (unsigned)def->vertex_count);
         }
         if (!is_near_origin(def->vertices[index])) {
-            return brm_paths_fail(error, BRM_ERROR_ARGUMENT,
-                                  "vertex %u is not a point within %g units of 0", (unsigned)index,
-                                  FURTHEST);
+            return fail_with(error, BRM_ERROR_ARGUMENT,
+                             "vertex %u is not a point within %g units of 0", (unsigned)index,
+                             FURTHEST);
         }
         widen(least, most, def->vertices[index]);
     }
@@ -207,20 +189,20 @@ static void file_triangle(level *land, uint32_t triangle)
     }
 }
 
-static brm_result file_triangles(level *land, fault *error)
+static brm_result file_triangles(level *land, error_text *error)
 {
     land->tile_starts =
         brm_allocate_array(land->allocator, count_tiles(land) + 1, sizeof(uint32_t));
     if (land->tile_starts == NULL) {
-        return brm_paths_out_of_memory(error);
+        return fail_for_memory(error);
     }
     for (uint32_t i = 0; i < land->def.triangle_count; i++) {
         file_triangle(land, i);
         if (land->tile_triangle_count > MOST_TILE_TRIANGLES) {
-            return brm_paths_fail(error, BRM_ERROR_LIMIT,
-                                  "the level has over %d triangles, counting each for every tile "
-                                  "that it spans",
-                                  MOST_TILE_TRIANGLES);
+            return fail_with(error, BRM_ERROR_LIMIT,
+                             "the level has over %d triangles, counting each for every tile "
+                             "that it spans",
+                             MOST_TILE_TRIANGLES);
         }
     }
     for (uint32_t tile = 1; tile <= count_tiles(land); tile++) {
@@ -229,7 +211,7 @@ static brm_result file_triangles(level *land, fault *error)
     land->tile_triangles =
         brm_allocate_array(land->allocator, land->tile_triangle_count, sizeof(uint32_t));
     if (land->tile_triangles == NULL) {
-        return brm_paths_out_of_memory(error);
+        return fail_for_memory(error);
     }
     for (uint32_t i = land->def.triangle_count; i-- > 0;) {
         file_triangle(land, i);
@@ -237,13 +219,13 @@ static brm_result file_triangles(level *land, fault *error)
     return BRM_OK;
 }
 
-static brm_result take_triangles(level *land, const brm_paths_def *given, fault *error)
+static brm_result take_triangles(level *land, const brm_paths_def *given, error_text *error)
 {
     const brm_paths_def *def = &land->def;
     if (given->indices == NULL || def->triangle_count == 0) {
-        return brm_paths_fail(error, BRM_ERROR_ARGUMENT,
-                              "the level has no floor: it has no triangles; set `indices` and "
-                              "`triangle_count`");
+        return fail_with(error, BRM_ERROR_ARGUMENT,
+                         "the level has no floor: it has no triangles; set `indices` and "
+                         "`triangle_count`");
     }
     tile_frame *first = &land->first;
     brm_vec3 most;
@@ -256,10 +238,10 @@ static brm_result take_triangles(level *land, const brm_paths_def *given, fault 
     first->voxel_height =
         greater(greater(def->climb / 8, def->height / MOST_HEADROOM), rise / MOST_HEIGHTS);
     if (first->voxel_height > def->climb / 2) {
-        return brm_paths_fail(error, BRM_ERROR_LIMIT,
-                              "`climb` must be at least %g, for a level that rises %g and a "
-                              "`height` of %g",
-                              2 * first->voxel_height, rise, def->height);
+        return fail_with(error, BRM_ERROR_LIMIT,
+                         "`climb` must be at least %g, for a level that rises %g and a "
+                         "`height` of %g",
+                         2 * first->voxel_height, rise, def->height);
     }
     // Recast puts a floor at the top of its voxel, so this keeps the lowest one where it is.
     first->least.y -= first->voxel_height / 2;
@@ -275,14 +257,14 @@ static brm_result take_triangles(level *land, const brm_paths_def *given, fault 
     land->vertices = brm_allocate_array(land->allocator, def->vertex_count, sizeof(brm_vec3));
     land->indices = brm_allocate_array(land->allocator, def->triangle_count, 3 * sizeof(uint32_t));
     if (land->vertices == NULL || land->indices == NULL) {
-        return brm_paths_out_of_memory(error);
+        return fail_for_memory(error);
     }
     memcpy(land->vertices, given->vertices, def->vertex_count * sizeof(brm_vec3));
     memcpy(land->indices, given->indices, def->triangle_count * (3 * sizeof(uint32_t)));
     return file_triangles(land, error);
 }
 
-brm_result brm_level_init(level *land, const brm_paths_def *def, fault *error)
+brm_result brm_level_init(level *land, const brm_paths_def *def, error_text *error)
 {
     brm_result result = take_settings(land, def, error);
     if (result != BRM_OK) {

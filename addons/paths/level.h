@@ -5,6 +5,7 @@
 #include <bramble/paths.h>
 
 #include "../support/bytes.h"
+#include "../support/error_text.h"
 #include "../support/plane.h"
 #include "shape.h"
 
@@ -14,14 +15,6 @@
 enum {
     MOST_TILES = 16384
 };
-
-// The text of the latest refusal.
-typedef struct fault {
-    char text[256];
-} fault;
-
-brm_result brm_paths_fail(fault *error, brm_result result, const char *format, ...);
-brm_result brm_paths_out_of_memory(fault *error);
 
 // The bits of a cell.
 enum {
@@ -81,7 +74,7 @@ static inline float tile_size(const level *land)
 }
 
 // level.c. Free the level whatever the result.
-brm_result brm_level_init(level *land, const brm_paths_def *def, fault *error);
+brm_result brm_level_init(level *land, const brm_paths_def *def, error_text *error);
 void brm_level_free(level *land);
 tile_frame brm_level_frame(const level *land, uint32_t tile);
 bool brm_level_is_floor(const level *land, const brm_vec3 *triangle);
@@ -90,7 +83,7 @@ tile_range brm_level_tiles_near(const level *land, brm_vec3 least, brm_vec3 most
 tile_range brm_level_tiles_near_cell(const level *land, uint32_t x, uint32_t z);
 
 // carve.c
-bool brm_box_is_sound(const brm_box *box);
+bool brm_level_box_is_valid(const brm_box *box);
 tile_range brm_level_tiles_near_box(const level *land, const brm_box *box);
 // Whether nothing that bears on the tile has changed since the level was made.
 bool brm_level_is_untouched(const level *land, uint32_t tile);

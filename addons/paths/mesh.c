@@ -19,7 +19,7 @@ static const brm_buffer *bytes_of(const mesh_tile *tile, const tile_version *ver
 }
 
 // Fills in the rest of the tile's next version from its bytes.
-static brm_result prepare(mesh *floor, uint32_t index, brm_buffer *room, fault *error)
+static brm_result prepare(mesh *floor, uint32_t index, brm_buffer *room, error_text *error)
 {
     mesh_tile *tile = &floor->tiles[index];
     tile_version *next = &tile->next;
@@ -30,16 +30,16 @@ static brm_result prepare(mesh *floor, uint32_t index, brm_buffer *room, fault *
         brm_tile_decode(buffer_reader(bytes), &frame, !is_grid(&floor->land), &shape, room);
     if (flaw != NULL) {
         return room->failed
-                   ? brm_paths_out_of_memory(error)
-                   : brm_paths_fail(error, BRM_ERROR_FORMAT, "in the tile at x = %g, z = %g, %s",
-                                    frame.least.x, frame.least.z, flaw);
+                   ? fail_for_memory(error)
+                   : fail_with(error, BRM_ERROR_FORMAT, "in the tile at x = %g, z = %g, %s",
+                               frame.least.x, frame.least.z, flaw);
     }
     if (shape.polygon_count > 1U << floor->polygon_bits) {
-        return brm_paths_fail(
-            error, BRM_ERROR_LIMIT,
-            "the tile at x = %g, z = %g needs %u polygons, and in a level of this "
-            "size the most is %u",
-            frame.least.x, frame.least.z, (unsigned)shape.polygon_count, 1U << floor->polygon_bits);
+        return fail_with(error, BRM_ERROR_LIMIT,
+                         "the tile at x = %g, z = %g needs %u polygons, and in a level of this "
+                         "size the most is %u",
+                         frame.least.x, frame.least.z, (unsigned)shape.polygon_count,
+                         1U << floor->polygon_bits);
     }
     next->hash = brm_mix(brm_hash_bytes(BRM_HASH_START + index, bytes->bytes, bytes->length));
     if (shape.polygon_count == 0) {
@@ -48,8 +48,7 @@ static brm_result prepare(mesh *floor, uint32_t index, brm_buffer *room, fault *
     next->polygon_count = shape.polygon_count;
     next->islands = brm_allocate_array(floor->land.allocator, shape.polygon_count, sizeof(nav_ref));
     next->data = brm_nav_make_tile(&frame, &shape);
-    return next->islands != NULL && next->data.data != NULL ? BRM_OK
-                                                            : brm_paths_out_of_memory(error);
+    return next->islands != NULL && next->data.data != NULL ? BRM_OK : fail_for_memory(error);
 }
 
 static void install(mesh *floor, uint32_t index)
@@ -112,7 +111,7 @@ static uint32_t find_islands(const mesh *floor)
     return floor_count;
 }
 
-static brm_result refuse_floorless(const level *land, fault *error)
+static brm_result refuse_floorless(const level *land, error_text *error)
 {
     const brm_paths_def *def = &land->def;
     bool has_any = false;
@@ -126,21 +125,21 @@ static brm_result refuse_floorless(const level *land, fault *error)
         has_any |= brm_level_is_floor(land, corners);
     }
     if (has_any) {
-        return brm_paths_fail(error, BRM_ERROR_ARGUMENT,
-                              "the level has no floor with room for a walker of `radius` %g%s",
-                              def->radius, is_grid(land) ? "" : " and that `height`");
+        return fail_with(error, BRM_ERROR_ARGUMENT,
+                         "the level has no floor with room for a walker of `radius` %g%s",
+                         def->radius, is_grid(land) ? "" : " and that `height`");
     }
     return is_grid(land)
-               ? brm_paths_fail(error, BRM_ERROR_ARGUMENT,
-                                "the level has no floor: every cell is wall; a floor cell is 0")
-               : brm_paths_fail(error, BRM_ERROR_ARGUMENT,
-                                "the level has no floor: none of its %u triangles is within %g "
-                                "degrees of level; y must be up",
-                                (unsigned)def->triangle_count, def->slope);
+               ? fail_with(error, BRM_ERROR_ARGUMENT,
+                           "the level has no floor: every cell is wall; a floor cell is 0")
+               : fail_with(error, BRM_ERROR_ARGUMENT,
+                           "the level has no floor: none of its %u triangles is within %g "
+                           "degrees of level; y must be up",
+                           (unsigned)def->triangle_count, def->slope);
 }
 
 static brm_result make_original(mesh *floor, uint32_t index, byte_reader *baked, brm_buffer *room,
-                                fault *error)
+                                error_text *error)
 {
     mesh_tile *tile = &floor->tiles[index];
     tile->original.allocator = floor->land.allocator;
@@ -148,13 +147,13 @@ static brm_result make_original(mesh *floor, uint32_t index, byte_reader *baked,
     if (baked != NULL) {
         byte_reader bytes = take_blob(baked);
         if (baked->failed) {
-            return brm_paths_fail(error, BRM_ERROR_FORMAT, "it has too few tiles");
+            return fail_with(error, BRM_ERROR_FORMAT, "it has too few tiles");
         }
         if (bytes.left > 0 && !buffer_assign(&tile->original, bytes)) {
-            return brm_paths_out_of_memory(error);
+            return fail_for_memory(error);
         }
     } else if (!brm_level_carve(&floor->land, index, &tile->original)) {
-        return brm_paths_out_of_memory(error);
+        return fail_for_memory(error);
     }
     brm_result result = prepare(floor, index, room, error);
     if (result == BRM_OK) {
@@ -163,7 +162,7 @@ static brm_result make_original(mesh *floor, uint32_t index, byte_reader *baked,
     return result;
 }
 
-brm_result brm_mesh_init(mesh *floor, byte_reader *baked, fault *error)
+brm_result brm_mesh_init(mesh *floor, byte_reader *baked, error_text *error)
 {
     const level *land = &floor->land;
     while (1U << floor->tile_bits < count_tiles(land)) {
@@ -175,7 +174,7 @@ brm_result brm_mesh_init(mesh *floor, byte_reader *baked, fault *error)
     floor->nav =
         brm_nav_create(land->first.least, tile_size(land), count_tiles(land), floor->polygon_bits);
     if (floor->tiles == NULL || floor->nav == NULL) {
-        return brm_paths_out_of_memory(error);
+        return fail_for_memory(error);
     }
     brm_buffer room = {.allocator = land->allocator};
     brm_result result = BRM_OK;
@@ -213,19 +212,19 @@ void brm_mesh_mark(mesh *floor, tile_range stale)
 
 // A baked tile may differ from what this build of Recast would make. Going back to it whenever the
 // level does keeps the mesh free of its history.
-static brm_result remake(mesh *floor, uint32_t index, brm_buffer *room, fault *error)
+static brm_result remake(mesh *floor, uint32_t index, brm_buffer *room, error_text *error)
 {
     mesh_tile *tile = &floor->tiles[index];
     tile->next.is_original = brm_level_is_untouched(&floor->land, index);
     if (!tile->next.is_original && !brm_level_carve(&floor->land, index, &tile->next.bytes)) {
-        return brm_paths_out_of_memory(error);
+        return fail_for_memory(error);
     }
     tile->has_changed =
         !buffer_equals(bytes_of(tile, &tile->now), buffer_reader(bytes_of(tile, &tile->next)));
     return tile->has_changed ? prepare(floor, index, room, error) : BRM_OK;
 }
 
-brm_result brm_mesh_refresh(mesh *floor, bool *has_changed, fault *error)
+brm_result brm_mesh_refresh(mesh *floor, bool *has_changed, error_text *error)
 {
     brm_buffer room = {.allocator = floor->land.allocator};
     brm_result result = BRM_OK;

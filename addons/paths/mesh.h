@@ -55,15 +55,15 @@ typedef struct spot {
 } spot;
 
 // It is in saves: add to it only at the end.
-typedef enum hitch {
-    NO_HITCH,
+typedef enum path_failure {
+    NO_FAILURE,
     NO_WALKER,
     START_OFF_MESH,
     GOAL_OFF_MESH,
     NO_WAY,
     CORNERED,
     SEARCH_TOO_LONG,
-} hitch;
+} path_failure;
 
 static inline mesh_tile *tile_of(const mesh *floor, nav_ref polygon)
 {
@@ -76,24 +76,25 @@ static inline nav_ref *island_of(const mesh *floor, nav_ref polygon)
 }
 
 // mesh.c. The tiles are read from `baked` if that is not NULL. Free the mesh whatever the result.
-brm_result brm_mesh_init(mesh *floor, byte_reader *baked, fault *error);
+brm_result brm_mesh_init(mesh *floor, byte_reader *baked, error_text *error);
 void brm_mesh_free(mesh *floor);
 void brm_mesh_mark(mesh *floor, tile_range stale);
 // Brings the marked tiles up to date: all of them or, on failure, none.
-brm_result brm_mesh_refresh(mesh *floor, bool *has_changed, fault *error);
+brm_result brm_mesh_refresh(mesh *floor, bool *has_changed, error_text *error);
 
 // mesh_file.c
-brm_result brm_mesh_load(mesh *floor, const void *bytes, size_t length, fault *error);
+brm_result brm_mesh_load(mesh *floor, const void *bytes, size_t length, error_text *error);
 void brm_mesh_encode(const mesh *floor, brm_buffer *out);
 // One bit of each cell, as runs. Reading sets or clears that bit; with NULL it only checks.
 void brm_cells_encode(const uint8_t *cells, size_t count, uint8_t bit, brm_buffer *out);
 void brm_cells_decode(byte_reader *in, uint8_t *cells, size_t count, uint8_t bit);
 
-// envelope.c. `title` is 8 bytes, and `noun` is what errors call the file.
-void brm_envelope_begin(brm_buffer *out, const char *title);
+// envelope.c. `magic` is 8 bytes, and `noun` is what errors call the file.
+void brm_envelope_begin(brm_buffer *out, const char *magic);
 // Frees the buffer.
-brm_result brm_envelope_send(brm_buffer *out, brm_write_fn write, void *context, fault *error);
-brm_result brm_envelope_open(byte_reader *in, const char *title, const char *noun, fault *error);
+brm_result brm_envelope_send(brm_buffer *out, brm_write_fn write, void *context, error_text *error);
+brm_result brm_envelope_open(byte_reader *in, const char *magic, const char *noun,
+                             error_text *error);
 
 static inline void put_vector(brm_buffer *out, brm_vec3 vector)
 {
@@ -110,9 +111,9 @@ static inline brm_vec3 take_vector(byte_reader *in)
 // The floor nearest to a point, no further than `limit` from it as seen from above.
 bool brm_mesh_nearest(const mesh *floor, brm_vec3 point, float limit, spot *found);
 // How far from the mesh a walker may be put down.
-float brm_mesh_foothold(const mesh *floor);
+float brm_mesh_snap_distance(const mesh *floor);
 // Where a walk from `start` toward `point` would end.
-hitch brm_mesh_aim(const mesh *floor, spot start, brm_vec3 point, float reach, spot *end);
+path_failure brm_mesh_aim(const mesh *floor, spot start, brm_vec3 point, float reach, spot *end);
 // As brm_nav_cast(), from a spot that may be on the very edge of its polygon.
 float brm_mesh_cast(const mesh *floor, spot start, brm_vec3 to, nav_ref *crossed, uint32_t *count);
 // Whether one can walk straight there. If so, `crossed` has the polygons on the way.
@@ -122,22 +123,22 @@ enum {
 bool brm_mesh_is_straight(const mesh *floor, spot start, spot end, nav_ref *crossed,
                           uint32_t *count);
 // "no way leads to vec3(1, 0, 2)"
-void brm_hitch_say(hitch what, brm_vec3 from, brm_vec3 to, fault *words);
+void brm_paths_write_failure(path_failure what, brm_vec3 from, brm_vec3 to, error_text *words);
 
 // finders.c
 
 // Makes its arrays and nodes enough for the mesh. False if memory ran out.
 bool brm_finder_fit(finder *self, const mesh *floor);
 void brm_finder_free(finder *self, const mesh *floor);
-// Gives the corners of the way as brm_paths_find() does, and its length. For any thread.
+// The corners of a path as brm_paths_find() gives them, and its length.
 typedef struct way {
     brm_vec3 *corners;
     uint32_t capacity, count;
     float length;
 } way;
-// BRM_ERROR_NOT_FOUND, BRM_ERROR_LIMIT or BRM_ERROR_MEMORY, with no text.
+// For any thread. It may fail with BRM_ERROR_NOT_FOUND, BRM_ERROR_LIMIT or BRM_ERROR_MEMORY.
 brm_result brm_mesh_find_way(mesh *floor, spot start, spot end, way *found);
-// Where a search is not to be had, the straight line is a truer answer than BRM_NO_WAY.
+// If the search hits its limit or runs out of memory, this gives the straight-line distance.
 float brm_mesh_length(mesh *floor, spot start, spot end);
 
 #endif

@@ -1,7 +1,7 @@
 // A baked mesh: the level, so that it can still be changed, and then each tile.
 #include "mesh.h"
 
-#define TITLE \
+#define MAGIC \
     "\x89"    \
     "BRMNAV\n"
 
@@ -38,7 +38,7 @@ void brm_mesh_encode(const mesh *floor, brm_buffer *out)
 {
     const level *land = &floor->land;
     const brm_paths_def *def = &land->def;
-    brm_envelope_begin(out, TITLE);
+    brm_envelope_begin(out, MAGIC);
     const float settings[] = {def->radius, def->height, def->climb, def->slope, def->resolution};
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
         put_float(out, settings[i]);
@@ -101,7 +101,7 @@ static void take_triangles(byte_reader *in, brm_paths_def *def, brm_buffer *room
     def->indices = indices;
 }
 
-static brm_result take_level(level *land, byte_reader *in, fault *error)
+static brm_result take_level(level *land, byte_reader *in, error_text *error)
 {
     brm_paths_def def = {.size = sizeof def};
     float *settings[] = {&def.radius, &def.height, &def.climb, &def.slope, &def.resolution};
@@ -115,29 +115,29 @@ static brm_result take_level(level *land, byte_reader *in, fault *error)
         take_triangles(in, &def, &room);
     }
     brm_result result =
-        room.failed  ? brm_paths_out_of_memory(error)
-        : in->failed ? brm_paths_fail(error, BRM_ERROR_FORMAT, "its level does not fit its length")
+        room.failed  ? fail_for_memory(error)
+        : in->failed ? fail_with(error, BRM_ERROR_FORMAT, "its level does not fit its length")
                      : brm_level_init(land, &def, error);
     brm_buffer_free(&room);
     return result;
 }
 
-brm_result brm_mesh_load(mesh *floor, const void *bytes, size_t length, fault *error)
+brm_result brm_mesh_load(mesh *floor, const void *bytes, size_t length, error_text *error)
 {
     byte_reader in = {bytes, length, false};
-    brm_result result = brm_envelope_open(&in, TITLE, "mesh file", error);
+    brm_result result = brm_envelope_open(&in, MAGIC, "mesh file", error);
     if (result != BRM_OK) {
         return result;
     }
-    fault flaw;
+    error_text flaw;
     result = take_level(&floor->land, &in, &flaw);
     result = result == BRM_OK ? brm_mesh_init(floor, &in, &flaw) : result;
     if (result == BRM_OK && !reader_is_done(&in)) {
-        result = brm_paths_fail(&flaw, BRM_ERROR_FORMAT, "it has bytes left over");
+        result = fail_with(&flaw, BRM_ERROR_FORMAT, "it has bytes left over");
     }
     if (result == BRM_OK || result == BRM_ERROR_MEMORY) {
-        return result == BRM_OK ? result : brm_paths_out_of_memory(error);
+        return result == BRM_OK ? result : fail_for_memory(error);
     }
-    return brm_paths_fail(error, BRM_ERROR_FORMAT, "the mesh file is broken; bake it again: %.200s",
-                          flaw.text);
+    return fail_with(error, BRM_ERROR_FORMAT, "the mesh file is broken; bake it again: %.200s",
+                     flaw.text);
 }

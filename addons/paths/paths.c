@@ -11,21 +11,21 @@
 #define LONGEST_STRIDE (100 * BRM_MILLISECOND)
 #define LONGEST_UPDATE (60 * BRM_SECOND)
 
-static brm_result build(const brm_paths_def *def, brm_paths **made, fault *error)
+static brm_result build(const brm_paths_def *def, brm_paths **made, error_text *error)
 {
     if (!brm_allocator_is_whole(&def->allocator)) {
-        return brm_paths_fail(error, BRM_ERROR_ARGUMENT, "the allocator needs both its functions");
+        return fail_with(error, BRM_ERROR_ARGUMENT, "the allocator needs both its functions");
     }
     if ((def->cells != NULL) + (def->vertices != NULL) + (def->baked != NULL) != 1) {
-        return brm_paths_fail(error, BRM_ERROR_ARGUMENT,
-                              "give the level as just one of `cells`, `vertices` and `baked`");
+        return fail_with(error, BRM_ERROR_ARGUMENT,
+                         "give the level as just one of `cells`, `vertices` and `baked`");
     }
     if (def->patience < 0) {
-        return brm_paths_fail(error, BRM_ERROR_ARGUMENT, "`patience` is below 0");
+        return fail_with(error, BRM_ERROR_ARGUMENT, "`patience` is below 0");
     }
     brm_paths *paths = *made = brm_allocate_array(&def->allocator, 1, sizeof *paths);
     if (paths == NULL) {
-        return brm_paths_out_of_memory(error);
+        return fail_for_memory(error);
     }
     paths->allocator = def->allocator;
     paths->budget = def->budget > 0 ? def->budget : DEFAULT_BUDGET;
@@ -40,19 +40,19 @@ static brm_result build(const brm_paths_def *def, brm_paths **made, fault *error
     }
     return result != BRM_OK || brm_finder_fit(paths->floor.finders, &paths->floor)
                ? result
-               : brm_paths_out_of_memory(error);
+               : fail_for_memory(error);
 }
 
 brm_result brm_paths_create(const brm_paths_def *def, brm_paths **paths, char *cause,
                             size_t cause_size)
 {
-    fault error = {""};
+    error_text error = {""};
     brm_paths_def ours;
     brm_paths *made = NULL;
-    brm_result result = paths != NULL && brm_read_def(&ours, sizeof ours, def)
-                            ? build(&ours, &made, &error)
-                            : brm_paths_fail(&error, BRM_ERROR_ARGUMENT,
-                                             "give a def with its `size` set, and `paths`");
+    brm_result result =
+        paths != NULL && brm_read_def(&ours, sizeof ours, def)
+            ? build(&ours, &made, &error)
+            : fail_with(&error, BRM_ERROR_ARGUMENT, "give a def with its `size` set, and `paths`");
     if (result != BRM_OK) {
         brm_paths_destroy(made);
         made = NULL;
@@ -94,8 +94,8 @@ brm_result brm_paths_check_between_steps(brm_paths *paths)
         return BRM_ERROR_ARGUMENT;
     }
     return brm_is_stepping(paths->world)
-               ? brm_paths_fail(&paths->error, BRM_ERROR_BUSY,
-                                "this cannot be done from a leaf; do it after the step")
+               ? fail_with(&paths->error, BRM_ERROR_BUSY,
+                           "this cannot be done from a leaf; do it after the step")
                : BRM_OK;
 }
 
@@ -138,8 +138,8 @@ brm_result brm_paths_update(brm_paths *paths, brm_time elapsed)
         return result;
     }
     if (elapsed < 0 || elapsed > LONGEST_UPDATE) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_TIME,
-                              "`elapsed` is the time since the latest update, from 0 to a minute");
+        return fail_with(&paths->error, BRM_ERROR_TIME,
+                         "`elapsed` is the time since the latest update, from 0 to a minute");
     }
     for (uint32_t i = 0; paths->world != NULL && i < paths->walker_end; i++) {
         walker *self = &paths->walkers[i];
@@ -156,10 +156,10 @@ brm_result brm_paths_update(brm_paths *paths, brm_time elapsed)
     return result;
 }
 
-static hitch find_ends(const mesh *floor, brm_vec3 from, brm_vec3 to, float reach, spot *start,
-                       spot *end)
+static path_failure find_ends(const mesh *floor, brm_vec3 from, brm_vec3 to, float reach,
+                              spot *start, spot *end)
 {
-    return brm_mesh_nearest(floor, from, brm_mesh_foothold(floor), start)
+    return brm_mesh_nearest(floor, from, brm_mesh_snap_distance(floor), start)
                ? brm_mesh_aim(floor, *start, to, reach, end)
                : START_OFF_MESH;
 }
@@ -168,14 +168,14 @@ bool brm_paths_can_reach(const brm_paths *paths, brm_vec3 from, brm_vec3 to, flo
 {
     spot start;
     spot end;
-    return paths != NULL && find_ends(&paths->floor, from, to, reach, &start, &end) == NO_HITCH;
+    return paths != NULL && find_ends(&paths->floor, from, to, reach, &start, &end) == NO_FAILURE;
 }
 
 float brm_paths_length(brm_paths *paths, brm_vec3 from, brm_vec3 to, float reach)
 {
     spot start;
     spot end;
-    return paths != NULL && find_ends(&paths->floor, from, to, reach, &start, &end) == NO_HITCH
+    return paths != NULL && find_ends(&paths->floor, from, to, reach, &start, &end) == NO_FAILURE
                ? brm_mesh_length(&paths->floor, start, end)
                : BRM_NO_WAY;
 }
@@ -188,19 +188,19 @@ brm_result brm_paths_find(brm_paths *paths, brm_vec3 from, brm_vec3 to, brm_vec3
         return result;
     }
     if (count == NULL || (corners == NULL && capacity > 0)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT, "`corners` or `count` is NULL");
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT, "`corners` or `count` is NULL");
     }
     spot start;
     spot end;
     way found = {corners, capacity, 0, 0};
-    hitch what = find_ends(&paths->floor, from, to, 0, &start, &end);
-    result = what == NO_HITCH ? brm_mesh_find_way(&paths->floor, start, end, &found)
-                              : BRM_ERROR_NOT_FOUND;
+    path_failure what = find_ends(&paths->floor, from, to, 0, &start, &end);
+    result = what == NO_FAILURE ? brm_mesh_find_way(&paths->floor, start, end, &found)
+                                : BRM_ERROR_NOT_FOUND;
     *count = result == BRM_OK ? found.count : 0;
     if (result == BRM_ERROR_NOT_FOUND) {
-        brm_hitch_say(what != NO_HITCH ? what : NO_WAY, from, to, &paths->error);
+        brm_paths_write_failure(what != NO_FAILURE ? what : NO_WAY, from, to, &paths->error);
     } else if (result == BRM_ERROR_LIMIT) {
-        brm_hitch_say(SEARCH_TOO_LONG, from, to, &paths->error);
+        brm_paths_write_failure(SEARCH_TOO_LONG, from, to, &paths->error);
     }
-    return result == BRM_ERROR_MEMORY ? brm_paths_out_of_memory(&paths->error) : result;
+    return result == BRM_ERROR_MEMORY ? fail_for_memory(&paths->error) : result;
 }

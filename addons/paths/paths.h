@@ -10,7 +10,7 @@
 #include "../support/point_grid.h"
 #include "mesh.h"
 
-// No goal needs to be come nearer to than this, in a crowd.
+// In a crowd, a walker this near to its goal has arrived.
 #define CLOSE_ENOUGH 0.25F
 #define FASTEST 10000.0F
 
@@ -33,7 +33,7 @@ typedef enum journey_stage {
 typedef struct journey {
     brm_goal goal;
     journey_stage stage;
-    hitch failure;
+    path_failure failure;
     uint64_t asked_in;   // the number of an update: the earliest to ask is served first
     float lead;          // how far the goal last moved, and so how much closer it goes
     brm_vec3 end;        // of its corridor
@@ -49,7 +49,8 @@ enum {
     CORNERS_AHEAD = 4 // the first is where it stands
 };
 
-// What a walker means to do in one stride. All but the corners is worked out afresh each time.
+// What a walker means to do in one stride, which is a part of an update of 100 ms at most. All but
+// the corners is worked out afresh each time.
 typedef struct stride {
     brm_vec3 corners[CORNERS_AHEAD];
     nav_ref entered[CORNERS_AHEAD];
@@ -111,7 +112,7 @@ struct brm_paths {
     size_t request_capacity;
     point_grid crowd;
 
-    fault error;
+    error_text error;
 };
 
 static inline walker *find_walker(const brm_paths *paths, brm_agent agent)
@@ -159,8 +160,8 @@ brm_status brm_walker_travel(const brm_paths *paths, walker *self, const brm_goa
 brm_status brm_walker_status(const walker *self);
 // Has it ask for a new path, if it has a goal that it has not failed to reach.
 void brm_walker_plan_again(const brm_paths *paths, walker *self);
-// NO_HITCH is arrival. It wakes the agent.
-brm_result brm_walker_end_journey(brm_paths *paths, walker *self, hitch outcome);
+// NO_FAILURE is arrival. It wakes the agent.
+brm_result brm_walker_end_journey(brm_paths *paths, walker *self, path_failure outcome);
 
 // planning.c
 brm_result brm_paths_plan(brm_paths *paths);
@@ -192,6 +193,6 @@ brm_result brm_paths_alter(brm_paths *paths, cell_range cells, const obstacles *
 
 // leaves.c
 brm_result brm_paths_bind_leaves(brm_world *world, brm_paths *paths);
-void brm_paths_give_cause(const brm_call *call, hitch what, brm_vec3 from, brm_vec3 to);
+void brm_paths_give_cause(const brm_call *call, path_failure what, brm_vec3 from, brm_vec3 to);
 
 #endif

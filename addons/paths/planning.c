@@ -49,7 +49,7 @@ static brm_result finish_search(brm_paths *paths, walker *self)
         return brm_walker_end_journey(paths, self, ran_out ? SEARCH_TOO_LONG : NO_WAY);
     }
     if (!brm_walker_set_off(paths, self, planner->corridor, count, last)) {
-        return brm_paths_out_of_memory(&paths->error);
+        return fail_for_memory(&paths->error);
     }
     self->trip.stops_short = stops_short;
     return BRM_OK;
@@ -74,8 +74,8 @@ static brm_result begin_search(brm_paths *paths, walker *self, uint32_t *work)
         return brm_walker_plan_flight(paths, self, work);
     }
     spot end;
-    hitch what = brm_mesh_aim(&paths->floor, self->place, goal->point, goal->reach, &end);
-    if (what != NO_HITCH) {
+    path_failure what = brm_mesh_aim(&paths->floor, self->place, goal->point, goal->reach, &end);
+    if (what != NO_FAILURE) {
         return brm_walker_end_journey(paths, self, what);
     }
     nav_ref crossed[MOST_CROSSED];
@@ -85,7 +85,7 @@ static brm_result begin_search(brm_paths *paths, walker *self, uint32_t *work)
     if (is_straight) {
         return brm_walker_set_off(paths, self, crossed, count, end.position)
                    ? BRM_OK
-                   : brm_paths_out_of_memory(&paths->error);
+                   : fail_for_memory(&paths->error);
     }
     paths->search = (long_search){agent_of(paths, self).index, self->place, end, 0};
     self->trip.stage = SEARCHING;
@@ -111,7 +111,7 @@ brm_result brm_paths_plan(brm_paths *paths)
     if (!brm_finder_fit(&paths->planner, &paths->floor) ||
         !brm_reserve_array(&paths->allocator, &paths->requests, &paths->request_capacity,
                            paths->walker_end, sizeof(request))) {
-        return brm_paths_out_of_memory(&paths->error);
+        return fail_for_memory(&paths->error);
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < paths->walker_end; i++) {

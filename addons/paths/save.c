@@ -1,7 +1,7 @@
 // A save of the paths: the changes to the level, the walkers, and the search that is under way.
 #include "paths.h"
 
-#define TITLE \
+#define MAGIC \
     "\x89"    \
     "BRMWLK\n"
 
@@ -18,7 +18,7 @@ typedef struct archive {
     byte_reader *in;
 } archive;
 
-static uint64_t carry_number(archive io, uint64_t number, uint64_t most)
+static uint64_t transfer_number(archive io, uint64_t number, uint64_t most)
 {
     if (io.out != NULL) {
         put_number(io.out, number);
@@ -27,17 +27,17 @@ static uint64_t carry_number(archive io, uint64_t number, uint64_t most)
     return take_number(io.in, most);
 }
 
-static void carry_u32(archive io, uint32_t *number)
+static void transfer_u32(archive io, uint32_t *number)
 {
-    *number = (uint32_t)carry_number(io, *number, UINT32_MAX);
+    *number = (uint32_t)transfer_number(io, *number, UINT32_MAX);
 }
 
-static void carry_bool(archive io, bool *truth)
+static void transfer_bool(archive io, bool *truth)
 {
-    *truth = carry_number(io, *truth, 1) != 0;
+    *truth = transfer_number(io, *truth, 1) != 0;
 }
 
-static void carry_float(archive io, float *number, float least, float most)
+static void transfer_float(archive io, float *number, float least, float most)
 {
     if (io.out != NULL) {
         put_float(io.out, *number);
@@ -47,86 +47,86 @@ static void carry_float(archive io, float *number, float least, float most)
     }
 }
 
-static void carry_vector(archive io, brm_vec3 *vector, float most)
+static void transfer_vector(archive io, brm_vec3 *vector, float most)
 {
-    carry_float(io, &vector->x, -most, most);
-    carry_float(io, &vector->y, -most, most);
-    carry_float(io, &vector->z, -most, most);
+    transfer_float(io, &vector->x, -most, most);
+    transfer_float(io, &vector->y, -most, most);
+    transfer_float(io, &vector->z, -most, most);
 }
 
-static void carry_spot(archive io, spot *place)
+static void transfer_spot(archive io, spot *place)
 {
-    carry_u32(io, &place->polygon);
-    carry_vector(io, &place->position, 8 * FURTHEST);
+    transfer_u32(io, &place->polygon);
+    transfer_vector(io, &place->position, 8 * FURTHEST);
 }
 
-static void carry_obstacle(archive io, obstacle *it)
+static void transfer_obstacle(archive io, obstacle *it)
 {
-    it->id = carry_number(io, it->id, UINT64_MAX);
-    carry_vector(io, &it->box.center, FURTHEST);
-    carry_vector(io, &it->box.size, FURTHEST);
-    carry_vector(io, &it->box.facing, FURTHEST);
+    it->id = transfer_number(io, it->id, UINT64_MAX);
+    transfer_vector(io, &it->box.center, FURTHEST);
+    transfer_vector(io, &it->box.size, FURTHEST);
+    transfer_vector(io, &it->box.facing, FURTHEST);
 }
 
-static void carry_journey(archive io, journey *trip)
+static void transfer_journey(archive io, journey *trip)
 {
-    trip->stage = (journey_stage)carry_number(io, trip->stage, FAILED);
-    trip->failure = (hitch)carry_number(io, trip->failure, SEARCH_TOO_LONG);
-    trip->asked_in = carry_number(io, trip->asked_in, UINT64_MAX);
-    carry_vector(io, &trip->goal.point, trip->stage == FAILED ? INFINITY : FURTHEST);
-    carry_float(io, &trip->goal.reach, 0, INFINITY);
-    carry_float(io, &trip->goal.least, 0, INFINITY);
-    carry_float(io, &trip->lead, 0, INFINITY);
-    carry_vector(io, &trip->end, 8 * FURTHEST);
-    carry_float(io, &trip->short_by, 0, FURTHEST);
-    carry_bool(io, &trip->is_fleeing);
-    carry_bool(io, &trip->stops_short);
-    carry_bool(io, &trip->was_cut_off);
-    carry_bool(io, &trip->seeks_shortcut);
-    carry_bool(io, &trip->keeps_corners);
+    trip->stage = (journey_stage)transfer_number(io, trip->stage, FAILED);
+    trip->failure = (path_failure)transfer_number(io, trip->failure, SEARCH_TOO_LONG);
+    trip->asked_in = transfer_number(io, trip->asked_in, UINT64_MAX);
+    transfer_vector(io, &trip->goal.point, trip->stage == FAILED ? INFINITY : FURTHEST);
+    transfer_float(io, &trip->goal.reach, 0, INFINITY);
+    transfer_float(io, &trip->goal.least, 0, INFINITY);
+    transfer_float(io, &trip->lead, 0, INFINITY);
+    transfer_vector(io, &trip->end, 8 * FURTHEST);
+    transfer_float(io, &trip->short_by, 0, FURTHEST);
+    transfer_bool(io, &trip->is_fleeing);
+    transfer_bool(io, &trip->stops_short);
+    transfer_bool(io, &trip->was_cut_off);
+    transfer_bool(io, &trip->seeks_shortcut);
+    transfer_bool(io, &trip->keeps_corners);
 }
 
-static void carry_corners(archive io, stride *now)
+static void transfer_corners(archive io, stride *now)
 {
-    now->corner_count = (uint32_t)carry_number(io, now->corner_count, CORNERS_AHEAD);
+    now->corner_count = (uint32_t)transfer_number(io, now->corner_count, CORNERS_AHEAD);
     for (uint32_t i = 1; i < now->corner_count; i++) {
-        carry_u32(io, &now->entered[i]);
-        carry_vector(io, &now->corners[i], 8 * FURTHEST);
+        transfer_u32(io, &now->entered[i]);
+        transfer_vector(io, &now->corners[i], 8 * FURTHEST);
     }
 }
 
 // All but its corridor.
-static void carry_walker(archive io, walker *self)
+static void transfer_walker(archive io, walker *self)
 {
-    carry_u32(io, &self->generation);
-    carry_spot(io, &self->place);
-    carry_vector(io, &self->facing, 2);
-    carry_vector(io, &self->velocity, 1e15F);
-    carry_float(io, &self->walk_speed, 0, FASTEST);
-    carry_float(io, &self->run_speed, 0, FASTEST);
-    carry_float(io, &self->radius, 0, FASTEST);
-    carry_float(io, &self->delay, 0, INFINITY);
-    carry_bool(io, &self->is_ghost);
-    carry_bool(io, &self->is_squeezing);
-    carry_bool(io, &self->run);
-    self->order = (walker_order)carry_number(io, self->order, TRAVEL);
+    transfer_u32(io, &self->generation);
+    transfer_spot(io, &self->place);
+    transfer_vector(io, &self->facing, 2);
+    transfer_vector(io, &self->velocity, 1e15F);
+    transfer_float(io, &self->walk_speed, 0, FASTEST);
+    transfer_float(io, &self->run_speed, 0, FASTEST);
+    transfer_float(io, &self->radius, 0, FASTEST);
+    transfer_float(io, &self->delay, 0, INFINITY);
+    transfer_bool(io, &self->is_ghost);
+    transfer_bool(io, &self->is_squeezing);
+    transfer_bool(io, &self->run);
+    self->order = (walker_order)transfer_number(io, self->order, TRAVEL);
     if (self->order == TRAVEL) {
-        carry_journey(io, &self->trip);
+        transfer_journey(io, &self->trip);
         if (self->trip.keeps_corners) {
-            carry_corners(io, &self->now);
+            transfer_corners(io, &self->now);
         }
     } else if (self->order != STAND) {
-        carry_vector(io, &self->direction, 2);
-        carry_vector(io, &self->until, INFINITY);
+        transfer_vector(io, &self->direction, 2);
+        transfer_vector(io, &self->until, INFINITY);
     }
 }
 
-static void carry_search(archive io, long_search *search)
+static void transfer_search(archive io, long_search *search)
 {
-    carry_u32(io, &search->index);
-    carry_spot(io, &search->start);
-    carry_spot(io, &search->end);
-    carry_u32(io, &search->turns);
+    transfer_u32(io, &search->index);
+    transfer_spot(io, &search->start);
+    transfer_spot(io, &search->end);
+    transfer_u32(io, &search->turns);
 }
 
 static cell_range all_cells(const level *land)
@@ -148,7 +148,7 @@ static void put_walkers(brm_paths *paths, brm_buffer *out)
         }
         put_number(out, i - next);
         next = i + 1;
-        carry_walker((archive){out, NULL}, self);
+        transfer_walker((archive){out, NULL}, self);
         put_number(out, self->corridor_count);
         for (uint32_t k = 0; k < self->corridor_count; k++) {
             put_number(out, self->corridor[k]);
@@ -166,20 +166,20 @@ brm_result brm_paths_save(brm_paths *paths, brm_write_fn write, void *context)
     cell_range cells = all_cells(land);
     brm_buffer out = {.allocator = &paths->allocator};
     archive io = {&out, NULL};
-    brm_envelope_begin(&out, TITLE);
+    brm_envelope_begin(&out, MAGIC);
     put_number(&out, cells.width);
     put_number(&out, cells.depth);
     brm_cells_encode(land->cells, (size_t)cells.width * cells.depth, IS_WALL, &out);
     put_number(&out, land->boxes.count);
     for (size_t i = 0; i < land->boxes.count; i++) {
-        carry_obstacle(io, &land->boxes.items[i]);
+        transfer_obstacle(io, &land->boxes.items[i]);
     }
     put_fixed(&out, paths->floor.hash, 8);
     put_number(&out, paths->update_count);
     put_walkers(paths, &out);
     put_number(&out, has_search(paths));
     if (has_search(paths)) {
-        carry_search(io, &paths->search);
+        transfer_search(io, &paths->search);
     }
     return brm_envelope_send(&out, write, context, &paths->error);
 }
@@ -204,8 +204,8 @@ static bool take_obstacles(brm_paths *paths, byte_reader *in, obstacles *boxes)
     boxes->count = boxes->items != NULL ? count : 0;
     for (size_t i = 0; i < boxes->count; i++) {
         obstacle *it = &boxes->items[i];
-        carry_obstacle((archive){NULL, in}, it);
-        reader_require(in, brm_box_is_sound(&it->box) && (i == 0 || it->id > it[-1].id));
+        transfer_obstacle((archive){NULL, in}, it);
+        reader_require(in, brm_level_box_is_valid(&it->box) && (i == 0 || it->id > it[-1].id));
     }
     return boxes->items != NULL;
 }
@@ -222,7 +222,7 @@ static bool take_walkers(brm_paths *paths, byte_reader *in, saved *game)
         }
         game->walker_end += gap + 1;
         walker *self = &game->walkers[game->walker_end - 1];
-        carry_walker((archive){NULL, in}, self);
+        transfer_walker((archive){NULL, in}, self);
         uint32_t count = take_count(in, 1);
         reader_require(in, self->generation != 0 && (count == 0 || is_under_way(self)));
         if (!brm_walker_reserve(paths, self, count)) {
@@ -241,11 +241,11 @@ static brm_result take_save(brm_paths *paths, byte_reader *in, saved *game)
     uint32_t width = take_u32(in);
     uint32_t depth = take_u32(in);
     if (!in->failed && (width != ours.width || depth != ours.depth)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_FORMAT,
-                              "the save is of another level: it has %u by %u cells, and this one "
-                              "%u by %u",
-                              (unsigned)width, (unsigned)depth, (unsigned)ours.width,
-                              (unsigned)ours.depth);
+        return fail_with(&paths->error, BRM_ERROR_FORMAT,
+                         "the save is of another level: it has %u by %u cells, and this one "
+                         "%u by %u",
+                         (unsigned)width, (unsigned)depth, (unsigned)ours.width,
+                         (unsigned)ours.depth);
     }
     game->cells = *in;
     brm_cells_decode(in, NULL, (size_t)ours.width * ours.depth, IS_WALL);
@@ -253,15 +253,15 @@ static brm_result take_save(brm_paths *paths, byte_reader *in, saved *game)
     game->mesh_hash = take_fixed(in, 8);
     game->update_count = take_number(in, INT64_MAX);
     if (!has_room || !take_walkers(paths, in, game)) {
-        return brm_paths_out_of_memory(&paths->error);
+        return fail_for_memory(&paths->error);
     }
     game->has_search = take_number(in, 1) != 0;
     if (game->has_search) {
-        carry_search((archive){NULL, in}, &game->search);
+        transfer_search((archive){NULL, in}, &game->search);
     }
     return reader_is_done(in)
                ? BRM_OK
-               : brm_paths_fail(&paths->error, BRM_ERROR_FORMAT, "the save of the paths is broken");
+               : fail_with(&paths->error, BRM_ERROR_FORMAT, "the save of the paths is broken");
 }
 
 static bool is_on_mesh(const mesh *floor, spot place)
@@ -299,7 +299,7 @@ static bool repeat_search(brm_paths *paths)
     return true;
 }
 
-// The mesh is another if the level has been edited, or another build of Recast has made it. The
+// The mesh differs if the level has been edited, or another build of Recast has made it. The
 // walkers then keep their places and their goals, and find new paths.
 static void fit_walkers(brm_paths *paths, const saved *game)
 {
@@ -339,7 +339,7 @@ brm_result brm_paths_restore(brm_paths *paths, const void *bytes, size_t length)
 {
     byte_reader in = {bytes, length, false};
     brm_result result = brm_paths_check_between_steps(paths);
-    result = result == BRM_OK ? brm_envelope_open(&in, TITLE, "save of the paths", &paths->error)
+    result = result == BRM_OK ? brm_envelope_open(&in, MAGIC, "save of the paths", &paths->error)
                               : result;
     if (result != BRM_OK) {
         return result;

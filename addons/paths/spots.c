@@ -18,7 +18,7 @@ static float fringe_of(const mesh *floor)
     return 1.42F * margin_of(floor) + (is_grid(&floor->land) ? 0.01F : 2 * floor->land.first.voxel);
 }
 
-float brm_mesh_foothold(const mesh *floor)
+float brm_mesh_snap_distance(const mesh *floor)
 {
     return greater(2 * floor->land.def.cell_size, fringe_of(floor));
 }
@@ -98,7 +98,7 @@ bool brm_mesh_nearest(const mesh *floor, brm_vec3 point, float limit, spot *foun
 
 // A point in a wall is reached from whichever side is near. But one on the floor behind a wall is
 // not reached through that, however long the reach.
-hitch brm_mesh_aim(const mesh *floor, spot start, brm_vec3 point, float reach, spot *end)
+path_failure brm_mesh_aim(const mesh *floor, spot start, brm_vec3 point, float reach, spot *end)
 {
     const level *land = &floor->land;
     float limit = greater(reach, fringe_of(floor));
@@ -113,7 +113,7 @@ hitch brm_mesh_aim(const mesh *floor, spot start, brm_vec3 point, float reach, s
     bool is_on_floor = nearest.gap <= (is_grid(land) ? fringe_of(floor) : margin_of(floor));
     if (is_on_floor && *island_of(floor, nearest.place.polygon) == island) {
         *end = nearest.place;
-        return NO_HITCH;
+        return NO_FAILURE;
     }
     float slack = is_on_floor ? 0.01F : 1.5F * greater(margin_of(floor), land->first.voxel);
     float extent = is_grid(land) ? lesser(limit, nearest.gap + slack) : lesser(limit, FURTHEST);
@@ -135,7 +135,7 @@ hitch brm_mesh_aim(const mesh *floor, spot start, brm_vec3 point, float reach, s
             *end = it.place;
         }
     }
-    return least < INFINITY ? NO_HITCH : NO_WAY;
+    return least < INFINITY ? NO_FAILURE : NO_WAY;
 }
 
 static brm_vec3 middle_of(const mesh *floor, nav_ref polygon)
@@ -176,10 +176,10 @@ bool brm_mesh_is_straight(const mesh *floor, spot start, spot end, nav_ref *cros
     return *count > 0 && crossed[*count - 1] == end.polygon;
 }
 
-void brm_hitch_say(hitch what, brm_vec3 from, brm_vec3 to, fault *words)
+void brm_paths_write_failure(path_failure what, brm_vec3 from, brm_vec3 to, error_text *words)
 {
     static const char *const sentences[][2] = {
-        [NO_HITCH] = {"", ""},
+        [NO_FAILURE] = {"", ""},
         [NO_WALKER] = {"it has no walker; see brm_paths_add()", NULL},
         [START_OFF_MESH] = {"the start at ", " is off the mesh"},
         [GOAL_OFF_MESH] = {"the goal at ", " is off the mesh"},
@@ -189,7 +189,6 @@ void brm_hitch_say(hitch what, brm_vec3 from, brm_vec3 to, fault *words)
     };
     brm_value point = brm_vector(what == START_OFF_MESH ? from : to);
     const char *ending = sentences[what][1];
-    brm_paths_fail(words, BRM_OK, "%s%s%s", sentences[what][0],
-                   ending != NULL ? brm_value_to_text(point).text : "",
-                   ending != NULL ? ending : "");
+    snprintf(words->text, sizeof words->text, "%s%s%s", sentences[what][0],
+             ending != NULL ? brm_value_to_text(point).text : "", ending != NULL ? ending : "");
 }

@@ -210,7 +210,7 @@ static void note_progress(const brm_paths *paths, walker *self, float share, flo
     self->is_squeezing = self->delay >= paths->patience || (self->is_squeezing && self->delay > 0);
 }
 
-// Likewise.
+// Returns whether it has come to where it halts.
 static bool walk_among_others(brm_paths *paths, walker *self, float seconds)
 {
     const stride *now = &self->now;
@@ -239,13 +239,13 @@ static brm_result check_arrival(brm_paths *paths, walker *self, bool is_at_end)
     }
     if (trip->is_fleeing &&
         plane_distance(self->place.position, trip->goal.point) >= trip->goal.least) {
-        return brm_walker_end_journey(paths, self, NO_HITCH);
+        return brm_walker_end_journey(paths, self, NO_FAILURE);
     }
     if (is_at_end && (trip->is_fleeing || trip->stops_short)) {
         drop_corridor(paths, self);
         return BRM_OK;
     }
-    return is_at_end ? brm_walker_end_journey(paths, self, NO_HITCH) : BRM_OK;
+    return is_at_end ? brm_walker_end_journey(paths, self, NO_FAILURE) : BRM_OK;
 }
 
 brm_result brm_walker_stride(brm_paths *paths, walker *self, float seconds)

@@ -18,7 +18,7 @@ static uint32_t count_corners(const uint16_t *polygon)
 }
 
 // Detour reads through a NULL if a polygon has no triangle on its outline.
-static bool are_sound(const uint8_t *triangles, uint32_t count, uint32_t vertex_count)
+static bool are_valid(const uint8_t *triangles, uint32_t count, uint32_t vertex_count)
 {
     bool has_outline = false;
     for (const uint8_t *it = triangles; it < triangles + 4 * (size_t)count; it += 4) {
@@ -56,7 +56,7 @@ static void put_detail(const tile_frame *frame, const tile_shape *shape, uint32_
     const uint16_t *polygon = &shape->polygons[(size_t)index * POLYGON_SIZE];
     const uint32_t *detail = &shape->details[4 * (size_t)index];
     const uint8_t *triangles = &shape->detail_triangles[4 * (size_t)detail[2]];
-    if (detail[1] < count_corners(polygon) || !are_sound(triangles, detail[3], detail[1])) {
+    if (detail[1] < count_corners(polygon) || !are_valid(triangles, detail[3], detail[1])) {
         put_fan(frame, shape, polygon, out);
         return;
     }
@@ -137,7 +137,7 @@ static bool take_detail(byte_reader *in, const tile_frame *frame, tile_shape *sh
     const uint8_t *triangles = take_bytes(in, 4 * (size_t)detail[3]);
     if (triangles == NULL || detail[1] < corners || detail[1] > MOST_DETAILS ||
         detail[3] > MOST_DETAILS || shape->detail_vertex_count > MOST_VERTICES ||
-        !are_sound(triangles, detail[3], detail[1])) {
+        !are_valid(triangles, detail[3], detail[1])) {
         return false;
     }
     memcpy(&shape->detail_triangles[4 * (size_t)detail[2]], triangles, 4 * (size_t)detail[3]);

@@ -25,7 +25,7 @@ void brm_walker_settle(const brm_paths *paths, walker *self)
     brm_vec3 position = self->place.position;
     self->corridor_count = 0;
     // Near first, so that it keeps to its storey and to its side of the level.
-    if (!brm_mesh_nearest(&paths->floor, position, brm_mesh_foothold(&paths->floor),
+    if (!brm_mesh_nearest(&paths->floor, position, brm_mesh_snap_distance(&paths->floor),
                           &self->place) &&
         !brm_mesh_nearest(&paths->floor, position, INFINITY, &self->place)) {
         self->place.polygon = 0;
@@ -35,14 +35,14 @@ void brm_walker_settle(const brm_paths *paths, walker *self)
     }
 }
 
-static brm_result find_foothold(brm_paths *paths, brm_vec3 position, spot *place)
+static brm_result snap_to_mesh(brm_paths *paths, brm_vec3 position, spot *place)
 {
-    float limit = brm_mesh_foothold(&paths->floor);
+    float limit = brm_mesh_snap_distance(&paths->floor);
     return brm_mesh_nearest(&paths->floor, position, limit, place)
                ? BRM_OK
-               : brm_paths_fail(&paths->error, BRM_ERROR_NOT_FOUND,
-                                "%s is off the mesh: there is no floor within %g of it",
-                                brm_value_to_text(brm_vector(position)).text, limit);
+               : fail_with(&paths->error, BRM_ERROR_NOT_FOUND,
+                           "%s is off the mesh: there is no floor within %g of it",
+                           brm_value_to_text(brm_vector(position)).text, limit);
 }
 
 static bool is_in_range(float number)
@@ -55,7 +55,7 @@ static brm_result wake_traveller(brm_paths *paths, const walker *self)
 {
     bool sleeps = is_under_way(self) && brm_is_alive(paths->world, agent_of(paths, self));
     return sleeps && brm_wake(paths->world, agent_of(paths, self)) != BRM_OK
-               ? brm_paths_out_of_memory(&paths->error)
+               ? fail_for_memory(&paths->error)
                : BRM_OK;
 }
 
@@ -67,28 +67,28 @@ brm_result brm_paths_add(brm_paths *paths, brm_agent agent, const brm_walker_def
         return result;
     }
     if (!brm_read_def(&ours, sizeof ours, def)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT, "set the walker def's `size`");
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT, "set the walker def's `size`");
     }
     if (!is_in_range(ours.walk_speed) || !is_in_range(ours.run_speed) ||
         !is_in_range(ours.radius) || !is_near_origin(ours.facing)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT,
-                              "a walker's speeds and `radius` must be from 0 to %g, and its "
-                              "`facing` a direction",
-                              FASTEST);
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT,
+                         "a walker's speeds and `radius` must be from 0 to %g, and its "
+                         "`facing` a direction",
+                         FASTEST);
     }
     if (!brm_is_alive(paths->world, agent)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_STALE,
-                              paths->world != NULL ? "that agent is gone, or never was"
-                                                   : "call brm_bind_paths() before adding walkers");
+        return fail_with(&paths->error, BRM_ERROR_STALE,
+                         paths->world != NULL ? "that agent is gone, or never was"
+                                              : "call brm_bind_paths() before adding walkers");
     }
     spot place;
-    result = find_foothold(paths, ours.position, &place);
+    result = snap_to_mesh(paths, ours.position, &place);
     if (result != BRM_OK) {
         return result;
     }
     if (!brm_reserve_array(&paths->allocator, &paths->walkers, &paths->walker_capacity,
                            agent.index + (size_t)1, sizeof(walker))) {
-        return brm_paths_out_of_memory(&paths->error);
+        return fail_for_memory(&paths->error);
     }
     paths->walker_end = agent.index < paths->walker_end ? paths->walker_end : agent.index + 1;
     walker *self = &paths->walkers[agent.index];
@@ -107,15 +107,14 @@ brm_result brm_paths_add(brm_paths *paths, brm_agent agent, const brm_walker_def
     return BRM_OK;
 }
 
-// NULL, with `*result` and the error's text set, if there is none to be had.
+// On failure it returns NULL, and sets `*result` and the error's text.
 static walker *take_walker(brm_paths *paths, brm_agent agent, brm_result *result)
 {
     *result = brm_paths_check_between_steps(paths);
     walker *self = *result == BRM_OK ? find_walker(paths, agent) : NULL;
     if (*result == BRM_OK && self == NULL) {
-        *result =
-            brm_paths_fail(&paths->error, BRM_ERROR_NOT_FOUND,
-                           "agent %u has no walker; see brm_paths_add()", (unsigned)agent.index);
+        *result = fail_with(&paths->error, BRM_ERROR_NOT_FOUND,
+                            "agent %u has no walker; see brm_paths_add()", (unsigned)agent.index);
     }
     return self;
 }
@@ -135,7 +134,7 @@ brm_result brm_paths_place(brm_paths *paths, brm_agent agent, brm_vec3 position)
     brm_result result;
     walker *self = take_walker(paths, agent, &result);
     spot place;
-    if (self == NULL || (result = find_foothold(paths, position, &place)) != BRM_OK) {
+    if (self == NULL || (result = snap_to_mesh(paths, position, &place)) != BRM_OK) {
         return result;
     }
     bool is_walking = self->order == TRAVEL && self->trip.stage == WALKING;
@@ -161,8 +160,8 @@ brm_result brm_paths_set_speeds(brm_paths *paths, brm_agent agent, float walk_sp
         return result;
     }
     if (!is_in_range(walk_speed) || !is_in_range(run_speed)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT, "a speed must be from 0 to %g",
-                              FASTEST);
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT, "a speed must be from 0 to %g",
+                         FASTEST);
     }
     self->walk_speed = walk_speed;
     self->run_speed = run_speed;
@@ -187,8 +186,8 @@ brm_result brm_paths_go(brm_paths *paths, brm_agent agent, const brm_goal *goal)
         return result;
     }
     if (goal == NULL || !(goal->reach >= 0 && goal->least >= 0)) {
-        return brm_paths_fail(&paths->error, BRM_ERROR_ARGUMENT,
-                              "give a goal whose `reach` and `least` are 0 or more");
+        return fail_with(&paths->error, BRM_ERROR_ARGUMENT,
+                         "give a goal whose `reach` and `least` are 0 or more");
     }
     if (!is_under_way(self)) {
         brm_walker_stand(self);
@@ -196,7 +195,7 @@ brm_result brm_paths_go(brm_paths *paths, brm_agent agent, const brm_goal *goal)
     if (brm_walker_travel(paths, self, goal) != BRM_FAILURE) {
         return BRM_OK;
     }
-    brm_hitch_say(self->trip.failure, self->place.position, goal->point, &paths->error);
+    brm_paths_write_failure(self->trip.failure, self->place.position, goal->point, &paths->error);
     return BRM_ERROR_NOT_FOUND;
 }
 

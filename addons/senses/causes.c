@@ -1,12 +1,13 @@
-// Tells those who watch an agent why it saw nothing.
+// Tells a debugger or a recording why an agent saw nothing.
 #include "senses.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 // The target that one would ask about: its first contact, or else the nearest.
-static const brm_target *find_subject(const watcher *self, const brm_pose *eyes, const mind *known,
-                                      const brm_target *targets, uint32_t count)
+static const brm_target *find_subject(const perceiver *self, const brm_pose *eyes,
+                                      const contact_list *known, const brm_target *targets,
+                                      uint32_t count)
 {
     const brm_target *nearest = NULL;
     float least = 0;
@@ -26,7 +27,7 @@ static const brm_target *find_subject(const watcher *self, const brm_pose *eyes,
     return known->count > 0 && known->contacts[0].is_noticed ? NULL : nearest;
 }
 
-static const char *hindrance(const brm_senses *senses, const watcher *self, const brm_pose *eyes,
+static const char *hindrance(const brm_senses *senses, const perceiver *self, const brm_pose *eyes,
                              const brm_target *target)
 {
     if (target == NULL) {
@@ -36,7 +37,7 @@ static const char *hindrance(const brm_senses *senses, const watcher *self, cons
         return "not a kind that it looks for";
     }
     // Sight of it has been lost, if it ever was had, so the plain cone is the one that counts.
-    mind nothing;
+    contact_list nothing;
     nothing.count = 0;
     candidate unused;
     switch (brm_sight_judge(self, eyes, &nothing, target, &unused)) {
@@ -52,8 +53,8 @@ static const char *hindrance(const brm_senses *senses, const watcher *self, cons
     }
 }
 
-static void write_cause(const brm_senses *senses, const watcher *self, const brm_pose *eyes,
-                        mind *known, const brm_target *subject, char *text, size_t size)
+static void write_cause(const brm_senses *senses, const perceiver *self, const brm_pose *eyes,
+                        contact_list *known, const brm_target *subject, char *text, size_t size)
 {
     if (subject == NULL && known->count == 0) {
         snprintf(text, size, "there was nothing to see");
@@ -67,7 +68,7 @@ static void write_cause(const brm_senses *senses, const watcher *self, const brm
     if (name[0] == '\0') {
         snprintf(name, sizeof name, "entity %" PRIu64, who);
     }
-    const contact *it = brm_mind_find(known, who);
+    const contact *it = brm_contacts_find(known, who);
     if (it != NULL && it->is_seen) {
         snprintf(text, size, "had not seen %s for long enough", name);
     } else {
@@ -75,8 +76,8 @@ static void write_cause(const brm_senses *senses, const watcher *self, const brm
     }
 }
 
-brm_result brm_senses_explain(brm_senses *senses, const watcher *self, const brm_pose *eyes,
-                              mind *known, const brm_target *targets, uint32_t count)
+brm_result brm_senses_explain(brm_senses *senses, const perceiver *self, const brm_pose *eyes,
+                              contact_list *known, const brm_target *targets, uint32_t count)
 {
     contact first = known->count > 0 ? known->contacts[0] : (contact){0};
     if (first.is_noticed && first.is_seen) {

@@ -30,7 +30,7 @@ static uint32_t find_turns(const brm_senses *senses, turn *turns)
     return count;
 }
 
-static void fade(const watcher *self, mind *known, brm_time elapsed)
+static void fade(const perceiver *self, contact_list *known, brm_time elapsed)
 {
     float loss = self->memory < BRM_TIME_MAX ? (float)elapsed / (float)self->memory : 0;
     for (uint32_t i = 0; i < known->count; i++) {
@@ -42,7 +42,8 @@ static void fade(const watcher *self, mind *known, brm_time elapsed)
     }
 }
 
-static brm_result report_sightings(brm_senses *senses, const watcher *self, const mind *known)
+static brm_result report_sightings(brm_senses *senses, const perceiver *self,
+                                   const contact_list *known)
 {
     uint32_t count = 0;
     while (count < known->count && known->contacts[count].is_noticed &&
@@ -57,14 +58,14 @@ typedef struct scene {
     uint32_t count;
 } scene;
 
-static brm_result look_closely(brm_senses *senses, const watcher *self, const brm_pose *eyes,
+static brm_result look_closely(brm_senses *senses, const perceiver *self, const brm_pose *eyes,
                                const scene *all, brm_glimpse state, brm_step_span since)
 {
-    mind known;
+    contact_list known;
     known.count = 0;
     known.first = (contact){0};
     if (state.value != 0) {
-        brm_mind_read(senses->world, &senses->names, agent_of(senses, self), &known);
+        brm_contacts_read(senses->world, &senses->names, agent_of(senses, self), &known);
     }
     // They differ only if the brain has written to what the senses keep.
     known.is_sure = known.first.awareness == state.value;
@@ -79,7 +80,7 @@ static brm_result look_closely(brm_senses *senses, const watcher *self, const br
     }
     brm_result result = BRM_OK;
     if (state.value != 0 || known.count > 0) {
-        result = brm_mind_settle(senses, self, &known);
+        result = brm_contacts_commit(senses, self, &known);
     }
     if (result == BRM_OK && self->shares) {
         result = report_sightings(senses, self, &known);
@@ -90,8 +91,8 @@ static brm_result look_closely(brm_senses *senses, const watcher *self, const br
     return result;
 }
 
-// Watchers are taken some at a time, and each stage is done for them all. In a large crowd most of
-// the cost is waiting for memory, and those waits then overlap.
+// Perceivers are taken some at a time, and each stage is done for them all. In a large crowd most
+// of the cost is waiting for memory, and those waits then overlap.
 #define BATCH 128
 typedef struct batch {
     uint32_t count;
@@ -110,7 +111,7 @@ static brm_result look_with(brm_senses *senses, batch *some, const scene *all)
         // A rollback may bring an agent back, so one that is gone keeps its place.
         some->states[i].is_there &= !some->states[i].is_paused;
         if (some->states[i].is_there) {
-            brm_entity entity = senses->lookouts[some->agents[i].index].entity;
+            brm_entity entity = senses->summaries[some->agents[i].index].entity;
             some->poses[i] = senses->def.pose(senses->def.context, entity);
         }
     }
@@ -119,15 +120,15 @@ static brm_result look_with(brm_senses *senses, batch *some, const scene *all)
         uint32_t index = some->agents[i].index;
         brm_glimpse state = some->states[i];
         is_busy[i] = state.is_there && grid_may_find(&senses->grid, some->poses[i].position,
-                                                     senses->lookouts[index].range);
+                                                     senses->summaries[index].range);
         is_busy[i] |=
             state.is_there && (state.value != 0 || state.is_watched ||
-                               (senses->sharer_count > 0 && senses->watchers[index].shares));
+                               (senses->sharer_count > 0 && senses->perceivers[index].shares));
     }
     for (uint32_t i = 0; result == BRM_OK && i < some->count; i++) {
         if (is_busy[i]) {
-            result = look_closely(senses, &senses->watchers[some->agents[i].index], &some->poses[i],
-                                  all, some->states[i], some->turns[i]->since);
+            result = look_closely(senses, &senses->perceivers[some->agents[i].index],
+                                  &some->poses[i], all, some->states[i], some->turns[i]->since);
         }
     }
     some->count = 0;
@@ -152,15 +153,15 @@ static brm_result take_turns(brm_senses *senses, const scene *all)
     batch some;
     some.count = 0;
     brm_result result = BRM_OK;
-    for (uint32_t first = 0, run; first < senses->watcher_end; first += TURNS * run) {
+    for (uint32_t first = 0, run; first < senses->perceiver_end; first += TURNS * run) {
         run = run_from(first);
         for (const turn *it = turns; result == BRM_OK && it < turns + turn_count; it++) {
             uint32_t start = first + it->place * run;
-            for (uint32_t index = start; index < start + run && index < senses->watcher_end;
+            for (uint32_t index = start; index < start + run && index < senses->perceiver_end;
                  index++) {
-                if (senses->lookouts[index].generation != 0) {
+                if (senses->summaries[index].generation != 0) {
                     some.agents[some.count] =
-                        (brm_agent){index, senses->lookouts[index].generation};
+                        (brm_agent){index, senses->summaries[index].generation};
                     some.turns[some.count++] = it;
                 }
             }
@@ -174,21 +175,22 @@ static brm_result index_targets(brm_senses *senses, const scene *all)
 {
     const brm_allocator *allocator = &senses->def.allocator;
     // At twice the range, a look covers two cells each way.
-    float cell_size = (float)(2.01 * senses->range_sum / senses->watcher_count);
+    float cell_size = (float)(2.01 * senses->range_sum / senses->perceiver_count);
     if (!grid_begin(&senses->grid, allocator, all->count, cell_size) ||
         !brm_reserve_array(allocator, &senses->candidates, &senses->candidate_capacity,
                            all->count + (size_t)1, sizeof *senses->candidates)) {
-        return brm_senses_fail(senses, BRM_ERROR_MEMORY, "out of memory");
+        return fail_for_memory(&senses->error);
     }
     for (uint32_t i = 0; i < all->count; i++) {
         const brm_target *target = &all->targets[i];
-        const char *fault = target->entity == 0           ? "has 0 as its `entity`"
-                            : !is_point(target->position) ? "has a `position` that is not finite"
-                            : !(target->concealment >= 0 && target->concealment <= 1)
-                                ? "has a `concealment` outside 0 to 1"
-                                : NULL;
-        if (fault != NULL) {
-            return brm_senses_fail(senses, BRM_ERROR_ARGUMENT, "target %u %s", (unsigned)i, fault);
+        const char *problem = target->entity == 0           ? "has 0 as its `entity`"
+                              : !is_point(target->position) ? "has a `position` that is not finite"
+                              : !(target->concealment >= 0 && target->concealment <= 1)
+                                  ? "has a `concealment` outside 0 to 1"
+                                  : NULL;
+        if (problem != NULL) {
+            return fail_with(&senses->error, BRM_ERROR_ARGUMENT, "target %u %s", (unsigned)i,
+                             problem);
         }
         grid_add(&senses->grid, target->position, i);
     }
@@ -200,9 +202,9 @@ brm_result brm_senses_look(brm_senses *senses, const brm_target *targets, uint32
 {
     brm_result result = brm_senses_check_between_steps(senses);
     if (result == BRM_OK && targets == NULL && count > 0) {
-        return brm_senses_fail(senses, BRM_ERROR_ARGUMENT, "`targets` is NULL");
+        return fail_with(&senses->error, BRM_ERROR_ARGUMENT, "`targets` is NULL");
     }
-    if (result != BRM_OK || senses->watcher_count == 0) {
+    if (result != BRM_OK || senses->perceiver_count == 0) {
         return result;
     }
     scene all = {targets, count};

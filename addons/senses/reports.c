@@ -21,14 +21,14 @@ typedef struct reports {
     report items[MAX_REPORTS];
 } reports;
 
-static void read_reports(brm_senses *senses, const watcher *self, reports *all)
+static void read_reports(brm_senses *senses, const perceiver *self, reports *all)
 {
     all->count = 0;
     brm_get_structs(senses->world, agent_of(senses, self), senses->names.reports, &layout,
                     all->items, MAX_REPORTS, &all->count);
 }
 
-static brm_result write_reports(brm_senses *senses, const watcher *self, const reports *all)
+static brm_result write_reports(brm_senses *senses, const perceiver *self, const reports *all)
 {
     return brm_senses_pass_on(senses, brm_set_structs(senses->world, agent_of(senses, self),
                                                       senses->names.reports, &layout, all->items,
@@ -48,7 +48,7 @@ static report *place_for(reports *all, brm_entity who)
     return all->count < MAX_REPORTS ? &all->items[all->count++] : oldest;
 }
 
-brm_result brm_reports_give(brm_senses *senses, const watcher *self, const contact *news,
+brm_result brm_reports_give(brm_senses *senses, const perceiver *self, const contact *news,
                             uint32_t count)
 {
     // Not the time of the look: one who looked just before in this step must still find it new.
@@ -61,8 +61,8 @@ brm_result brm_reports_give(brm_senses *senses, const watcher *self, const conta
     return write_reports(senses, self, &all);
 }
 
-void brm_reports_take(brm_senses *senses, const watcher *self, brm_vec3 position, mind *known,
-                      brm_step_span since)
+void brm_reports_take(brm_senses *senses, const perceiver *self, brm_vec3 position,
+                      contact_list *known, brm_step_span since)
 {
     reports all;
     read_reports(senses, self, &all);
@@ -73,9 +73,9 @@ void brm_reports_take(brm_senses *senses, const watcher *self, brm_vec3 position
             continue;
         }
         brm_time age = since.to > it->at ? since.to - it->at : 0;
-        contact *own = brm_mind_find(known, it->who);
+        contact *own = brm_contacts_find(known, it->who);
         if (own == NULL || own->age > age) {
-            brm_mind_learn(known, it->who, it->position, BY_ALLY, 1)->age = age;
+            brm_contacts_learn(known, it->who, it->position, BY_ALLY, 1)->age = age;
         } else if (!own->is_noticed) {
             own->awareness = 1;
             own->is_noticed = true;
@@ -83,7 +83,7 @@ void brm_reports_take(brm_senses *senses, const watcher *self, brm_vec3 position
     }
 }
 
-brm_result brm_reports_drop(brm_senses *senses, const watcher *self, brm_entity who)
+brm_result brm_reports_drop(brm_senses *senses, const perceiver *self, brm_entity who)
 {
     reports all;
     read_reports(senses, self, &all);

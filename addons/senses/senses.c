@@ -1,10 +1,7 @@
-// Making the senses, and keeping their watchers.
+// Making the senses, and keeping their perceivers.
 #include "senses.h"
 
 #include "../../src/util/sized_struct.h"
-
-#include <stdarg.h>
-#include <stdio.h>
 
 extern const brm_source brm_senses_brains[];
 
@@ -12,19 +9,11 @@ extern const brm_source brm_senses_brains[];
 #define LONGEST_PERIOD (3600 * BRM_SECOND)
 #define DEFAULT_MEMORY (10 * BRM_SECOND)
 
-brm_result brm_senses_fail(brm_senses *senses, brm_result result, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    vsnprintf(senses->error, sizeof senses->error, format, values);
-    va_end(values);
-    return result;
-}
-
 brm_result brm_senses_pass_on(brm_senses *senses, brm_result result)
 {
-    return result == BRM_OK ? result
-                            : brm_senses_fail(senses, result, "%s", brm_last_error(senses->world));
+    return result == BRM_OK
+               ? result
+               : fail_with(&senses->error, result, "%s", brm_last_error(senses->world));
 }
 
 brm_result brm_senses_check_between_steps(brm_senses *senses)
@@ -33,15 +22,14 @@ brm_result brm_senses_check_between_steps(brm_senses *senses)
         return BRM_ERROR_ARGUMENT;
     }
     return brm_is_stepping(senses->world)
-               ? brm_senses_fail(
-                     senses, BRM_ERROR_BUSY,
-                     "the senses cannot be called from a leaf; call them after the step")
+               ? fail_with(&senses->error, BRM_ERROR_BUSY,
+                           "the senses cannot be called from a leaf; call them after the step")
                : BRM_OK;
 }
 
 const char *brm_senses_last_error(const brm_senses *senses)
 {
-    return senses != NULL ? senses->error : "";
+    return senses != NULL ? senses->error.text : "";
 }
 
 // It needs only the agent's own variables, so it is safe on any thread.
@@ -49,8 +37,8 @@ static bool forget(const brm_call *call)
 {
     sense_names names = brm_senses_find_names(call->world);
     brm_entity who = call->args[0].as_entity;
-    mind known;
-    if (brm_mind_read(call->world, &names, call->agent, &known) != BRM_OK) {
+    contact_list known;
+    if (brm_contacts_read(call->world, &names, call->agent, &known) != BRM_OK) {
         return false;
     }
     uint32_t kept = 0;
@@ -60,7 +48,7 @@ static bool forget(const brm_call *call)
         }
     }
     known.count = kept;
-    return brm_mind_write(call->world, &names, call->agent, &known) == BRM_OK;
+    return brm_contacts_write(call->world, &names, call->agent, &known) == BRM_OK;
 }
 
 brm_result brm_senses_create(brm_world *world, const brm_senses_def *def, brm_senses **senses)
@@ -95,16 +83,16 @@ void brm_senses_destroy(brm_senses *senses)
     }
     brm_allocator allocator = senses->def.allocator;
     grid_free(&senses->grid, &allocator);
-    brm_release_block(&allocator, senses->watchers,
-                      senses->watcher_capacity * sizeof *senses->watchers);
-    brm_release_block(&allocator, senses->lookouts,
-                      senses->lookout_capacity * sizeof *senses->lookouts);
+    brm_release_block(&allocator, senses->perceivers,
+                      senses->perceiver_capacity * sizeof *senses->perceivers);
+    brm_release_block(&allocator, senses->summaries,
+                      senses->summary_capacity * sizeof *senses->summaries);
     brm_release_block(&allocator, senses->candidates,
                       senses->candidate_capacity * sizeof *senses->candidates);
     brm_release_array(&allocator, senses, 1, sizeof *senses);
 }
 
-static brm_result check_watcher(brm_senses *senses, const brm_watcher_def *def)
+static brm_result check_perceiver(brm_senses *senses, const brm_watcher_def *def)
 {
     const struct {
         const char *name;
@@ -122,14 +110,14 @@ static brm_result check_watcher(brm_senses *senses, const brm_watcher_def *def)
     };
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         if (!(numbers[i].value >= 0) || isinf(numbers[i].value)) {
-            return brm_senses_fail(senses, BRM_ERROR_ARGUMENT,
-                                   "a watcher's `%s` must be a finite number, and not below 0",
-                                   numbers[i].name);
+            return fail_with(&senses->error, BRM_ERROR_ARGUMENT,
+                             "a perceiver's `%s` must be a finite number, and not below 0",
+                             numbers[i].name);
         }
     }
     return def->entity != 0 ? BRM_OK
-                            : brm_senses_fail(senses, BRM_ERROR_ARGUMENT,
-                                              "a watcher needs its `entity`, which cannot be 0");
+                            : fail_with(&senses->error, BRM_ERROR_ARGUMENT,
+                                        "a perceiver needs its `entity`, which cannot be 0");
 }
 
 static brm_result check_brain(brm_senses *senses, brm_agent agent)
@@ -144,9 +132,9 @@ static brm_result check_brain(brm_senses *senses, brm_agent agent)
     const brm_decl *contacts = brm_program_find(tree.program, "contacts");
     if (contacts == NULL || contacts->type != BRM_LIST ||
         brm_program_find(tree.program, "sees_focus") == NULL) {
-        return brm_senses_fail(
-            senses, BRM_ERROR_NOT_FOUND,
-            "the tree `%.100s` has no senses; add `import \"senses\"` to its brain", tree.name);
+        return fail_with(&senses->error, BRM_ERROR_NOT_FOUND,
+                         "the tree `%.100s` has no senses; add `import \"senses\"` to its brain",
+                         tree.name);
     }
     senses->names = brm_senses_find_names(senses->world);
     return BRM_OK;
@@ -157,11 +145,11 @@ static float cosine_of(float fov)
     return fov < 360 ? plane_cosine(fov / 2) : -2;
 }
 
-static watcher make_watcher(brm_agent agent, const brm_watcher_def *def)
+static perceiver make_perceiver(brm_agent agent, const brm_watcher_def *def)
 {
     float fov = def->fov > 0 ? def->fov : 360;
     float range = greater(def->range, def->near_range);
-    return (watcher){
+    return (perceiver){
         .entity = def->entity,
         .generation = agent.generation,
         .tracking = {greater(range, def->tracking_range),
@@ -177,14 +165,14 @@ static watcher make_watcher(brm_agent agent, const brm_watcher_def *def)
     };
 }
 
-static void vacate(brm_senses *senses, watcher *place)
+static void vacate(brm_senses *senses, perceiver *place)
 {
     if (place->generation != 0) {
-        senses->watcher_count--;
+        senses->perceiver_count--;
         senses->range_sum -= place->tracking.range;
         senses->sharer_count -= place->shares;
-        senses->lookouts[place - senses->watchers] = (lookout){0};
-        *place = (watcher){0};
+        senses->summaries[place - senses->perceivers] = (summary){0};
+        *place = (perceiver){0};
     }
 }
 
@@ -193,27 +181,27 @@ brm_result brm_senses_add(brm_senses *senses, brm_agent agent, const brm_watcher
     brm_watcher_def ours;
     brm_result result = brm_senses_check_between_steps(senses);
     if (result == BRM_OK && !brm_read_def(&ours, sizeof ours, def)) {
-        return brm_senses_fail(senses, BRM_ERROR_ARGUMENT, "set the watcher def's `size`");
+        return fail_with(&senses->error, BRM_ERROR_ARGUMENT, "set the perceiver def's `size`");
     }
-    result = result == BRM_OK ? check_watcher(senses, &ours) : result;
+    result = result == BRM_OK ? check_perceiver(senses, &ours) : result;
     result = result == BRM_OK ? check_brain(senses, agent) : result;
     if (result != BRM_OK) {
         return result;
     }
     uint32_t end = agent.index + 1;
-    if (!brm_reserve_array(&senses->def.allocator, &senses->watchers, &senses->watcher_capacity,
-                           end, sizeof *senses->watchers) ||
-        !brm_reserve_array(&senses->def.allocator, &senses->lookouts, &senses->lookout_capacity,
-                           end, sizeof *senses->lookouts)) {
-        return brm_senses_fail(senses, BRM_ERROR_MEMORY, "out of memory");
+    if (!brm_reserve_array(&senses->def.allocator, &senses->perceivers, &senses->perceiver_capacity,
+                           end, sizeof *senses->perceivers) ||
+        !brm_reserve_array(&senses->def.allocator, &senses->summaries, &senses->summary_capacity,
+                           end, sizeof *senses->summaries)) {
+        return fail_for_memory(&senses->error);
     }
-    senses->watcher_end = end > senses->watcher_end ? end : senses->watcher_end;
-    watcher *place = &senses->watchers[agent.index];
+    senses->perceiver_end = end > senses->perceiver_end ? end : senses->perceiver_end;
+    perceiver *place = &senses->perceivers[agent.index];
     vacate(senses, place);
-    *place = make_watcher(agent, &ours);
-    senses->lookouts[agent.index] =
-        (lookout){place->entity, agent.generation, place->tracking.range};
-    senses->watcher_count++;
+    *place = make_perceiver(agent, &ours);
+    senses->summaries[agent.index] =
+        (summary){place->entity, agent.generation, place->tracking.range};
+    senses->perceiver_count++;
     senses->sharer_count += place->shares;
     senses->range_sum += place->tracking.range;
     return BRM_OK;
@@ -221,9 +209,9 @@ brm_result brm_senses_add(brm_senses *senses, brm_agent agent, const brm_watcher
 
 void brm_senses_remove(brm_senses *senses, brm_agent agent)
 {
-    if (senses != NULL && agent.index < senses->watcher_end &&
-        senses->watchers[agent.index].generation == agent.generation) {
-        vacate(senses, &senses->watchers[agent.index]);
+    if (senses != NULL && agent.index < senses->perceiver_end &&
+        senses->perceivers[agent.index].generation == agent.generation) {
+        vacate(senses, &senses->perceivers[agent.index]);
     }
 }
 

@@ -1,13 +1,13 @@
-// What one watcher sees.
+// What one perceiver sees.
 #include "senses.h"
 
-// The share of `notice_time` that a target right beside the watcher takes.
+// The share of `notice_time` that a target right beside the perceiver takes.
 #define QUICKEST 0.25F
 
-verdict brm_sight_judge(const watcher *self, const brm_pose *eyes, mind *known,
+verdict brm_sight_judge(const perceiver *self, const brm_pose *eyes, contact_list *known,
                         const brm_target *target, candidate *found)
 {
-    const contact *it = brm_mind_find(known, target->entity);
+    const contact *it = brm_contacts_find(known, target->entity);
     cone view = it != NULL && it->was_noticed && it->was_seen ? self->tracking : self->plain;
     brm_vec3 offset = space_offset(eyes->position, target->position);
     float distance = sqrtf(space_dot(offset, offset));
@@ -25,7 +25,7 @@ verdict brm_sight_judge(const watcher *self, const brm_pose *eyes, mind *known,
     return IN_CONE;
 }
 
-bool brm_sight_is_clear(const brm_senses *senses, const watcher *self, const brm_pose *eyes,
+bool brm_sight_is_clear(const brm_senses *senses, const perceiver *self, const brm_pose *eyes,
                         const brm_target *target)
 {
     const brm_senses_def *def = &senses->def;
@@ -54,8 +54,8 @@ static void sift_down(candidate *heap, uint32_t count, uint32_t place)
 }
 
 // The nearest are tried first, so a crowd in plain view costs only a few tests of line of sight.
-void brm_sight_see(brm_senses *senses, const watcher *self, const brm_pose *eyes, mind *known,
-                   const brm_target *targets, uint32_t count, brm_time elapsed)
+void brm_sight_see(brm_senses *senses, const perceiver *self, const brm_pose *eyes,
+                   contact_list *known, const brm_target *targets, uint32_t count, brm_time elapsed)
 {
     candidate *heap = senses->candidates;
     uint32_t left = 0;
@@ -74,7 +74,7 @@ void brm_sight_see(brm_senses *senses, const watcher *self, const brm_pose *eyes
         if (brm_sight_is_clear(senses, self, eyes, next.target)) {
             float time = (float)self->notice_time * (QUICKEST + (1 - QUICKEST) * next.share);
             float gain = time > (float)elapsed ? (float)elapsed / time : 1;
-            brm_mind_learn(known, next.target->entity, next.target->position, BY_SIGHT, gain)
+            brm_contacts_learn(known, next.target->entity, next.target->position, BY_SIGHT, gain)
                 ->is_seen = true;
             seen++;
         }

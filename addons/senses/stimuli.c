@@ -1,33 +1,33 @@
-// What the game tells watchers: noises, touches, blows, and that something is gone.
+// The stimuli that the game reports: noises, touches, blows, and that something is gone.
 #include "senses.h"
 
-static brm_result tell(brm_senses *senses, const watcher *self, brm_entity who, brm_vec3 position,
-                       sense by, float gain)
+static brm_result perceive(brm_senses *senses, const perceiver *self, brm_entity who,
+                           brm_vec3 position, sense by, float gain)
 {
     if (who == 0 || who == self->entity) {
         return BRM_OK;
     }
-    mind known;
+    contact_list known;
     brm_result result =
-        brm_mind_read(senses->world, &senses->names, agent_of(senses, self), &known);
+        brm_contacts_read(senses->world, &senses->names, agent_of(senses, self), &known);
     if (result != BRM_OK) {
         return brm_senses_pass_on(senses, result);
     }
-    contact *it = brm_mind_learn(&known, who, position, by, gain);
+    contact *it = brm_contacts_learn(&known, who, position, by, gain);
     contact news = *it;
     // Among equals the latest goes first, or a full memory would shut it out.
     if (!it->is_seen) {
         memmove(known.contacts + 1, known.contacts, (size_t)(it - known.contacts) * sizeof *it);
         known.contacts[0] = news;
     }
-    result = brm_mind_settle(senses, self, &known);
+    result = brm_contacts_commit(senses, self, &known);
     return result == BRM_OK && self->shares && news.is_noticed
                ? brm_reports_give(senses, self, &news, 1)
                : result;
 }
 
 // Whether it is a living agent whose brain has senses.
-static bool is_present(brm_senses *senses, const watcher *self)
+static bool is_present(brm_senses *senses, const perceiver *self)
 {
     brm_agent agent = agent_of(senses, self);
     brm_value awareness;
@@ -35,7 +35,7 @@ static bool is_present(brm_senses *senses, const watcher *self)
            brm_get(senses->world, agent, senses->names.awareness, &awareness) == BRM_OK;
 }
 
-static brm_result hear(brm_senses *senses, const watcher *self, brm_vec3 ears,
+static brm_result hear(brm_senses *senses, const perceiver *self, brm_vec3 ears,
                        const brm_noise *noise)
 {
     const brm_senses_def *def = &senses->def;
@@ -55,8 +55,8 @@ static brm_result hear(brm_senses *senses, const watcher *self, brm_vec3 ears,
                         brm_float(1 - distance / range),
                         brm_string(noise->what != NULL ? noise->what : "")};
     brm_result result = brm_senses_post(senses, self, senses->names.heard, data, 4);
-    return result == BRM_OK ? tell(senses, self, noise->source, noise->position, BY_HEARING,
-                                   noise->strength > 0 ? noise->strength : 1)
+    return result == BRM_OK ? perceive(senses, self, noise->source, noise->position, BY_HEARING,
+                                       noise->strength > 0 ? noise->strength : 1)
                             : result;
 }
 
@@ -66,17 +66,18 @@ static brm_result index_noises(brm_senses *senses, const brm_noise *noises, uint
     *furthest = 0;
     for (uint32_t i = 0; i < count; i++) {
         const brm_noise *noise = &noises[i];
-        const char *fault = !is_point(noise->position) ? "has a `position` that is not finite"
-                            : !(noise->range >= 0)     ? "has a `range` that is not 0 or more"
-                            : !(noise->strength >= 0)  ? "has a `strength` that is not 0 or more"
-                                                       : NULL;
-        if (fault != NULL) {
-            return brm_senses_fail(senses, BRM_ERROR_ARGUMENT, "noise %u %s", (unsigned)i, fault);
+        const char *problem = !is_point(noise->position) ? "has a `position` that is not finite"
+                              : !(noise->range >= 0)     ? "has a `range` that is not 0 or more"
+                              : !(noise->strength >= 0)  ? "has a `strength` that is not 0 or more"
+                                                         : NULL;
+        if (problem != NULL) {
+            return fail_with(&senses->error, BRM_ERROR_ARGUMENT, "noise %u %s", (unsigned)i,
+                             problem);
         }
         *furthest = greater(*furthest, noise->range);
     }
     if (!grid_begin(&senses->grid, &senses->def.allocator, count, 2 * *furthest)) {
-        return brm_senses_fail(senses, BRM_ERROR_MEMORY, "out of memory");
+        return fail_for_memory(&senses->error);
     }
     for (uint32_t i = 0; i < count; i++) {
         grid_add(&senses->grid, noises[i].position, i);
@@ -99,12 +100,12 @@ brm_result brm_senses_hear(brm_senses *senses, const brm_noise *noises, uint32_t
         return result;
     }
     if (noises == NULL) {
-        return brm_senses_fail(senses, BRM_ERROR_ARGUMENT, "`noises` is NULL");
+        return fail_with(&senses->error, BRM_ERROR_ARGUMENT, "`noises` is NULL");
     }
     float furthest;
     result = index_noises(senses, noises, count, &furthest);
-    for (uint32_t index = 0; result == BRM_OK && index < senses->watcher_end; index++) {
-        const watcher *self = &senses->watchers[index];
+    for (uint32_t index = 0; result == BRM_OK && index < senses->perceiver_end; index++) {
+        const perceiver *self = &senses->perceivers[index];
         if (self->hearing == 0 || !brm_is_alive(senses->world, agent_of(senses, self))) {
             continue;
         }
@@ -127,20 +128,19 @@ static brm_result feel(brm_senses *senses, brm_agent agent, brm_entity who, brm_
     if (result != BRM_OK) {
         return result;
     }
-    if (agent.generation == 0 || agent.index >= senses->watcher_end ||
-        senses->watchers[agent.index].generation != agent.generation) {
-        return brm_senses_fail(senses, BRM_ERROR_NOT_FOUND,
-                               "agent %u is no watcher; see brm_senses_add()",
-                               (unsigned)agent.index);
+    if (agent.generation == 0 || agent.index >= senses->perceiver_end ||
+        senses->perceivers[agent.index].generation != agent.generation) {
+        return fail_with(&senses->error, BRM_ERROR_NOT_FOUND,
+                         "agent %u is no perceiver; see brm_senses_add()", (unsigned)agent.index);
     }
     if (!is_point(position)) {
-        return brm_senses_fail(senses, BRM_ERROR_ARGUMENT, "`position` is not finite");
+        return fail_with(&senses->error, BRM_ERROR_ARGUMENT, "`position` is not finite");
     }
-    const watcher *self = &senses->watchers[agent.index];
+    const perceiver *self = &senses->perceivers[agent.index];
     brm_value data[] = {brm_entity_value(who), brm_vector(position), brm_float(amount)};
     result = by == BY_TOUCH ? brm_senses_post(senses, self, senses->names.touched, data, 2)
                             : brm_senses_post(senses, self, senses->names.hurt, data, 3);
-    return result == BRM_OK ? tell(senses, self, who, position, by, 1) : result;
+    return result == BRM_OK ? perceive(senses, self, who, position, by, 1) : result;
 }
 
 brm_result brm_senses_touch(brm_senses *senses, brm_agent agent, brm_entity who, brm_vec3 position)
@@ -157,17 +157,17 @@ brm_result brm_senses_hurt(brm_senses *senses, brm_agent agent, brm_entity who, 
 brm_result brm_senses_forget(brm_senses *senses, brm_entity who)
 {
     brm_result result = brm_senses_check_between_steps(senses);
-    for (uint32_t index = 0; result == BRM_OK && index < senses->watcher_end; index++) {
-        const watcher *self = &senses->watchers[index];
+    for (uint32_t index = 0; result == BRM_OK && index < senses->perceiver_end; index++) {
+        const perceiver *self = &senses->perceivers[index];
         if (self->generation == 0 || !is_present(senses, self)) {
             continue;
         }
-        mind known;
-        brm_mind_read(senses->world, &senses->names, agent_of(senses, self), &known);
-        contact *it = brm_mind_find(&known, who);
+        contact_list known;
+        brm_contacts_read(senses->world, &senses->names, agent_of(senses, self), &known);
+        contact *it = brm_contacts_find(&known, who);
         if (it != NULL) {
             it->awareness = 0;
-            result = brm_mind_settle(senses, self, &known);
+            result = brm_contacts_commit(senses, self, &known);
         }
         result = result == BRM_OK && self->shares ? brm_reports_drop(senses, self, who) : result;
     }

@@ -50,6 +50,14 @@ static inline brm_vec3 plane_direction(brm_vec3 from, brm_vec3 to)
     return (brm_vec3){(to.x - from.x) / distance, 0, (to.z - from.z) / distance};
 }
 
+static inline float plane_distance_to_segment(brm_vec3 point, brm_vec3 from, brm_vec3 to)
+{
+    brm_vec3 direction = plane_direction(from, to);
+    float along = plane_dot(plane_offset(from, point), direction);
+    along = lesser(greater(along, 0), plane_distance(from, to));
+    return plane_distance(point, plane_moved(from, direction, along));
+}
+
 // For angles within a turn of 0. A series, since C libraries round cos() differently.
 static inline float plane_cosine(float degrees)
 {

@@ -102,8 +102,8 @@ void Game::spawn_guards()
         def.user = &scene.guards[i];
         check(brm_spawn(world.get(), &def, &agents[i]));
         check(brm_set(world.get(), agents[i], station, brm_vector(scene.guards[i].beat[0])));
-        brm_watcher_def watcher = make_watcher(i);
-        check_senses(brm_senses_add(senses.get(), agents[i], &watcher));
+        brm_watcher_def perceiver = make_perceiver(i);
+        check_senses(brm_senses_add(senses.get(), agents[i], &perceiver));
     }
 }
 

@@ -27,7 +27,7 @@ brm_senses_def make_senses(Scene &scene)
     return def;
 }
 
-brm_watcher_def make_watcher(size_t guard)
+brm_watcher_def make_perceiver(size_t guard)
 {
     brm_watcher_def def = {};
     def.size = sizeof def;

@@ -1,8 +1,8 @@
 /// Sight, hearing, touch and memory. A brain gets their variables and events with `import
 /// "senses"`.
 ///
-/// A *watcher* is an agent that has senses. Everything that it knows is in its variables, so it is
-/// saved, reloaded and rolled back with the agent. A brm_senses holds only settings. Call these
+/// A *perceiver* is an agent that has senses. Everything that it knows is in its variables, so it
+/// is saved, reloaded and rolled back with the agent. A brm_senses holds only settings. Call these
 /// functions between ticks.
 #ifndef BRAMBLE_SENSES_H
 #define BRAMBLE_SENSES_H
@@ -11,7 +11,7 @@
 #include "creatures.h"
 #include "program.h"
 
-#define BRM_MAX_CONTACTS 12 ///< The most entities that a watcher remembers.
+#define BRM_MAX_CONTACTS 12 ///< The most entities that a perceiver remembers.
 #define BRM_MAX_SEEN 8      ///< The most that it sees at once. It sees the nearest.
 
 typedef struct brm_senses brm_senses;
@@ -20,14 +20,15 @@ typedef struct brm_senses brm_senses;
 typedef struct brm_target {
     brm_entity entity; ///< Must not be 0, and must differ from every other target's.
     brm_vec3 position;
-    /// Bits whose meaning you choose, matched against a watcher's `interests`. 0 means every kind.
+    /// Bits whose meaning you choose, matched against a perceiver's `interests`. 0 means every
+    /// kind.
     uint32_t kinds;
-    /// The fraction by which darkness or cover shortens each watcher's range. 1 is invisible.
+    /// The fraction by which darkness or cover shortens each perceiver's range. 1 is invisible.
     float concealment;
 } brm_target;
 
 typedef struct brm_noise {
-    brm_entity source; ///< Who is revealed. With 0, watchers get only the event.
+    brm_entity source; ///< Who is revealed. With 0, perceivers get only the event.
     brm_vec3 position;
     float range;
     uint32_t kinds; ///< As a target's.
@@ -40,17 +41,17 @@ typedef struct brm_noise {
 typedef struct brm_senses_def {
     size_t size;
     void *context;
-    /// Required. Returns where a watcher's eyes are, and which way they face. `facing` may have any
-    /// length.
-    brm_pose (*pose)(void *context, brm_entity watcher);
+    /// Required. Returns where a perceiver's eyes are, and which way they face. `facing` may have
+    /// any length.
+    brm_pose (*pose)(void *context, brm_entity perceiver);
     /// Returns whether there is a line of sight to a target in range and in the cone. Default: yes.
-    bool (*in_sight)(void *context, brm_entity watcher, brm_vec3 eyes, const brm_target *target);
+    bool (*in_sight)(void *context, brm_entity perceiver, brm_vec3 eyes, const brm_target *target);
     /// Returns the fraction of a noise's range that is left after obstacles, from 0 to 1. Default:
     /// 1.
-    float (*carry)(void *context, brm_entity watcher, brm_vec3 ears, const brm_noise *noise);
+    float (*carry)(void *context, brm_entity perceiver, brm_vec3 ears, const brm_noise *noise);
     /// Writes the name that `why` uses for an entity, such as "the player". Default: "entity 7".
     void (*name)(void *context, brm_entity entity, char *text, size_t size);
-    /// The time between one watcher's looks. Watchers take turns within it. Default: 200 ms.
+    /// The time between one perceiver's looks. Perceivers take turns within it. Default: 200 ms.
     brm_time period;
     brm_allocator allocator;
 } brm_senses_def;
@@ -72,7 +73,7 @@ typedef struct brm_watcher_def {
     float range;       ///< How far it sees. Default: it is blind.
     float fov;         ///< The whole cone, in degrees. Default: 360.
     float near_range;  ///< Within this it sees all round. Default: 0.
-    /// These replace `range` and `fov` for a noticed target, until the watcher loses sight of it.
+    /// These replace `range` and `fov` for a noticed target, until the perceiver loses sight of it.
     /// They are never less than `range` and `fov`.
     float tracking_range, tracking_fov;
     /// How long a target at the edge of its range must be in view to be noticed. One that is right
@@ -88,29 +89,29 @@ typedef struct brm_watcher_def {
 } brm_watcher_def;
 
 /// Gives an agent senses, or changes their settings. Returns BRM_ERROR_NOT_FOUND if its brain does
-/// not import "senses". Settings are not saved, so add each watcher again after a load.
+/// not import "senses". Settings are not saved, so add each perceiver again after a load.
 BRM_API brm_result brm_senses_add(brm_senses *senses, brm_agent agent, const brm_watcher_def *def);
 
 /// Takes an agent's senses away, and leaves its variables as they are. You do not need to call it
 /// for an agent that has been removed.
 BRM_API void brm_senses_remove(brm_senses *senses, brm_agent agent);
 
-/// Call this once after each tick, with the targets in any order. Each watcher whose turn came in
-/// that tick looks at them. BRM_ERROR_MEMORY means that some watchers missed this look.
+/// Call this once after each tick, with the targets in any order. Each perceiver whose turn came in
+/// that tick looks at them. BRM_ERROR_MEMORY means that some perceivers missed this look.
 BRM_API brm_result brm_senses_look(brm_senses *senses, const brm_target *targets, uint32_t count);
 
-/// Every watcher in range hears the noises, in order. Each call asks every watcher's pose, so pass
-/// all of a frame's noises together.
+/// Every perceiver in range hears the noises, in order. Each call asks every perceiver's pose, so
+/// pass all of a frame's noises together.
 BRM_API brm_result brm_senses_hear(brm_senses *senses, const brm_noise *noises, uint32_t count);
 
-/// These make the watcher notice `who` at once, at `position`, and post `touched` or `hurt` to it.
-/// If `who` is 0, it gets only the event.
+/// These make the perceiver notice `who` at once, at `position`, and post `touched` or `hurt` to
+/// it. If `who` is 0, it gets only the event.
 BRM_API brm_result brm_senses_touch(brm_senses *senses, brm_agent agent, brm_entity who,
                                     brm_vec3 position);
 BRM_API brm_result brm_senses_hurt(brm_senses *senses, brm_agent agent, brm_entity who,
                                    brm_vec3 position, float amount);
 
-/// Makes every watcher forget the entity, for example because it has died.
+/// Makes every perceiver forget the entity, for example because it has died.
 BRM_API brm_result brm_senses_forget(brm_senses *senses, brm_entity who);
 
 /// A brm_import_fn that knows one path, "senses". brm_import_creatures() knows it too.

@@ -385,7 +385,7 @@ void save_and_restore(void)
     snapshot saved = {.length = 0};
     brm_save_def save = {.size = sizeof save, .write = append, .context = &saved};
     assert_int_equal(brm_save_agent(game.world, game.agent, &save), BRM_OK);
-    // The deed goes along with the mind, though the old agent drops it.
+    // The deed goes along with the agent, though the old agent drops it.
     bool has_deed = game.has_deed;
     brm_world_destroy(game.world);
     game.has_deed = has_deed;

@@ -83,7 +83,7 @@ void add_resume_deed(void);
 // prop.
 void think(const char *nodes);
 void interrupt(void);
-// Carries the mind over a snapshot into a new world, whose body has had no orders and whose props
+// Carries the agent over a snapshot into a new world, whose body has had no orders and whose props
 // have other ids.
 void save_and_restore(void);
 snapshot save_world(void);

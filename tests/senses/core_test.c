@@ -54,7 +54,7 @@ TEST(a_list_goes_to_and_from_a_c_array_and_wakes_who_reads_it)
 TEST(a_glance_tells_the_living_from_the_gone)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
-    while (self->watcher_count < 3) {
+    while (self->perceiver_count < 3) {
         yard_add(self, (brm_vec3){0, 0, 0}, (brm_watcher_def){0});
     }
     brm_var wounds = brm_find_var(self->world, "wounds");

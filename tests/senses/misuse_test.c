@@ -21,7 +21,7 @@ TEST(bad_input_is_refused_by_name)
     def.fov = 0;
     assert_refused(brm_senses_add(self->senses, (brm_agent){5, 5}, &def), BRM_ERROR_STALE, "agent");
     assert_refused(brm_senses_touch(self->senses, (brm_agent){5, 5}, 1, origin),
-                   BRM_ERROR_NOT_FOUND, "agent 5 is no watcher");
+                   BRM_ERROR_NOT_FOUND, "agent 5 is no perceiver");
     brm_target targets[] = {{1, origin}, {2, {0, NAN, 0}}};
     assert_refused(brm_senses_look(self->senses, targets, 2), BRM_ERROR_ARGUMENT,
                    "target 1 has a `position` that is not finite");
@@ -71,7 +71,7 @@ TEST(a_brain_with_no_senses_and_a_call_from_a_leaf_are_told_so)
     assert_int_equal(yard_get(self, 0, "focus").as_entity, 1);
 }
 
-TEST(an_agent_that_takes_the_place_of_a_watcher_gets_no_senses)
+TEST(an_agent_that_takes_the_place_of_a_perceiver_gets_no_senses)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
     assert_ok(brm_remove(self->world, yard_add(self, origin, (brm_watcher_def){.range = 5})));

@@ -21,13 +21,13 @@ static brm_vec3 draw_point(dice *rolls, uint64_t seed)
     return point;
 }
 
-static void fill(yard *self, uint64_t seed, uint32_t watcher_count)
+static void fill(yard *self, uint64_t seed, uint32_t perceiver_count)
 {
     dice rolls = {seed};
     brm_group groups[2] = {0};
     assert_ok(brm_group_create(self->world, &groups[1]));
     self->wall_x = 7;
-    while (self->watcher_count < watcher_count) {
+    while (self->perceiver_count < perceiver_count) {
         brm_watcher_def def = {0};
         def.range = one_in(&rolls, 20) ? 500 : draw(&rolls, 0, 40);
         def.fov = draw(&rolls, 1, 400);
@@ -56,7 +56,7 @@ static void stir(yard *self, uint64_t seed, int frame)
         self->targets[i].position.x += draw(&rolls, -2, 2);
         self->targets[i].position.z += draw(&rolls, -2, 2);
     }
-    for (uint32_t i = 0; i < self->watcher_count; i++) {
+    for (uint32_t i = 0; i < self->perceiver_count; i++) {
         self->poses[i].facing.x += draw(&rolls, -1, 1);
         self->poses[i].facing.z += draw(&rolls, -1, 1);
     }
@@ -92,7 +92,7 @@ static double clearness(const yard *self, uint32_t who, const brm_target *target
 }
 
 // Returns how many it sees.
-static int check_watcher(yard *self, uint32_t who, const bool *is_tracked)
+static int check_perceiver(yard *self, uint32_t who, const bool *is_tracked)
 {
     double distances[MOST_TARGETS] = {0};
     double margins[MOST_TARGETS] = {0};
@@ -115,7 +115,7 @@ static int check_watcher(yard *self, uint32_t who, const bool *is_tracked)
     return count;
 }
 
-TEST(watchers_see_what_a_test_of_every_pair_does)
+TEST(perceivers_see_what_a_test_of_every_pair_does)
 {
     static bool is_tracked[40][MOST_TARGETS];
     int sightings = 0;
@@ -124,15 +124,15 @@ TEST(watchers_see_what_a_test_of_every_pair_does)
         fill(self, seed, COUNT(is_tracked));
         for (int frame = 0; frame < 8; frame++) {
             stir(self, seed, frame);
-            for (uint32_t who = 0; who < self->watcher_count; who++) {
+            for (uint32_t who = 0; who < self->perceiver_count; who++) {
                 for (uint32_t i = 0; i < self->target_count; i++) {
                     is_tracked[who][i] = yard_contact(self, who, i + 1, IS_SEEN).as_bool &&
                                          yard_contact(self, who, i + 1, IS_NOTICED).as_bool;
                 }
             }
             yard_look(self, 1);
-            for (uint32_t who = 0; who < self->watcher_count; who++) {
-                sightings += check_watcher(self, who, is_tracked[who]);
+            for (uint32_t who = 0; who < self->perceiver_count; who++) {
+                sightings += check_perceiver(self, who, is_tracked[who]);
             }
         }
         yard_close(self);
@@ -152,7 +152,7 @@ TEST(noises_reach_those_that_a_test_of_every_pair_says)
             noises[i].range = draw(&rolls, 0, 50);
         }
         assert_ok(brm_senses_hear(self->senses, noises, COUNT(noises)));
-        for (uint32_t who = 0; who < self->watcher_count; who++) {
+        for (uint32_t who = 0; who < self->perceiver_count; who++) {
             int count = 0;
             float loudness = 0;
             brm_vec3 ears = self->poses[who].position;
@@ -177,7 +177,7 @@ static uint64_t hash_of(const yard *self)
     return hash;
 }
 
-// Its clock starts from 0 again, and its watchers are added in the other order.
+// Its clock starts from 0 again, and its perceivers are added in the other order.
 static yard *copy_by_saving(yard *self)
 {
     yard *copy = yard_open(counting_brain, NULL, (brm_jobs){0});
@@ -192,7 +192,7 @@ static yard *copy_by_saving(yard *self)
     brm_restore_def load = {.size = sizeof load, .bytes = bytes.bytes, .length = bytes.length};
     assert_ok(brm_restore_world(copy->world, &load));
     brm_buffer_free(&bytes);
-    for (uint32_t who = copy->watcher_count; who-- > 0;) {
+    for (uint32_t who = copy->perceiver_count; who-- > 0;) {
         assert_ok(brm_senses_add(copy->senses, copy->agents[who], &copy->defs[who]));
     }
     yard_close(self);

@@ -35,13 +35,13 @@ TEST(sight_has_a_range_a_cone_and_a_line)
     assert_int_equal(yard_times(self, 0, "noticed"), 2);
 }
 
-TEST(a_watcher_senses_only_its_interests_and_never_itself)
+TEST(a_perceiver_senses_only_its_interests_and_never_itself)
 {
     yard *self = open_with((brm_watcher_def){.range = 10, .interests = 6});
     yard_target(self, 1, 0)->kinds = 1;
     yard_target(self, 1, 0)->kinds = 5;
-    yard_target(self, 1, 0)->entity = FIRST_WATCHER;
-    brm_noise noises[] = {{7, origin, 5, .kinds = 1}, {FIRST_WATCHER, origin, 5}};
+    yard_target(self, 1, 0)->entity = FIRST_PERCEIVER;
+    brm_noise noises[] = {{7, origin, 5, .kinds = 1}, {FIRST_PERCEIVER, origin, 5}};
     yard_look(self, 1);
     assert_ok(brm_senses_hear(self->senses, noises, 2));
     assert_int_equal(brm_count_items(yard_get(self, 0, "contacts")), 1);
@@ -162,7 +162,7 @@ TEST(a_noise_is_heard_within_its_range_and_less_far_through_a_wall)
     self->wall_x = 5;
     brm_noise step = {.source = 1, .position = {2, 0, 0}, .range = 8, .what = "footstep"};
     assert_ok(brm_senses_hear(self->senses, &step, 1));
-    for (uint32_t who = 0; who < self->watcher_count; who++) {
+    for (uint32_t who = 0; who < self->perceiver_count; who++) {
         assert_int_equal(yard_times(self, who, "heard"), who == 0 || who == 2);
         assert_int_equal(yard_get(self, who, "focus").as_entity, who == 0 || who == 2);
     }
@@ -208,7 +208,7 @@ TEST(a_sighting_is_shared_within_the_group_and_does_not_echo)
     assert_ok(brm_join(self->world, yard_add(self, (brm_vec3){40, 0, 0}, sharer), strangers));
     brm_target *player = yard_target(self, 3, 0);
     yard_look(self, 2);
-    for (uint32_t who = 0; who < self->watcher_count; who++) {
+    for (uint32_t who = 0; who < self->perceiver_count; who++) {
         assert_int_equal(yard_get(self, who, "focus").as_entity, who < 3);
         assert_int_equal(yard_get(self, who, "sees_focus").as_bool, who == 1);
     }
@@ -249,7 +249,7 @@ TEST(a_brain_can_forget)
     }
 }
 
-TEST(a_watcher_that_notices_nothing_sleeps)
+TEST(a_perceiver_that_notices_nothing_sleeps)
 {
     yard *self = open_with((brm_watcher_def){.range = 10, .fov = 90, .shares = true});
     yard_target(self, -3, 0);
@@ -265,7 +265,7 @@ TEST(a_watcher_that_notices_nothing_sleeps)
 TEST(looks_are_spread_over_the_frames_of_a_period)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
-    while (self->watcher_count < 128) {
+    while (self->perceiver_count < 128) {
         yard_add(self, origin, (brm_watcher_def){.range = 10});
     }
     yard_target(self, 1, 0);
@@ -275,7 +275,7 @@ TEST(looks_are_spread_over_the_frames_of_a_period)
     }
 }
 
-TEST(a_paused_watcher_neither_sees_nor_forgets)
+TEST(a_paused_perceiver_neither_sees_nor_forgets)
 {
     yard *self = open_with((brm_watcher_def){.range = 10, .memory = BRM_SECOND});
     assert_ok(brm_senses_touch(self->senses, self->agents[0], 7, origin));
@@ -317,9 +317,9 @@ TEST(why_says_what_kept_a_target_from_being_seen)
     assert_contains(yard_why(self, NULL), "because sees_focus was true.");
 }
 
-static brm_pose count_look(void *looks, brm_entity watcher)
+static brm_pose count_look(void *looks, brm_entity perceiver)
 {
-    ((uint8_t *)looks)[watcher - 1]++;
+    ((uint8_t *)looks)[perceiver - 1]++;
     return (brm_pose){origin, {1, 0, 0}};
 }
 

@@ -19,9 +19,9 @@ const char counting_brain[] =
     "  priority { while(sees_focus) \"Fight\" { idle }; idle }\n"
     "}\n";
 
-static brm_pose pose(void *context, brm_entity watcher)
+static brm_pose pose(void *context, brm_entity perceiver)
 {
-    return ((const yard *)context)->poses[watcher - FIRST_WATCHER];
+    return ((const yard *)context)->poses[perceiver - FIRST_PERCEIVER];
 }
 
 bool yard_is_clear(const yard *self, brm_vec3 from, brm_vec3 to)
@@ -29,16 +29,16 @@ bool yard_is_clear(const yard *self, brm_vec3 from, brm_vec3 to)
     return self->wall_x == 0 || (from.x < self->wall_x) == (to.x < self->wall_x);
 }
 
-static bool in_sight(void *context, brm_entity watcher, brm_vec3 eyes, const brm_target *target)
+static bool in_sight(void *context, brm_entity perceiver, brm_vec3 eyes, const brm_target *target)
 {
-    (void)watcher;
+    (void)perceiver;
     ((yard *)context)->sight_tests++;
     return yard_is_clear(context, eyes, target->position);
 }
 
-static float carry(void *context, brm_entity watcher, brm_vec3 ears, const brm_noise *noise)
+static float carry(void *context, brm_entity perceiver, brm_vec3 ears, const brm_noise *noise)
 {
-    (void)watcher;
+    (void)perceiver;
     return yard_is_clear(context, ears, noise->position) ? 1 : 0.5F;
 }
 
@@ -118,10 +118,10 @@ yard *yard_open(const char *brain, const brm_allocator *allocator, brm_jobs jobs
 
 brm_agent yard_add(yard *self, brm_vec3 position, brm_watcher_def def)
 {
-    uint32_t who = self->watcher_count++;
+    uint32_t who = self->perceiver_count++;
     brm_agent_def agent = {.size = sizeof agent, .tree = self->tree};
     def.size = sizeof def;
-    def.entity = FIRST_WATCHER + who;
+    def.entity = FIRST_PERCEIVER + who;
     self->defs[who] = def;
     self->poses[who] = (brm_pose){position, {1, 0, 0}};
     assert_ok(brm_spawn(self->world, &agent, &self->agents[who]));

@@ -23,7 +23,8 @@ sense_names brm_senses_find_names(brm_world *world)
     };
 }
 
-brm_result brm_mind_read(brm_world *world, const sense_names *names, brm_agent agent, mind *known)
+brm_result brm_contacts_read(brm_world *world, const sense_names *names, brm_agent agent,
+                             contact_list *known)
 {
     known->count = 0;
     known->is_sure = false;
@@ -42,8 +43,8 @@ static bool is_same_point(brm_vec3 a, brm_vec3 b)
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-brm_result brm_mind_write(brm_world *world, const sense_names *names, brm_agent agent,
-                          const mind *known)
+brm_result brm_contacts_write(brm_world *world, const sense_names *names, brm_agent agent,
+                              const contact_list *known)
 {
     static const contact nobody;
     const contact *first = known->count > 0 ? known->contacts : &nobody;
@@ -72,7 +73,7 @@ brm_result brm_mind_write(brm_world *world, const sense_names *names, brm_agent 
     return result;
 }
 
-contact *brm_mind_find(mind *known, brm_entity who)
+contact *brm_contacts_find(contact_list *known, brm_entity who)
 {
     for (uint32_t i = 0; i < known->count; i++) {
         if (known->contacts[i].who == who) {
@@ -82,9 +83,10 @@ contact *brm_mind_find(mind *known, brm_entity who)
     return NULL;
 }
 
-contact *brm_mind_learn(mind *known, brm_entity who, brm_vec3 position, sense by, float gain)
+contact *brm_contacts_learn(contact_list *known, brm_entity who, brm_vec3 position, sense by,
+                            float gain)
 {
-    contact *it = brm_mind_find(known, who);
+    contact *it = brm_contacts_find(known, who);
     if (it == NULL) {
         it = &known->contacts[known->count++];
         *it = (contact){.who = who};
@@ -106,7 +108,7 @@ static bool outranks(const contact *a, const contact *b)
 }
 
 // Ties keep their order, so the focus does not flit between two that are both in view.
-static void rank(mind *known)
+static void rank(contact_list *known)
 {
     for (uint32_t i = 1; i < known->count; i++) {
         contact it = known->contacts[i];
@@ -118,8 +120,8 @@ static void rank(mind *known)
     }
 }
 
-// What is in view is kept however faint, or a full memory would make the watcher blind.
-static void make_room(mind *known)
+// What is in view is kept however faint, or a full memory would make the perceiver blind.
+static void make_room(contact_list *known)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < known->count; i++) {
@@ -136,14 +138,14 @@ static void make_room(mind *known)
     }
 }
 
-brm_result brm_senses_post(brm_senses *senses, const watcher *self, brm_event event,
+brm_result brm_senses_post(brm_senses *senses, const perceiver *self, brm_event event,
                            const brm_value *data, uint32_t count)
 {
     brm_result result = brm_post(senses->world, agent_of(senses, self), event, data, count);
     return result == BRM_ERROR_LIMIT ? BRM_OK : brm_senses_pass_on(senses, result);
 }
 
-static brm_result post_changes(brm_senses *senses, const watcher *self, const contact *it)
+static brm_result post_changes(brm_senses *senses, const perceiver *self, const contact *it)
 {
     bool is_kept = it->awareness > 0;
     if (is_kept && it->is_noticed == it->was_noticed && (it->is_seen || !it->was_seen)) {
@@ -164,7 +166,7 @@ static brm_result post_changes(brm_senses *senses, const watcher *self, const co
 }
 
 // The posts come first: if one finds no memory, nothing is written and a later look posts again.
-brm_result brm_mind_settle(brm_senses *senses, const watcher *self, mind *known)
+brm_result brm_contacts_commit(brm_senses *senses, const perceiver *self, contact_list *known)
 {
     rank(known);
     make_room(known);
@@ -180,5 +182,5 @@ brm_result brm_mind_settle(brm_senses *senses, const watcher *self, mind *known)
     }
     known->count = kept;
     return brm_senses_pass_on(
-        senses, brm_mind_write(senses->world, &senses->names, agent_of(senses, self), known));
+        senses, brm_contacts_write(senses->world, &senses->names, agent_of(senses, self), known));
 }

@@ -55,7 +55,7 @@ static bool can_see(const brm_call *call)
     return body_nearest(call, &eyes.search, &found);
 }
 
-brm_result brm_creature_bind_senses(brm_world *world, void *body)
+brm_result brm_creature_bind_questions(brm_world *world, void *body)
 {
     brm_result result = brm_bind_query(world, "nearest(tags: string, range: float)", nearest, body);
     if (result == BRM_OK) {
