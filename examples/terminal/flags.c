@@ -18,17 +18,31 @@ bool read_count(const char *text, uint64_t most, uint64_t *count)
     return text[0] >= '0' && text[0] <= '9' && !*end && errno == 0 && *count <= most;
 }
 
-const char *read_seed(const char *text, uint64_t *seed)
+const char *take_switch(void *target, const char *value)
 {
-    return read_count(text, UINT64_MAX, seed) ? NULL
-                                              : "expected a whole number that fits in 64 bits";
+    (void)value;
+    *(bool *)target = true;
+    return NULL;
 }
 
-const char *read_seconds(const char *text, double *seconds)
+const char *take_text(void *target, const char *value)
 {
+    *(const char **)target = value;
+    return NULL;
+}
+
+const char *take_seed(void *target, const char *value)
+{
+    return read_count(value, UINT64_MAX, target) ? NULL
+                                                 : "expected a whole number that fits in 64 bits";
+}
+
+const char *take_seconds(void *target, const char *value)
+{
+    double *seconds = target;
     char *end;
-    *seconds = strtod(text, &end);
-    return end != text && !*end && *seconds >= 0 && *seconds <= 1e9
+    *seconds = strtod(value, &end);
+    return end != value && !*end && *seconds >= 0 && *seconds <= 1e9
                ? NULL
                : "expected a number of seconds from 0 to 1000000000";
 }
@@ -57,9 +71,9 @@ static int refuse(const flag_table *table)
     return EXIT_USAGE;
 }
 
-int flags_read(flag_table *table, void *context, int argc, char **argv)
+int flags_read(flag_table *table, int argc, char **argv)
 {
-    static const flag help[] = {{"help", NULL, "show this", NULL}, {0}};
+    static const flag help[] = {{"help", NULL, "show this", NULL, NULL}, {0}};
     flags_add(table, help);
     struct option options[MOST_FLAGS + 1] = {0};
     for (int i = 0; i < table->count; i++) {
@@ -76,7 +90,7 @@ int flags_read(flag_table *table, void *context, int argc, char **argv)
             print_help(table);
             return EXIT_SUCCESS;
         }
-        const char *problem = given->take(context, optarg);
+        const char *problem = given->take(given->target, optarg);
         if (problem) {
             fprintf(stderr, "%s: --%s %s: %s\n", table->program, given->name, optarg ? optarg : "",
                     problem);

@@ -10,59 +10,31 @@
 
 #define PIPED_SECONDS (2 * COLONY_DAY_SECONDS)
 
-static const char *take_seed(void *s, const char *value)
+// Returns the program's exit status, or -1 to go on.
+static int read_flags(session *s, int argc, char **argv)
 {
-    return read_seed(value, &((session *)s)->def.seed);
+    const flag flags[] = {
+        {"seed", "N", "another seed tells another story (default 1)", take_seed, &s->def.seed},
+        {"seconds", "N", "game time to run for (default: 240 when piped, else no end)",
+         take_seconds, &s->seconds},
+        {"brains", "FOLDER", "use the .brain files there, and reload them when saved", take_text,
+         &s->brains},
+        {"load", "FILE", "go on from a save", take_text, &s->load_path},
+        {"save", "FILE", "save the colony when the run ends", take_text, &s->save_path},
+        {"real-time", NULL, "keep to the wall clock even when piped", take_switch, &s->real_time},
+        {"studio", NULL, "serve Bramble Studio, and print its address", take_switch,
+         &s->wants_studio},
+        {0},
+    };
+    flag_table table = {
+        .program = "colony",
+        .summary = "Colonists who choose their own jobs, and raiders who hunt them. On a terminal "
+                   "it is a\n"
+                   "live map; when piped, it runs at full speed and prints the story.",
+    };
+    flags_add(&table, flags);
+    return flags_read(&table, argc, argv);
 }
-
-static const char *take_seconds(void *s, const char *value)
-{
-    ((session *)s)->has_seconds = true;
-    return read_seconds(value, &((session *)s)->seconds);
-}
-
-static const char *take_brains(void *s, const char *value)
-{
-    ((session *)s)->folder.path = value;
-    ((session *)s)->has_brains = true;
-    return NULL;
-}
-
-static const char *take_load(void *s, const char *value)
-{
-    ((session *)s)->load_path = value;
-    return NULL;
-}
-
-static const char *take_save(void *s, const char *value)
-{
-    ((session *)s)->save_path = value;
-    return NULL;
-}
-
-static const char *take_real_time(void *s, const char *value)
-{
-    (void)value;
-    ((session *)s)->real_time = true;
-    return NULL;
-}
-
-static const char *take_studio(void *s, const char *value)
-{
-    ((session *)s)->wants_studio = true;
-    return take_real_time(s, value);
-}
-
-static const flag flags[] = {
-    {"seed", "N", "another seed tells another story (default 1)", take_seed},
-    {"seconds", "N", "game time to run for (default: 240 when piped, else no end)", take_seconds},
-    {"brains", "FOLDER", "use the .brain files there, and reload them when saved", take_brains},
-    {"load", "FILE", "go on from a save", take_load},
-    {"save", "FILE", "save the colony when the run ends", take_save},
-    {"real-time", NULL, "keep to the wall clock even when piped", take_real_time},
-    {"studio", NULL, "serve Bramble Studio, and print its address", take_studio},
-    {0},
-};
 
 static void hear_story(void *context, const colony *c, const colony_story *story)
 {
@@ -122,7 +94,7 @@ static bool prepare(void *context, colony *c)
 {
     session *s = context;
     s->folder.game = c;
-    return !s->folder.path || brain_folder_sync(&s->folder) || !s->has_brains;
+    return !s->folder.path || brain_folder_sync(&s->folder) || !s->brains;
 }
 
 static bool play(session *s)
@@ -214,6 +186,7 @@ int main(int argc, char **argv)
                 .report = hear_diagnostic,
                 .reset = hear_reset,
                 .context = &s},
+        .seconds = -1,
         .real_time = on_terminal,
         .folder = {.path = on_terminal && access(COLONY_BRAINS, R_OK) == 0 ? COLONY_BRAINS : NULL,
                    .title = "colony",
@@ -223,16 +196,11 @@ int main(int argc, char **argv)
         .log.is_quiet = on_terminal,
         .speed = 1,
     };
-    flag_table table = {
-        .program = "colony",
-        .summary = "Colonists who choose their own jobs, and raiders who hunt them. On a terminal "
-                   "it is a\n"
-                   "live map; when piped, it runs at full speed and prints the story.",
-    };
-    flags_add(&table, flags);
-    int status = flags_read(&table, &s, argc, argv);
+    int status = read_flags(&s, argc, argv);
     if (status < 0) {
-        s.seconds = s.has_seconds ? s.seconds : on_terminal || s.wants_studio ? -1 : PIPED_SECONDS;
+        s.seconds = s.seconds >= 0 || on_terminal || s.wants_studio ? s.seconds : PIPED_SECONDS;
+        s.real_time |= s.wants_studio;
+        s.folder.path = s.brains ? s.brains : s.folder.path;
         catch_interrupts();
         status = run(&s) ? EXIT_SUCCESS : EXIT_FAILURE;
     }

@@ -9,10 +9,10 @@ typedef struct session {
     colony_def def;
     colony *colony;
     double seconds; // Game time to run for; negative is no end.
-    bool has_seconds, real_time, wants_studio;
+    bool real_time, wants_studio;
     const char *load_path, *save_path;
     brain_folder folder;
-    bool has_brains; // --brains was given.
+    const char *brains; // What --brains gave, or NULL.
     journal log;
 
     SCREEN *screen; // NULL unless the terminal is taken.

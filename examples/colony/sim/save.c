@@ -23,11 +23,6 @@ typedef struct header {
 
 static const char magic[8] = COLONY_SAVE_MARK;
 
-static bool append(void *buffer, const void *bytes, size_t size)
-{
-    return brm_buffer_add(buffer, bytes, size);
-}
-
 static size_t size_of_state(uint32_t slot_count)
 {
     return offsetof(state, things) + slot_count * sizeof(thing);
@@ -43,11 +38,11 @@ static uint64_t identify(void *context, brm_agent agent, void *user)
 brm_result colony_save(colony *c, brm_buffer *save)
 {
     header head = {.version = VERSION, .lengths[STATE] = (uint32_t)size_of_state(c->is.slot_count)};
-    brm_save_def minds = {sizeof minds, append, identify, save};
+    brm_save_def minds = {sizeof minds, brm_buffer_add, identify, save};
     brm_buffer_add(save, &head, sizeof head);
     brm_buffer_add(save, &c->is, head.lengths[STATE]);
     size_t paths_start = save->length;
-    brm_result result = brm_paths_save(c->paths, append, save);
+    brm_result result = brm_paths_save(c->paths, brm_buffer_add, save);
     size_t minds_start = save->length;
     if (result != BRM_OK || brm_save_world(c->world, &minds) != BRM_OK || save->failed) {
         return check(c, BRM_ERROR_MEMORY, "out of memory");

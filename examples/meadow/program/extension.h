@@ -37,7 +37,7 @@ typedef struct meadow_run {
 // Every callback is optional, and is called whether or not the extension's flags were given. One
 // that returns false has printed why, and the program exits with 1.
 typedef struct meadow_extension {
-    const flag *flags; // Ends with a NULL name. Their context is the meadow_run.
+    const flag *flags; // Ends with a NULL name.
     // After the flags, before anything is printed and before the meadow is made: may change
     // `run->def`, `real_time`, `seconds` and `brains`.
     bool (*configure)(meadow_run *run);

@@ -27,27 +27,6 @@ static brm_handover_def plain;
 static uint64_t steps;
 static bool was_refused; // since the last report
 
-static const char *take_url(void *context, const char *value)
-{
-    (void)context;
-    url = value;
-    return NULL;
-}
-
-static const char *take_credentials(void *context, const char *value)
-{
-    (void)context;
-    credentials_file = value;
-    return NULL;
-}
-
-static const char *take_ca(void *context, const char *value)
-{
-    (void)context;
-    ca_file = value;
-    return NULL;
-}
-
 static bool configure(meadow_run *run)
 {
     if (url != NULL) {
@@ -75,23 +54,23 @@ static bool next_rabbit(const meadow *m, meadow_view *view)
 
 static void save(void *m, brm_entity creature, brm_write_fn write, void *out)
 {
-    uint8_t body[POSITION_SIZE + CONDITION_SIZE];
+    uint8_t state[POSITION_SIZE + CONDITION_SIZE];
     meadow_view view;
     if (look_at(m, creature, &view)) {
-        put_u32(body, (uint32_t)(view.position.x * STEPS_PER_UNIT));
-        put_u32(body + 4, (uint32_t)(view.position.z * STEPS_PER_UNIT));
-        write(out, body, POSITION_SIZE + write_condition(&view, body + POSITION_SIZE));
+        put_u32(state, (uint32_t)(view.position.x * STEPS_PER_UNIT));
+        put_u32(state + 4, (uint32_t)(view.position.z * STEPS_PER_UNIT));
+        write(out, state, POSITION_SIZE + write_condition(&view, state + POSITION_SIZE));
     }
 }
 
 static void arrive(void *m, brm_entity creature, const void *bytes, size_t length)
 {
-    const uint8_t *body = bytes;
+    const uint8_t *state = bytes;
     meadow_view view;
     if (length > POSITION_SIZE && look_at(m, creature, &view)) {
-        view.position.x = (float)get_u32(body) / STEPS_PER_UNIT;
-        view.position.z = (float)get_u32(body + 4) / STEPS_PER_UNIT;
-        read_condition(body + POSITION_SIZE, length - POSITION_SIZE, &view);
+        view.position.x = (float)get_u32(state) / STEPS_PER_UNIT;
+        view.position.z = (float)get_u32(state + 4) / STEPS_PER_UNIT;
+        read_condition(state + POSITION_SIZE, length - POSITION_SIZE, &view);
         meadow_mirror(m, &view);
     }
 }
@@ -201,10 +180,13 @@ static void finish(meadow_run *run)
 }
 
 static const flag flags[] = {
-    {"fleet", "URL", "share the rabbits with other workers, through that NATS server", take_url},
-    {"fleet-creds", "FILE", "log in to that server with these NATS credentials", take_credentials},
-    {"fleet-ca", "FILE", "trust that server if this authority signed its certificate", take_ca},
-    {NULL, NULL, NULL, NULL},
+    {"fleet", "URL", "share the rabbits with other workers, through that NATS server", take_text,
+     &url},
+    {"fleet-creds", "FILE", "log in to that server with these NATS credentials", take_text,
+     &credentials_file},
+    {"fleet-ca", "FILE", "trust that server if this authority signed its certificate", take_text,
+     &ca_file},
+    {0},
 };
 
 const meadow_extension fleet_extension = {

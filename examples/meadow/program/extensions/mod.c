@@ -15,9 +15,9 @@ static int path_count;
 static meadow_mods *mods;
 static bool has_started;
 
-static const char *take_path(void *context, const char *value)
+static const char *take_path(void *target, const char *value)
 {
-    (void)context;
+    (void)target;
     if (path_count == MAX_MODS) {
         return "at most 32 mods can be loaded";
     }
@@ -88,7 +88,7 @@ static void clean_up(void)
 }
 
 static const flag flags[] = {
-    {"mod", "FILE", "load a Lua mod; may be given more than once", take_path},
+    {"mod", "FILE", "load a Lua mod; may be given more than once", take_path, NULL},
     {0},
 };
 

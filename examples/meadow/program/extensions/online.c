@@ -41,7 +41,8 @@ static seat seats[SEAT_COUNT];
 static brm_peer peers[BRM_NET_MAX_PEERS];
 static size_t peer_count;
 
-static const char *take_address(const char *value, bool hosts)
+// `target` is a switch to set, or NULL.
+static const char *take_address(void *target, const char *value)
 {
     size_t length = strcspn(value, "/");
     if (*address != '\0') {
@@ -52,20 +53,7 @@ static const char *take_address(const char *value, bool hosts)
     }
     memcpy(address, value, length);
     code = value[length] == '/' ? value + length + 1 : NULL;
-    is_founder = hosts;
-    return NULL;
-}
-
-static const char *take_host_flag(void *context, const char *value)
-{
-    (void)context;
-    return take_address(value, true);
-}
-
-static const char *take_join_flag(void *context, const char *value)
-{
-    (void)context;
-    return take_address(value, false);
+    return target != NULL ? take_switch(target, value) : NULL;
 }
 
 __attribute__((format(printf, 2, 3))) static void say(meadow_run *run, const char *format, ...)
@@ -204,10 +192,10 @@ static void mirror(meadow *m, const brm_replica *replica, brm_placement placemen
     meadow_mirror(m, &view);
 }
 
-static void arrive(void *m, brm_entity creature, const void *body, size_t length)
+static void arrive(void *m, brm_entity creature, const void *bytes, size_t length)
 {
     const brm_replica *replica = brm_net_find(session, creature);
-    (void)body, (void)length;
+    (void)bytes, (void)length;
     mirror(m, replica, replica->latest);
 }
 
@@ -493,10 +481,10 @@ static void clean_up(void)
 
 static const flag flags[] = {
     {"host", "ADDRESS:PORT", "let others join, with the code that it prints; port 0 picks one",
-     take_host_flag},
+     take_address, &is_founder},
     {"join", "ADDRESS:PORT/CODE", "play in that host's meadow; on loopback, no code is needed",
-     take_join_flag},
-    {NULL, NULL, NULL, NULL},
+     take_address, NULL},
+    {0},
 };
 
 const meadow_extension online_extension = {.flags = flags,

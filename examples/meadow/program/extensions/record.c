@@ -20,13 +20,6 @@ static FILE *file;
 static char target[PATH_MAX], draft[PATH_MAX + sizeof ".new"];
 static brm_recorder *recorder;
 
-static const char *take_path(void *context, const char *value)
-{
-    (void)context;
-    path = value;
-    return NULL;
-}
-
 // "rabbit", "rabbit2" and so on: names that need no quotes on a command line.
 static bool record_creatures(meadow *m)
 {
@@ -119,8 +112,9 @@ static void finish(meadow_run *run)
 }
 
 static const flag flags[] = {
-    {"record", "FILE", "save a recording of a few of each kind, for `bramble why`", take_path},
-    {NULL, NULL, NULL, NULL},
+    {"record", "FILE", "save a recording of a few of each kind, for `bramble why`", take_text,
+     &path},
+    {0},
 };
 
 const meadow_extension record_extension = {.flags = flags, .start = start, .finish = finish};

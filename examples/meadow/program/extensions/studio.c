@@ -9,19 +9,11 @@ static meadow_scene scene;
 static brm_debug *debug;
 static bool is_held;
 
-static const char *take_studio(void *context, const char *value)
-{
-    meadow_run *run = context;
-    (void)value;
-    is_wanted = true;
-    run->real_time = true;
-    return NULL;
-}
-
 static bool configure(meadow_run *run)
 {
-    if (is_wanted && !run->has_seconds) {
-        run->seconds = -1;
+    if (is_wanted) {
+        run->real_time = true;
+        run->seconds = run->has_seconds ? run->seconds : -1;
     }
     return true;
 }
@@ -71,9 +63,9 @@ static void finish(meadow_run *run)
 }
 
 const meadow_extension studio_extension = {
-    .flags =
-        (const flag[]){{"studio", NULL, "serve Bramble Studio, and print its address", take_studio},
-                       {0}},
+    .flags = (const flag[]){{"studio", NULL, "serve Bramble Studio, and print its address",
+                             take_switch, &is_wanted},
+                            {0}},
     .configure = configure,
     .start = start,
     .poll = poll,
