@@ -20,10 +20,10 @@ template <typename Def> Def make_def()
     return def;
 }
 
-// Every number that a save holds besides the minds, for writing and for reading.
+// Every number that a save holds besides the agents, for writing and for reading.
 template <typename Visit> void each_number(Scene &scene, Visit visit)
 {
-    auto walker = [&](Walker &it) {
+    auto visit_walker = [&](Walker &it) {
         for (float *number :
              {&it.position.x, &it.position.z, &it.facing.x, &it.facing.z, &it.speed}) {
             visit(*number);
@@ -32,9 +32,9 @@ template <typename Visit> void each_number(Scene &scene, Visit visit)
     visit(scene.frame);
     visit(scene.health);
     visit(scene.has_gold);
-    walker(scene.thief);
+    visit_walker(scene.thief);
     for (Guard &guard : scene.guards) {
-        walker(guard.body);
+        visit_walker(guard.walker);
     }
 }
 

@@ -13,9 +13,9 @@ Guard &guard_of(const brm_call *call)
     return *static_cast<Guard *>(call->user);
 }
 
-Walker &body_of(const brm_call *call)
+Walker &walker_of(const brm_call *call)
 {
-    return guard_of(call).body;
+    return guard_of(call).walker;
 }
 
 bool locate(void *context, const brm_call *, brm_entity entity, brm_vec3 *position)
@@ -35,19 +35,19 @@ bool waypoint(void *, const brm_call *call, const char *, uint32_t index, brm_ve
 
 float set_off(const brm_call *call, brm_vec3 direction, std::optional<brm_vec3> end, bool run)
 {
-    body_of(call).facing = direction;
-    body_of(call).end = end;
-    return body_of(call).speed = run ? 4 : 1.8F;
+    walker_of(call).facing = direction;
+    walker_of(call).end = end;
+    return walker_of(call).speed = run ? 4 : 1.8F;
 }
 
 brm_value next_corner(const brm_call *call)
 {
-    return brm_vector(level::next_corner(body_of(call).position, call->args[0].as_vec3));
+    return brm_vector(level::next_corner(walker_of(call).position, call->args[0].as_vec3));
 }
 
 bool is_at(const brm_call *call)
 {
-    return length(body_of(call).position - call->args[0].as_vec3) < 0.5F;
+    return length(walker_of(call).position - call->args[0].as_vec3) < 0.5F;
 }
 
 bool pick_spot(const brm_call *call)
@@ -75,10 +75,10 @@ brm_body_def make_body(Scene &scene)
     body.locate = locate;
     body.waypoint = waypoint;
     body.pose = [](void *, const brm_call *call) {
-        return brm_pose{body_of(call).position, body_of(call).facing};
+        return brm_pose{walker_of(call).position, walker_of(call).facing};
     };
     body.in_sight = [](void *, const brm_call *call, brm_vec3 point) {
-        return level::is_clear(body_of(call).position, point);
+        return level::is_clear(walker_of(call).position, point);
     };
     body.move = [](void *, const brm_call *call, brm_vec3 direction, bool run) {
         return set_off(call, direction, {}, run);
@@ -86,12 +86,12 @@ brm_body_def make_body(Scene &scene)
     body.move_until = [](void *, const brm_call *call, brm_vec3 direction, brm_vec3 end, bool run) {
         return set_off(call, direction, end, run);
     };
-    body.stop = [](void *, const brm_call *call) { body_of(call).speed = 0; };
+    body.stop = [](void *, const brm_call *call) { walker_of(call).speed = 0; };
     body.face = [](void *, const brm_call *call, brm_vec3 direction) {
-        body_of(call).facing = direction;
+        walker_of(call).facing = direction;
     };
     body.act = [](void *context, const brm_call *call, const brm_deed *, brm_ticket) {
-        body_of(call).speed = 0;
+        walker_of(call).speed = 0;
         scene_of(context).strike_thief(guard_of(call));
         return BRM_SUCCESS;
     };

@@ -45,7 +45,7 @@ std::optional<Noise> Scene::advance(Input input)
 {
     frame++;
     for (Guard &guard : guards) {
-        walk(guard.body);
+        walk(guard.walker);
     }
     if (is_over()) {
         return {};

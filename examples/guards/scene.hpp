@@ -26,7 +26,7 @@ struct Walker {
 struct Guard {
     const char *name;
     std::array<brm_vec3, 4> beat;
-    Walker body = {beat[0]};
+    Walker walker = {beat[0]};
 };
 
 // What the player does in one frame.

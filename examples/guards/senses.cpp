@@ -15,8 +15,9 @@ brm_senses_def make_senses(Scene &scene)
     def.size = sizeof def;
     def.context = &scene;
     def.pose = [](void *context, brm_entity guard) {
-        const Walker &body = static_cast<Scene *>(context)->guards[guard - first_guard_entity].body;
-        return brm_pose{body.position, body.facing};
+        const Walker &walker =
+            static_cast<Scene *>(context)->guards[guard - first_guard_entity].walker;
+        return brm_pose{walker.position, walker.facing};
     };
     def.in_sight = [](void *, brm_entity, brm_vec3 eyes, const brm_target *target) {
         return level::is_clear(eyes, target->position);

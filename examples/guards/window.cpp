@@ -90,10 +90,10 @@ void draw(SDL_Renderer *renderer, const Game &game)
     }
     for (size_t i = 0; i < scene.guards.size(); i++) {
         SDL_Color colour = mood_colour(game, i);
-        const Walker &body = scene.guards[i].body;
-        draw_fan(renderer, body, sight_range, pi * sight_degrees / 360,
+        const Walker &walker = scene.guards[i].walker;
+        draw_fan(renderer, walker, sight_range, pi * sight_degrees / 360,
                  {colour.r, colour.g, colour.b, 45});
-        draw_disc(renderer, body.position, 0.35F, colour);
+        draw_disc(renderer, walker.position, 0.35F, colour);
     }
     draw_disc(renderer, scene.thief.position, 0.3F, {110, 230, 140, 255});
     SDL_SetRenderDrawColor(renderer, 110, 230, 140, 255);

@@ -1,4 +1,4 @@
-# What the meadow and the colony share: flags, a frame clock, a watched folder and the panels.
+# What the meadow and the colony share: flags, a frame clock, hot reload and the panels.
 bramble_find(ncurses ncursesw)
 bramble_needs(PkgConfig::ncurses)
 

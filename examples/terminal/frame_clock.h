@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #define FRAME_SECONDS (1.0 / 30)
-#define WATCH_SECONDS 0.25 // From one look at a folder of brains to the next.
+#define POLL_SECONDS 0.25 // From one look at a folder of brains to the next.
 
 double wall_clock(void);
 

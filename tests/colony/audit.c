@@ -129,7 +129,7 @@ static void check_progress(audit *self, const colony *c, const colony_thing *per
     audit_entry *entry = entry_of(self, person);
     brm_time now = colony_now(c);
     bool is_colonist = person->kind == COLONY_COLONIST;
-    bool is_excused = person->deed != COLONY_NO_DEED || person->is_down || (is_raid && is_colonist);
+    bool is_excused = person->work != COLONY_NO_WORK || person->is_down || (is_raid && is_colonist);
     if (entry->person != person->id) {
         *entry = (audit_entry){.person = person->id, .came = now, .moved = now, .worked = now};
     }

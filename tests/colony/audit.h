@@ -1,4 +1,4 @@
-// Watches a colony from outside, with a ledger and a map of its own.
+// Checks a colony from outside, with a ledger and a map of its own.
 #ifndef TESTS_COLONY_AUDIT_H
 #define TESTS_COLONY_AUDIT_H
 

@@ -37,11 +37,11 @@ TEST(for_ten_days_nothing_is_shared_lost_or_doubled_and_no_one_is_stuck_or_starv
         colony *c = open_audited(seed);
         live(c, DAYS(10));
         for (size_t i = 0; !*books.finding && i < COUNT(verbs); i++) {
-            assert_true(colony_tally(c, verbs[i], COLONY_NO_DEED) > 0);
+            assert_true(colony_tally(c, verbs[i], COLONY_NO_WORK) > 0);
         }
-        for (colony_deed deed = 0; !*books.finding && deed < COLONY_NO_DEED; deed++) {
-            bool is_rare = deed == COLONY_TEND || deed == COLONY_SMASH || deed == COLONY_WASH;
-            assert_true(is_rare || colony_tally(c, COLONY_FINISHED, deed) > 0);
+        for (colony_work work = 0; !*books.finding && work < COLONY_NO_WORK; work++) {
+            bool is_rare = work == COLONY_TEND || work == COLONY_SMASH || work == COLONY_WASH;
+            assert_true(is_rare || colony_tally(c, COLONY_FINISHED, work) > 0);
         }
         if (*books.finding) {
             print_error("seed %llu: %s\n", (unsigned long long)seed, books.finding);

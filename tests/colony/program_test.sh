@@ -44,3 +44,12 @@ for size in 'rows 34 cols 124' 'rows 8 cols 30'; do
     grep -q 'Bramble colony' out
     grep -q 'After 0\.[0-9] s' out
 done
+
+# The map stays up when everyone has left.
+mkdir gone
+{
+    sed '/^tree colonist /,$d' "$brains/colonist.brain"
+    echo 'tree colonist { move_to(vec3(38.5, 0, 12.5), 1, run: true); leave }'
+} >gone/colonist.brain
+printf '+++++\t' | TERM=xterm-256color script -qec "'$colony' --brains gone --seconds 20" /dev/null >out
+grep -q 'After 20.0 s' out

@@ -7,7 +7,7 @@
 
 static void write_down(void *context, const colony *c, const colony_story *story)
 {
-    text_add(context, "%lld %d %d %u %u\n", (long long)colony_now(c), story->verb, story->deed,
+    text_add(context, "%lld %d %d %u %u\n", (long long)colony_now(c), story->verb, story->work,
              story->actor ? story->actor->id : 0, story->target ? story->target->id : 0);
 }
 

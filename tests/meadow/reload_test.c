@@ -133,15 +133,15 @@ TEST(reloading_every_brain_with_a_new_comment_disturbs_no_one)
     assert_int_equal(hash_after(add_a_comment_to_the_shared_file), hash_after(NULL));
 }
 
-typedef struct saved_mind {
+typedef struct saved_agent {
     meadow_id owner;
     char bytes[1024];
     size_t length;
-} saved_mind;
+} saved_agent;
 
 static bool append(void *context, const void *bytes, size_t size)
 {
-    saved_mind *saved = context;
+    saved_agent *saved = context;
     assert_true(saved->length + size <= sizeof saved->bytes);
     memcpy(saved->bytes + saved->length, bytes, size);
     saved->length += size;
@@ -151,14 +151,14 @@ static bool append(void *context, const void *bytes, size_t size)
 static void *attach(void *context, brm_agent agent, uint64_t id)
 {
     (void)id;
-    expect(meadow_attach(stage, ((saved_mind *)context)->owner, agent));
+    expect(meadow_attach(stage, ((saved_agent *)context)->owner, agent));
     return NULL;
 }
 
-// Takes its mind away for a second, as a hand-over between machines would.
+// Takes its agent away for a second, as a hand-over between machines would.
 static void save_and_restore(meadow_id id)
 {
-    saved_mind saved = {.owner = id};
+    saved_agent saved = {.owner = id};
     brm_save_def save = {.size = sizeof save, .write = append, .context = &saved};
     expect(brm_save_agent(meadow_world(stage), look(id).agent, &save) == BRM_OK);
     meadow_attach(stage, id, (brm_agent){0});

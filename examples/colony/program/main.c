@@ -89,7 +89,7 @@ static brm_result reload(void *context, const brm_source *files, uint32_t count)
     return colony_reload(context, files, count);
 }
 
-// A mistake in the folder that is watched by default only shows in the story.
+// A mistake in the default folder only shows in the story.
 static bool prepare(void *context, colony *c)
 {
     session *s = context;
@@ -102,11 +102,11 @@ static bool play(session *s)
     // Half a step, because game time is rounded down to microseconds.
     double end = (double)colony_now(s->colony) / BRM_SECOND + s->seconds - FRAME_SECONDS / 2;
     double due = wall_clock();
-    double next_watch = due;
+    double next_poll = due;
     s->folder.tells_of_reloads = true;
     while (!s->is_over && !should_stop()) {
-        if (s->folder.path && wall_clock() >= next_watch) {
-            next_watch = wall_clock() + WATCH_SECONDS;
+        if (s->folder.path && wall_clock() >= next_poll) {
+            next_poll = wall_clock() + POLL_SECONDS;
             brain_folder_sync(&s->folder);
         }
         for (int i = 0; i < s->speed; i++) {
@@ -129,19 +129,19 @@ static void print_summary(colony *c)
     static const struct {
         const char *label;
         colony_verb verb;
-        colony_deed deed;
+        colony_work work;
     } rows[] = {
         {"harvests", COLONY_FINISHED, COLONY_HARVEST},
         {"meals cooked", COLONY_FINISHED, COLONY_COOK},
-        {"things stored", COLONY_STORED, COLONY_NO_DEED},
+        {"things stored", COLONY_STORED, COLONY_NO_WORK},
         {"things built", COLONY_FINISHED, COLONY_BUILD},
-        {"raids", COLONY_RAID_CAME, COLONY_NO_DEED},
-        {"blows struck", COLONY_HIT, COLONY_NO_DEED},
-        {"things stolen", COLONY_STOLE, COLONY_NO_DEED},
+        {"raids", COLONY_RAID_CAME, COLONY_NO_WORK},
+        {"blows struck", COLONY_HIT, COLONY_NO_WORK},
+        {"things stolen", COLONY_STOLE, COLONY_NO_WORK},
     };
     printf("\nAfter %.1f s:\n", (double)colony_now(c) / BRM_SECOND);
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        printf("  %-16s %u\n", rows[i].label, colony_tally(c, rows[i].verb, rows[i].deed));
+        printf("  %-16s %u\n", rows[i].label, colony_tally(c, rows[i].verb, rows[i].work));
     }
     printf("hash %016" PRIx64 "\n", colony_hash(c));
 }

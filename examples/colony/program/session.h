@@ -18,7 +18,7 @@ typedef struct session {
     SCREEN *screen; // NULL unless the terminal is taken.
     uint32_t chosen;
     int speed; // Steps in a frame.
-    bool is_paused, is_over, hides_mind;
+    bool is_paused, is_over, hides_brain;
 } session;
 
 // terminal.c

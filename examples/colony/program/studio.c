@@ -23,7 +23,7 @@ static unsigned flags_of(const colony_thing *it)
 {
     bool is_plant = it->kind == COLONY_BUSH || it->kind == COLONY_OAK;
     return (it->kind == COLONY_CAMPFIRE && it->growth > 0 ? BURNING : 0) |
-           ((is_plant && it->growth < 1) || it->is_down || it->deed == COLONY_SLEEP ? SPENT : 0) |
+           ((is_plant && it->growth < 1) || it->is_down || it->work == COLONY_SLEEP ? SPENT : 0) |
            (it->is_moving ? MOVING : 0);
 }
 
@@ -44,7 +44,7 @@ static void put_thing(FILE *out, const colony *c, const char *role, const colony
                 (holder != NULL),
             (int)(it->facing.x * 100), flags_of(it), it->agent.index, it->agent.generation,
             colony_kind_name(it->kind), look,
-            colony_is_person(it) && it->deed != COLONY_NO_DEED && it->deed != COLONY_SLEEP
+            colony_is_person(it) && it->work != COLONY_NO_WORK && it->work != COLONY_SLEEP
                 ? colony_doing(it)
                 : "");
 }

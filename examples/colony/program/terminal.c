@@ -1,5 +1,5 @@
 // The live view: its map, its panels and its keys.
-#include <mind_panel.h>
+#include <brain_panel.h>
 #include <stdlib.h>
 
 #include "session.h"
@@ -46,13 +46,17 @@ typedef struct camera {
     int top, left;
 } camera;
 
-static const colony_thing *next_person(const colony *c, uint32_t after)
+// The person after that one, going round; 0 if there is no one.
+static uint32_t next_person(const colony *c, uint32_t after)
 {
     const colony_thing *it = colony_find(c, after);
-    do {
+    for (int i = 0; i <= COLONY_MAX_THINGS; i++) {
         it = colony_next(c, it);
-    } while (!it || !colony_is_person(it));
-    return it;
+        if (it && colony_is_person(it)) {
+            return it->id;
+        }
+    }
+    return 0;
 }
 
 // Keeps a cell in the middle, as far as the map's edges allow.
@@ -160,22 +164,21 @@ static void draw_title(const session *s)
 
 void terminal_draw(session *s)
 {
-    static const char *const keys[][2] = {{"q", "quit"}, {"tab", "next mind"}, {"?", "legend"},
-                                          {"r", "raid"}, {"p", "pause"},       {"+-", "speed"},
+    static const char *const keys[][2] = {{"q", "quit"}, {"tab", "next brain"}, {"?", "legend"},
+                                          {"r", "raid"}, {"p", "pause"},        {"+-", "speed"},
                                           {NULL, NULL}};
+    s->chosen = colony_find(s->colony, s->chosen) ? s->chosen : next_person(s->colony, 0);
     const colony_thing *chosen = colony_find(s->colony, s->chosen);
-    chosen = chosen ? chosen : next_person(s->colony, 0);
-    s->chosen = chosen->id;
     camera eye = aim(s);
     area side = {1, eye.place.columns + 1, eye.place.rows, COLS - eye.place.columns - 1};
     erase();
     ink_fill((area){0, 0, LINES, COLS}, INK_PANEL);
     draw_map(s, &eye);
-    if (s->hides_mind) {
+    if (s->hides_brain || !chosen) {
         draw_legend(side);
     } else {
-        mind_draw(side, colony_world(s->colony), chosen->agent, colony_name(chosen),
-                  colony_doing(chosen));
+        brain_draw(side, colony_world(s->colony), chosen->agent, colony_name(chosen),
+                   colony_doing(chosen));
     }
     journal_draw(&s->log, (area){1 + eye.place.rows, 1, LINES - 2 - eye.place.rows, COLS - 1});
     draw_title(s);
@@ -203,13 +206,13 @@ void terminal_read_keys(session *s)
     for (int key; (key = getch()) != ERR;) {
         s->is_over |= key == 'q';
         s->is_paused ^= key == 'p';
-        s->hides_mind ^= key == '?';
+        s->hides_brain ^= key == '?';
         if (key == '+' || key == '=') {
             s->speed = s->speed < FASTEST ? s->speed * 2 : FASTEST;
         } else if (key == '-') {
             s->speed = s->speed > 1 ? s->speed / 2 : 1;
         } else if (key == '\t') {
-            s->chosen = next_person(s->colony, s->chosen)->id;
+            s->chosen = next_person(s->colony, s->chosen);
         } else if (key == 'r') {
             colony_call_raid(s->colony);
         } else if (key == KEY_MOUSE) {

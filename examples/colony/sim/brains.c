@@ -7,13 +7,13 @@
 // colony.brain is first. It ends with a NULL name.
 extern const brm_source colony_embedded_brains[];
 
-typedef struct edition {
+typedef struct pending_reload {
     colony *c;
     brm_source files[MOST_BRAINS];
     uint32_t count;
-} edition;
+} pending_reload;
 
-static uint32_t index_of(const edition *e, const char *name)
+static uint32_t index_of(const pending_reload *e, const char *name)
 {
     uint32_t index = 0;
     while (index < e->count && strcmp(e->files[index].name, name) != 0) {
@@ -24,7 +24,7 @@ static uint32_t index_of(const edition *e, const char *name)
 
 static const char *import(void *context, const char *path, const char *importer, brm_source *source)
 {
-    const edition *e = context;
+    const pending_reload *e = context;
     uint32_t index = index_of(e, path);
     if (index < e->count) {
         *source = e->files[index];
@@ -36,14 +36,14 @@ static const char *import(void *context, const char *path, const char *importer,
 
 static void report(void *context, const brm_diagnostic *diagnostic)
 {
-    const colony_def *def = &((const edition *)context)->c->def;
+    const colony_def *def = &((const pending_reload *)context)->c->def;
     if (def->report) {
         def->report(def->context, diagnostic);
     }
 }
 
 // The name and the text share one block.
-static bool put_copy(edition *e, brm_source file)
+static bool put_copy(pending_reload *e, brm_source file)
 {
     uint32_t index = index_of(e, file.name);
     size_t name_size = strlen(file.name) + 1;
@@ -67,7 +67,7 @@ static void free_files(const brm_source *files, uint32_t count)
 
 brm_result colony_reload(colony *c, const brm_source *files, uint32_t count)
 {
-    edition e = {.c = c};
+    pending_reload e = {.c = c};
     bool is_copied = true;
     for (uint32_t i = 0; is_copied && i < c->brain_count + count; i++) {
         is_copied = put_copy(&e, i < c->brain_count ? c->brains[i] : files[i - c->brain_count]);

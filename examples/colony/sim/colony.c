@@ -69,8 +69,8 @@ brm_result colony_create(const colony_def *def, colony **made)
     c->def = *def;
     c->is.seed = def->seed;
     brm_result (*const stages[])(colony *) = {
-        read_save,  create_world,   create_paths, bind_bodies, bind_questions,
-        bind_deeds, compile_brains, load_trees,   prepare,     def->save ? restore : found};
+        read_save,    create_world,   create_paths, bind_people, bind_questions,
+        bind_actions, compile_brains, load_trees,   prepare,     def->save ? restore : found};
     brm_result result = BRM_OK;
     for (size_t i = 0; result == BRM_OK && i < sizeof stages / sizeof *stages; i++) {
         result = stages[i](c);

@@ -1,4 +1,4 @@
-// A colony: a level, the things on it, and the bodies of colonists and raiders. Every choice is
+// A colony: a level, the things on it, and its colonists and raiders. Every choice is
 // made in ../brains. It has no terminal, file or clock code.
 #ifndef COLONY_H
 #define COLONY_H
@@ -17,7 +17,7 @@ enum {
     COLONY_MAX_THINGS = 400,
 };
 
-// This and colony_deed are in the order of world.brain.
+// This and colony_work are in the order of world.brain.
 typedef enum colony_kind {
     COLONY_COLONIST,
     COLONY_BRUTE,
@@ -41,7 +41,7 @@ typedef enum colony_kind {
     COLONY_KIND_COUNT,
 } colony_kind;
 
-typedef enum colony_deed {
+typedef enum colony_work {
     COLONY_HARVEST,
     COLONY_CHOP,
     COLONY_COOK,
@@ -54,8 +54,8 @@ typedef enum colony_deed {
     COLONY_PLAY,
     COLONY_WASH,
     COLONY_WARM_UP,
-    COLONY_NO_DEED,
-} colony_deed;
+    COLONY_NO_WORK,
+} colony_work;
 
 // Every field takes four bytes, so a thing has no padding to save or hash.
 typedef struct colony_thing {
@@ -70,7 +70,7 @@ typedef struct colony_thing {
     brm_agent agent;
     brm_vec3 facing;
     uint32_t name;
-    uint32_t deed, target;
+    uint32_t work, target;
     uint32_t is_moving, is_down;
     float health, hunger, fatigue, boredom;
 } colony_thing;
@@ -79,8 +79,8 @@ typedef enum colony_verb {
     COLONY_DAWNED,
     COLONY_NIGHT_FELL,
     COLONY_RAID_CAME,
-    COLONY_BEGAN,    // `deed`, one that goes on until it is stopped.
-    COLONY_FINISHED, // `deed`.
+    COLONY_BEGAN,    // `work`, one that goes on until it is stopped.
+    COLONY_FINISHED, // `work`.
     COLONY_MADE,     // `target` is a new item.
     COLONY_USED_UP,
     COLONY_PICKED_UP,
@@ -100,7 +100,7 @@ typedef enum colony_verb {
 // Its things last until the callback returns. Either may be NULL.
 typedef struct colony_story {
     colony_verb verb;
-    colony_deed deed;
+    colony_work work;
     const colony_thing *actor, *target;
 } colony_story;
 
@@ -143,7 +143,7 @@ brm_time colony_now(const colony *c);
 uint32_t colony_day(const colony *c); // From 1.
 bool colony_is_night(const colony *c);
 uint64_t colony_hash(colony *c);
-uint32_t colony_tally(const colony *c, colony_verb verb, colony_deed deed);
+uint32_t colony_tally(const colony *c, colony_verb verb, colony_work work);
 
 // '#' is wall, '^' rock, '~' water, '_' the hall's floor and '.' grass.
 char colony_ground(int x, int z);

@@ -1,4 +1,4 @@
-// The bodies of colonists and raiders: legs, senses, needs and wounds.
+// Colonists and raiders: legs, senses, needs and wounds.
 #include <stdio.h>
 #include <string.h>
 
@@ -88,7 +88,7 @@ static brm_pose pose(void *c, brm_entity id)
 static bool sees_target(void *c, brm_entity id, brm_vec3 eyes, const brm_target *target)
 {
     const thing *self = colony_find(c, id);
-    return self && !self->is_down && self->deed != COLONY_SLEEP &&
+    return self && !self->is_down && self->work != COLONY_SLEEP &&
            is_in_sight(c, eyes, target->position);
 }
 
@@ -107,7 +107,7 @@ static void name(void *c, brm_entity id, char *text, size_t size)
     snprintf(text, size, "%s", it ? colony_name(it) : "someone who has gone");
 }
 
-brm_result bind_bodies(colony *c)
+brm_result bind_people(colony *c)
 {
     brm_body_def body = {.size = sizeof body,
                          .context = c,
@@ -151,7 +151,7 @@ static void inform(colony *c, const thing *person, const char *variable, brm_val
     brm_set(c->world, person->agent, brm_find_var(c->world, variable), value);
 }
 
-void inform_of_body(colony *c, const thing *person)
+void inform_of_condition(colony *c, const thing *person)
 {
     inform(c, person, "health", brm_float(person->health));
     inform(c, person, "hunger", brm_float(person->hunger));
@@ -200,7 +200,7 @@ brm_result add_person(colony *c, colony_kind kind, brm_vec3 position, thing **ad
         inform(c, self, "love_of_outdoors", brm_float(draw_share(c, 1)));
     }
     inform(c, self, "way_out", brm_vector(position));
-    inform_of_body(c, self);
+    inform_of_condition(c, self);
     return result == BRM_OK ? give_senses(c, self) : result;
 }
 
@@ -228,7 +228,7 @@ static void land(colony *c, blow hit)
         set_down(c, victim, true);
         brm_senses_forget(c->senses, victim->id);
     }
-    inform_of_body(c, victim);
+    inform_of_condition(c, victim);
 }
 
 static float bounded(float level)
@@ -239,8 +239,8 @@ static float bounded(float level)
 static void pass_a_second(colony *c, thing *self)
 {
     bool was_fed = self->hunger < 1;
-    bool is_resting = self->deed == COLONY_SLEEP || self->is_down;
-    bool is_playing = self->deed >= COLONY_PLAY && self->deed != COLONY_NO_DEED;
+    bool is_resting = self->work == COLONY_SLEEP || self->is_down;
+    bool is_playing = self->work >= COLONY_PLAY && self->work != COLONY_NO_WORK;
     self->hunger = bounded(self->hunger + (self->is_down ? 0
                                            : is_resting  ? 1.0F / 300
                                                          : 1.0F / 150));
@@ -255,7 +255,7 @@ static void pass_a_second(colony *c, thing *self)
     if (self->is_down && self->health >= 0.4F) {
         set_down(c, self, false);
     }
-    inform_of_body(c, self);
+    inform_of_condition(c, self);
 }
 
 // A raider that has fallen is out of the story, and so is anyone who has left.
@@ -285,9 +285,9 @@ static brm_result sense(colony *c)
         }
         float concealment = fmaxf(physiques[it->kind].concealment, colony_is_night(c) ? 0.4F : 0);
         targets[target_count++] = (brm_target){it->id, it->position, side_of(it), concealment};
-        if ((c->is.frame + it->id) % COLONY_STEPS_PER_SECOND == 0 && noise_of(it->deed) > 0) {
+        if ((c->is.frame + it->id) % COLONY_STEPS_PER_SECOND == 0 && noise_of(it->work) > 0) {
             noises[noise_count++] = (brm_noise){
-                it->id, it->position, noise_of(it->deed), side_of(it), 1, colony_doing(it)};
+                it->id, it->position, noise_of(it->work), side_of(it), 1, colony_doing(it)};
         }
     }
     brm_result result = brm_senses_hear(c->senses, noises, noise_count);

@@ -1,5 +1,5 @@
-// A save is a header and three parts: the game's own state, the paths, and the minds. The senses
-// keep all that they know in the minds. Numbers are in the machine's own byte order.
+// A save is a header and three parts: the game's own state, the paths, and the agents. The senses
+// keep all that they know in the agents. Numbers are in the machine's own byte order.
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +10,7 @@ enum {
     VERSION = 1,
     STATE = 0,
     PATHS,
-    MINDS,
+    AGENTS,
     PARTS,
 };
 
@@ -38,17 +38,17 @@ static uint64_t identify(void *context, brm_agent agent, void *user)
 brm_result colony_save(colony *c, brm_buffer *save)
 {
     header head = {.version = VERSION, .lengths[STATE] = (uint32_t)size_of_state(c->is.slot_count)};
-    brm_save_def minds = {sizeof minds, brm_buffer_add, identify, save};
+    brm_save_def agents = {sizeof agents, brm_buffer_add, identify, save};
     brm_buffer_add(save, &head, sizeof head);
     brm_buffer_add(save, &c->is, head.lengths[STATE]);
     size_t paths_start = save->length;
     brm_result result = brm_paths_save(c->paths, brm_buffer_add, save);
-    size_t minds_start = save->length;
-    if (result != BRM_OK || brm_save_world(c->world, &minds) != BRM_OK || save->failed) {
+    size_t agents_start = save->length;
+    if (result != BRM_OK || brm_save_world(c->world, &agents) != BRM_OK || save->failed) {
         return check(c, BRM_ERROR_MEMORY, "out of memory");
     }
-    head.lengths[PATHS] = (uint32_t)(minds_start - paths_start);
-    head.lengths[MINDS] = (uint32_t)(save->length - minds_start);
+    head.lengths[PATHS] = (uint32_t)(agents_start - paths_start);
+    head.lengths[AGENTS] = (uint32_t)(save->length - agents_start);
     head.checksum =
         brm_hash_bytes(BRM_HASH_START, save->bytes + sizeof head, save->length - sizeof head);
     memcpy(head.magic, magic, sizeof magic);
@@ -56,11 +56,11 @@ brm_result colony_save(colony *c, brm_buffer *save)
     return BRM_OK;
 }
 
-static bool is_sound(const thing *it, uint32_t slot)
+static bool is_valid(const thing *it, uint32_t slot)
 {
     brm_vec3 at = it->position;
     return (!it->id || it->id % COLONY_MAX_THINGS == slot) && it->kind < COLONY_KIND_COUNT &&
-           it->deed <= COLONY_NO_DEED && it->name < COLONISTS && at.x >= 0 && at.x < COLONY_WIDTH &&
+           it->work <= COLONY_NO_WORK && it->name < COLONISTS && at.x >= 0 && at.x < COLONY_WIDTH &&
            at.z >= 0 && at.z < COLONY_DEPTH;
 }
 
@@ -76,13 +76,13 @@ static const char *read_state(colony *c, header *head)
     const char *parts = (const char *)c->def.save + sizeof *head;
     size_t length = c->def.save_length - sizeof *head;
     bool is_whole =
-        length == (uint64_t)head->lengths[STATE] + head->lengths[PATHS] + head->lengths[MINDS] &&
+        length == (uint64_t)head->lengths[STATE] + head->lengths[PATHS] + head->lengths[AGENTS] &&
         head->checksum == brm_hash_bytes(BRM_HASH_START, parts, length) &&
         head->lengths[STATE] <= sizeof c->is;
     memcpy(&c->is, parts, is_whole ? head->lengths[STATE] : 0);
     is_whole = is_whole && head->lengths[STATE] == size_of_state(c->is.slot_count);
     for (uint32_t slot = 0; is_whole && slot < c->is.slot_count; slot++) {
-        is_whole = is_sound(&c->is.things[slot], slot);
+        is_whole = is_valid(&c->is.things[slot], slot);
     }
     return is_whole ? NULL : "it is damaged or cut short";
 }
@@ -107,14 +107,14 @@ brm_result restore(colony *c)
     header head;
     memcpy(&head, c->def.save, sizeof head);
     const char *paths = (const char *)c->def.save + sizeof head + head.lengths[STATE];
-    brm_restore_def minds = {.size = sizeof minds,
-                             .bytes = paths + head.lengths[PATHS],
-                             .length = head.lengths[MINDS],
-                             .attach = attach,
-                             .context = c};
+    brm_restore_def agents = {.size = sizeof agents,
+                              .bytes = paths + head.lengths[PATHS],
+                              .length = head.lengths[AGENTS],
+                              .attach = attach,
+                              .context = c};
     brm_result result = brm_paths_restore(c->paths, paths, head.lengths[PATHS]);
     if (check(c, result, brm_paths_last_error(c->paths)) == BRM_OK) {
-        result = check(c, brm_restore_world(c->world, &minds), NULL);
+        result = check(c, brm_restore_world(c->world, &agents), NULL);
     }
     EACH_THING (c, it) {
         result = result == BRM_OK && colony_is_person(it) ? give_senses(c, it) : result;

@@ -34,7 +34,7 @@ typedef struct state {
     uint32_t frame, next_raid;
     uint32_t serial, slot_count;
     brm_group colonists, raiders;
-    uint32_t tallies[COLONY_VERB_COUNT + COLONY_NO_DEED];
+    uint32_t tallies[COLONY_VERB_COUNT + COLONY_NO_WORK];
     thing things[COLONY_MAX_THINGS];
 } state;
 
@@ -63,7 +63,7 @@ struct colony {
     uint32_t changed_count;
 
     brm_entity answer[MOST_LISTED];
-    thing nobody; // The body of any mind that a save has none for.
+    thing nobody; // For any agent in a save that has no person.
 };
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable
@@ -86,7 +86,7 @@ brm_result check(colony *c, brm_result result, const char *cause);
 thing *add_thing(colony *c, colony_kind kind, brm_vec3 position);
 uint32_t count_things(const colony *c, uint32_t holder, uint32_t pile);
 void tell(colony *c, colony_verb verb, const thing *actor, const thing *target);
-void tell_deed(colony *c, colony_verb verb, const thing *actor, const thing *target);
+void tell_work(colony *c, colony_verb verb, const thing *actor, const thing *target);
 uint32_t draw(colony *c, uint32_t count);
 
 // level.c
@@ -96,16 +96,16 @@ bool is_solid(const thing *it);
 bool is_in_sight(const colony *c, brm_vec3 from, brm_vec3 to);
 
 // people.c
-brm_result bind_bodies(colony *c);
+brm_result bind_people(colony *c);
 brm_result add_person(colony *c, colony_kind kind, brm_vec3 position, thing **added);
 brm_result give_senses(colony *c, const thing *person);
 brm_result update_people(colony *c);
-void inform_of_body(colony *c, const thing *person);
+void inform_of_condition(colony *c, const thing *person);
 
-// leaves.c and deeds.c
+// leaves.c and actions.c
 brm_result bind_questions(colony *c);
-brm_result bind_deeds(colony *c);
-float noise_of(colony_deed deed);
+brm_result bind_actions(colony *c);
+float noise_of(colony_work work);
 
 // brains.c
 brm_result compile_brains(colony *c);

@@ -33,7 +33,7 @@ thing *add_thing(colony *c, colony_kind kind, brm_vec3 position)
     c->is.things[slot] = (thing){.id = c->is.serial * COLONY_MAX_THINGS + slot,
                                  .kind = kind,
                                  .position = position,
-                                 .deed = COLONY_NO_DEED};
+                                 .work = COLONY_NO_WORK};
     return &c->is.things[slot];
 }
 
@@ -47,19 +47,19 @@ uint32_t count_things(const colony *c, uint32_t holder, uint32_t pile)
     return count;
 }
 
-static uint32_t tally_of(colony_verb verb, colony_deed deed)
+static uint32_t tally_of(colony_verb verb, colony_work work)
 {
-    return verb == COLONY_FINISHED || verb == COLONY_BEGAN ? COLONY_VERB_COUNT + deed : verb;
+    return verb == COLONY_FINISHED || verb == COLONY_BEGAN ? COLONY_VERB_COUNT + work : verb;
 }
 
-uint32_t colony_tally(const colony *c, colony_verb verb, colony_deed deed)
+uint32_t colony_tally(const colony *c, colony_verb verb, colony_work work)
 {
-    return c->is.tallies[tally_of(verb, deed)];
+    return c->is.tallies[tally_of(verb, work)];
 }
 
 static void tell_story(colony *c, colony_story story)
 {
-    c->is.tallies[tally_of(story.verb, story.deed)]++;
+    c->is.tallies[tally_of(story.verb, story.work)]++;
     if (c->def.story) {
         c->def.story(c->def.context, c, &story);
     }
@@ -67,12 +67,12 @@ static void tell_story(colony *c, colony_story story)
 
 void tell(colony *c, colony_verb verb, const thing *actor, const thing *target)
 {
-    tell_story(c, (colony_story){verb, COLONY_NO_DEED, actor, target});
+    tell_story(c, (colony_story){verb, COLONY_NO_WORK, actor, target});
 }
 
-void tell_deed(colony *c, colony_verb verb, const thing *actor, const thing *target)
+void tell_work(colony *c, colony_verb verb, const thing *actor, const thing *target)
 {
-    tell_story(c, (colony_story){verb, actor->deed, actor, target});
+    tell_story(c, (colony_story){verb, actor->work, actor, target});
 }
 
 uint32_t draw(colony *c, uint32_t count)

@@ -15,7 +15,7 @@ static const char *const kinds[COLONY_KIND_COUNT][2] = {
 };
 
 // What someone is doing, and the words before the thing when it is told.
-static const char *const deeds[COLONY_NO_DEED][2] = {
+static const char *const work_kinds[COLONY_NO_WORK][2] = {
     {"harvesting", "picks berries from"},
     {"chopping", "fells"},
     {"cooking", "cooks a meal at"},
@@ -53,7 +53,7 @@ const char *colony_name(const colony_thing *it)
 const char *colony_doing(const colony_thing *person)
 {
     return person->is_down                  ? "out cold"
-           : person->deed != COLONY_NO_DEED ? deeds[person->deed][0]
+           : person->work != COLONY_NO_WORK ? work_kinds[person->work][0]
            : person->is_moving              ? "on the way"
                                             : "standing";
 }
@@ -68,7 +68,7 @@ static const char *object_of(const colony_story *story)
     if (!story->target) {
         return "";
     }
-    if (story->deed == COLONY_BUILD) {
+    if (story->work == COLONY_BUILD) {
         brm_vec3 at = story->target->position;
         return colony_ground((int)at.x, (int)at.z) == '_' ? "a new door" : "a wall";
     }
@@ -77,9 +77,9 @@ static const char *object_of(const colony_story *story)
 
 bool colony_tell(const colony *c, const colony_story *story, char *text, size_t size)
 {
-    const char *verb = story->deed == COLONY_NO_DEED                   ? verbs[story->verb]
-                       : story->deed == COLONY_SLEEP && !story->target ? "lies down on the ground"
-                                                                       : deeds[story->deed][1];
+    const char *verb = story->work == COLONY_NO_WORK                   ? verbs[story->verb]
+                       : story->work == COLONY_SLEEP && !story->target ? "lies down on the ground"
+                                                                       : work_kinds[story->work][1];
     if (story->verb == COLONY_DAWNED) {
         snprintf(text, size, "Day %u begins.", colony_day(c));
     } else if (story->verb == COLONY_NIGHT_FELL) {

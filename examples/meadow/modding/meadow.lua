@@ -41,7 +41,7 @@ function Entity:GetHome()
     return entity_of(look(self, 3))
 end
 
--- Its home's place, or else where its mind was made.
+-- Its home's place, or else where its agent was made.
 function Entity:GetHomePosition()
     local home = self:GetHome()
     return home and home:GetPosition() or self.birthplace
@@ -113,7 +113,7 @@ function hooks.start()
     end
 end
 
-function hooks.make_mind(id)
+function hooks.make_agent(id)
     local inst = entity_of(id)
     inst.birthplace = inst.birthplace or inst:GetPosition()
     inst.brain = brain_classes[look(inst, 7)](inst)
@@ -123,7 +123,7 @@ function hooks.make_mind(id)
     return inst.brain:GetAgent()
 end
 
-function hooks.drop_mind(id)
+function hooks.drop_agent(id)
     local inst = thinkers[id]
     thinkers[id] = nil
     if inst then

@@ -2,18 +2,19 @@
 
 #include <lualib.h>
 #include <stdlib.h>
+#include <string.h>
 
 // meadow.lua, written in by the build.
 extern const brm_source meadow_mod_scripts[];
 
 static const char hooks_key[] = "meadow.hooks";
 
-typedef struct errand {
+typedef struct lua_job {
     meadow_mods *mods;
     const char *text; // A hook's name, or a path.
     meadow_id id;
     brm_agent agent;
-} errand;
+} lua_job;
 
 static int add_traceback(lua_State *L)
 {
@@ -22,7 +23,7 @@ static int add_traceback(lua_State *L)
 }
 
 // Every use of Lua goes through here, so that no error unwinds through the meadow.
-static bool protect(lua_CFunction work, errand *job, mod_phase phase)
+static bool protect(lua_CFunction work, lua_job *job, mod_phase phase)
 {
     meadow_mods *mods = job->mods;
     lua_State *L = mods->L;
@@ -53,7 +54,7 @@ static void report(void *context, const char *text)
 
 static int set_up(lua_State *L)
 {
-    meadow_mods *mods = ((errand *)lua_touserdata(L, 1))->mods;
+    meadow_mods *mods = ((lua_job *)lua_touserdata(L, 1))->mods;
     luaL_openlibs(L);
     brm_lua_preload(L);
     const brm_source *script = meadow_mod_scripts;
@@ -87,7 +88,7 @@ meadow_mods *meadow_mods_open(meadow *m, uint64_t seed, meadow_tell_fn tell, voi
     }
     *mods = (meadow_mods){.meadow = m, .L = L, .seed = seed, .tell = tell, .context = context};
     // Even half set up, it must outlast the meadow; loading then fails.
-    if (!protect(set_up, &(errand){.mods = mods}, MODS_WATCHING)) {
+    if (!protect(set_up, &(lua_job){.mods = mods}, MODS_READ_ONLY)) {
         mods->meadow = NULL;
     }
     return mods;
@@ -95,9 +96,13 @@ meadow_mods *meadow_mods_open(meadow *m, uint64_t seed, meadow_tell_fn tell, voi
 
 static int run_file(lua_State *L)
 {
-    errand *job = lua_touserdata(L, 1);
+    lua_job *job = lua_touserdata(L, 1);
     if (luaL_loadfilex(L, job->text, "t") != LUA_OK) {
-        report(job->mods, lua_tostring(L, -1));
+        // Lua leaves the file's name out of some messages.
+        const char *cause = lua_tostring(L, -1);
+        report(job->mods, strstr(cause, "binary chunk")
+                              ? lua_pushfstring(L, "%s: %s", job->text, cause)
+                              : cause);
         job->text = NULL;
     } else {
         lua_call(L, 0, 0);
@@ -107,14 +112,14 @@ static int run_file(lua_State *L)
 
 bool meadow_mods_load(meadow_mods *mods, const char *path)
 {
-    errand job = {.mods = mods, .text = path};
+    lua_job job = {.mods = mods, .text = path};
     return mods->meadow && protect(run_file, &job, MODS_LOADING) && job.text;
 }
 
 // Calls one of the functions that meadow.lua returned, which may answer with an agent.
 static int call_hook(lua_State *L)
 {
-    errand *job = lua_touserdata(L, 1);
+    lua_job *job = lua_touserdata(L, 1);
     lua_getfield(L, LUA_REGISTRYINDEX, hooks_key);
     lua_getfield(L, -1, job->text);
     lua_pushinteger(L, job->id);
@@ -123,38 +128,38 @@ static int call_hook(lua_State *L)
     return 0;
 }
 
-static brm_agent make_mind(void *context, meadow *m, meadow_id id)
+static brm_agent make_agent(void *context, meadow *m, meadow_id id)
 {
     (void)m;
-    errand job = {.mods = context, .text = "make_mind", .id = id};
-    protect(call_hook, &job, MODS_WATCHING);
+    lua_job job = {.mods = context, .text = "make_agent", .id = id};
+    protect(call_hook, &job, MODS_READ_ONLY);
     return job.agent;
 }
 
-static void drop_mind(void *context, meadow *m, meadow_id id, brm_agent agent)
+static void drop_agent(void *context, meadow *m, meadow_id id, brm_agent agent)
 {
-    protect(call_hook, &(errand){.mods = context, .text = "drop_mind", .id = id}, MODS_WATCHING);
+    protect(call_hook, &(lua_job){.mods = context, .text = "drop_agent", .id = id}, MODS_READ_ONLY);
     // It may be an agent that Lua did not make. One that is already gone is only refused.
     brm_remove(meadow_world(m), agent);
 }
 
 void mods_take_species(meadow_mods *mods, meadow_species *species)
 {
-    species->make_mind = make_mind;
-    species->drop_mind = drop_mind;
+    species->make_mind = make_agent;
+    species->drop_agent = drop_agent;
     species->context = mods;
 }
 
 bool meadow_mods_start(meadow_mods *mods)
 {
-    return protect(call_hook, &(errand){.mods = mods, .text = "start"}, MODS_BETWEEN);
+    return protect(call_hook, &(lua_job){.mods = mods, .text = "start"}, MODS_BETWEEN);
 }
 
 void meadow_mods_flush(meadow_mods *mods)
 {
     mods->phase = MODS_BETWEEN;
     brm_lua_flush(mods->link);
-    mods->phase = MODS_WATCHING;
+    mods->phase = MODS_READ_ONLY;
 }
 
 void meadow_mods_close(meadow_mods *mods)

@@ -9,9 +9,9 @@
 
 // What a script may change just now.
 typedef enum mod_phase {
-    MODS_WATCHING, // The meadow is in the middle of something.
-    MODS_LOADING,  // Species.
-    MODS_BETWEEN,  // Entities.
+    MODS_READ_ONLY, // The meadow is in the middle of something.
+    MODS_LOADING,   // Species.
+    MODS_BETWEEN,   // Entities.
 } mod_phase;
 
 struct meadow_mods {
@@ -27,7 +27,7 @@ struct meadow_mods {
 // What meadow.lua is written with. Their upvalue is the meadow_mods.
 extern const luaL_Reg mod_functions[];
 
-// Has a species' minds made by meadow.lua.
+// Has a species' agents made by meadow.lua.
 void mods_take_species(meadow_mods *mods, meadow_species *species);
 
 #endif

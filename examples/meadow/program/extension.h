@@ -20,7 +20,7 @@ typedef struct meadow_run {
     // Game seconds to run for; negative is no end. `has_seconds` says that --seconds gave it.
     double seconds;
     bool has_seconds;
-    // The folder of .brain files that is watched for changes, or NULL.
+    // The folder of .brain files that is reloaded when they change, or NULL.
     const char *brains;
     // Stays in the title bar of a terminal, or is NULL.
     const char *notice;

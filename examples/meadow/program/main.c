@@ -65,7 +65,7 @@ static bool allow(void *context, meadow *m, meadow_id actor, const char *deed, m
     return true;
 }
 
-// A mistake in the folder that is watched by default only shows in the story log.
+// A mistake in the default folder only shows in the story log.
 static bool prepare(void *context, meadow *m)
 {
     session *s = context;
@@ -103,10 +103,10 @@ static bool step(session *s)
 static bool play(session *s)
 {
     double due = wall_clock();
-    double next_watch = due;
+    double next_poll = due;
     while (!is_over(s)) {
-        if (s->run.brains && wall_clock() >= next_watch) {
-            next_watch = wall_clock() + WATCH_SECONDS;
+        if (s->run.brains && wall_clock() >= next_poll) {
+            next_poll = wall_clock() + POLL_SECONDS;
             sync_brains(s);
         }
         for (int i = 0;

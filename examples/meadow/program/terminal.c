@@ -1,6 +1,6 @@
 // The live view: its layout and its keys.
+#include <brain_panel.h>
 #include <math.h>
-#include <mind_panel.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 
 enum {
     FASTEST = 32,
-    LEAST_COLUMNS_FOR_MIND = 78
+    LEAST_COLUMNS_FOR_BRAIN = 78
 };
 
 struct terminal {
@@ -18,7 +18,7 @@ struct terminal {
     camera eye;
     meadow_id chosen;
     bool is_zoom_flipped;
-    bool is_mind_hidden; // To make room for the legend.
+    bool is_brain_hidden; // To make room for the legend.
 };
 
 bool terminal_open(session *s)
@@ -146,7 +146,7 @@ static void take_key(session *s, int key)
         s->screen->is_zoom_flipped = !s->screen->is_zoom_flipped;
         break;
     case '?':
-        s->screen->is_mind_hidden = !s->screen->is_mind_hidden;
+        s->screen->is_brain_hidden = !s->screen->is_brain_hidden;
         break;
     case '\t':
         choose_next(s);
@@ -219,8 +219,8 @@ static void draw_title(const session *s)
 }
 
 static const char *const key_list[][2] = {
-    {"q", "quit"}, {"arrows", "walk"}, {"space", "stop"}, {"tab", "next mind"}, {"?", "legend"},
-    {"f", "fire"}, {"t", "trap"},      {"p", "pause"},    {"e", "use"},         {"+-", "speed"},
+    {"q", "quit"}, {"arrows", "walk"}, {"space", "stop"}, {"tab", "next brain"}, {"?", "legend"},
+    {"f", "fire"}, {"t", "trap"},      {"p", "pause"},    {"e", "use"},          {"+-", "speed"},
     {"z", "zoom"}, {"n", "hour"},      {"y", "season"},   {NULL, NULL},
 };
 
@@ -246,7 +246,7 @@ static const char *situation(const meadow_view *view)
     return view->deed[0] ? "busy" : view->look[0] ? view->look : "still";
 }
 
-static int draw_mind(meadow *m, area place, meadow_id chosen)
+static int draw_brain(meadow *m, area place, meadow_id chosen)
 {
     meadow_view view;
     char name[96];
@@ -254,7 +254,7 @@ static int draw_mind(meadow *m, area place, meadow_id chosen)
         return 0;
     }
     meadow_name(m, chosen, name, sizeof name);
-    return mind_draw(place, meadow_world(m), view.agent, name, situation(&view));
+    return brain_draw(place, meadow_world(m), view.agent, name, situation(&view));
 }
 
 static int clamped(int value, int least, int most)
@@ -282,19 +282,19 @@ static void aim_camera(session *s, area place)
 
 void terminal_draw(session *s)
 {
-    int mind_columns = COLS >= LEAST_COLUMNS_FOR_MIND ? clamped(COLS * 3 / 8, 30, 58) : 0;
+    int brain_columns = COLS >= LEAST_COLUMNS_FOR_BRAIN ? clamped(COLS * 3 / 8, 30, 58) : 0;
     int journal_rows = clamped(LINES / 5, 2, 10);
-    area map = {1, 0, LINES - 2 - journal_rows, COLS - mind_columns};
+    area map = {1, 0, LINES - 2 - journal_rows, COLS - brain_columns};
     erase();
     ink_fill((area){0, 0, LINES, COLS}, INK_PANEL);
     if (map.rows > 0) {
         aim_camera(s, map);
         map_draw(s->run.meadow, &s->screen->eye, s->screen->chosen);
     }
-    if (mind_columns) {
-        area side = {1, map.columns + 1, map.rows, mind_columns - 1};
+    if (brain_columns) {
+        area side = {1, map.columns + 1, map.rows, brain_columns - 1};
         int used =
-            s->screen->is_mind_hidden ? 0 : draw_mind(s->run.meadow, side, s->screen->chosen);
+            s->screen->is_brain_hidden ? 0 : draw_brain(s->run.meadow, side, s->screen->chosen);
         legend_draw(s->run.meadow,
                     (area){side.top + used, side.left, side.rows - used, side.columns});
     }

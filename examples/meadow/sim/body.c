@@ -8,7 +8,7 @@ static const entity *self(const meadow *m, const brm_call *call)
     return e ? e : m->entities;
 }
 
-// NULL if the brain is not in charge of a body.
+// NULL if the brain is not in charge of an entity.
 static entity *obedient(const meadow *m, const brm_call *call)
 {
     entity *e = entity_of_agent(m, call->agent);
@@ -132,7 +132,7 @@ static bool make_order(const meadow *m, const entity *e, const char *name, brm_e
     return e && order->rule && order->target == target && deed_suits(m, *order, e);
 }
 
-// A body does one deed a step.
+// An entity does one deed a step.
 static bool do_at_once(meadow *m, entity *e, deed_order order)
 {
     if (e->orders.instant.rule) {
@@ -161,7 +161,7 @@ static brm_status act(void *context, const brm_call *call, const brm_deed *deed,
     return BRM_RUNNING;
 }
 
-// A deed stays behind when a mind moves. It changes nothing until it ends, so it can be begun
+// A deed stays behind when an agent moves. It changes nothing until it ends, so it can be begun
 // again.
 static bool resume_deed(void *context, const brm_call *call, const brm_deed *deed,
                         brm_ticket ticket)

@@ -8,7 +8,7 @@
 extern const brm_source meadow_embedded_brains[];
 
 // `files->count` if there is none.
-static uint32_t find_file(const shelf *files, const char *name)
+static uint32_t find_file(const brain_set *files, const char *name)
 {
     uint32_t index = 0;
     while (index < files->count && strcmp(files->files[index].name, name) != 0) {
@@ -28,12 +28,12 @@ static bool thinks_with(const species *s, const brm_source *file)
 }
 
 // A set of files on their way in. They replace those of the meadow only if all goes well.
-typedef struct edition {
+typedef struct pending_reload {
     meadow *m;
-    shelf next; // Its programs are only the new ones.
+    brain_set next; // Its programs are only the new ones.
     bool is_changed[MAX_BRAIN_FILES];
     bool has_read_change;
-} edition;
+} pending_reload;
 
 static void complain(const meadow *m, const char *file, const char *code, const char *message)
 {
@@ -47,7 +47,7 @@ static void complain(const meadow *m, const char *file, const char *code, const 
 
 static void pass_on(void *context, const brm_diagnostic *diagnostic)
 {
-    const meadow_def *def = &((const edition *)context)->m->def;
+    const meadow_def *def = &((const pending_reload *)context)->m->def;
     if (def->report) {
         def->report(def->context, diagnostic);
     }
@@ -55,7 +55,7 @@ static void pass_on(void *context, const brm_diagnostic *diagnostic)
 
 static const char *import(void *context, const char *path, const char *importer, brm_source *source)
 {
-    edition *e = context;
+    pending_reload *e = context;
     if (!brm_import_creatures(NULL, path, importer, source)) {
         return NULL;
     }
@@ -69,7 +69,7 @@ static const char *import(void *context, const char *path, const char *importer,
 }
 
 // The name and the text share one block, which the name points to.
-static brm_result take_file(edition *e, brm_source file)
+static brm_result take_file(pending_reload *e, brm_source file)
 {
     uint32_t index = find_file(&e->next, file.name);
     if (index == MAX_BRAIN_FILES) {
@@ -114,7 +114,7 @@ static brm_result check_trees(const meadow *m, const brm_source *file, const brm
 }
 
 // Only compiling a file shows what it imports, and so whether a change reaches it.
-static brm_result compile_if_affected(edition *e, uint32_t index)
+static brm_result compile_if_affected(pending_reload *e, uint32_t index)
 {
     const brm_source *file = &e->next.files[index];
     bool has_thinkers = false;
@@ -136,7 +136,7 @@ static brm_result compile_if_affected(edition *e, uint32_t index)
     return *program ? check_trees(e->m, file, *program) : result;
 }
 
-static brm_result move_agents(meadow *m, shelf *next)
+static brm_result move_agents(meadow *m, brain_set *next)
 {
     brm_program *const *present = m->brains.programs;
     for (uint32_t i = 0; i < next->count; i++) {
@@ -163,9 +163,9 @@ static brm_result move_agents(meadow *m, shelf *next)
 }
 
 // Frees whichever side of each change has lost.
-static void settle(edition *e, bool is_accepted)
+static void settle(pending_reload *e, bool is_accepted)
 {
-    shelf *present = &e->m->brains;
+    brain_set *present = &e->m->brains;
     for (uint32_t i = 0; i < e->next.count; i++) {
         if (e->is_changed[i]) {
             free((char *)(is_accepted ? present : &e->next)->files[i].name);
@@ -183,7 +183,7 @@ static void settle(edition *e, bool is_accepted)
 
 brm_result meadow_reload(meadow *m, const brm_source *files, uint32_t count)
 {
-    edition e = {.m = m, .next = m->brains};
+    pending_reload e = {.m = m, .next = m->brains};
     memset(e.next.programs, 0, sizeof e.next.programs);
     brm_result result = BRM_OK;
     for (uint32_t i = 0; result == BRM_OK && i < count; i++) {

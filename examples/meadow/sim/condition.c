@@ -41,7 +41,7 @@ void set_flags(meadow *m, entity *e, unsigned flags)
     }
     e->flags = (uint16_t)flags;
     apply_condition(m, e);
-    inform_mind(m, e, old_flags);
+    inform_agent(m, e, old_flags);
 }
 
 void set_look(meadow *m, entity *e, const char *look)
@@ -70,7 +70,7 @@ void go_inside(meadow *m, entity *e, entity *container, unsigned flags)
     e->next_inside = container->first_inside;
     container->first_inside = e->id;
     set_flags(m, e, e->flags | MEADOW_HIDDEN | flags);
-    inform_mind(m, container, container->flags);
+    inform_agent(m, container, container->flags);
 }
 
 void leave_container(meadow *m, entity *e)
@@ -85,7 +85,7 @@ void leave_container(meadow *m, entity *e)
     }
     *link = e->next_inside;
     e->container = e->next_inside = 0;
-    inform_mind(m, container, container->flags);
+    inform_agent(m, container, container->flags);
 }
 
 void come_out(meadow *m, entity *e)

@@ -81,7 +81,7 @@ entity *entity_make(meadow *m, meadow_id id, meadow_kind kind, brm_vec3 position
     };
     grid_add(m, e);
     apply_condition(m, e);
-    if (!give_mind(m, e)) {
+    if (!give_agent(m, e)) {
         meadow_remove(m, id);
         return NULL;
     }

@@ -70,7 +70,7 @@ void meadow_destroy(meadow *m)
         return;
     }
     for (meadow_id id = m->entities ? meadow_next(m, 0) : 0; id; id = meadow_next(m, id)) {
-        if (m->species[entity_by_id(m, id)->kind].is.drop_mind) {
+        if (m->species[entity_by_id(m, id)->kind].is.drop_agent) {
             meadow_attach(m, id, (brm_agent){0});
         }
     }
@@ -165,10 +165,10 @@ static uint64_t fold_entity(uint64_t hash, const entity *e)
 
 uint64_t meadow_hash(meadow *m)
 {
-    uint64_t minds = 0;
-    brm_hash(m->world, &minds);
+    uint64_t agents = 0;
+    brm_hash(m->world, &agents);
     const uint64_t clocks[] = {(uint64_t)m->steps, (uint64_t)m->calendar, m->random};
-    uint64_t hash = fold(fold(minds, clocks, 3), m->tallies, MEADOW_VERB_COUNT);
+    uint64_t hash = fold(fold(agents, clocks, 3), m->tallies, MEADOW_VERB_COUNT);
     for (meadow_id id = meadow_next(m, 0); id; id = meadow_next(m, id)) {
         hash = fold_entity(hash, entity_by_id(m, id));
     }

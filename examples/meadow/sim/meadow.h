@@ -147,7 +147,7 @@ void meadow_advance(meadow *m);
 brm_time meadow_now(const meadow *m);
 brm_vec3 meadow_size(const meadow *m);
 
-/// Of everything in the world and in its minds.
+/// Of everything in the world and in its agents.
 uint64_t meadow_hash(meadow *m);
 
 /// The engine's world. The meadow leaves each agent's `user` pointer to whoever spawned it.
@@ -212,7 +212,7 @@ typedef struct meadow_view {
     uint32_t flags;
     int32_t health; ///< Blows that it can still take.
     meadow_id home;
-    brm_agent agent;    ///< All zero if it has no mind here.
+    brm_agent agent;    ///< All zero if it has no agent here.
     const char *look;   ///< What its brain last showed, such as "berries" or "alert".
     const char *deed;   ///< What it is in the middle of, such as "eat".
     const char *speech; ///< What it said in the last three seconds.
@@ -262,19 +262,19 @@ void meadow_ignite(meadow *m, meadow_id id);
 /// "let_out". False if it cannot be done to that target.
 bool meadow_do(meadow *m, meadow_id actor, const char *deed, meadow_id target);
 
-// Minds.
+// Agents.
 
 /// The entity that an agent drives, or 0. From a leaf: meadow_entity_of(m, call->agent).
 meadow_id meadow_entity_of(const meadow *m, brm_agent agent);
 
-/// Makes `agent` the entity's mind, and removes the one before; all zero leaves it with none. The
+/// Makes `agent` the entity's agent, and removes the one before; all zero leaves it with none. The
 /// meadow stops the agent while the creature is hidden, spent or steered, and restarts it after.
-/// For brm_restore_agent(), call this from `attach`, so that resumed tasks find their body.
+/// For brm_restore_agent(), call this from `attach`, so that resumed tasks find their entity.
 bool meadow_attach(meadow *m, meadow_id id, brm_agent agent);
 
 /// A remote entity is another machine's: it loses its agent, and neither moves nor comes out nor
 /// recovers here but by meadow_mirror(). Made local again, it gets `agent` as by meadow_attach(),
-/// or a fresh mind if that is all zero.
+/// or a fresh agent if that is all zero.
 void meadow_set_remote(meadow *m, meadow_id id, bool is_remote, brm_agent agent);
 
 /// Gives the entity `view->id` the position, facing, health and flags of `view` (but for STEERED
@@ -308,7 +308,7 @@ typedef struct meadow_species {
     /// If set, makes each new one's agent in place of `tree`. The entity can already be looked at.
     brm_agent (*make_mind)(void *context, meadow *m, meadow_id id);
     /// If set, is called in place of brm_remove() for each agent that the meadow is done with.
-    void (*drop_mind)(void *context, meadow *m, meadow_id id, brm_agent agent);
+    void (*drop_agent)(void *context, meadow *m, meadow_id id, brm_agent agent);
     void *context;
 } meadow_species;
 

@@ -91,7 +91,7 @@ static void note_flight(meadow *m, const entity *e)
     }
 }
 
-static void move_body(meadow *m, entity *e)
+static void move_entity(meadow *m, entity *e)
 {
     unsigned old_flags = e->flags;
     unsigned flags = old_flags & ~(unsigned)(MEADOW_MOVING | MEADOW_RUNNING);
@@ -142,7 +142,7 @@ static void carry_out_in(meadow *m, region slots)
         entity *e = &m->entities[slot];
         m->has_orders[slot] = e->orders.speed > 0 || e->orders.has_news;
         if (!(e->flags & MEADOW_REMOTE)) {
-            move_body(m, e);
+            move_entity(m, e);
         }
         if (e->orders.has_news) {
             deliver_news(m, e);

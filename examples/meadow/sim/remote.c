@@ -26,7 +26,7 @@ void meadow_set_remote(meadow *m, meadow_id id, bool is_remote, brm_agent agent)
     if (agent.generation) {
         meadow_attach(m, id, agent);
     } else if (!e->agent.generation) {
-        give_mind(m, e);
+        give_agent(m, e);
     }
 }
 

@@ -58,7 +58,7 @@ static void begin_siege(meadow *m)
     meadow_steer(m, meadow_first(m, MEADOW_PLAYER), (brm_vec3){0, 0, 0}, false);
 }
 
-static void begin_watch(meadow *m)
+static void begin_guards(meadow *m)
 {
     meadow_hold_sky(m, true);
     meadow_steer(m, meadow_first(m, MEADOW_PLAYER), (brm_vec3){0, 0, 0}, false);
@@ -102,7 +102,7 @@ static const scenario scenarios[] = {
     {{"guards", "a guard with `hold`, and a rookie without"},
      0,
      picture_guards,
-     .begin = begin_watch,
+     .begin = begin_guards,
      .direct = fidget},
     {{"empty", "bare grass"}, 0, .picture = no_rows},
 };

@@ -110,15 +110,15 @@ enum {
 };
 
 // Each owns its name and text.
-typedef struct shelf {
+typedef struct brain_set {
     brm_source files[MAX_BRAIN_FILES];
     brm_program *programs[MAX_BRAIN_FILES];
     uint32_t count;
-} shelf;
+} brain_set;
 
-typedef struct mind_link {
+typedef struct agent_link {
     uint32_t slot, generation;
-} mind_link;
+} agent_link;
 
 typedef struct scenario scenario;
 
@@ -127,7 +127,7 @@ struct meadow {
     const scenario *scenario;
     brm_world *world;
     brm_body_def body;
-    shelf brains;
+    brain_set brains;
 
     entity *entities;
     // By slot: whether it has orders. A byte each, so that threads do not share a word's bits.
@@ -136,7 +136,7 @@ struct meadow {
     // The first slot for things that machines share, and where this one begins to look for a free
     // one; 0 on a machine that is alone.
     uint32_t first_shared, first_own;
-    mind_link *links; // By agent index.
+    agent_link *links; // By agent index.
     uint32_t agent_capacity;
     grid grid;
     terrain land;
@@ -170,7 +170,7 @@ static inline entity *entity_by_id(const meadow *m, brm_entity id)
 // NULL for an agent that drives nothing.
 static inline entity *entity_of_agent(const meadow *m, brm_agent agent)
 {
-    mind_link link = agent.index < m->agent_capacity ? m->links[agent.index] : (mind_link){0, 0};
+    agent_link link = agent.index < m->agent_capacity ? m->links[agent.index] : (agent_link){0, 0};
     return link.slot && link.generation == agent.generation ? &m->entities[link.slot] : NULL;
 }
 
@@ -218,7 +218,7 @@ brm_result species_define_built_in(meadow *m);
 // entities.c
 bool entities_init(meadow *m, uint32_t creatures, uint32_t things);
 void entities_free(meadow *m);
-// The slot must be free, and the place open. NULL if it can have no mind.
+// The slot must be free, and the place open. NULL if it can have no agent.
 entity *entity_make(meadow *m, meadow_id id, meadow_kind kind, brm_vec3 position, meadow_id home);
 
 // condition.c. Every change to an entity's flags, MOVING and RUNNING aside, goes through here.
@@ -231,9 +231,9 @@ void leave_container(meadow *m, entity *e);
 void come_out(meadow *m, entity *e);
 bool let_out(meadow *m, entity *container);
 
-// minds.c
-bool give_mind(meadow *m, entity *e);
-void inform_mind(meadow *m, const entity *e, unsigned old_flags);
+// agents.c
+bool give_agent(meadow *m, entity *e);
+void inform_agent(meadow *m, const entity *e, unsigned old_flags);
 
 // brains.c
 brm_result brains_load(meadow *m);

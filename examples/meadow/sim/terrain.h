@@ -23,7 +23,7 @@ bool terrain_is_open(const terrain *land, brm_vec3 point);
 // The point must be inside the meadow.
 void terrain_set(terrain *land, brm_vec3 point, unsigned bits);
 
-// Neither minds the square that the line starts in, nor sight the one that it ends in.
+// Neither tests the square that the line starts in, nor sight the one that it ends in.
 bool terrain_can_walk(const terrain *land, brm_vec3 from, brm_vec3 to);
 bool terrain_can_see(const terrain *land, brm_vec3 from, brm_vec3 to);
 

@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "extension.h"
+#include "parties.h"
 #include "props.h"
-#include "seats.h"
 #include "sharing.h"
 
 #define TURN 6.2831853F
@@ -37,7 +37,7 @@ static bool is_time_up; // that of the machine that began the session
 static recipe settings;
 static brm_enet *enet;
 static brm_net *session;
-static seat seats[SEAT_COUNT];
+static party parties[PARTY_COUNT];
 static brm_peer peers[BRM_NET_MAX_PEERS];
 static size_t peer_count;
 
@@ -186,7 +186,7 @@ static void mirror(meadow *m, const brm_replica *replica, brm_placement placemen
     view.facing = (brm_vec3){sinf(placement.heading * TURN), 0, cosf(placement.heading * TURN)};
     if (replica->look_length > 0) {
         read_condition(replica->look, replica->look_length, &view);
-    } else if (is_seated(seats, view.id)) {
+    } else if (is_in_a_party(parties, view.id)) {
         view.flags = 0;
     }
     meadow_mirror(m, &view);
@@ -326,18 +326,19 @@ static void take_host(void *context, brm_peer host)
     }
 }
 
-// One an update, since a seat looks free until then. With every seat taken, a machine only watches.
-static void seat_a_newcomer(meadow *m)
+// One an update, since a party looks free until then. With every party taken, a machine has no
+// player.
+static void admit_a_newcomer(meadow *m)
 {
-    const seat *vacant = find_seat(seats, session, BRM_NO_PEER);
+    const party *vacant = find_party(parties, session, BRM_NO_PEER);
     size_t next = 0;
-    while (next < peer_count && find_seat(seats, session, peers[next]) != NULL) {
+    while (next < peer_count && find_party(parties, session, peers[next]) != NULL) {
         next++;
     }
     if (vacant == NULL || next == peer_count || share(m, vacant->player, peers[next]) != BRM_OK) {
         return;
     }
-    for (int i = 0; i < RABBITS_PER_SEAT; i++) {
+    for (int i = 0; i < RABBITS_PER_PARTY; i++) {
         share(m, vacant->rabbits[i], BRM_NO_PEER);
         brm_net_hand_over(session, vacant->rabbits[i], peers[next]);
     }
@@ -348,7 +349,7 @@ static bool share_scenario(meadow *m)
 {
     meadow_view view;
     for (meadow_id id = 0; (id = meadow_next(m, id)) != 0 && meadow_look(m, id, &view);) {
-        if (view.kind == MEADOW_ROCK || view.kind == MEADOW_WATER || is_seated(seats, id)) {
+        if (view.kind == MEADOW_ROCK || view.kind == MEADOW_WATER || is_in_a_party(parties, id)) {
             continue;
         }
         if (!is_founder) {
@@ -365,7 +366,8 @@ static void remove_leftovers(meadow *m)
 {
     meadow_view view;
     for (meadow_id id = 0; (id = meadow_next(m, id)) != 0 && meadow_look(m, id, &view);) {
-        if (view.flags & MEADOW_REMOTE && !is_seated(seats, id) && !brm_net_find(session, id)) {
+        if (view.flags & MEADOW_REMOTE && !is_in_a_party(parties, id) &&
+            !brm_net_find(session, id)) {
             meadow_remove(m, id);
         }
     }
@@ -392,10 +394,10 @@ static bool start(meadow_run *run)
     }
     brm_handover_def handover = meadow_handover(m);
     handover.arrive = arrive;
-    if (!make_seats(m, seats)) {
+    if (!make_parties(m, parties)) {
         return complain("the meadow has no room for more players");
     }
-    run->player = seats[0].player;
+    run->player = parties[0].player;
     meadow_set_machine(m, BRM_HOST_PEER);
     if (!open_session((brm_net_def){.world = meadow_world(m),
                                     .settings = &settings,
@@ -439,7 +441,7 @@ static bool poll_session(meadow_run *run)
     }
     share_props(m, session, is_host());
     if (is_host()) {
-        seat_a_newcomer(m);
+        admit_a_newcomer(m);
     }
     // The host stays a candidate even when its player is down, or the meadow would empty.
     bool is_down = meadow_look(m, run->player, &player) && player.flags & MEADOW_SPENT;

@@ -58,7 +58,7 @@ static void *attach(void *m, brm_entity creature, brm_agent agent)
     return NULL;
 }
 
-static brm_agent make_mind(void *m, brm_entity creature)
+static brm_agent make_agent(void *m, brm_entity creature)
 {
     meadow_view view = {0};
     meadow_set_remote(m, (meadow_id)creature, false, (brm_agent){0});
@@ -77,6 +77,6 @@ brm_handover_def meadow_handover(meadow *m)
     return (brm_handover_def){.size = sizeof(brm_handover_def),
                               .context = m,
                               .attach = attach,
-                              .spawn = make_mind,
+                              .spawn = make_agent,
                               .depart = depart};
 }

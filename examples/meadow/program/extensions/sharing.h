@@ -23,10 +23,10 @@ uint32_t get_u32(const uint8_t *bytes);
 // False if there is no such entity, whatever number another machine gave.
 bool look_at(const meadow *m, brm_entity id, meadow_view *view);
 
-// Takes a creature out of sight and out of mind, until it is next mirrored.
+// Takes a creature out of sight and removes its agent, until it is next mirrored.
 void put_away(meadow *m, meadow_id id);
 
-// With `attach`, `make_mind` and `depart` filled in, and the meadow as its context.
+// With `attach`, `spawn` and `depart` filled in, and the meadow as its context.
 brm_handover_def meadow_handover(meadow *m);
 
 #endif

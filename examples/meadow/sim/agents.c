@@ -5,7 +5,7 @@
 #include "state.h"
 
 enum {
-    MINDLESS = MEADOW_HIDDEN | MEADOW_SPENT | MEADOW_STEERED
+    STOPS_AGENT = MEADOW_HIDDEN | MEADOW_SPENT | MEADOW_STEERED
 };
 
 meadow_id meadow_entity_of(const meadow *m, brm_agent agent)
@@ -15,7 +15,7 @@ meadow_id meadow_entity_of(const meadow *m, brm_agent agent)
 }
 
 // A brain that does not declare a variable refuses the write, which is as it should be.
-void inform_mind(meadow *m, const entity *e, unsigned old_flags)
+void inform_agent(meadow *m, const entity *e, unsigned old_flags)
 {
     if (!e->agent.generation) {
         return;
@@ -30,9 +30,9 @@ void inform_mind(meadow *m, const entity *e, unsigned old_flags)
     if (!is_creature(m, e)) {
         brm_set(m->world, e->agent, m->name.occupied, brm_bool(e->first_inside != 0));
     }
-    if (e->flags & MINDLESS && !(old_flags & MINDLESS)) {
+    if (e->flags & STOPS_AGENT && !(old_flags & STOPS_AGENT)) {
         brm_stop(m->world, e->agent);
-    } else if (old_flags & MINDLESS && !(e->flags & MINDLESS)) {
+    } else if (old_flags & STOPS_AGENT && !(e->flags & STOPS_AGENT)) {
         brm_restart(m->world, e->agent);
     }
 }
@@ -43,7 +43,7 @@ static bool make_room_for(meadow *m, brm_agent agent)
         return true;
     }
     size_t capacity = (size_t)agent.index + agent.index / 2 + 64;
-    mind_link *links = realloc(m->links, capacity * sizeof *links);
+    agent_link *links = realloc(m->links, capacity * sizeof *links);
     if (!links) {
         return false;
     }
@@ -53,17 +53,17 @@ static bool make_room_for(meadow *m, brm_agent agent)
     return true;
 }
 
-static void drop_mind(meadow *m, entity *e)
+static void drop_agent(meadow *m, entity *e)
 {
     const meadow_species *s = &m->species[e->kind].is;
     brm_agent agent = e->agent;
-    if (s->drop_mind) {
-        s->drop_mind(s->context, m, e->id, agent);
+    if (s->drop_agent) {
+        s->drop_agent(s->context, m, e->id, agent);
     } else {
         brm_remove(m->world, agent);
     }
     if (entity_of_agent(m, agent) == e) {
-        m->links[agent.index] = (mind_link){0, 0};
+        m->links[agent.index] = (agent_link){0, 0};
     }
     e->agent = (brm_agent){0};
     order_stop(e);
@@ -77,18 +77,18 @@ bool meadow_attach(meadow *m, meadow_id id, brm_agent agent)
         return false;
     }
     if (e->agent.generation && !driven) {
-        drop_mind(m, e);
+        drop_agent(m, e);
     }
     if (agent.generation) {
         e->agent = agent;
-        m->links[agent.index] = (mind_link){id & SLOT_MASK, agent.generation};
+        m->links[agent.index] = (agent_link){id & SLOT_MASK, agent.generation};
         // The agent may have come from elsewhere, so nothing that it believes is taken as known.
-        inform_mind(m, e, ~(unsigned)e->flags & ~(unsigned)MINDLESS);
+        inform_agent(m, e, ~(unsigned)e->flags & ~(unsigned)STOPS_AGENT);
     }
     return true;
 }
 
-bool give_mind(meadow *m, entity *e)
+bool give_agent(meadow *m, entity *e)
 {
     const meadow_species *s = &m->species[e->kind].is;
     brm_agent agent = {0};

@@ -1,4 +1,4 @@
-#include "mind_panel.h"
+#include "brain_panel.h"
 
 #include <string.h>
 
@@ -95,7 +95,7 @@ static void add_variables(page *p, const brm_program *program)
     }
 }
 
-int mind_draw(area place, brm_world *world, brm_agent agent, const char *name, const char *doing)
+int brain_draw(area place, brm_world *world, brm_agent agent, const char *name, const char *doing)
 {
     page p = {.place = place, .world = world, .agent = agent};
     add_line(&p, 0, INK_GOLD, A_BOLD, name);

@@ -5,12 +5,12 @@
 #define ANY_KIND COLONY_KIND_COUNT
 #define NO_ITEM COLONY_COLONIST
 
-static const struct deed {
+static const struct work_rule {
     colony_kind on;
     colony_kind uses; // from the hands
     int seconds;      // 0 for one that goes on
     float noise;      // how far it is heard
-} deeds[COLONY_NO_DEED] = {
+} work_kinds[COLONY_NO_WORK] = {
     [COLONY_HARVEST] = {COLONY_BUSH, NO_ITEM, 2, 0},
     [COLONY_CHOP] = {COLONY_OAK, NO_ITEM, 5, 16},
     [COLONY_COOK] = {COLONY_STOVE, COLONY_BERRIES, 3, 5},
@@ -25,9 +25,9 @@ static const struct deed {
     [COLONY_WARM_UP] = {COLONY_CAMPFIRE, NO_ITEM, 0, 0},
 };
 
-float noise_of(colony_deed deed)
+float noise_of(colony_work work)
 {
-    return deed < COLONY_NO_DEED ? deeds[deed].noise : 0;
+    return work < COLONY_NO_WORK ? work_kinds[work].noise : 0;
 }
 
 // The argument at `index`, if it is there, of that kind and within reach.
@@ -131,15 +131,15 @@ static thing *in_hands(const colony *c, const thing *self, colony_kind kind)
 static bool can_work(const brm_call *call)
 {
     const thing *self = call->user;
-    colony_deed deed = (colony_deed)call->args[0].as_int;
-    if (deed >= COLONY_NO_DEED || self->is_down) {
+    colony_work work = (colony_work)call->args[0].as_int;
+    if (work >= COLONY_NO_WORK || self->is_down) {
         return false;
     }
-    const thing *on = at_hand(call, 1, deeds[deed].on);
+    const thing *on = at_hand(call, 1, work_kinds[work].on);
     if (!on) {
-        return deed == COLONY_SLEEP && !call->args[1].as_entity;
+        return work == COLONY_SLEEP && !call->args[1].as_entity;
     }
-    switch (deed) {
+    switch (work) {
     case COLONY_HARVEST:
     case COLONY_CHOP:
         return on->growth >= 1;
@@ -154,19 +154,20 @@ static bool can_work(const brm_call *call)
     case COLONY_PLAY:
         return on->kind == COLONY_HARP || on->kind == COLONY_CHESSBOARD;
     default:
-        return deeds[deed].uses == NO_ITEM || in_hands(call->context, self, deeds[deed].uses);
+        return work_kinds[work].uses == NO_ITEM ||
+               in_hands(call->context, self, work_kinds[work].uses);
     }
 }
 
 static void start_work(const brm_call *call)
 {
     thing *self = call->user;
-    self->deed = (uint32_t)call->args[0].as_int;
+    self->work = (uint32_t)call->args[0].as_int;
     self->target = (uint32_t)call->args[1].as_entity;
-    int seconds = deeds[self->deed].seconds;
+    int seconds = work_kinds[self->work].seconds;
     *(brm_time *)call->state = seconds ? call->now + seconds * BRM_SECOND : BRM_TIME_MAX;
     if (!seconds) {
-        tell_deed(call->context, COLONY_BEGAN, self, find(call->context, self->target));
+        tell_work(call->context, COLONY_BEGAN, self, find(call->context, self->target));
     }
 }
 
@@ -187,11 +188,11 @@ static void make(colony *c, const thing *self, colony_kind kind, uint32_t holder
 
 static void finish_work(colony *c, thing *self, thing *on)
 {
-    tell_deed(c, COLONY_FINISHED, self, on);
-    if (deeds[self->deed].uses != NO_ITEM) {
-        use_up(c, self, in_hands(c, self, deeds[self->deed].uses));
+    tell_work(c, COLONY_FINISHED, self, on);
+    if (work_kinds[self->work].uses != NO_ITEM) {
+        use_up(c, self, in_hands(c, self, work_kinds[self->work].uses));
     }
-    switch (self->deed) {
+    switch (self->work) {
     case COLONY_HARVEST:
     case COLONY_CHOP:
         on->growth = 0;
@@ -220,7 +221,7 @@ static void finish_work(colony *c, thing *self, thing *on)
         break;
     default:
         self->hunger = fmaxf(0, self->hunger - (on->kind == COLONY_MEAL ? 0.7F : 0.35F));
-        inform_of_body(c, self);
+        inform_of_condition(c, self);
         use_up(c, self, on);
     }
 }
@@ -233,7 +234,7 @@ static brm_status update_work(const brm_call *call)
     if (left > 0) {
         return brm_sleep(call, left);
     }
-    if (self->deed == COLONY_NO_DEED || !can_work(call) || c->changed_count == MOST_PEOPLE) {
+    if (self->work == COLONY_NO_WORK || !can_work(call) || c->changed_count == MOST_PEOPLE) {
         return BRM_FAILURE;
     }
     finish_work(c, self, find(c, call->args[1].as_entity));
@@ -244,11 +245,11 @@ static void stop_work(const brm_call *call, brm_stop_reason reason)
 {
     thing *self = call->user;
     (void)reason;
-    self->deed = COLONY_NO_DEED;
+    self->work = COLONY_NO_WORK;
     self->target = 0;
 }
 
-brm_result bind_deeds(colony *c)
+brm_result bind_actions(colony *c)
 {
     static const struct {
         const char *signature;
@@ -260,14 +261,14 @@ brm_result bind_deeds(colony *c)
         {"swing(it: entity, shut: bool)", swing},
         {"leave", leave},
     };
-    brm_task_def work = {.size = sizeof work,
+    brm_task_def task = {.size = sizeof task,
                          .can_start = can_work,
                          .start = start_work,
                          .update = update_work,
                          .stop = stop_work,
                          .context = c,
                          .state = {.size = sizeof(brm_time), .has_no_entities = true}};
-    brm_result result = brm_bind_task(c->world, "work(at: deed, on: entity)", &work);
+    brm_result result = brm_bind_task(c->world, "work(at: work_kind, on: entity)", &task);
     for (size_t i = 0; result == BRM_OK && i < sizeof actions / sizeof *actions; i++) {
         result = brm_bind_action(c->world, actions[i].signature, actions[i].act, c);
     }

@@ -1,4 +1,4 @@
-#include "seats.h"
+#include "parties.h"
 
 #include "sharing.h"
 
@@ -17,35 +17,35 @@ static meadow_id spawn_near(meadow *m, meadow_kind kind, brm_vec3 place)
     return id;
 }
 
-bool make_seats(meadow *m, seat seats[SEAT_COUNT])
+bool make_parties(meadow *m, party parties[PARTY_COUNT])
 {
-    static const brm_vec3 spots[SEAT_COUNT] = {{32, 0, 20}, {54, 0, 32}, {10, 0, 8},  {10, 0, 32},
-                                               {54, 0, 8},  {32, 0, 7},  {32, 0, 33}, {20, 0, 20}};
-    for (int i = 0; i < SEAT_COUNT; i++) {
+    static const brm_vec3 spots[PARTY_COUNT] = {{32, 0, 20}, {54, 0, 32}, {10, 0, 8},  {10, 0, 32},
+                                                {54, 0, 8},  {32, 0, 7},  {32, 0, 33}, {20, 0, 20}};
+    for (int i = 0; i < PARTY_COUNT; i++) {
         meadow_view player;
-        seats[i].player = i == 0 ? meadow_first(m, MEADOW_PLAYER) : 0;
-        seats[i].player =
-            seats[i].player ? seats[i].player : spawn_near(m, MEADOW_PLAYER, spots[i]);
-        if (!meadow_look(m, seats[i].player, &player)) {
+        parties[i].player = i == 0 ? meadow_first(m, MEADOW_PLAYER) : 0;
+        parties[i].player =
+            parties[i].player ? parties[i].player : spawn_near(m, MEADOW_PLAYER, spots[i]);
+        if (!meadow_look(m, parties[i].player, &player)) {
             return false;
         }
-        for (int j = 0; j < RABBITS_PER_SEAT; j++) {
+        for (int j = 0; j < RABBITS_PER_PARTY; j++) {
             brm_vec3 place = player.position;
             place.x += j % 2 ? RABBIT_DISTANCE : -RABBIT_DISTANCE;
             place.z += j / 2 ? RABBIT_DISTANCE : -RABBIT_DISTANCE;
             // One that would be off the map is left out.
-            seats[i].rabbits[j] = spawn_near(m, MEADOW_RABBIT, place);
-            put_away(m, seats[i].rabbits[j]);
+            parties[i].rabbits[j] = spawn_near(m, MEADOW_RABBIT, place);
+            put_away(m, parties[i].rabbits[j]);
         }
-        put_away(m, seats[i].player);
+        put_away(m, parties[i].player);
     }
     return true;
 }
 
-bool is_seated(const seat seats[SEAT_COUNT], meadow_id id)
+bool is_in_a_party(const party parties[PARTY_COUNT], meadow_id id)
 {
-    for (const seat *each = seats; each < seats + SEAT_COUNT; each++) {
-        for (int j = 0; j < RABBITS_PER_SEAT; j++) {
+    for (const party *each = parties; each < parties + PARTY_COUNT; each++) {
+        for (int j = 0; j < RABBITS_PER_PARTY; j++) {
             if (each->player == id || each->rabbits[j] == id) {
                 return true;
             }
@@ -54,9 +54,9 @@ bool is_seated(const seat seats[SEAT_COUNT], meadow_id id)
     return false;
 }
 
-const seat *find_seat(const seat seats[SEAT_COUNT], const brm_net *session, brm_peer peer)
+const party *find_party(const party parties[PARTY_COUNT], const brm_net *session, brm_peer peer)
 {
-    for (const seat *each = seats; each < seats + SEAT_COUNT; each++) {
+    for (const party *each = parties; each < parties + PARTY_COUNT; each++) {
         const brm_replica *player = brm_net_find(session, each->player);
         if ((player != NULL ? player->owner : BRM_NO_PEER) == peer) {
             return each;
