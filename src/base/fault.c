@@ -4,14 +4,18 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-void brm_trim_cut_character(char *text, size_t length)
+void brm_trim_cut_character(char *text)
 {
-    while (length > 0 && brm_is_continuation_byte(text[length - 1])) {
-        length--;
+    size_t length = strlen(text);
+    size_t last = length;
+    while (last > 0 && brm_is_continuation_byte(text[--last])) {
     }
-    length -= length > 0 && (unsigned char)text[length - 1] >= 0xc0;
-    text[length] = '\0';
+    size_t next = last;
+    if (length > 0 && brm_utf8_next(text, length, &next) == BRM_NOT_UTF8) {
+        text[last] = '\0';
+    }
 }
 
 brm_result brm_fail(brm_fault *fault, brm_result result, const char *format, ...)
@@ -22,7 +26,7 @@ brm_result brm_fail(brm_fault *fault, brm_result result, const char *format, ...
     int length = vsnprintf(fault->text, sizeof fault->text, format, arguments);
     va_end(arguments);
     if (length >= (int)sizeof fault->text) {
-        brm_trim_cut_character(fault->text, sizeof fault->text - 1);
+        brm_trim_cut_character(fault->text);
     }
     return result;
 }

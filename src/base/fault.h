@@ -18,6 +18,6 @@ static inline brm_result brm_out_of_memory(brm_fault *fault)
 }
 
 // Cuts text that was too long for its buffer back to the last whole UTF-8 character.
-void brm_trim_cut_character(char *text, size_t length);
+void brm_trim_cut_character(char *text);
 
 #endif

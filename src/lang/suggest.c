@@ -53,7 +53,7 @@ void brm_suggestion_offer_table(brm_suggestion *suggestion, const brm_name_table
 {
     for (size_t i = 0; i < table->capacity && spend(suggestion, 1); i++) {
         const brm_name_entry *entry = &table->entries[i];
-        if (entry->name != NULL && (admits == NULL || admits(entry->value))) {
+        if (entry->value != NULL && (admits == NULL || admits(entry->value))) {
             brm_suggestion_offer(suggestion, entry->name);
         }
     }

@@ -123,7 +123,7 @@ static uint32_t find_tree(brm_loader *loader, const description *saved)
     for (size_t i = 0; i < saved->name_size && i + 1 < sizeof name; i++) {
         name[i] = (char)(saved->name[i] < ' ' || saved->name[i] == 0x7f ? '?' : saved->name[i]);
     }
-    brm_trim_cut_character(name, strlen(name));
+    brm_trim_cut_character(name);
     brm_reader_fail(
         &loader->reader,
         brm_fail(&loader->world->fault, BRM_ERROR_NOT_FOUND,

@@ -44,13 +44,19 @@ static void mention_tree(saver *s, uint32_t id)
     }
 }
 
+static void forget_tickets(brm_part *parts, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i].count = parts[i].block_form == BRM_BLOCK_LIVE ? 0 : parts[i].count;
+    }
+}
+
 static void forget_history(brm_image *image)
 {
     image->just_ended = false;
     image->tickets = 0;
-    for (brm_part *part = image->parts; part < image->parts + image->part_count; part++) {
-        part->count = part->block_form == BRM_BLOCK_LIVE ? 0 : part->count;
-    }
+    forget_tickets(image->parts, image->part_count);
+    forget_tickets(image->open_parts, image->open_count);
 }
 
 // The time of saving, on the game's clock. Until a loaded world steps, it is that of its snapshot.

@@ -130,7 +130,7 @@ void brm_log_error(brm_thread *thread, brm_node node, const char *format, ...)
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    brm_trim_cut_character(text, strlen(text));
+    brm_trim_cut_character(text);
     char *room = queue_line(thread, node, true, strlen(text));
     if (room != NULL) {
         memcpy(room, text, strlen(text) + 1);

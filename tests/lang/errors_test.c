@@ -19,6 +19,13 @@ TEST(a_diagnostic_shows_the_line_a_caret_and_a_hint)
                                               "  help: did you mean `wander`?\n");
 }
 
+TEST(a_local_is_not_suggested_outside_its_block)
+{
+    findings *found = compile("tree t { loop { var count = 1; log(count) }; log(cuont) }");
+    assert_string_equal(text_of(&found->list), "1:50 unknown-name");
+    assert_null(strstr(text_of(&found->all), "did you mean `count`"));
+}
+
 TEST(columns_count_code_points_and_carets_count_cells)
 {
     findings *found = compile("tree t { idle \"走る\"; é }");

@@ -203,6 +203,17 @@ TEST(a_refusal_gives_its_cause)
     CONTAINS(brm_last_error(world), "`main`");
 }
 
+TEST(a_refusal_gives_the_whole_name_of_a_missing_tree)
+{
+    given("tree café { idle }");
+    spawn("café");
+    saved snapshot = save_world();
+    given("tree other { idle }");
+    load(NULL);
+    FAILS(offer(snapshot, true), BRM_ERROR_NOT_FOUND);
+    CONTAINS(brm_last_error(world), "`café`");
+}
+
 static bool refuse_bytes(void *context, const void *bytes, size_t size)
 {
     (void)context, (void)bytes, (void)size;

@@ -82,3 +82,25 @@ TEST(a_reload_keeps_an_open_task_or_stops_it)
     set(agent, "a", brm_bool(false));
     STEP("update:1");
 }
+
+TEST(the_hash_does_not_depend_on_an_open_tasks_ticket)
+{
+    uint64_t hashes[2];
+    for (int restarts = 0; restarts < 2; restarts++) {
+        given(BRAIN);
+        brm_task_def walk = {.size = sizeof walk, .start = take_ticket};
+        OK(brm_bind_task(world, "walk", &walk));
+        bind_quiet("flee", (brm_state_block){.size = 16});
+        brm_agent agent = spawn(NULL);
+        OK(brm_step(world, 0));
+        if (restarts > 0) {
+            OK(brm_restart(world, agent));
+        }
+        OK(brm_step(world, 0));
+        assert_int_equal(ticket.serial, restarts + 1);
+        set(agent, "a", brm_bool(true));
+        OK(brm_step(world, 0));
+        hashes[restarts] = world_hash();
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
