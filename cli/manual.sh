@@ -20,5 +20,5 @@ verbatim() {
         "$bramble" "$command" --help | verbatim
     done
     printf '%s\n' '.SH ENVIRONMENT' '.TP' '.B NO_COLOR' 'Turns colour off.'
-    printf '%s\n' '.SH SEE ALSO' 'The manual in share/doc/bramble, from guide/tutorial.md.'
+    printf '%s\n' '.SH SEE ALSO' 'The manual, from share/doc/bramble/README.md.'
 } >"$2"

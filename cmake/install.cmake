@@ -92,8 +92,8 @@ foreach(module IN LISTS modules)
 endforeach()
 
 install(DIRECTORY include/bramble DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bramble)
 install(EXPORT bramble NAMESPACE bramble:: FILE bramble-targets.cmake DESTINATION ${config_folder})

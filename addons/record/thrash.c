@@ -21,19 +21,19 @@ typedef struct cause {
     const rec_entry *stop; // the latest
 } cause;
 
-typedef struct spell {
+typedef struct streak {
     const rec_entry *tree, *first, *last;
     uint32_t count;
     cause causes[CAUSES_SHOWN];
     uint32_t cause_count;
     bool is_blamed; // its last interruption
-} spell;
+} streak;
 
 typedef struct search {
     rec_view view;
     const brm_allocator *allocator;
-    spell *open; // by node
-    spell *found;
+    streak *open; // by node
+    streak *found;
     size_t found_count, found_capacity;
     bool is_out_of_memory;
 } search;
@@ -100,7 +100,7 @@ static fault blame(const rec_view *view, const rec_entry *stop, brm_node *culpri
     return is_test(view, *culprit) ? FAULT_FLIPPING_TEST : FAULT_NONE;
 }
 
-static void add_cause(const rec_view *view, spell *open)
+static void add_cause(const rec_view *view, streak *open)
 {
     brm_node culprit;
     fault kind = blame(view, open->last, &culprit);
@@ -117,7 +117,7 @@ static void add_cause(const rec_view *view, spell *open)
 }
 
 // The task has not started again, so its last interruption goes with an earlier one that is alike.
-static void blame_by_likeness(spell *open)
+static void blame_by_likeness(streak *open)
 {
     for (cause *each = open->causes; each < open->causes + open->cause_count; each++) {
         if (each->stop->other == open->last->other && each->stop->detail == open->last->detail) {
@@ -127,7 +127,7 @@ static void blame_by_likeness(spell *open)
     }
 }
 
-static void close_spell(search *hunt, spell *open)
+static void close_streak(search *hunt, streak *open)
 {
     if (!open->is_blamed) {
         blame_by_likeness(open);
@@ -140,18 +140,18 @@ static void close_spell(search *hunt, spell *open)
             hunt->is_out_of_memory = true;
         }
     }
-    *open = (spell){0};
+    *open = (streak){0};
 }
 
 static void take_entry(search *hunt, const rec_entry *entry)
 {
     const rec_view *view = &hunt->view;
-    spell *open = &hunt->open[entry->node];
+    streak *open = &hunt->open[entry->node];
     const rec_run *run = &rec_past(view, entry->node)->run;
     if (open->count > 0 &&
         (open->tree != view->history.tree || entry->time - open->last->time > BRM_THRASH_GAP ||
          (run->end == entry && rec_result(view, entry->node) == BRM_SUCCESS))) {
-        close_spell(hunt, open);
+        close_streak(hunt, open);
     }
     if (entry->kind == BRM_NOTICE_STOP) {
         open->tree = view->history.tree;
@@ -210,14 +210,14 @@ static void say_fix(rec_text *text, const rec_view *view, const cause *found)
     }
 }
 
-static int compare_spells(const void *a, const void *b)
+static int compare_streaks(const void *a, const void *b)
 {
-    const rec_entry *first = ((const spell *)a)->first;
-    const rec_entry *second = ((const spell *)b)->first;
+    const rec_entry *first = ((const streak *)a)->first;
+    const rec_entry *second = ((const streak *)b)->first;
     return (first > second) - (first < second);
 }
 
-static void find_spells(search *hunt)
+static void find_streaks(search *hunt)
 {
     const rec_track *track = hunt->view.track;
     for (uint32_t i = 0; i < track->count; i++) {
@@ -229,17 +229,17 @@ static void find_spells(search *hunt)
         }
     }
     for (brm_node node = 0; node < track->most_nodes; node++) {
-        close_spell(hunt, &hunt->open[node]);
+        close_streak(hunt, &hunt->open[node]);
     }
     if (hunt->found_count > 0) {
-        qsort(hunt->found, hunt->found_count, sizeof *hunt->found, compare_spells);
+        qsort(hunt->found, hunt->found_count, sizeof *hunt->found, compare_streaks);
     }
 }
 
-static void report_spells(search *hunt, void (*report)(void *, const brm_thrash *), void *context)
+static void report_streaks(search *hunt, void (*report)(void *, const brm_thrash *), void *context)
 {
     for (size_t i = 0; i < hunt->found_count; i++) {
-        const spell *found = &hunt->found[i];
+        const streak *found = &hunt->found[i];
         char line[BRM_ANSWER_SIZE];
         rec_text text = brm_rec_text_on(line, sizeof line);
         brm_thrash thrash = {found->first->node, found->first->time, found->last->time,
@@ -274,10 +274,10 @@ brm_result brm_report_thrash(const brm_track *track,
     hunt.open = brm_allocate_array(hunt.allocator, own->most_nodes, sizeof *hunt.open);
     hunt.is_out_of_memory = brm_rec_view_open(&hunt.view, track) != BRM_OK || hunt.open == NULL;
     if (!hunt.is_out_of_memory) {
-        find_spells(&hunt);
+        find_streaks(&hunt);
     }
     if (!hunt.is_out_of_memory) {
-        report_spells(&hunt, report, context);
+        report_streaks(&hunt, report, context);
     }
     brm_release_array(hunt.allocator, hunt.found, hunt.found_capacity, sizeof *hunt.found);
     brm_release_array(hunt.allocator, hunt.open, own->most_nodes, sizeof *hunt.open);

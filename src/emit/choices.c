@@ -61,7 +61,7 @@ void brm_emit_is_due(brm_emitter *e, brm_node id, brm_label target, bool jumps_i
         if (brm_has_listeners(e->plan, id)) {
             brm_node outer = e->as.node;
             e->as.node = id;
-            JUMP_IF(e, early, WITHIN, BRM_THREAD_FIELD(offer_count), brm_number(0), brm_number(1));
+            brm_goto_if_equal(e, early, BRM_THREAD_FIELD(offer_count), 0);
             JUMP_IF(e, due, HELPER_AGREES, .test = brm_holds_on);
             e->as.node = outer;
         }
@@ -263,7 +263,7 @@ void brm_emit_score(brm_emitter *e, brm_node child, uint32_t reg)
         brm_emit_best_score(e, reg);
     } else {
         brm_emit_copy(e, brm_in_register(reg),
-                      brm_emit_judged(e, brm_node_at(e, child)->value, reg), BRM_FLOAT);
+                      brm_emit_observed(e, brm_node_at(e, child)->value, reg), BRM_FLOAT);
     }
     e->as.node = outer;
 }
@@ -305,7 +305,7 @@ static void emit_favours(brm_emitter *e, const utility *u, brm_label favours, br
         brm_here(e, favours + i);
         EMIT(e, SET_WORD, u->favoured, brm_number(i));
         if (brm_node_at(e, u->c.node->children[i])->kind == BRM_CLAUSE_BEST) {
-            JUMP_IF(e, returns + i, WITHIN, score, brm_number(BRM_TRIED), brm_number(1));
+            brm_goto_if_equal(e, returns + i, score, BRM_TRIED);
         }
         if (is_routine) {
             EMIT_TO(e, routine, CALL);
@@ -410,7 +410,7 @@ void brm_emit_utility(brm_emitter *e, brm_node id, brm_context at)
 
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
     brm_emit_exit_guard(e, u.c.exit, at);
-    if (u.c.can_be_clean && !e->is_watched) { // a watcher is told the scores
+    if (u.c.can_be_clean && !e->is_watched) { // an observer is told the scores
         JUMP_IF(e, skips, IS_CLEAN, u.c.bit);
     }
     brm_emit_is_due(e, id, skips, false);

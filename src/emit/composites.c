@@ -21,8 +21,7 @@ static brm_context emit_resumption(brm_emitter *e, const brm_plan_node *node, br
 {
     brm_operand memory = brm_in_record(e->plan->memory + node->memory);
     brm_context inner = brm_leading(at, brm_new_label(e), brm_new_label(e));
-    JUMP_IF(e, brm_label_of(e, node->children[0], BRM_ENTRY), WITHIN, memory, brm_number(0),
-            brm_number(1));
+    brm_goto_if_equal(e, brm_label_of(e, node->children[0], BRM_ENTRY), memory, 0);
     EMIT(e, COUNT_EFFECT);
     EMIT(e, COPY_WORD, BRM_THREAD_FIELD(vm.choice), memory);
     emit_chosen_entry(e, node);
@@ -71,7 +70,7 @@ void brm_emit_series(brm_emitter *e, brm_node id, brm_context at)
 void brm_emit_slot(brm_emitter *e, brm_node id, brm_context at)
 {
     const brm_plan_node *node = brm_node_at(e, id);
-    brm_operand name = brm_emit_judged(e, node->value, at.registers);
+    brm_operand name = brm_emit_observed(e, node->value, at.registers);
     for (uint32_t i = 0; i < node->child_count; i++) {
         JUMP_IF(e, brm_label_of(e, node->children[i], BRM_ENTRY), EQUAL_STRINGS, name,
                 brm_constant(&e->as, node->constants[i]));
@@ -98,7 +97,7 @@ static void emit_weighing(brm_emitter *e, brm_node id, brm_operand sums, brm_con
         brm_here(e, weights + i);
         e->as.node = node->children[i];
         brm_operand weight = child->kind == BRM_CLAUSE_WEIGHT
-                                 ? brm_emit_judged(e, child->value, at.registers)
+                                 ? brm_emit_observed(e, child->value, at.registers)
                                  : brm_constant(&e->as, brm_float(1));
         e->as.node = id;
         EMIT(e, HELPER, sums, weight, .helper = brm_put_weight);
@@ -213,8 +212,7 @@ static void emit_strand_ended(brm_emitter *e, brm_node child, bool succeeded, br
 static void emit_awaited_result(brm_emitter *e, const brm_plan_node *node, brm_label decided)
 {
     brm_emit_reason(e, BRM_STOP_PARALLEL, e->as.node);
-    JUMP_IF(e, decided + 1, WITHIN, brm_in_record(node->exit), brm_number(BRM_SUCCESS),
-            brm_number(1));
+    brm_goto_if_equal(e, decided + 1, brm_in_record(node->exit), BRM_SUCCESS);
     brm_goto(e, decided);
 }
 
@@ -238,7 +236,7 @@ static void emit_strand(brm_emitter *e, brm_node child, brm_label decided, brm_c
     if (strand.exited != 0) {
         brm_operand pc = brm_in_record(brm_node_at(e, child)->strand);
         brm_here(e, strand.exited);
-        EMIT(e, STOP, pc, brm_constant(&e->as, brm_int((int32_t)id)));
+        brm_emit_stop_beneath(e, pc, id);
         EMIT(e, SET_WORD, pc, brm_number(BRM_PC_DONE));
         brm_emit_halt_check(e, brm_at(id), at);
     }
@@ -274,7 +272,7 @@ void brm_emit_parallel(brm_emitter *e, brm_node id, brm_context at)
     if (exit.waits != 0) {
         JUMP_UNLESS(e, rests, HELPER_AGREES, .test = brm_has_exited);
         if (at.exited != 0) {
-            JUMP_IF(e, at.exited, WITHIN, brm_in_record(node->exit), brm_number(0), brm_number(1));
+            brm_goto_if_equal(e, at.exited, brm_in_record(node->exit), 0);
         }
         brm_goto(e, exit.exited);
         brm_here(e, exit.goes_on);

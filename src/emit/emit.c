@@ -3,8 +3,8 @@
 
 #include "emit/shape.h"
 #include "tick/interpret.h"
+#include "tick/log.h"
 #include "tick/notices.h"
-#include "world/log.h"
 #include "world/posts.h"
 
 uint32_t brm_take_registers(brm_emitter *e, brm_context *at, uint32_t count)

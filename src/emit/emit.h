@@ -30,7 +30,7 @@ typedef struct brm_emitter {
     brm_plan *plan;
     brm_code code;
     bool is_watched;
-    bool is_quiet; // a watcher is not told what is read
+    bool is_quiet; // an observer is not told what is read
     brm_label first_label;
     brm_label end, returns, preempt, abandon, go_to_place; // shared routines
     uint32_t register_count, rank_count;
@@ -100,6 +100,19 @@ static inline void brm_goto(brm_emitter *e, brm_label label)
     EMIT_TO(e, label, JUMP);
 }
 
+// Each compares the 32-bit word at `word`.
+static inline void brm_goto_if_equal(brm_emitter *e, brm_label label, brm_operand word,
+                                     uint32_t number)
+{
+    JUMP_IF(e, label, WITHIN, word, brm_number(number), brm_number(1));
+}
+
+static inline void brm_goto_unless_equal(brm_emitter *e, brm_label label, brm_operand word,
+                                         uint32_t number)
+{
+    JUMP_UNLESS(e, label, WITHIN, word, brm_number(number), brm_number(1));
+}
+
 static inline brm_context brm_leading(brm_context at, brm_label yes, brm_label no)
 {
     at.yes = yes;
@@ -152,7 +165,7 @@ brm_cursor brm_go_aside(brm_emitter *e);
 // Goes to the label `first + vm.choice`.
 void brm_emit_switch(brm_emitter *e, brm_label first, uint32_t count);
 
-// Tells a watcher that the node is entered (BRM_READY) or has ended.
+// Tells an observer that the node is entered (BRM_READY) or has ended.
 void brm_emit_status(brm_emitter *e, brm_status status);
 
 // expressions.c. Each may use the registers from `reg` on.
@@ -160,8 +173,8 @@ void brm_emit_status(brm_emitter *e, brm_status status);
 // Returns where its value is: in `reg`, unless it has an address of its own.
 brm_operand brm_emit_operand(brm_emitter *e, const brm_expr *expr, uint32_t reg);
 void brm_emit_value(brm_emitter *e, const brm_expr *expr, uint32_t reg);
-// The same for what a watcher is told of as the node's test or score.
-brm_operand brm_emit_judged(brm_emitter *e, const brm_expr *expr, uint32_t reg);
+// The same for what an observer is told of as the node's test or score.
+brm_operand brm_emit_observed(brm_emitter *e, const brm_expr *expr, uint32_t reg);
 // Goes to `target` if a node's test comes to `jumps_if`.
 void brm_emit_test(brm_emitter *e, const brm_expr *expr, uint32_t reg, brm_label target,
                    bool jumps_if);
@@ -232,10 +245,12 @@ void brm_add_timer_wake(brm_emitter *e, brm_context *at, uint32_t offset);
 
 // stops.c
 
-// Stops what runs beneath the node, in the strand at `pc`. `by` is for a watcher.
+// Stops what runs beneath the node, in the strand at `pc`. `by` is for an observer.
 void brm_emit_stop(brm_emitter *e, brm_operand pc, brm_node keep, brm_stop_reason reason,
                    brm_node by);
 void brm_emit_reason(brm_emitter *e, brm_stop_reason reason, brm_node by);
+// A stop for the reason that was last given.
+void brm_emit_stop_beneath(brm_emitter *e, brm_operand pc, brm_node keep);
 void brm_emit_forget(brm_emitter *e, brm_node first, brm_node end);
 void brm_emit_stop_routines(brm_emitter *e);
 

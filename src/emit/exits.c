@@ -53,7 +53,7 @@ void brm_emit_try(brm_emitter *e, brm_node id, brm_context at)
     brm_emit_node(e, id + 1, first);
     if (may_be_awaited) {
         brm_here(e, first.exited);
-        EMIT(e, STOP, brm_strand(e), brm_constant(&e->as, brm_int((int32_t)id)));
+        brm_emit_stop_beneath(e, brm_strand(e), id);
         brm_emit_halt_check(e, brm_before(last), at);
         brm_goto(e, first.no);
     }
@@ -155,7 +155,7 @@ void brm_emit_exit_guard(brm_emitter *e, brm_exit exit, brm_context at)
     const brm_local *owed = brm_owed_post_of(brm_node_at(e, e->as.node));
     if (exit.waits != 0) {
         brm_emit_pass_through(e, exit.inward, at);
-        JUMP_UNLESS(e, exit.goes_on, WITHIN, exit_of(e), brm_number(0), brm_number(1));
+        brm_goto_unless_equal(e, exit.goes_on, exit_of(e), 0);
     }
     if (owed != NULL) {
         brm_emit_store(e, owed->place.offset, brm_constant(&e->as, owed->value.constant),
@@ -188,14 +188,14 @@ void brm_emit_exit_end(brm_emitter *e, brm_exit exit, brm_stop_reason reason, br
 
     brm_here(e, exit.exited);
     if (at.exited != 0) {
-        JUMP_IF(e, at.exited, WITHIN, exit_of(e), brm_number(0), brm_number(1));
+        brm_goto_if_equal(e, at.exited, exit_of(e), 0);
     }
     brm_here(e, done);
     brm_emit_stop(e, brm_strand(e), id, reason, id);
     brm_emit_halt_check(e, brm_before(id + 1), at);
     brm_emit_leave(e, id);
-    JUMP_IF(e, at.yes, WITHIN, exit_of(e), brm_number(BRM_SUCCESS), brm_number(1));
-    JUMP_IF(e, at.no, WITHIN, exit_of(e), brm_number(BRM_FAILURE), brm_number(1));
+    brm_goto_if_equal(e, at.yes, exit_of(e), BRM_SUCCESS);
+    brm_goto_if_equal(e, at.no, exit_of(e), BRM_FAILURE);
     EMIT(e, SET_WORD, exit_of(e), brm_number(0));
     EMIT(e, STAY_AWAKE); // its guard has a kept post to see, or an owed one to forget
     brm_goto(e, afresh);

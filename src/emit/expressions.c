@@ -421,7 +421,7 @@ static brm_operand tell(brm_emitter *e, brm_operand value, uint8_t type)
     return value;
 }
 
-brm_operand brm_emit_judged(brm_emitter *e, const brm_expr *expr, uint32_t reg)
+brm_operand brm_emit_observed(brm_emitter *e, const brm_expr *expr, uint32_t reg)
 {
     return tell(e, brm_emit_operand(e, expr, reg), expr->type);
 }
@@ -430,7 +430,7 @@ void brm_emit_test(brm_emitter *e, const brm_expr *expr, uint32_t reg, brm_label
                    bool jumps_if)
 {
     if (brm_tells_reads(e)) {
-        brm_instruction test = {.code = BRM_VM_IS_TRUE, brm_emit_judged(e, expr, reg)};
+        brm_instruction test = {.code = BRM_VM_IS_TRUE, brm_emit_observed(e, expr, reg)};
         brm_add_instruction(&e->as, test, target, jumps_if);
     } else {
         emit_jumps(e, expr, reg, target, jumps_if);
@@ -441,7 +441,7 @@ brm_operand brm_emit_duration(brm_emitter *e, uint32_t reg)
 {
     const brm_plan_node *node = brm_node_at(e, e->as.node);
     if (node->second == NULL) {
-        return brm_emit_judged(e, node->value, reg);
+        return brm_emit_observed(e, node->value, reg);
     }
     emit_draw(e, node->value, node->second, reg);
     return tell(e, brm_in_register(reg), BRM_DURATION);

@@ -167,7 +167,7 @@ static void emit_reaction(brm_emitter *e, const brm_graph *graph, brm_node id)
     if (brm_is_listener(node)) {
         JUMP_UNLESS(e, next, HAS_BITS, brm_in_record(node->event->count), brm_number(UINT16_MAX));
         JUMP_UNLESS(e, next, HELPER_AGREES, .test = brm_shows_post);
-        brm_operand admits = node->value != NULL ? brm_emit_judged(e, node->value, reg)
+        brm_operand admits = node->value != NULL ? brm_emit_observed(e, node->value, reg)
                                                  : brm_constant(&e->as, brm_bool(true));
         JUMP_UNLESS(e, next, HELPER_AGREES, admits, .test = brm_handles_post);
     } else {
@@ -194,7 +194,7 @@ static void emit_pause(brm_emitter *e, const brm_graph *graph, brm_node id)
     brm_operand timer = brm_in_record(brm_node_at(e, id)->state);
     brm_label next = brm_new_label(e);
     JUMP_UNLESS(e, next, HELPER_AGREES, timer, .test = brm_may_pause_timer);
-    brm_operand runs = brm_emit_judged(e, brm_node_at(e, id)->third, graph->blocks.registers);
+    brm_operand runs = brm_emit_observed(e, brm_node_at(e, id)->third, graph->blocks.registers);
     EMIT(e, HELPER, timer, runs, .helper = brm_pause_timer);
     brm_here(e, next);
 }

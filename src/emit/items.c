@@ -87,7 +87,7 @@ static void emit_second_look(brm_emitter *e, const best *b, brm_context inner, b
 
     brm_here(e, brm_label_of(e, id, BRM_GUARD));
     brm_emit_exit_guard(e, b->exit, at);
-    if (b->can_be_clean && !e->is_watched) { // a watcher is told the scores
+    if (b->can_be_clean && !e->is_watched) { // an observer is told the scores
         JUMP_IF(e, b->inward, IS_CLEAN, brm_clean_bit(e, id));
     }
     if (b->node->clause->period > 0) {

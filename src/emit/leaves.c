@@ -246,6 +246,6 @@ void brm_emit_request(brm_emitter *e, brm_node id, brm_context at)
     JUMP_IF(e, ended, HELPER_AGREES, .test = brm_request_has_ended);
     brm_emit_rest(e, brm_at(id), at);
     brm_here(e, ended);
-    JUMP_IF(e, at.yes, WITHIN, BRM_THREAD_FIELD(vm.status), brm_number(BRM_SUCCESS), brm_number(1));
+    brm_goto_if_equal(e, at.yes, BRM_THREAD_FIELD(vm.status), BRM_SUCCESS);
     brm_goto(e, at.no);
 }

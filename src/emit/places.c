@@ -178,8 +178,7 @@ brm_label brm_emit_reopening(brm_emitter *e, brm_context at)
         return 0;
     }
     brm_label afresh = brm_new_label(e);
-    JUMP_IF(e, afresh, WITHIN, brm_in_record(brm_open_mark(e->plan, node)), brm_number(0),
-            brm_number(1));
+    brm_goto_if_equal(e, afresh, brm_in_record(brm_open_mark(e->plan, node)), 0);
     if (node->kind == BRM_CLAUSE_TASK) {
         brm_emit_way_for_task(e, at);
     } else {

@@ -113,7 +113,7 @@ static void emit_posts(brm_emitter *e, const brm_graph *graph, const state *s)
 {
     if (graph->has_post_handlers && s->handlers.reactions != 0) {
         brm_label none = brm_new_label(e);
-        JUMP_IF(e, none, WITHIN, BRM_THREAD_FIELD(offer_count), brm_number(0), brm_number(1));
+        brm_goto_if_equal(e, none, BRM_THREAD_FIELD(offer_count), 0);
         EMIT(e, SET_BYTE, BRM_TURN(is_for_posts), brm_number(true));
         EMIT_TO(e, s->handlers.reactions, CALL);
         brm_here(e, none);
@@ -207,7 +207,7 @@ static void emit_reactions(brm_emitter *e, const brm_graph *graph, const state *
     }
     if (s->handlers.updates != 0 && graph->has_post_handlers) {
         brm_label none = brm_new_label(e);
-        JUMP_IF(e, none, WITHIN, BRM_THREAD_FIELD(offer_count), brm_number(0), brm_number(1));
+        brm_goto_if_equal(e, none, BRM_THREAD_FIELD(offer_count), 0);
         EMIT(e, HELPER, brm_strand(e), brm_number(BRM_NO_POSTS_OWED), .helper = brm_begin_turn);
         brm_here(e, none);
     }
@@ -225,11 +225,13 @@ static void emit_turn(brm_emitter *e, const brm_graph *graph, const state *s, br
     if (brm_has_listeners(e->plan, graph->id)) {
         JUMP_IF(e, further, IS_TRUE, BRM_THREAD_FIELD(is_further_pass));
     }
-    for (int is_before = true; s->handlers.timers != 0 && is_before >= 0; is_before--) {
-        if (graph->has_pauses) {
-            EMIT(e, SET_BYTE, BRM_TURN(owes_pauses), brm_number((uint32_t)is_before));
-        }
-        brm_call_if_any(e, is_before ? s->handlers.timers : 0);
+    bool owes_pauses = s->handlers.timers != 0 && graph->has_pauses;
+    if (owes_pauses) {
+        EMIT(e, SET_BYTE, BRM_TURN(owes_pauses), brm_number(true));
+    }
+    brm_call_if_any(e, s->handlers.timers);
+    if (owes_pauses) {
+        EMIT(e, SET_BYTE, BRM_TURN(owes_pauses), brm_number(false));
     }
     JUMP_IF(e, unmoved, IS_CLEAN, bit);
     EMIT(e, NOTE_EFFECTS, graph->effects);

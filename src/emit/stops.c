@@ -18,7 +18,7 @@ void brm_emit_reason(brm_emitter *e, brm_stop_reason reason, brm_node by)
     }
 }
 
-static void emit_stop_beneath(brm_emitter *e, brm_operand pc, brm_node keep)
+void brm_emit_stop_beneath(brm_emitter *e, brm_operand pc, brm_node keep)
 {
     EMIT(e, STOP, pc, brm_constant(&e->as, brm_int((int32_t)keep)));
 }
@@ -27,7 +27,7 @@ void brm_emit_stop(brm_emitter *e, brm_operand pc, brm_node keep, brm_stop_reaso
                    brm_node by)
 {
     brm_emit_reason(e, reason, by);
-    emit_stop_beneath(e, pc, keep);
+    brm_emit_stop_beneath(e, pc, keep);
 }
 
 static bool has_forgetful(const brm_emitter *e, brm_node first, brm_node end)
@@ -74,8 +74,7 @@ static void emit_work(brm_emitter *e, brm_node id, brm_context at)
     const brm_plan_node *node = brm_node_at(e, id);
     if (is_leaf(node) && node->opening != 0) {
         brm_label stays_open = brm_new_label(e);
-        JUMP_UNLESS(e, stays_open, WITHIN, brm_in_record(brm_open_mark(e->plan, node)),
-                    brm_number(0), brm_number(1));
+        brm_goto_unless_equal(e, stays_open, brm_in_record(brm_open_mark(e->plan, node)), 0);
         EMIT(e, HELPER, .helper = brm_do_stop_leaf);
         brm_here(e, stays_open);
     } else if (is_leaf(node)) {
@@ -130,7 +129,7 @@ static void emit_leave(brm_emitter *e, brm_node id, brm_context at)
         brm_emit_state_exit(e, at);
     }
     for (uint32_t i = 0; brm_has_strands(node) && i < node->child_count; i++) {
-        emit_stop_beneath(e, brm_in_record(brm_node_at(e, node->children[i])->strand), id);
+        brm_emit_stop_beneath(e, brm_in_record(brm_node_at(e, node->children[i])->strand), id);
     }
     EMIT(e, RETURN);
 }

@@ -96,7 +96,7 @@ static void look_at_node(void *context, brm_node id, brm_node child)
     }
 }
 
-static void look_at_sensors(survey *s)
+static void look_at_background_work(survey *s)
 {
     const brm_plan_node *nodes = s->plan->nodes;
     for (brm_node id = s->plan->first_every; id != 0; id = nodes[id].next_always) {
@@ -108,7 +108,7 @@ static void look_at_sensors(survey *s)
     for (const brm_stopwatch *each = s->plan->stopwatches; each != NULL; each = each->next) {
         if (brm_expr_polls(each->test) && each->node != latest &&
             !brm_is_running(s->plan, s->record, each->node)) {
-            tally(s, latest = each->node, "what it keeps watch over asks the game", each->period);
+            tally(s, latest = each->node, "it times a test that asks the game", each->period);
         }
     }
 }
@@ -135,7 +135,7 @@ static void look_at_agents(survey *s)
         s->is_awake = (brm_page_of(s->core, index)->awake & brm_bit(index)) != 0;
         if ((s->record->flags & BRM_AGENT_PAUSED) == 0) {
             brm_each_running(s->plan, s->record, 0, look_at_node, s);
-            look_at_sensors(s);
+            look_at_background_work(s);
         }
     }
 }

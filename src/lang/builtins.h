@@ -19,40 +19,40 @@ typedef enum brm_shape {
 } brm_shape;
 
 // What an argument must be, and where in its clause it goes.
-typedef enum brm_role {
-    BRM_ROLE_TEST,   // `value`, a bool
-    BRM_ROLE_TIME,   // `value`, a duration
-    BRM_ROLE_SPAN,   // the same, or a range that ends in `second`
-    BRM_ROLE_NUMBER, // `value`, a float
-    BRM_ROLE_AMOUNT, // the same, not negative
-    BRM_ROLE_COUNT,  // `value`, an int
-    BRM_ROLE_START,
-    BRM_ROLE_WHILE,
-    BRM_ROLE_PERIOD,
-    BRM_ROLE_NEED,
-    BRM_ROLE_PACED,
-    BRM_ROLE_FORGET,
-    BRM_ROLE_FROM,
-    BRM_ROLE_AGAIN,
-    BRM_ROLE_ELSE,
-    BRM_ROLE_EVENT,
-    BRM_ROLE_SLOT,
-    BRM_ROLE_MARGIN,
-    BRM_ROLE_LEAST,
-    BRM_ROLE_RESUME,
-    BRM_ROLE_OVERLAP,
-    BRM_ROLE_KEEP_OPEN,
-    BRM_ROLE_PER_STEP,
-    BRM_ROLE_KEEP_RESULT,
-    BRM_ROLE_OWN, // left to the node's own check
-} brm_role;
+typedef enum brm_option_kind {
+    BRM_OPTION_TEST,   // `value`, a bool
+    BRM_OPTION_TIME,   // `value`, a duration
+    BRM_OPTION_SPAN,   // the same, or a range that ends in `second`
+    BRM_OPTION_NUMBER, // `value`, a float
+    BRM_OPTION_AMOUNT, // the same, not negative
+    BRM_OPTION_COUNT,  // `value`, an int
+    BRM_OPTION_START,
+    BRM_OPTION_WHILE,
+    BRM_OPTION_PERIOD,
+    BRM_OPTION_NEED,
+    BRM_OPTION_PACED,
+    BRM_OPTION_FORGET,
+    BRM_OPTION_FROM,
+    BRM_OPTION_AGAIN,
+    BRM_OPTION_ELSE,
+    BRM_OPTION_EVENT,
+    BRM_OPTION_SLOT,
+    BRM_OPTION_MARGIN,
+    BRM_OPTION_LEAST,
+    BRM_OPTION_RESUME,
+    BRM_OPTION_OVERLAP,
+    BRM_OPTION_KEEP_OPEN,
+    BRM_OPTION_PER_STEP,
+    BRM_OPTION_KEEP_RESULT,
+    BRM_OPTION_OWN, // left to the node's own check
+} brm_option_kind;
 
 typedef struct brm_builtin {
     brm_clause_kind kind;
     brm_shape shape;
     brm_builtin_info info;
     uint32_t required_count;
-    brm_role roles[BRM_MAX_BUILTIN_PARAMS];
+    brm_option_kind options[BRM_MAX_BUILTIN_PARAMS];
 } brm_builtin;
 
 const brm_builtin *brm_find_builtin_node(const char *keyword);

@@ -158,16 +158,16 @@ static bool take_flag(const option *self, bool *flag)
     return term != NULL;
 }
 
-static bool take_choice(const option *self, brm_role role)
+static bool take_choice(const option *self, brm_option_kind kind)
 {
     static const char *const starts[] = {"success", "start", "end", NULL};
     static const char *const agains[] = {"restart", "ignore", NULL};
     static const char *const results[] = {"success", "failure", NULL};
     int choice;
-    if (role == BRM_ROLE_FROM) {
+    if (kind == BRM_OPTION_FROM) {
         choice = brm_check_word(self->checker, self->expr, starts);
         self->clause->counts_from = choice < 0 ? BRM_FROM_SUCCESS : (brm_cooldown_start)choice;
-    } else if (role == BRM_ROLE_AGAIN) {
+    } else if (kind == BRM_OPTION_AGAIN) {
         choice = brm_check_word(self->checker, self->expr, agains);
         self->clause->ignores_again = choice == 1;
     } else {
@@ -189,56 +189,56 @@ static bool take_amount(const option *self, brm_type type)
     return self->clause->value != NULL;
 }
 
-static bool take(const option *self, brm_role role)
+static bool take(const option *self, brm_option_kind kind)
 {
     brm_clause *clause = self->clause;
-    switch (role) {
-    case BRM_ROLE_TEST:
+    switch (kind) {
+    case BRM_OPTION_TEST:
         return take_term(self, &clause->value, BRM_BOOL);
-    case BRM_ROLE_TIME:
+    case BRM_OPTION_TIME:
         return take_amount(self, BRM_DURATION);
-    case BRM_ROLE_SPAN:
+    case BRM_OPTION_SPAN:
         return take_span(self);
-    case BRM_ROLE_NUMBER:
+    case BRM_OPTION_NUMBER:
         return take_term(self, &clause->value, BRM_FLOAT);
-    case BRM_ROLE_AMOUNT:
+    case BRM_OPTION_AMOUNT:
         return take_amount(self, BRM_FLOAT);
-    case BRM_ROLE_COUNT:
+    case BRM_OPTION_COUNT:
         return take_amount(self, BRM_INT);
-    case BRM_ROLE_START:
+    case BRM_OPTION_START:
         return take_term(self, &clause->second, BRM_BOOL);
-    case BRM_ROLE_WHILE:
+    case BRM_OPTION_WHILE:
         return take_term(self, &clause->third, BRM_BOOL);
-    case BRM_ROLE_PERIOD:
+    case BRM_OPTION_PERIOD:
         return take_period(self);
-    case BRM_ROLE_NEED:
+    case BRM_OPTION_NEED:
         return take_need(self);
-    case BRM_ROLE_PACED:
+    case BRM_OPTION_PACED:
         return take_flag(self, &clause->paced);
-    case BRM_ROLE_FORGET:
+    case BRM_OPTION_FORGET:
         return take_flag(self, &clause->forgets);
-    case BRM_ROLE_RESUME:
+    case BRM_OPTION_RESUME:
         return take_flag(self, &clause->resumes);
-    case BRM_ROLE_OVERLAP:
+    case BRM_OPTION_OVERLAP:
         return take_flag(self, &clause->overlaps);
-    case BRM_ROLE_KEEP_OPEN:
+    case BRM_OPTION_KEEP_OPEN:
         return take_flag(self, &clause->keeps_open);
-    case BRM_ROLE_KEEP_RESULT:
+    case BRM_OPTION_KEEP_RESULT:
         return take_flag(self, &clause->keeps_result);
-    case BRM_ROLE_PER_STEP:
+    case BRM_OPTION_PER_STEP:
         return take_per_step(self);
-    case BRM_ROLE_MARGIN:
+    case BRM_OPTION_MARGIN:
         return take_term(self, &clause->margin, BRM_FLOAT);
-    case BRM_ROLE_LEAST:
+    case BRM_OPTION_LEAST:
         return take_term(self, &clause->least, BRM_FLOAT);
-    case BRM_ROLE_OWN:
+    case BRM_OPTION_OWN:
         return true;
-    case BRM_ROLE_EVENT:
+    case BRM_OPTION_EVENT:
         return take_event(self);
-    case BRM_ROLE_SLOT:
+    case BRM_OPTION_SLOT:
         return take_slot(self);
     default:
-        return take_choice(self, role);
+        return take_choice(self, kind);
     }
 }
 
@@ -271,7 +271,7 @@ bool brm_match_options(brm_checker *checker, brm_clause *clause, const brm_node_
     for (size_t i = 0; i < BRM_MAX_BUILTIN_PARAMS; i++) {
         if (given[i] != NULL) {
             option self = {checker, clause, node, builtin->info.params[i], given[i]};
-            is_sound &= take(&self, builtin->roles[i]);
+            is_sound &= take(&self, builtin->options[i]);
         }
     }
     return is_sound;

@@ -257,7 +257,7 @@ bool brm_check_options(brm_checker *checker, brm_clause *clause, const brm_node_
                        const brm_builtin *builtin);
 brm_entry *brm_check_event(brm_checker *checker, const brm_word *name, bool allows_request);
 
-// The same, which also gives the arguments, and leaves those of BRM_ROLE_OWN to the caller.
+// The same, which also gives the arguments, and leaves those of BRM_OPTION_OWN to the caller.
 bool brm_match_options(brm_checker *checker, brm_clause *clause, const brm_node_syntax *node,
                        const brm_builtin *builtin, const brm_expr_syntax **given);
 

@@ -215,8 +215,9 @@ static void link_always(brm_plan *plan, const brm_plan_node *node)
 {
     for (uint32_t i = node->child_count; i-- > 1;) {
         brm_plan_node *always = &plan->nodes[node->children[i]];
-        brm_node *first = always->event != NULL ? &plan->hearings[always->event->index].first_always
-                                                : &plan->first_every;
+        brm_node *first = always->event != NULL
+                              ? &plan->event_uses[always->event->index].first_always
+                              : &plan->first_every;
         always->next_always = *first;
         *first = node->children[i];
     }
@@ -228,13 +229,13 @@ static void link_stopwatches(brm_expansion *expansion)
     brm_plan *plan = expansion->plan;
     for (brm_stopwatch *each; (each = expansion->stopwatches) != NULL;) {
         const brm_stopwatch **first = each->event != NULL
-                                          ? &plan->hearings[each->event->index].stopwatches
+                                          ? &plan->event_uses[each->event->index].stopwatches
                                           : &plan->stopwatches;
         expansion->stopwatches = (brm_stopwatch *)each->next;
         each->next = *first;
         *first = each;
     }
-    plan->has_sensors = plan->stopwatches != NULL || plan->first_every != 0;
+    plan->has_background_work = plan->stopwatches != NULL || plan->first_every != 0;
 }
 
 static void list_nodes(brm_expansion *expansion)
@@ -244,15 +245,15 @@ static void list_nodes(brm_expansion *expansion)
     plan->nodes[plan->node_count].forgetful_before = expansion->forgetful_count;
     plan->listeners =
         brm_expansion_allocate(expansion, expansion->listener_count, sizeof(brm_node));
-    plan->hearings =
-        brm_expansion_allocate(expansion, plan->layout->event_count, sizeof(brm_hearing));
+    plan->event_uses =
+        brm_expansion_allocate(expansion, plan->layout->event_count, sizeof(brm_event_use));
     plan->forgetful =
         brm_expansion_allocate(expansion, expansion->forgetful_count, sizeof(brm_node));
     for (brm_node id = plan->node_count; expansion->result == BRM_OK && id-- > 0;) {
         const brm_plan_node *node = &plan->nodes[id];
         if (brm_is_listener(node)) {
             plan->listeners[node->listeners_before] = id;
-            plan->hearings[node->event->index].has_listener = true;
+            plan->event_uses[node->event->index].has_listener = true;
             if ((plan->nodes->holds & BRM_HOLDS_SLOW_EXIT) != 0) { // for a `(post)`
                 brm_registry_adopt(expansion->registry, brm_string(node->clause->name));
             }

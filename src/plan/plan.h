@@ -15,11 +15,11 @@ typedef struct brm_callee {
     const brm_value *constants; // NULL unless every argument is one
 } brm_callee;
 
-// What a `within`, a `sustained` or a `since` keeps watch over.
+// What a `within`, a `sustained` or a `since` measures.
 typedef struct brm_stopwatch {
     const struct brm_expr *test;
     const brm_event_slot *event; // or NULL
-    const char *name;            // for a watcher
+    const char *name;            // for an observer
     uint32_t memory;             // from the plan's `memory`
     brm_node node;
     brm_time period;                  // at which its test may ask the game
@@ -153,11 +153,11 @@ typedef struct brm_plan_node {
 } brm_plan_node;
 
 // What a tree does with the posts of one event.
-typedef struct brm_hearing {
+typedef struct brm_event_use {
     brm_node first_always; // 0 if it has none; the others follow through `next_always`
     bool has_listener;
     const brm_stopwatch *stopwatches;
-} brm_hearing;
+} brm_event_use;
 
 typedef struct brm_plan {
     brm_code code;
@@ -174,23 +174,23 @@ typedef struct brm_plan {
     // Where what outlasts a node's run starts, or 0. First comes the alarm: the earliest
     // time at which one of them that was asked runs out, or 0.
     uint32_t memory;
-    uint32_t size;         // of a record
-    brm_node *listeners;   // every `on`, `wait_for` and handler of an event
-    brm_node *forgetful;   // every cooldown that forgets
-    brm_node *openable;    // every node that can be kept open, and then 0; NULL if there is none
-    brm_hearing *hearings; // by event
+    uint32_t size;       // of a record
+    brm_node *listeners; // every `on`, `wait_for` and handler of an event
+    brm_node *forgetful; // every cooldown that forgets
+    brm_node *openable;  // every node that can be kept open, and then 0; NULL if there is none
+    brm_event_use *event_uses; // by event
     // What may be read before posts arrive: by `exit` and `finally` blocks and claims' limits,
     // which the game's calls between steps can run, and by `always every`.
     uint64_t reads_between_steps;
     const brm_stopwatch *stopwatches; // those that are kept up to date on every step
     brm_node first_every;             // the first `always every`, or 0
-    bool has_sensors;                 // either of those
+    bool has_background_work;         // either of those
     bool *is_handled; // by symbol: whether a graph here has a handler for that request
 
     // What a thread needs in order to visit one of its agents.
     uint32_t max_depth, max_ranks, max_registers, max_args, max_block, max_scratch;
 
-    struct brm_tree_outline *outline; // for snapshots; made in the arena when first needed
+    struct brm_tree_schema *schema; // for snapshots; made in the arena when first needed
     brm_arena arena;
 } brm_plan;
 

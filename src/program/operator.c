@@ -63,7 +63,33 @@ bool brm_same_value(const brm_value *a, const brm_value *b)
 
 static brm_cell float_arithmetic(unsigned op, float a, float b)
 {
-    return brm_float_cell(brm_float_arithmetic(op, a, b));
+    switch (op) {
+    case BRM_OP_ADD:
+        return tame_float(a + b);
+    case BRM_OP_SUBTRACT:
+        return tame_float(a - b);
+    case BRM_OP_MULTIPLY:
+        return tame_float(a * b);
+    default:
+        return tame_float(b == 0.0F ? 0.0F : a / b);
+    }
+}
+
+// It wraps round.
+static int32_t int_arithmetic(unsigned op, int64_t a, int64_t b)
+{
+    switch (op) {
+    case BRM_OP_ADD:
+        return (int32_t)(uint32_t)(a + b);
+    case BRM_OP_SUBTRACT:
+        return (int32_t)(uint32_t)(a - b);
+    case BRM_OP_MULTIPLY:
+        return (int32_t)(uint32_t)(a * b);
+    case BRM_OP_DIVIDE:
+        return (int32_t)(uint32_t)(b == 0 ? 0 : a / b);
+    default:
+        return (int32_t)(b == 0 ? 0 : a % b);
+    }
 }
 
 static double saturated(double number, double limit)
@@ -110,8 +136,7 @@ static inline brm_cell arithmetic(brm_operation how, brm_cell a, brm_cell b)
         return float_arithmetic(how.op, brm_cell_float(a), brm_cell_float(b));
     }
     if (how.left == BRM_INT) {
-        return brm_whole_cell(
-            (uint32_t)brm_int_arithmetic(how.op, brm_cell_int(a), brm_cell_int(b)));
+        return brm_whole_cell((uint32_t)int_arithmetic(how.op, brm_cell_int(a), brm_cell_int(b)));
     }
     return how.left == BRM_DURATION ? duration_arithmetic(how, brm_cell_time(a), b)
                                     : vector_arithmetic(how, a, b);

@@ -48,37 +48,6 @@ typedef struct brm_operation {
     uint8_t left, right; // the operands' types
 } brm_operation;
 
-static inline float brm_float_arithmetic(unsigned op, float a, float b)
-{
-    switch (op) {
-    case BRM_OP_ADD:
-        return brm_tame_float(a + b);
-    case BRM_OP_SUBTRACT:
-        return brm_tame_float(a - b);
-    case BRM_OP_MULTIPLY:
-        return brm_tame_float(a * b);
-    default:
-        return brm_tame_float(b == 0.0F ? 0.0F : a / b);
-    }
-}
-
-// It wraps round.
-static inline int32_t brm_int_arithmetic(unsigned op, int64_t a, int64_t b)
-{
-    switch (op) {
-    case BRM_OP_ADD:
-        return (int32_t)(uint32_t)(a + b);
-    case BRM_OP_SUBTRACT:
-        return (int32_t)(uint32_t)(a - b);
-    case BRM_OP_MULTIPLY:
-        return (int32_t)(uint32_t)(a * b);
-    case BRM_OP_DIVIDE:
-        return (int32_t)(uint32_t)(b == 0 ? 0 : a / b);
-    default:
-        return (int32_t)(b == 0 ? 0 : a % b);
-    }
-}
-
 // Any operator before VEC3. One of a single operand ignores `b`. Strings must be interned.
 brm_cell brm_compute(brm_operation how, brm_cell a, brm_cell b);
 

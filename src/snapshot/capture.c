@@ -3,26 +3,26 @@
 #include "tick/kept_open.h"
 #include "tick/order.h"
 
-brm_image *brm_make_image(const brm_tree_outline *outline, brm_arena *arena)
+brm_image *brm_make_image(const brm_tree_schema *schema, brm_arena *arena)
 {
     size_t held = 0;
     size_t memories = 0;
     size_t openable = 0;
-    for (brm_node id = 0; id < outline->node_count; id++) {
-        bool is_openable = brm_is_openable(&outline->nodes[id]);
+    for (brm_node id = 0; id < schema->node_count; id++) {
+        bool is_openable = brm_is_openable(&schema->nodes[id]);
         openable += is_openable;
-        held += (size_t)outline->nodes[id].held.count * (is_openable ? 2 : 1);
-        memories += outline->nodes[id].memories.count;
+        held += (size_t)schema->nodes[id].held.count * (is_openable ? 2 : 1);
+        memories += schema->nodes[id].memories.count;
     }
     brm_image made = {
-        .outline = outline,
-        .variables = brm_arena_allocate(arena, outline->variables.count, sizeof(brm_value)),
-        .events = brm_arena_allocate(arena, outline->event_count, sizeof(brm_pending_event)),
+        .schema = schema,
+        .variables = brm_arena_allocate(arena, schema->variables.count, sizeof(brm_value)),
+        .events = brm_arena_allocate(arena, schema->event_count, sizeof(brm_pending_event)),
         .memories = brm_arena_allocate(arena, memories, sizeof(brm_memory)),
-        .parts = brm_arena_allocate(arena, outline->node_count, sizeof(brm_part)),
+        .parts = brm_arena_allocate(arena, schema->node_count, sizeof(brm_part)),
         .open_parts = openable > 0 ? brm_arena_allocate(arena, openable, sizeof(brm_part)) : NULL,
         .values = brm_arena_allocate(arena, held, sizeof(brm_value)),
-        .orders = brm_arena_allocate(arena, outline->node_count, sizeof(brm_node)),
+        .orders = brm_arena_allocate(arena, schema->node_count, sizeof(brm_node)),
         .value_capacity = held,
         .memory_capacity = memories,
     };
@@ -42,7 +42,7 @@ void brm_clear_image(brm_image *image)
 
 brm_part *brm_add_part(brm_image *image, brm_node node, brm_standing standing)
 {
-    const brm_outline_node *drawn = &image->outline->nodes[node];
+    const brm_schema_node *drawn = &image->schema->nodes[node];
     brm_part *part = &image->parts[image->part_count++];
     *part = (brm_part){.node = node,
                        .end = image->part_count,
@@ -58,29 +58,29 @@ brm_part *brm_add_open_part(brm_image *image, brm_node node)
 {
     brm_part *part = &image->open_parts[image->open_count++];
     *part = (brm_part){.node = node, .held = image->values + image->value_count};
-    image->value_count += image->outline->nodes[node].held.count;
+    image->value_count += image->schema->nodes[node].held.count;
     return part;
 }
 
-typedef struct camera {
+typedef struct capturer {
     brm_image *image;
     const brm_plan *plan;
     const brm_record *record;
-} camera;
+} capturer;
 
-static brm_time time_left(const camera *c, uint32_t offset)
+static brm_time time_left(const capturer *c, uint32_t offset)
 {
     return brm_time_left(brm_load_time(c->record, offset), c->image->clock);
 }
 
-static void capture_values(const camera *c, const brm_fields *fields, brm_value *values)
+static void capture_values(const capturer *c, const brm_fields *fields, brm_value *values)
 {
     for (uint32_t i = 0; i < fields->count; i++) {
         values[i] = brm_value_at(brm_field(c->record, fields->offsets[i]), &fields->infos[i]);
     }
 }
 
-static void capture_run(const camera *c, const brm_plan_node *node, brm_part *part)
+static void capture_run(const capturer *c, const brm_plan_node *node, brm_part *part)
 {
     brm_time wake = brm_load_time(c->record, node->state + BRM_LEAF_WAKE);
     if (wake < 0) {
@@ -93,7 +93,7 @@ static void capture_run(const camera *c, const brm_plan_node *node, brm_part *pa
     part->block_size = node->binding->state.size;
 }
 
-static void capture_request(const camera *c, const brm_plan_node *node, brm_part *part)
+static void capture_request(const capturer *c, const brm_plan_node *node, brm_part *part)
 {
     static const uint8_t outcomes[] = {
         [BRM_MAIL_EMPTY] = BRM_OUTCOME_FAILURE,   [BRM_MAIL_ASKED] = BRM_OUTCOME_ASKED,
@@ -111,7 +111,7 @@ static void capture_request(const camera *c, const brm_plan_node *node, brm_part
 }
 
 // Cues that are overdue are played in the order of their times, so those are kept.
-static void capture_timer(const camera *c, brm_node id)
+static void capture_timer(const capturer *c, brm_node id)
 {
     brm_part *part = brm_add_part(c->image, id, BRM_STANDING_RUNNING);
     brm_time time = brm_load_time(c->record, c->plan->nodes[id].state);
@@ -119,10 +119,10 @@ static void capture_timer(const camera *c, brm_node id)
     part->left = part->is_frozen ? -1 - time : time == BRM_NEVER ? time : time - c->image->clock;
 }
 
-static void capture_state(const camera *c, brm_part *part)
+static void capture_state(const capturer *c, brm_part *part)
 {
     const brm_plan_node *node = &c->plan->nodes[part->node];
-    const brm_outline_node *drawn = &c->image->outline->nodes[part->node];
+    const brm_schema_node *drawn = &c->image->schema->nodes[part->node];
     capture_values(c, &drawn->held, part->held);
     switch (drawn->role) {
     case BRM_ROLE_TASK:
@@ -172,10 +172,10 @@ static void capture_state(const camera *c, brm_part *part)
     }
 }
 
-static void capture_strand(const camera *c, brm_node top);
+static void capture_strand(const capturer *c, brm_node top);
 
 // Captures the running nodes from `top` down to `id`, but does not set their `end`.
-static void capture_path(const camera *c, brm_node top, brm_node id)
+static void capture_path(const capturer *c, brm_node top, brm_node id)
 {
     if (id != top) {
         capture_path(c, top, c->plan->nodes[id].parent);
@@ -195,7 +195,7 @@ static void capture_next(brm_image *image, brm_pc pc)
 }
 
 // `top` is node 0, or a parallel's child.
-static void capture_strand(const camera *c, brm_node top)
+static void capture_strand(const capturer *c, brm_node top)
 {
     brm_image *image = c->image;
     brm_pc pc = brm_load_u32(c->record, c->plan->nodes[top].strand);
@@ -227,7 +227,7 @@ static void capture_strand(const camera *c, brm_node top)
     }
 }
 
-static bool capture_open(const camera *c, brm_memory *memory)
+static bool capture_open(const capturer *c, brm_memory *memory)
 {
     const brm_plan_node *node = &c->plan->nodes[memory->node];
     uint32_t mark = brm_load_u32(c->record, brm_open_mark(c->plan, node));
@@ -237,13 +237,13 @@ static bool capture_open(const camera *c, brm_memory *memory)
     brm_node child = node->child_count > 0 ? node->children[mark - 1] : memory->node;
     memory->value = brm_int((int32_t)(child - memory->node));
     memory->open = brm_add_open_part(c->image, memory->node);
-    capture_state(&(camera){c->image, c->plan, brm_open_view(c->plan, c->record, memory->node)},
+    capture_state(&(capturer){c->image, c->plan, brm_open_view(c->plan, c->record, memory->node)},
                   memory->open);
     return true;
 }
 
 // Returns whether it has anything to remember.
-static bool capture_memory(const camera *c, const brm_fields *fields, brm_memory *memory)
+static bool capture_memory(const capturer *c, const brm_fields *fields, brm_memory *memory)
 {
     const brm_plan_node *node = &c->plan->nodes[memory->node];
     const brm_expr *source = fields->sources[memory->field];
@@ -273,9 +273,9 @@ static bool capture_memory(const camera *c, const brm_fields *fields, brm_memory
     return phase != BRM_NEVER_TRUE;
 }
 
-static void capture_memories(const camera *c, brm_node id)
+static void capture_memories(const capturer *c, brm_node id)
 {
-    const brm_fields *fields = &c->image->outline->nodes[id].memories;
+    const brm_fields *fields = &c->image->schema->nodes[id].memories;
     for (uint32_t i = 0; i < fields->count; i++) {
         brm_memory memory = {id, i, 0, brm_bool(false), NULL};
         if (capture_memory(c, fields, &memory)) {
@@ -287,9 +287,9 @@ static void capture_memories(const camera *c, brm_node id)
 brm_image *brm_capture(const brm_core *core, uint32_t index, const brm_plan *plan,
                        const brm_record *record)
 {
-    const brm_tree_outline *outline = plan->outline;
-    brm_image *image = outline->image;
-    camera c = {image, plan, record};
+    const brm_tree_schema *schema = plan->schema;
+    brm_image *image = schema->image;
+    capturer c = {image, plan, record};
     brm_clear_image(image);
     image->clock = brm_clock_of(core, index);
     image->interval = brm_extra_at(core, index)->interval;
@@ -302,9 +302,9 @@ brm_image *brm_capture(const brm_core *core, uint32_t index, const brm_plan *pla
     image->rethinks = (record->flags & BRM_AGENT_RETHINK) != 0;
     image->is_paused = (record->flags & BRM_AGENT_PAUSED) != 0;
     image->is_stopped = (record->flags & BRM_AGENT_STOPPED) != 0;
-    capture_values(&c, &outline->variables, image->variables);
-    for (uint32_t i = 0; i < outline->remembering_count; i++) {
-        capture_memories(&c, outline->remembering[i]);
+    capture_values(&c, &schema->variables, image->variables);
+    for (uint32_t i = 0; i < schema->remembering_count; i++) {
+        capture_memories(&c, schema->remembering[i]);
     }
     capture_strand(&c, 0);
     if (record->pc == brm_before(0)) {

@@ -302,9 +302,9 @@ static void restore_pages(brm_world *world, const brm_core *then, const char **a
     }
     brm_page vacant = {0};
     for (uint32_t i = 0; then->page_count < core->page_count && i < BRM_PAGE_AGENTS; i++) {
-        vacant.timers[i] = BRM_NO_TICK;
+        vacant.timers[i] = BRM_NO_TIMER;
     }
-    brm_page_entry empty = {.earliest = BRM_NO_TICK};
+    brm_page_entry empty = {.earliest = BRM_NO_TIMER};
     for (uint32_t number = then->page_count; number < core->page_count; number++) {
         restore_page(world, number, (kept_page){&empty, &vacant, NULL, NULL});
     }
@@ -315,7 +315,7 @@ static void restore_schedule(brm_core *core, const brm_core *then, const char **
     const int32_t *regions = take(at, regions_size(then));
     for (size_t i = 0; i < regions_size(core) / sizeof *regions; i++) {
         core->region_earliest[i] =
-            i < regions_size(then) / sizeof *regions ? regions[i] : BRM_NO_TICK;
+            i < regions_size(then) / sizeof *regions ? regions[i] : BRM_NO_TIMER;
     }
     const uint64_t *active = take(at, active_size(then));
     brm_bitset_clear(&core->active_pages);
@@ -391,8 +391,8 @@ static void restore_numbers(brm_core *core, const brm_core *then)
     core->agent_count = then->agent_count;
     core->spawn_count = then->spawn_count;
     core->earliest = then->earliest;
-    core->tick = then->tick;
-    core->tick_origin = then->tick_origin;
+    core->timer_now = then->timer_now;
+    core->timer_origin = then->timer_origin;
     core->groups_made = then->groups_made;
     core->world_changed = then->world_changed;
     core->common_changed = then->common_changed;

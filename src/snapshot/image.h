@@ -1,4 +1,4 @@
-// One agent's state, apart from where a plan keeps it: nodes are those of an outline, and times
+// One agent's state, apart from where a plan keeps it: nodes are those of a schema, and times
 // are what is left of them. It holds only what decides the agent's future, in one fixed form. Its
 // posts are not here, since they have no bound that the tree gives: see saved_posts.h.
 //
@@ -7,7 +7,7 @@
 #ifndef BRM_SNAPSHOT_IMAGE_H
 #define BRM_SNAPSHOT_IMAGE_H
 
-#include "snapshot/outline.h"
+#include "snapshot/schema.h"
 #include "world/world.h"
 
 // Snapshots store the numbers of these enums.
@@ -80,7 +80,7 @@ typedef struct brm_pending_event {
 } brm_pending_event;
 
 typedef struct brm_image {
-    const brm_tree_outline *outline;
+    const brm_tree_schema *schema;
     brm_time clock, interval;
     uint64_t random;
     uint32_t tickets;
@@ -102,8 +102,8 @@ typedef struct brm_image {
     size_t value_capacity, memory_capacity;
 } brm_image;
 
-// With room for any agent of the outline. NULL when out of memory.
-brm_image *brm_make_image(const brm_tree_outline *outline, brm_arena *arena);
+// With room for any agent of the schema. NULL when out of memory.
+brm_image *brm_make_image(const brm_tree_schema *schema, brm_arena *arena);
 
 // Empties the image's lists.
 void brm_clear_image(brm_image *image);
@@ -114,7 +114,7 @@ brm_part *brm_add_part(brm_image *image, brm_node node, brm_standing standing);
 // And at most one of these.
 brm_part *brm_add_open_part(brm_image *image, brm_node node);
 
-// Fills the image of the plan's outline, which must have been made, from a record: the agent's at
+// Fills the image of the plan's schema, which must have been made, from a record: the agent's at
 // `index`, or a copy of it. Blocks point into that record.
 brm_image *brm_capture(const brm_core *core, uint32_t index, const brm_plan *plan,
                        const brm_record *record);

@@ -1,4 +1,4 @@
-// An image as bytes. The reader lets through only what fits the outline; brm_migrate() sees to it
+// An image as bytes. The reader lets through only what fits the schema; brm_migrate() sees to it
 // that the result also makes sense to the engine.
 #include "snapshot/archive.h"
 #include "snapshot/image.h"
@@ -96,7 +96,7 @@ static void get_timer(brm_reader *reader, brm_part *part)
     part->left = sort == TIMER_OVERDUE ? -time : time;
 }
 
-static void put_state(brm_writer *writer, const brm_part *part, const brm_outline_node *node)
+static void put_state(brm_writer *writer, const brm_part *part, const brm_schema_node *node)
 {
     brm_put_values(writer, part->held, node->held.count);
     switch (node->role) {
@@ -141,18 +141,18 @@ static void put_state(brm_writer *writer, const brm_part *part, const brm_outlin
 }
 
 // `distance` is from the parent's first child.
-static brm_node child_at(brm_reader *reader, const brm_tree_outline *outline, brm_node parent,
+static brm_node child_at(brm_reader *reader, const brm_tree_schema *schema, brm_node parent,
                          uint64_t distance)
 {
-    bool is_child = distance < outline->nodes[parent].end - parent - 1 &&
-                    outline->nodes[parent + 1 + distance].parent == parent;
+    bool is_child = distance < schema->nodes[parent].end - parent - 1 &&
+                    schema->nodes[parent + 1 + distance].parent == parent;
     brm_expect(reader, is_child, "a node is not where its tree has it");
     return is_child ? parent + 1 + (brm_node)distance : 0;
 }
 
-static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_part *part)
+static void get_state(brm_reader *reader, const brm_tree_schema *schema, brm_part *part)
 {
-    const brm_outline_node *node = &outline->nodes[part->node];
+    const brm_schema_node *node = &schema->nodes[part->node];
     brm_get_values(reader, node->held.infos, part->held, node->held.count);
     switch (node->role) {
     case BRM_ROLE_TASK:
@@ -166,7 +166,7 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
     }
     case BRM_ROLE_REQUEST:
         part->outcome = (uint8_t)brm_get_number(reader, BRM_OUTCOME_PLAYING);
-        part->player = (brm_node)brm_get_number(reader, outline->node_count - 1);
+        part->player = (brm_node)brm_get_number(reader, schema->node_count - 1);
         break;
     case BRM_ROLE_WAIT:
     case BRM_ROLE_TIMEOUT:
@@ -182,7 +182,7 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
     case BRM_ROLE_ORDERED:
         part->count = (uint32_t)brm_get_number(reader, node->child_count);
         for (uint32_t i = 0; i < node->child_count; i++) {
-            part->order[i] = child_at(reader, outline, part->node, brm_get_u32(reader));
+            part->order[i] = child_at(reader, schema, part->node, brm_get_u32(reader));
         }
         break;
     case BRM_ROLE_PARALLEL:
@@ -206,7 +206,7 @@ static void get_state(brm_reader *reader, const brm_tree_outline *outline, brm_p
 static void put_running(brm_writer *writer, const block_writer *blocks, const brm_image *image,
                         const brm_part *part)
 {
-    put_state(writer, part, &image->outline->nodes[part->node]);
+    put_state(writer, part, &image->schema->nodes[part->node]);
     if (part->block_form == BRM_BLOCK_LIVE) {
         put_block(writer, blocks, part);
     }
@@ -217,7 +217,7 @@ static void put_part(brm_writer *writer, const block_writer *blocks, const brm_i
                      uint32_t at, bool is_last)
 {
     const brm_part *part = &image->parts[at];
-    const brm_outline_node *node = &image->outline->nodes[part->node];
+    const brm_schema_node *node = &image->schema->nodes[part->node];
     uint64_t distance = at > 0 ? part->node - node->parent - 1 : 0;
     bool has_children = part->end > at + 1;
     uint64_t shape = has_children ? 3 : part->standing;
@@ -240,7 +240,7 @@ static void get_parts(brm_reader *reader, brm_image *image, brm_node parent)
     for (bool is_last = false; !is_last;) {
         uint64_t number = brm_get_number(reader, UINT64_MAX);
         brm_node id =
-            parent != BRM_NO_NODE ? child_at(reader, image->outline, parent, number / 8) : 0;
+            parent != BRM_NO_NODE ? child_at(reader, image->schema, parent, number / 8) : 0;
         if (!brm_expect(reader, id >= least, "nodes are out of order")) {
             return;
         }
@@ -250,7 +250,7 @@ static void get_parts(brm_reader *reader, brm_image *image, brm_node parent)
         brm_part *part =
             brm_add_part(image, id, shape == 3 ? BRM_STANDING_RUNNING : (brm_standing)shape);
         if (part->standing == BRM_STANDING_RUNNING) {
-            get_state(reader, image->outline, part);
+            get_state(reader, image->schema, part);
         } else if (part->standing == BRM_STANDING_NEXT && id > 0 && reader->format > 1) {
             part->outcome = (uint8_t)brm_get_number(reader, BRM_OUTCOME_FAILURE);
         }
@@ -284,35 +284,35 @@ static void get_open(brm_reader *reader, brm_image *image, brm_memory *memory)
         image->open_count == 0 || image->open_parts[image->open_count - 1].node < memory->node;
     if (brm_expect(reader, is_in_order, "nodes are out of order")) {
         memory->open = brm_add_open_part(image, memory->node);
-        get_state(reader, image->outline, memory->open);
+        get_state(reader, image->schema, memory->open);
     }
 }
 
 static void get_extras(brm_reader *reader, brm_image *image)
 {
-    const brm_tree_outline *outline = image->outline;
+    const brm_tree_schema *schema = image->schema;
     image->interval = (brm_time)brm_get_number(reader, BRM_TIME_MAX);
     image->tickets = brm_get_u32(reader);
     image->event_count =
-        reader->format == 1 ? (uint32_t)brm_get_number(reader, outline->event_count) : 0;
+        reader->format == 1 ? (uint32_t)brm_get_number(reader, schema->event_count) : 0;
     for (uint32_t i = 0; i < image->event_count; i++) {
-        uint64_t number = brm_get_number(reader, (uint64_t)outline->event_count * 2 - 1);
+        uint64_t number = brm_get_number(reader, (uint64_t)schema->event_count * 2 - 1);
         image->events[i] =
             (brm_pending_event){(uint32_t)(number / 2), number % 2 != 0, brm_get_time(reader)};
     }
     image->memory_count = (uint32_t)brm_get_number(reader, image->memory_capacity);
     for (uint32_t i = 0; i < image->memory_count; i++) {
         brm_memory *memory = &image->memories[i];
-        memory->node = (brm_node)brm_get_number(reader, outline->node_count - 1);
+        memory->node = (brm_node)brm_get_number(reader, schema->node_count - 1);
         memory->field = brm_get_u32(reader);
         memory->left = brm_get_time(reader);
-        const brm_fields *fields = &outline->nodes[memory->node].memories;
+        const brm_fields *fields = &schema->nodes[memory->node].memories;
         if (!brm_expect(reader, memory->field < fields->count, "a node has no such memory")) {
             return;
         }
         brm_get_values(reader, &fields->infos[memory->field], &memory->value, 1);
         memory->open = NULL;
-        if (memory->field == 0 && brm_is_openable(&outline->nodes[memory->node])) {
+        if (memory->field == 0 && brm_is_openable(&schema->nodes[memory->node])) {
             get_open(reader, image, memory);
         }
     }
@@ -330,7 +330,7 @@ void brm_put_image(brm_writer *writer, brm_writer *spare, const brm_image *image
     brm_put_fixed(writer, flags, 1);
     brm_put_fixed(writer, image->random, 8);
     brm_put_fixed(writer, image->phase, 2);
-    brm_put_values(writer, image->variables, image->outline->variables.count);
+    brm_put_values(writer, image->variables, image->schema->variables.count);
     if (has_extras) {
         put_extras(writer, &blocks, image);
     }
@@ -342,7 +342,7 @@ void brm_put_image(brm_writer *writer, brm_writer *spare, const brm_image *image
 
 void brm_get_image(brm_reader *reader, brm_image *image)
 {
-    const brm_fields *variables = &image->outline->variables;
+    const brm_fields *variables = &image->schema->variables;
     uint64_t flags = brm_get_fixed(reader, 1);
     brm_clear_image(image);
     brm_forget_values(reader);

@@ -65,15 +65,15 @@ void brm_note_loss(void *context, brm_loss loss)
 
 // What a snapshot says of a tree.
 typedef struct description {
-    const uint8_t *name, *outline;
-    size_t name_size, outline_size;
+    const uint8_t *name, *schema;
+    size_t name_size, schema_size;
     uint32_t source, id;
 } description;
 
-static bool is_unedited(const description *saved, const brm_tree_outline *outline)
+static bool is_unedited(const description *saved, const brm_tree_schema *schema)
 {
-    return outline->size == saved->outline_size &&
-           memcmp(outline->bytes, saved->outline, outline->size) == 0;
+    return schema->size == saved->schema_size &&
+           memcmp(schema->bytes, saved->schema, schema->size) == 0;
 }
 
 #define BEST_SCORE 7
@@ -88,12 +88,12 @@ static int score_of(brm_loader *loader, const description *saved, uint32_t id)
         memcmp(name, saved->name, saved->name_size) != 0) {
         return -1;
     }
-    const brm_tree_outline *outline = brm_outline_of(plan);
-    if (outline == NULL) {
+    const brm_tree_schema *schema = brm_schema_of(plan);
+    if (schema == NULL) {
         brm_reader_out_of_memory(&loader->reader);
         return -1;
     }
-    return (brm_hash_source_name(plan) == saved->source) * 4 + is_unedited(saved, outline) * 2 +
+    return (brm_hash_source_name(plan) == saved->source) * 4 + is_unedited(saved, schema) * 2 +
            (id == saved->id);
 }
 
@@ -135,17 +135,17 @@ static uint32_t find_tree(brm_loader *loader, const description *saved)
     return 0;
 }
 
-static const brm_tree_outline *get_edited_outline(brm_loader *loader, const description *saved)
+static const brm_tree_schema *get_edited_schema(brm_loader *loader, const description *saved)
 {
     brm_reader reader = {
-        .at = saved->outline, .end = saved->outline + saved->outline_size, .arena = &loader->arena};
-    const brm_tree_outline *outline = brm_get_outline(&reader);
+        .at = saved->schema, .end = saved->schema + saved->schema_size, .arena = &loader->arena};
+    const brm_tree_schema *schema = brm_get_schema(&reader);
     if (!brm_expect(&reader, reader.at == reader.end, "bytes follow a tree's end")) {
         brm_reader_fail(&loader->reader, reader.result, reader.flaw);
-        outline = NULL;
+        schema = NULL;
     }
     brm_reader_free(&reader);
-    return outline;
+    return schema;
 }
 
 brm_saved_tree *brm_get_tree(brm_loader *loader)
@@ -155,22 +155,22 @@ brm_saved_tree *brm_get_tree(brm_loader *loader)
     saved.name = brm_get_span(reader, &saved.name_size);
     saved.source = (uint32_t)brm_get_fixed(reader, 4);
     saved.id = brm_get_u32(reader);
-    saved.outline = brm_get_span(reader, &saved.outline_size);
+    saved.schema = brm_get_span(reader, &saved.schema_size);
     brm_saved_tree *tree = brm_reader_allocate(reader, 1, sizeof *tree);
     if (tree == NULL || (tree->id = find_tree(loader, &saved)) == 0) {
         return NULL;
     }
     const brm_plan *plan = loader->world->core->trees[tree->id].plan;
-    const brm_tree_outline *outline =
-        is_unedited(&saved, plan->outline) ? plan->outline : get_edited_outline(loader, &saved);
-    if (outline == NULL) {
+    const brm_tree_schema *schema =
+        is_unedited(&saved, plan->schema) ? plan->schema : get_edited_schema(loader, &saved);
+    if (schema == NULL) {
         return NULL;
     }
-    tree->image = outline->image != NULL ? outline->image : brm_make_image(outline, &loader->arena);
+    tree->image = schema->image != NULL ? schema->image : brm_make_image(schema, &loader->arena);
     tree->migration =
         (brm_migration){.intake = &loader->intake, .report = brm_note_loss, .context = loader};
     if (tree->image == NULL ||
-        !brm_prepare_migration(&tree->migration, outline, plan, &loader->arena)) {
+        !brm_prepare_migration(&tree->migration, schema, plan, &loader->arena)) {
         brm_reader_out_of_memory(reader);
         return NULL;
     }
@@ -289,7 +289,7 @@ void brm_welcome(brm_loader *loader, void (*prepare)(brm_thread *thread))
         if (prepare != NULL) {
             prepare(thread);
         }
-        if (thread->plan->outline->has_resume_hooks) {
+        if (thread->plan->schema->has_resume_hooks) {
             resume_runs(thread);
         }
         brm_end_agent(thread);

@@ -33,7 +33,7 @@ typedef struct node_list {
 } node_list;
 
 typedef struct matcher {
-    const brm_outline_node *old, *edited;
+    const brm_schema_node *old, *edited;
     brm_node *new_of, *old_of;
     node_list olds, news;
     brm_node *next;
@@ -41,7 +41,7 @@ typedef struct matcher {
     size_t bucket_mask;
 } matcher;
 
-static bool are_alike(const brm_outline_node *a, const brm_outline_node *b)
+static bool are_alike(const brm_schema_node *a, const brm_schema_node *b)
 {
     return a->role == b->role && strcmp(a->name, b->name) == 0;
 }
@@ -55,7 +55,7 @@ static void pair(matcher *m, brm_node old, brm_node edited)
     }
 }
 
-static uint64_t signature_of(const brm_outline_node *node, evidence by)
+static uint64_t signature_of(const brm_schema_node *node, evidence by)
 {
     switch (by) {
     case BY_LABEL:
@@ -69,7 +69,7 @@ static uint64_t signature_of(const brm_outline_node *node, evidence by)
     }
 }
 
-static bucket *bucket_for(const matcher *m, const brm_outline_node *node, evidence by)
+static bucket *bucket_for(const matcher *m, const brm_schema_node *node, evidence by)
 {
     uint64_t signature = signature_of(node, by);
     size_t at = (size_t)brm_mix(signature) & m->bucket_mask;
@@ -81,7 +81,7 @@ static bucket *bucket_for(const matcher *m, const brm_outline_node *node, eviden
 }
 
 // What lies beneath a node that has a partner is left for that pair.
-static void list_unpaired(node_list *list, const brm_outline_node *nodes, const brm_node *partners,
+static void list_unpaired(node_list *list, const brm_schema_node *nodes, const brm_node *partners,
                           brm_node top, search where)
 {
     list->count = 0;
@@ -218,8 +218,8 @@ static brm_node *make_nodes(brm_arena *arena, uint32_t count)
     return ids;
 }
 
-bool brm_match_outlines(brm_match *match, const brm_tree_outline *from, const brm_tree_outline *to,
-                        brm_arena *arena)
+bool brm_match_schemas(brm_match *match, const brm_tree_schema *from, const brm_tree_schema *to,
+                       brm_arena *arena)
 {
     matcher m = {
         .old = from->nodes,

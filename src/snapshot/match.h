@@ -2,7 +2,7 @@
 #ifndef BRM_SNAPSHOT_MATCH_H
 #define BRM_SNAPSHOT_MATCH_H
 
-#include "snapshot/outline.h"
+#include "snapshot/schema.h"
 
 // Each node's partner, or BRM_NO_NODE. Partners have one role and one name, bar the roots.
 typedef struct brm_match {
@@ -11,7 +11,7 @@ typedef struct brm_match {
 } brm_match;
 
 // False when out of memory.
-bool brm_match_outlines(brm_match *match, const brm_tree_outline *from, const brm_tree_outline *to,
-                        brm_arena *arena);
+bool brm_match_schemas(brm_match *match, const brm_tree_schema *from, const brm_tree_schema *to,
+                       brm_arena *arena);
 
 #endif

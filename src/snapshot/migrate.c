@@ -41,10 +41,10 @@ static void find_new_variables(brm_migration *m)
     }
 }
 
-bool brm_prepare_migration(brm_migration *migration, const brm_tree_outline *from,
+bool brm_prepare_migration(brm_migration *migration, const brm_tree_schema *from,
                            const brm_plan *plan, brm_arena *arena)
 {
-    const brm_tree_outline *to = plan->outline;
+    const brm_tree_schema *to = plan->schema;
     migration->from = from;
     migration->to = to;
     migration->plan = plan;
@@ -61,13 +61,13 @@ bool brm_prepare_migration(brm_migration *migration, const brm_tree_outline *fro
                                     to->event_count, sizeof(char *));
     size_t value_count = from->variables.count;
     for (brm_node id = 0; id < from->node_count; id++) {
-        const brm_outline_node *node = &from->nodes[id];
+        const brm_schema_node *node = &from->nodes[id];
         value_count += (size_t)node->held.count * (brm_is_openable(node) ? 2 : 1);
     }
     migration->is_carried = brm_arena_allocate(arena, value_count, sizeof(bool));
     migration->blanks = brm_arena_allocate(arena, to->variables.count, sizeof *migration->blanks);
     migration->is_new_variable = brm_arena_allocate(arena, to->variables.count, sizeof(bool));
-    if (!brm_match_outlines(&migration->match, from, to, arena) || arena->failed) {
+    if (!brm_match_schemas(&migration->match, from, to, arena) || arena->failed) {
         return false;
     }
     find_new_variables(migration);
@@ -106,7 +106,7 @@ static uint32_t find_memory(const brm_fields *olds, uint32_t old, const brm_fiel
 
 uint32_t brm_place_in_series(const brm_migration *m, brm_node old, uint32_t distance, brm_node id)
 {
-    const brm_outline_node *olds = m->from->nodes;
+    const brm_schema_node *olds = m->from->nodes;
     brm_node heir = BRM_NO_NODE;
     for (brm_node child = old + 1; heir == BRM_NO_NODE && child < olds[old].end;
          child = olds[child].end) {
@@ -230,7 +230,7 @@ void brm_migrate(brm_migration *m, brm_image *image, brm_record *record)
     brm_migrate_variables(m);
     for (uint32_t i = 0; i < image->memory_count; i++) {
         const brm_memory *memory = &image->memories[i];
-        const brm_outline_node *owner = &m->from->nodes[memory->node];
+        const brm_schema_node *owner = &m->from->nodes[memory->node];
         const char *name = owner->memories.infos[memory->field].name;
         if (memory->open != NULL) {
             brm_place_open(m, memory);
@@ -256,7 +256,7 @@ void brm_migrate(brm_migration *m, brm_image *image, brm_record *record)
 void brm_arm(brm_thread *thread, brm_arming arming)
 {
     const brm_plan_node *node = brm_node_of(thread, arming.node);
-    const brm_outline_node *drawn = &thread->plan->outline->nodes[arming.node];
+    const brm_schema_node *drawn = &thread->plan->schema->nodes[arming.node];
     if (arming.field != BRM_NO_FIELD) {
         brm_evaluate_into(thread, drawn->held.sources[arming.field],
                           drawn->held.offsets[arming.field]);

@@ -16,11 +16,11 @@ typedef struct brm_arming {
     uint32_t field; // among its `held`; BRM_NO_FIELD for its timer or its count of passes
 } brm_arming;
 
-// From one outline to one plan, for any number of agents.
+// From one schema to one plan, for any number of agents.
 typedef struct brm_migration {
-    const brm_tree_outline *from, *to;
+    const brm_tree_schema *from, *to;
     const brm_plan *plan;
-    brm_match match;              // all NULL if the outlines are one
+    brm_match match;              // all NULL if the schemas are one
     uint32_t *variables, *events; // for each old one, the new one or BRM_NO_FIELD; likewise
 
     bool *is_new_variable; // by new one: it has no namesake; likewise
@@ -42,8 +42,8 @@ typedef struct brm_migration {
     uint32_t mark;
 } brm_migration;
 
-// `plan` must have its outline. False when out of memory.
-bool brm_prepare_migration(brm_migration *migration, const brm_tree_outline *from,
+// `plan` must have its schema. False when out of memory.
+bool brm_prepare_migration(brm_migration *migration, const brm_tree_schema *from,
                            const brm_plan *plan, brm_arena *arena);
 
 // Fills a record of the plan's size, all but its `user`, `generation` and `tree`, and sets the fate
@@ -53,7 +53,7 @@ void brm_migrate(brm_migration *migration, brm_image *image, brm_record *record)
 // Makes what an arming asks for, in the thread's current agent.
 void brm_arm(brm_thread *thread, brm_arming arming);
 
-// The rest is what migrate.c, place.c and values.c share.
+// The rest is what migrate.c, place.c, fill.c and values.c share.
 
 // Before the running nodes are placed, and after.
 void brm_migrate_variables(brm_migration *migration);

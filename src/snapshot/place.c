@@ -5,26 +5,9 @@
 //
 // What becomes of a node never depends on a child that cannot go on having been stopped or not: a
 // reload decides once to learn what to stop, and again afterwards.
-#include "snapshot/migrate.h"
-#include "tick/kept_open.h"
-#include "tick/order.h"
+#include "snapshot/fill.h"
 
 static brm_node place(brm_migration *m, uint32_t at, brm_node parent);
-
-static const brm_plan_node *new_node(const brm_migration *m, brm_node id)
-{
-    return &m->plan->nodes[id];
-}
-
-static brm_outline_role old_role(const brm_migration *m, const brm_part *part)
-{
-    return (brm_outline_role)m->from->nodes[part->node].role;
-}
-
-static void rest_at(brm_migration *m, brm_pc pc)
-{
-    brm_store_u32(m->record, new_node(m, brm_pc_node(pc))->strand, pc);
-}
 
 // Whether it is a node with a result, and not a root, a state or a block.
 static bool can_end(const brm_plan *plan, brm_node id)
@@ -35,26 +18,18 @@ static bool can_end(const brm_plan *plan, brm_node id)
            !brm_is_handler(node);
 }
 
-// Returns false if the node was marked already.
-static bool mark(brm_migration *m, brm_node id)
-{
-    bool is_new = m->marks[id] != m->mark;
-    m->marks[id] = m->mark;
-    return is_new;
-}
-
 // Has the node end so on the next step, without running. Returns it, or BRM_NO_NODE if it cannot.
 static brm_node rest_after(brm_migration *m, brm_node id, brm_status result)
 {
     if (id == BRM_NO_NODE || m->marks[id] == m->mark || !can_end(m->plan, id)) {
         return BRM_NO_NODE;
     }
-    rest_at(m, brm_after(id, result));
+    brm_rest_at(m, brm_after(id, result));
     return id;
 }
 
 // With what a child ends, for a sequence or selector to go on to the next.
-static brm_status passing_result(const brm_outline_node *composite)
+static brm_status passing_result(const brm_schema_node *composite)
 {
     return strstr(composite->name, "sequence") != NULL ? BRM_SUCCESS : BRM_FAILURE;
 }
@@ -65,13 +40,13 @@ static brm_node child_towards(const brm_migration *m, brm_node parent, brm_node 
     if (parent == BRM_NO_NODE || id == BRM_NO_NODE) {
         return id == BRM_NO_NODE ? id : 0;
     }
-    if (id <= parent || id >= new_node(m, parent)->end) {
+    if (id <= parent || id >= brm_new_node(m, parent)->end) {
         return BRM_NO_NODE;
     }
-    while (new_node(m, id)->parent != parent) {
-        id = new_node(m, id)->parent;
+    while (brm_new_node(m, id)->parent != parent) {
+        id = brm_new_node(m, id)->parent;
     }
-    return new_node(m, id)->kind != BRM_CLAUSE_ALWAYS ? id : BRM_NO_NODE;
+    return brm_new_node(m, id)->kind != BRM_CLAUSE_ALWAYS ? id : BRM_NO_NODE;
 }
 
 // The first old node from `old` on that has a partner, or BRM_NO_NODE.
@@ -90,10 +65,9 @@ brm_node brm_heir_of(const brm_migration *m, brm_node old, brm_node parent)
     return heir;
 }
 
-static bool has_child_of_role(const brm_tree_outline *outline, brm_node parent,
-                              brm_outline_role role)
+static bool has_child_of_role(const brm_tree_schema *schema, brm_node parent, brm_schema_role role)
 {
-    const brm_outline_node *nodes = outline->nodes;
+    const brm_schema_node *nodes = schema->nodes;
     brm_node id = parent + 1;
     while (id < nodes[parent].end && nodes[id].role != role) {
         id = nodes[id].end;
@@ -102,9 +76,9 @@ static bool has_child_of_role(const brm_tree_outline *outline, brm_node parent,
 }
 
 // Whether a node can come or go around a running one with nothing owed to the game.
-static bool is_transparent(const brm_tree_outline *outline, brm_node id)
+static bool is_transparent(const brm_tree_schema *schema, brm_node id)
 {
-    switch (outline->nodes[id].role) {
+    switch (schema->nodes[id].role) {
     case BRM_ROLE_PAIR:
     case BRM_ROLE_CALL:
     case BRM_ROLE_SERIES:
@@ -116,8 +90,8 @@ static bool is_transparent(const brm_tree_outline *outline, brm_node id)
     case BRM_ROLE_TIMEOUT:
         return true;
     case BRM_ROLE_STATE:
-        return has_child_of_role(outline, id, BRM_ROLE_STATE) &&
-               !has_child_of_role(outline, id, BRM_ROLE_EXIT);
+        return has_child_of_role(schema, id, BRM_ROLE_STATE) &&
+               !has_child_of_role(schema, id, BRM_ROLE_EXIT);
     default:
         return false;
     }
@@ -127,14 +101,14 @@ static bool is_transparent(const brm_tree_outline *outline, brm_node id)
 // can be added. A `try` can be added, but owes its `finally`.
 static bool can_unwrap(const brm_migration *m, const brm_part *part)
 {
-    brm_outline_role role = old_role(m, part);
+    brm_schema_role role = brm_old_role(m, part);
     return is_transparent(m->from, part->node) || role == BRM_ROLE_ON || role == BRM_ROLE_ITEMS ||
            brm_is_claim((uint8_t)role);
 }
 
 static bool can_adopt_between(const brm_migration *m, brm_node parent, brm_node id)
 {
-    while ((id = new_node(m, id)->parent) != parent) {
+    while ((id = brm_new_node(m, id)->parent) != parent) {
         if (!is_transparent(m->to, id) && m->to->nodes[id].role != BRM_ROLE_TRY) {
             return false;
         }
@@ -142,200 +116,28 @@ static bool can_adopt_between(const brm_migration *m, brm_node parent, brm_node 
     return true;
 }
 
-// Returns why it cannot, or NULL.
-static const char *fill_block(brm_migration *m, const brm_part *part, const brm_plan_node *node)
-{
-    const brm_state_block *def = &node->binding->state;
-    void *state = memset(brm_field(m->record, node->block), 0, def->size);
-    if (part->block_form == BRM_BLOCK_TRANSFERRED && def->transfer != NULL) {
-        return brm_transfer_in(node->binding, state, m->intake, part->block, part->block_size,
-                               part->version)
-                   ? NULL
-                   : "its transfer hook refused the saved state";
-    }
-    if (part->block_form == BRM_BLOCK_REFUSED) {
-        return def->transfer != NULL ? "its transfer hook refused to save it"
-                                     : "its state holds a string, and has no transfer hook";
-    }
-    bool fits = part->block_form == BRM_BLOCK_LIVE ||
-                (part->block_form == BRM_BLOCK_BYTES && def->transfer == NULL &&
-                 part->version == def->version && part->state_size == def->size);
-    if (!fits) {
-        return "its state was saved under another version, size or transfer hook";
-    }
-    memcpy(state, part->block, part->block_size);
-    return part->block_form == BRM_BLOCK_BYTES ? brm_remap_block(m->intake, def, state) : NULL;
-}
-
-static const char *fill_run(brm_migration *m, const brm_part *part, const brm_plan_node *node)
-{
-    brm_time wake = brm_migrated_deadline(m, part->left, NULL);
-    if (node->kind != BRM_CLAUSE_TASK) {
-        wake = node->binding->update != NULL ? wake : BRM_NEVER;
-    } else if (part->outcome != BRM_OUTCOME_NONE) {
-        wake = part->outcome == BRM_OUTCOME_SUCCESS ? BRM_FINISHED_SUCCESS : BRM_FINISHED_FAILURE;
-    }
-    brm_store_time(m->record, node->state + BRM_LEAF_WAKE, wake);
-    brm_store_u32(m->record, node->state + BRM_LEAF_TICKET, part->count);
-    return fill_block(m, part, node);
-}
-
-// The longest that a wait, a timeout or a graph's timer can be, if that is known.
-static const brm_expr *longest_time(const brm_plan_node *node)
-{
-    if (node->second == NULL) {
-        return node->value;
-    }
-    if (node->value->kind != BRM_TERM_CONSTANT || node->second->kind != BRM_TERM_CONSTANT) {
-        return NULL;
-    }
-    return node->value->constant.as_duration > node->second->constant.as_duration ? node->value
-                                                                                  : node->second;
-}
-
-// `part` is NULL for a node that is adopted, here and below.
-static void fill_timer(brm_migration *m, const brm_part *part, brm_node id)
-{
-    const brm_plan_node *node = new_node(m, id);
-    if (part == NULL) {
-        brm_arm_later(m, id, BRM_NO_FIELD);
-        return;
-    }
-    bool has_fired = node->kind == BRM_CLAUSE_HANDLE_TIMER && part->left == BRM_NEVER;
-    brm_time time = brm_migrated_deadline(m, part->left, has_fired ? NULL : longest_time(node));
-    bool stays_frozen = part->is_frozen && node->third != NULL;
-    brm_store_time(m->record, node->state, stays_frozen ? -1 - (time - m->image->clock) : time);
-}
-
-static void fill_loop(brm_migration *m, const brm_part *part, brm_node id)
-{
-    const brm_plan_node *node = new_node(m, id);
-    if (node->value == NULL) {
-        return;
-    }
-    bool is_over_limit = part != NULL && node->value->kind == BRM_TERM_CONSTANT &&
-                         (int32_t)part->count > node->value->constant.as_int;
-    if (part == NULL || part->count == 0 || is_over_limit) {
-        brm_arm_later(m, id, BRM_NO_FIELD);
-    } else {
-        brm_store_u32(m->record, node->state, part->count);
-    }
-}
-
-// Timers that the state had go on, and those that are new to it start now.
-static void fill_timers(brm_migration *m, const brm_part *part, brm_node id)
-{
-    const brm_part *parts = m->image->parts;
-    const brm_part *end = part != NULL ? parts + part->end : NULL;
-    for (const brm_part *timer = part != NULL ? part + 1 : NULL; timer != end;
-         timer = parts + timer->end) {
-        brm_node handler = brm_successor(m, timer->node);
-        if (old_role(m, timer) == BRM_ROLE_TIMER && timer->standing == BRM_STANDING_RUNNING &&
-            handler != BRM_NO_NODE && new_node(m, handler)->parent == id) {
-            mark(m, handler);
-            fill_timer(m, timer, handler);
-        }
-    }
-    const brm_plan_node *node = new_node(m, id);
-    for (uint32_t i = 0; i < node->child_count && brm_is_handler(new_node(m, node->children[i]));
-         i++) {
-        brm_node handler = node->children[i];
-        if (new_node(m, handler)->kind == BRM_CLAUSE_HANDLE_TIMER && mark(m, handler)) {
-            fill_timer(m, NULL, handler);
-        }
-    }
-}
-
-static void add_to_order(brm_migration *m, const brm_plan_node *node, brm_node child,
-                         uint32_t *count)
-{
-    if (child != BRM_NO_NODE && mark(m, child)) {
-        brm_store_order(m->record, node, ++*count, new_node(m, child)->ordinal);
-    }
-}
-
-// Children that were tried stay so, and new ones come last.
-static void fill_order(brm_migration *m, const brm_part *part, brm_node id, brm_node running)
-{
-    const brm_plan_node *node = new_node(m, id);
-    uint32_t old_count = part != NULL ? m->from->nodes[part->node].child_count : 0;
-    uint32_t tried = part != NULL ? part->count : 0;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < tried; i++) {
-        add_to_order(m, node, brm_heir_of(m, part->order[i], id), &count);
-    }
-    add_to_order(m, node, running, &count);
-    brm_store_order(m->record, node, 0, count);
-    for (uint32_t i = tried; i < old_count; i++) {
-        add_to_order(m, node, brm_heir_of(m, part->order[i], id), &count);
-    }
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        add_to_order(m, node, node->children[i], &count);
-    }
-}
-
-static void open_strands(brm_migration *m, brm_node id)
-{
-    const brm_plan_node *node = new_node(m, id);
-    rest_at(m, brm_at(id));
-    brm_store_u32(m->record, node->state + BRM_PARALLEL_SUCCESSES, 0);
-    brm_store_u32(m->record, node->state + BRM_PARALLEL_FAILURES, 0);
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        brm_store_u32(m->record, new_node(m, node->children[i])->strand, BRM_PC_FRESH);
-    }
-}
-
-// The state that a node has whether it is kept or adopted, bar its order and its values.
-static void fill_own_state(brm_migration *m, const brm_part *part, brm_node id)
-{
-    switch (m->to->nodes[id].role) {
-    case BRM_ROLE_WAIT:
-    case BRM_ROLE_TIMEOUT:
-        fill_timer(m, part, id);
-        break;
-    case BRM_ROLE_FINALLY:
-        if (new_node(m, id)->clause->lasts) {
-            fill_timer(m, part, id);
-        }
-        break;
-    case BRM_ROLE_LOOP:
-        fill_loop(m, part, id);
-        break;
-    case BRM_ROLE_PAIR:
-    case BRM_ROLE_PARALLEL:
-        open_strands(m, id);
-        break;
-    case BRM_ROLE_GRAPH:
-    case BRM_ROLE_STATE:
-        fill_timers(m, part, id);
-        break;
-    default:
-        break;
-    }
-}
-
 // Adopts the nodes between `parent` and `child`, outermost first.
 static void adopt_above(brm_migration *m, const brm_part *near, brm_node parent, brm_node child)
 {
-    brm_node id = new_node(m, child)->parent;
+    brm_node id = brm_new_node(m, child)->parent;
     if (id == parent) {
         return;
     }
     adopt_above(m, near, parent, id);
     brm_fill_held(m, NULL, near, id);
-    fill_own_state(m, NULL, id);
+    brm_fill_own_state(m, NULL, id);
     if (m->to->nodes[id].role == BRM_ROLE_ORDERED) {
-        fill_order(m, NULL, id, child);
+        brm_fill_order(m, NULL, id, child);
     }
 }
 
 // Whether the node, or one above it, is waiting for a slow exit.
 static bool is_exiting(const brm_migration *m, brm_node id)
 {
-    for (; id != BRM_NO_NODE && new_node(m, id)->kind != BRM_CLAUSE_FINALLY;
-         id = new_node(m, id)->parent) {
-        if (brm_may_await_exit(new_node(m, id)) &&
-            brm_load_u32(m->record, new_node(m, id)->exit) != 0) {
+    for (; id != BRM_NO_NODE && brm_new_node(m, id)->kind != BRM_CLAUSE_FINALLY;
+         id = brm_new_node(m, id)->parent) {
+        if (brm_may_await_exit(brm_new_node(m, id)) &&
+            brm_load_u32(m->record, brm_new_node(m, id)->exit) != 0) {
             return true;
         }
     }
@@ -346,7 +148,7 @@ static bool is_exiting(const brm_migration *m, brm_node id)
 // counts can still be told, and leave it undecided.
 static bool recount(brm_migration *m, brm_part *part, brm_node id, uint32_t ended)
 {
-    const brm_plan_node *node = new_node(m, id);
+    const brm_plan_node *node = brm_new_node(m, id);
     if (is_exiting(m, id)) { // its strands are stopped without being counted
         brm_store_u32(m->record, node->state + BRM_PARALLEL_SUCCESSES, part->count);
         brm_store_u32(m->record, node->state + BRM_PARALLEL_FAILURES, part->failures);
@@ -374,16 +176,16 @@ static bool keep_strands(brm_migration *m, uint32_t at, brm_node id)
     for (uint32_t child = at + 1; child < parts[at].end; child = parts[child].end) {
         brm_node placed = place(m, child, id);
         if (placed != BRM_NO_NODE) {
-            mark(m, placed);
+            brm_mark_node(m, placed);
         }
     }
     uint32_t ended = 0;
     for (uint32_t child = at + 1; child < parts[at].end; child = parts[child].end) {
         bool has_ended = parts[child].standing == BRM_STANDING_ENDED &&
-                         old_role(m, &parts[at]) == BRM_ROLE_PARALLEL;
+                         brm_old_role(m, &parts[at]) == BRM_ROLE_PARALLEL;
         brm_node heir = has_ended ? brm_heir_of(m, parts[child].node, id) : BRM_NO_NODE;
-        if (heir != BRM_NO_NODE && mark(m, heir)) {
-            brm_store_u32(m->record, new_node(m, heir)->strand, BRM_PC_DONE);
+        if (heir != BRM_NO_NODE && brm_mark_node(m, heir)) {
+            brm_store_u32(m->record, brm_new_node(m, heir)->strand, BRM_PC_DONE);
             ended++;
         }
     }
@@ -396,7 +198,7 @@ static uint32_t body_of(const brm_migration *m, uint32_t at)
     const brm_part *parts = m->image->parts;
     uint32_t body = 0;
     for (uint32_t child = at + 1; child < parts[at].end; child = parts[child].end) {
-        body = old_role(m, &parts[child]) != BRM_ROLE_TIMER ? child : 0;
+        body = brm_old_role(m, &parts[child]) != BRM_ROLE_TIMER ? child : 0;
     }
     return body;
 }
@@ -407,13 +209,13 @@ static bool keep_state(brm_migration *m, uint32_t at, brm_node id)
     if (body != 0 && place(m, body, id) != BRM_NO_NODE) {
         return true;
     }
-    const brm_plan_node *node = new_node(m, id);
+    const brm_plan_node *node = brm_new_node(m, id);
     brm_node last = node->child_count > 0 ? node->children[node->child_count - 1] : id;
     bool run_has_ended =
         body == 0 && has_child_of_role(m->from, m->image->parts[at].node, BRM_ROLE_RUN);
-    bool enters_run = new_node(m, last)->kind == BRM_CLAUSE_RUN && !run_has_ended;
-    rest_at(m, enters_run ? brm_before(last) : brm_at(id));
-    return last == id || new_node(m, last)->kind != BRM_CLAUSE_STATE;
+    bool enters_run = brm_new_node(m, last)->kind == BRM_CLAUSE_RUN && !run_has_ended;
+    brm_rest_at(m, enters_run ? brm_before(last) : brm_at(id));
+    return last == id || brm_new_node(m, last)->kind != BRM_CLAUSE_STATE;
 }
 
 // The last child of the new sequence that is left of those before one that is gone.
@@ -432,7 +234,7 @@ static brm_node last_before(const brm_migration *m, brm_node gone, brm_node id)
 // Roots and priorities choose for themselves.
 static brm_pc stand_in(const brm_migration *m, const brm_part *part, brm_node old, brm_node id)
 {
-    const brm_outline_node *node = &m->to->nodes[id];
+    const brm_schema_node *node = &m->to->nodes[id];
     if (node->role == BRM_ROLE_ROOT || node->role == BRM_ROLE_PRIORITY) {
         return BRM_PC_FRESH;
     }
@@ -442,7 +244,7 @@ static brm_pc stand_in(const brm_migration *m, const brm_part *part, brm_node ol
     }
     if (node->role == BRM_ROLE_SERIES || node->role == BRM_ROLE_FINALLY) {
         brm_node last = last_before(m, old, id);
-        brm_node next = last != BRM_NO_NODE ? new_node(m, last)->end : id + 1;
+        brm_node next = last != BRM_NO_NODE ? brm_new_node(m, last)->end : id + 1;
         return next < node->end ? brm_before(next) : brm_after(last, passing_result(node));
     }
     for (uint32_t i = 0; node->role == BRM_ROLE_ORDERED && i < part->count; i++) {
@@ -451,7 +253,7 @@ static brm_pc stand_in(const brm_migration *m, const brm_part *part, brm_node ol
             return brm_after(tried, passing_result(node));
         }
     }
-    uint8_t kind = new_node(m, id)->kind;
+    uint8_t kind = brm_new_node(m, id)->kind;
     bool chooses = node->role == BRM_ROLE_ORDERED || kind == BRM_CLAUSE_IF ||
                    kind == BRM_CLAUSE_COMPOSITE || kind == BRM_CLAUSE_SLOT;
     return chooses ? BRM_PC_FRESH : brm_before(id + 1);
@@ -472,7 +274,7 @@ static bool keep_child(brm_migration *m, uint32_t at, brm_node id)
     if (writer != BRM_NO_NODE) {
         parts[body].why_lost =
             "its sequence goes back to set a value that is new, renamed or retyped";
-        rest_at(m, brm_before(writer));
+        brm_rest_at(m, brm_before(writer));
         return true;
     }
     brm_node child = place(m, body, id);
@@ -481,11 +283,11 @@ static bool keep_child(brm_migration *m, uint32_t at, brm_node id)
         if (pc == BRM_PC_FRESH) {
             return false;
         }
-        rest_at(m, pc);
+        brm_rest_at(m, pc);
         child = brm_pc_node(pc);
     }
     if (m->to->nodes[id].role == BRM_ROLE_ORDERED) {
-        fill_order(m, &parts[at], id, child);
+        brm_fill_order(m, &parts[at], id, child);
     }
     return true;
 }
@@ -494,19 +296,19 @@ static bool keep_child(brm_migration *m, uint32_t at, brm_node id)
 static const char *keep(brm_migration *m, uint32_t at, brm_node id)
 {
     const brm_part *part = &m->image->parts[at];
-    const brm_plan_node *node = new_node(m, id);
-    brm_outline_role role = old_role(m, part);
+    const brm_plan_node *node = brm_new_node(m, id);
+    brm_schema_role role = brm_old_role(m, part);
     if (part->standing == BRM_STANDING_ENDED) {
-        rest_at(m, brm_before(id + 1));
+        brm_rest_at(m, brm_before(id + 1));
         return NULL;
     }
     if (!brm_fill_held(m, part, part, id)) {
         return "its items are of another type";
     }
-    fill_own_state(m, part, id);
+    brm_fill_own_state(m, part, id);
     const char *why = NULL;
     if (role == BRM_ROLE_TASK || role == BRM_ROLE_CONTROL) {
-        why = fill_run(m, part, node);
+        why = brm_fill_run(m, part, node);
     } else if (role == BRM_ROLE_REQUEST) {
         brm_store_u8(m->record, node->state + BRM_REQUEST_SENT, false);
         why = m->plan->is_handled[node->clause->symbol->index] ? NULL : "no graph handles it now";
@@ -523,7 +325,7 @@ static const char *keep(brm_migration *m, uint32_t at, brm_node id)
         return keep_strands(m, at, id) ? NULL : "the edit leaves it decided, or its count unknown";
     }
     if (node->child_count == 0 && node->kind != BRM_CLAUSE_SLOT) {
-        rest_at(m, brm_at(id));
+        brm_rest_at(m, brm_at(id));
         return NULL;
     }
     return keep_child(m, at, id) ? NULL : "it has no child to go on with";
@@ -531,7 +333,7 @@ static const char *keep(brm_migration *m, uint32_t at, brm_node id)
 
 static bool can_be_running(const brm_migration *m, const brm_part *part)
 {
-    brm_outline_role role = old_role(m, part);
+    brm_schema_role role = brm_old_role(m, part);
     if (part->standing != BRM_STANDING_RUNNING) {
         return part->standing == BRM_STANDING_ENDED && role == BRM_ROLE_ROOT;
     }
@@ -553,7 +355,7 @@ static void add_remnant(remnants *left, brm_node heir, bool is_done)
 static remnants find_remnants(const brm_migration *m, uint32_t at, brm_node parent)
 {
     const brm_part *parts = m->image->parts;
-    const brm_outline_node *olds = m->from->nodes;
+    const brm_schema_node *olds = m->from->nodes;
     remnants left = {BRM_NO_NODE, BRM_NO_NODE};
     brm_node old = parts[at].node;
     brm_node current = parts[body_of(m, at)].node;
@@ -586,11 +388,11 @@ static brm_node rest_in_remnant(brm_migration *m, uint32_t at, brm_node parent)
     if (left.first_to_do != BRM_NO_NODE) {
         bool goes_in_order = parent != BRM_NO_NODE && m->to->nodes[parent].role == BRM_ROLE_SERIES;
         if (goes_in_order) {
-            rest_at(m, brm_before(left.first_to_do));
+            brm_rest_at(m, brm_before(left.first_to_do));
         }
         return goes_in_order ? left.first_to_do : BRM_NO_NODE;
     }
-    if (old_role(m, part) != BRM_ROLE_PARALLEL) {
+    if (brm_old_role(m, part) != BRM_ROLE_PARALLEL) {
         return rest_after(m, left.last_done, passing_result(&m->from->nodes[part->node]));
     }
     bool is_known = part->count == 0 || part->failures == 0;
@@ -613,7 +415,7 @@ static brm_node place(brm_migration *m, uint32_t at, brm_node parent)
     }
     brm_node id = brm_successor(m, part->node);
     brm_node top = child_towards(m, parent, id);
-    if (top != BRM_NO_NODE && m->marks[top] != m->mark && !new_node(m, id)->is_in_step &&
+    if (top != BRM_NO_NODE && m->marks[top] != m->mark && !brm_new_node(m, id)->is_in_step &&
         can_adopt_between(m, parent, id)) {
         uint32_t arming_count = m->arming_count;
         adopt_above(m, part, parent, id);
@@ -623,12 +425,12 @@ static brm_node place(brm_migration *m, uint32_t at, brm_node parent)
             return top;
         }
         m->arming_count = arming_count;
-        memset(&m->marks[top], 0, (new_node(m, top)->end - top) * sizeof *m->marks);
+        memset(&m->marks[top], 0, (brm_new_node(m, top)->end - top) * sizeof *m->marks);
         for (uint32_t inner = at + 1; inner < part->end; inner++) {
             parts[inner].fate = BRM_FATE_LOST;
         }
-        if (parent != BRM_NO_NODE && brm_has_strands(new_node(m, parent))) {
-            brm_store_u32(m->record, new_node(m, top)->strand, BRM_PC_FRESH);
+        if (parent != BRM_NO_NODE && brm_has_strands(brm_new_node(m, parent))) {
+            brm_store_u32(m->record, brm_new_node(m, top)->strand, BRM_PC_FRESH);
         }
         return part->ends_as != BRM_READY ? rest_after(m, top, (brm_status)part->ends_as)
                                           : BRM_NO_NODE;
@@ -656,45 +458,12 @@ static brm_node place(brm_migration *m, uint32_t at, brm_node parent)
     return BRM_NO_NODE;
 }
 
-// Returns why it cannot, or NULL. What would have to be worked out afresh cannot be, until the node
-// is entered.
-static const char *fill_open(brm_migration *m, const brm_part *part, brm_node id)
-{
-    brm_record *record = m->record;
-    m->record = brm_open_view(m->plan, record, id);
-    m->arming_count = 0;
-    brm_fill_held(m, part, part, id);
-    fill_own_state(m, part, id);
-    const char *why = m->arming_count > 0                  ? "it was kept open, and has been edited"
-                      : old_role(m, part) == BRM_ROLE_TASK ? fill_run(m, part, new_node(m, id))
-                                                           : NULL;
-    m->record = record;
-    return why;
-}
-
-void brm_place_open(brm_migration *m, const brm_memory *memory)
-{
-    brm_part *part = memory->open;
-    const brm_outline_node *old = &m->from->nodes[part->node];
-    brm_node id = brm_successor(m, part->node);
-    bool has_place =
-        id != BRM_NO_NODE && new_node(m, id)->opening != 0 && m->to->nodes[id].role == old->role;
-    const char *why = has_place ? fill_open(m, part, id) : "it was kept open, and no longer can be";
-    part->fate = why == NULL ? BRM_FATE_KEPT : BRM_FATE_LOST;
-    if (why != NULL) {
-        brm_lose(m, old->name, old->label, why);
-        return;
-    }
-    uint32_t ordinal = brm_place_in_series(m, part->node, (uint32_t)memory->value.as_int, id);
-    brm_store_u32(m->record, brm_open_mark(m->plan, new_node(m, id)), ordinal + 1);
-}
-
 // Tells of the innermost nodes that could not go on: the loss of those above follows from theirs.
 static void report_lost_parts(const brm_migration *m)
 {
     const brm_part *parts = m->image->parts;
     for (uint32_t at = 0; at < m->image->part_count; at++) {
-        const brm_outline_node *node = &m->from->nodes[parts[at].node];
+        const brm_schema_node *node = &m->from->nodes[parts[at].node];
         bool is_cause = parts[at].why_lost != NULL;
         for (uint32_t inner = at + 1; is_cause && inner < parts[at].end; inner++) {
             is_cause = parts[inner].why_lost == NULL;
@@ -715,7 +484,7 @@ void brm_place_parts(brm_migration *m)
     if (place(m, 0, BRM_NO_NODE) == BRM_NO_NODE) {
         const brm_part *root = &m->image->parts[0];
         brm_time delay = root->standing == BRM_STANDING_NEXT ? root->left : 0;
-        rest_at(m, brm_before(0));
+        brm_rest_at(m, brm_before(0));
         brm_store_time(m->record, m->plan->layout->size, brm_migrated_deadline(m, delay, NULL));
     }
     report_lost_parts(m);

@@ -52,10 +52,10 @@ static brm_result make_plan(reload *r, replacement *tree)
     }
     tree->migration = (brm_migration){.intake = &r->intake, .report = tell, .context = r};
     bool is_ready =
-        brm_fit_threads(world, tree->edited) && brm_outline_of(tree->old) != NULL &&
-        brm_outline_of(tree->edited) != NULL &&
+        brm_fit_threads(world, tree->edited) && brm_schema_of(tree->old) != NULL &&
+        brm_schema_of(tree->edited) != NULL &&
         (world->core->observers_made == 0 || brm_ready_for_watching(tree->edited)) &&
-        brm_prepare_migration(&tree->migration, tree->old->outline, tree->edited, &r->arena);
+        brm_prepare_migration(&tree->migration, tree->old->schema, tree->edited, &r->arena);
     return is_ready ? BRM_OK : brm_out_of_memory(&world->fault);
 }
 
@@ -161,7 +161,7 @@ static void stop_lost_parts(brm_thread *thread, const brm_image *image)
 {
     for (uint32_t at = 0; at < image->part_count;) {
         const brm_part *part = &image->parts[at];
-        uint8_t role = image->outline->nodes[part->node].role;
+        uint8_t role = image->schema->nodes[part->node].role;
         if (part->fate == BRM_FATE_UNWRAPPED && brm_is_claim(role)) {
             brm_release_claim(thread, part->node);
         } else if (part->fate == BRM_FATE_LOST && part->standing == BRM_STANDING_RUNNING &&

@@ -69,7 +69,7 @@ static bool set_up(stage *s, const brm_core *live)
 {
     brm_core *core = &s->core;
     *core = *live;
-    exchange_crowds(core, &(brm_core){.earliest = BRM_NO_TICK});
+    exchange_crowds(core, &(brm_core){.earliest = BRM_NO_TIMER});
     size_t name_end = (size_t)live->registry.name_count + 1;
     s->shared = brm_reader_allocate(&s->loader.reader, name_end, sizeof *s->shared);
     s->is_restored = brm_reader_allocate(&s->loader.reader, name_end, sizeof(bool));
@@ -265,7 +265,7 @@ static void release_lost_claims(stage *s, const brm_migration *migration, uint32
     const brm_image *image = migration->image;
     brm_group own = brm_group_of(&s->core, index);
     for (const brm_part *part = image->parts; part < image->parts + image->part_count; part++) {
-        const brm_outline_node *node = &image->outline->nodes[part->node];
+        const brm_schema_node *node = &image->schema->nodes[part->node];
         if (!brm_is_claim(node->role) || node->role == BRM_ROLE_ENTITY_CLAIM ||
             part->outcome != BRM_OUTCOME_SUCCESS) {
             continue;
@@ -293,7 +293,7 @@ static void note_reservations(stage *s, const brm_migration *migration, uint32_t
 {
     const brm_image *image = migration->image;
     for (const brm_part *part = image->parts; part < image->parts + image->part_count; part++) {
-        if (image->outline->nodes[part->node].role != BRM_ROLE_ENTITY_CLAIM ||
+        if (image->schema->nodes[part->node].role != BRM_ROLE_ENTITY_CLAIM ||
             part->fate != BRM_FATE_KEPT || part->outcome != BRM_OUTCOME_SUCCESS) {
             continue;
         }

@@ -19,8 +19,8 @@ typedef struct saver {
 static void put_tree(saver *s, uint32_t id)
 {
     brm_plan *plan = s->world->core->trees[id].plan;
-    const brm_tree_outline *outline = brm_outline_of(plan);
-    if (outline == NULL) {
+    const brm_tree_schema *schema = brm_schema_of(plan);
+    if (schema == NULL) {
         s->writer.failed = true;
         return;
     }
@@ -30,7 +30,7 @@ static void put_tree(saver *s, uint32_t id)
         brm_put_fixed(&s->writer, brm_hash_source_name(plan), 4);
         brm_put_number(&s->writer, id);
     }
-    brm_put_span(&s->writer, outline->bytes, outline->size);
+    brm_put_span(&s->writer, schema->bytes, schema->size);
 }
 
 // The first mention of a tree is followed by the tree.

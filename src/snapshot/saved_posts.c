@@ -3,7 +3,7 @@
 // An event as a snapshot declares it.
 typedef struct brm_saved_event {
     brm_param_info *fields;
-    uint32_t *variables; // for each field, its place among the outline's
+    uint32_t *variables; // for each field, its place among the schema's
     uint32_t count;
 } brm_saved_event;
 
@@ -38,18 +38,18 @@ void brm_put_posts(brm_writer *writer, const brm_core *core, uint32_t index)
     brm_put_number(writer, 0);
 }
 
-// An outline lists an event's fields among its variables, as "event.field". The first round counts
+// A schema lists an event's fields among its variables, as "event.field". The first round counts
 // them, and the second lists them.
-static void find_fields(brm_reader *reader, const brm_tree_outline *outline,
+static void find_fields(brm_reader *reader, const brm_tree_schema *schema,
                         const brm_name_table *events)
 {
-    for (uint32_t i = 0; i < outline->variables.count && reader->result == BRM_OK; i++) {
-        const char *name = outline->variables.infos[i].name;
+    for (uint32_t i = 0; i < schema->variables.count && reader->result == BRM_OK; i++) {
+        const char *name = schema->variables.infos[i].name;
         size_t length = strcspn(name, ".");
         brm_saved_event *event =
             name[length] == '.' ? brm_name_table_find(events, name, length) : NULL;
         if (event != NULL && event->fields != NULL) {
-            event->fields[event->count] = outline->variables.infos[i];
+            event->fields[event->count] = schema->variables.infos[i];
             event->fields[event->count].name = name + length + 1;
             event->variables[event->count] = i;
         }
@@ -59,23 +59,23 @@ static void find_fields(brm_reader *reader, const brm_tree_outline *outline,
     }
 }
 
-static brm_saved_event *list_events(brm_reader *reader, const brm_tree_outline *outline)
+static brm_saved_event *list_events(brm_reader *reader, const brm_tree_schema *schema)
 {
     brm_name_table table = {0};
-    brm_saved_event *events = brm_reader_allocate(reader, outline->event_count, sizeof *events);
-    for (uint32_t i = 0; events != NULL && i < outline->event_count; i++) {
-        if (!brm_name_table_put(&table, reader->arena, outline->events[i],
-                                strlen(outline->events[i]), &events[i])) {
+    brm_saved_event *events = brm_reader_allocate(reader, schema->event_count, sizeof *events);
+    for (uint32_t i = 0; events != NULL && i < schema->event_count; i++) {
+        if (!brm_name_table_put(&table, reader->arena, schema->events[i], strlen(schema->events[i]),
+                                &events[i])) {
             brm_reader_out_of_memory(reader);
         }
     }
-    find_fields(reader, outline, &table);
-    for (uint32_t i = 0; events != NULL && i < outline->event_count; i++) {
+    find_fields(reader, schema, &table);
+    for (uint32_t i = 0; events != NULL && i < schema->event_count; i++) {
         events[i].fields = brm_reader_allocate(reader, events[i].count, sizeof(brm_param_info));
         events[i].variables = brm_reader_allocate(reader, events[i].count, sizeof(uint32_t));
         events[i].count = 0;
     }
-    find_fields(reader, outline, &table);
+    find_fields(reader, schema, &table);
     return reader->result == BRM_OK ? events : NULL;
 }
 
@@ -107,8 +107,7 @@ static void keep_post(brm_loader *loader, const brm_migration *migration, brm_pe
 static void get_post(brm_loader *loader, brm_saved_tree *tree, brm_pending_event pending)
 {
     brm_reader *reader = &loader->reader;
-    if (tree->events == NULL &&
-        (tree->events = list_events(reader, tree->image->outline)) == NULL) {
+    if (tree->events == NULL && (tree->events = list_events(reader, tree->image->schema)) == NULL) {
         return;
     }
     const brm_saved_event *event = &tree->events[pending.event];
@@ -141,7 +140,7 @@ void brm_get_posts(brm_loader *loader, brm_saved_tree *tree)
     bool may_have_arrived = true;
     for (uint64_t number;
          reader->format > 1 &&
-         (number = brm_get_number(reader, (uint64_t)image->outline->event_count * 2)) != 0;) {
+         (number = brm_get_number(reader, (uint64_t)image->schema->event_count * 2)) != 0;) {
         bool has_arrived = (number - 1) % 2 != 0;
         brm_expect(reader, may_have_arrived || !has_arrived, "posts are out of order");
         may_have_arrived = has_arrived;

@@ -54,7 +54,7 @@ static old_value find_stray_local(const brm_migration *m, const brm_part *near, 
 {
     const brm_part *parts = m->image->parts;
     for (const brm_part *part = parts + near->end; part-- != parts;) {
-        const brm_outline_node *node = &m->from->nodes[part->node];
+        const brm_schema_node *node = &m->from->nodes[part->node];
         if (parts + part->end <= near || part->standing != BRM_STANDING_RUNNING ||
             !has_locals(node->role)) {
             continue;

@@ -1,6 +1,6 @@
 #include "tick/aggregates.h"
 
-#include "world/log.h"
+#include "world/report.h"
 #include "world/variables.h"
 
 static const brm_expr *expr_of(const brm_thread *thread, const brm_op *op)

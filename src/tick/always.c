@@ -4,21 +4,16 @@
 #include "tick/routines.h"
 #include "tick/running.h"
 
-static brm_pc pc_of(const brm_thread *thread, brm_node id)
-{
-    return brm_load_u32(thread->vm.record, brm_node_of(thread, id)->strand);
-}
-
 // Whether the node is not running, and is the first thing that its strand's next pass enters.
 static bool is_next(const brm_thread *thread, brm_node id)
 {
     const brm_plan_node *node = brm_node_of(thread, id);
-    if (node->parent == BRM_NO_NODE && pc_of(thread, id) == brm_before(id)) {
+    if (node->parent == BRM_NO_NODE && brm_strand_pc(thread, id) == brm_before(id)) {
         return true;
     }
     if (node->parent == BRM_NO_NODE ||
         brm_is_running(thread->plan, thread->vm.record, node->parent)) {
-        brm_pc pc = pc_of(thread, id);
+        brm_pc pc = brm_strand_pc(thread, id);
         bool is_root = node->kind == BRM_CLAUSE_ROOT;
         bool is_body = node->parent != BRM_NO_NODE &&
                        brm_node_of(thread, node->parent)->kind == BRM_CLAUSE_ROOT;
@@ -49,7 +44,7 @@ static void bind_from_above(brm_thread *thread, brm_node id)
 static bool is_running(const brm_thread *thread, brm_node call)
 {
     bool has_ended = brm_node_of(thread, call)->kind == BRM_CLAUSE_ROOT &&
-                     pc_of(thread, call) == brm_before(call + 1);
+                     brm_strand_pc(thread, call) == brm_before(call + 1);
     return brm_is_running(thread->plan, thread->vm.record, call) && !has_ended;
 }
 
@@ -114,7 +109,7 @@ void brm_await_beat(brm_thread *thread, const brm_op *op)
     await_beat(thread, brm_time_at(brm_operand_at(thread, op, 0)));
 }
 
-void brm_keep_watch(brm_thread *thread)
+void brm_run_stopwatches(brm_thread *thread)
 {
     for (brm_node id = thread->plan->first_every; id != 0;
          id = brm_node_of(thread, id)->next_always) {

@@ -1,7 +1,7 @@
 #include "tick/control.h"
 
 #include "tick/leaves.h"
-#include "world/log.h"
+#include "world/report.h"
 
 static bool *turn_of(brm_thread *thread, const brm_op *op, uint32_t child)
 {

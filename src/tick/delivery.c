@@ -34,8 +34,8 @@ BRM_INLINE void finish(brm_thread *thread, const brm_event_slot *event, brm_wait
         post->is_gone = true;
     }
     brm_count_post(thread->vm.record, event, -1);
-    const brm_hearing *hearing = &thread->plan->hearings[event->index];
-    if (!is_taken && hearing->first_always == 0 && hearing->stopwatches == NULL) {
+    const brm_event_use *use = &thread->plan->event_uses[event->index];
+    if (!is_taken && use->first_always == 0 && use->stopwatches == NULL) {
         notify(thread, BRM_NOTICE_DROP, event);
     }
 }
@@ -52,7 +52,7 @@ static void offer(brm_thread *thread, uint32_t event, brm_waiting_post *post)
 // Returns whether it has a listener.
 BRM_INLINE bool arrive(brm_thread *thread, const brm_event_slot *event, brm_waiting_post *post)
 {
-    const brm_hearing *hearing = &thread->plan->hearings[event->index];
+    const brm_event_use *use = &thread->plan->event_uses[event->index];
     bool is_hidden = post != NULL && brm_shows_when_taken(thread, event);
     thread->vm.effects++;
     thread->vm.record->clean = 0;
@@ -67,24 +67,24 @@ BRM_INLINE bool arrive(brm_thread *thread, const brm_event_slot *event, brm_wait
                    event->fields_size);
         }
     }
-    if (BRM_RARELY(hearing->stopwatches != NULL)) {
-        brm_restart_stopwatches(thread, hearing->stopwatches);
+    if (BRM_RARELY(use->stopwatches != NULL)) {
+        brm_restart_stopwatches(thread, use->stopwatches);
     }
-    if (hearing->first_always != 0) {
+    if (use->first_always != 0) {
         if (is_hidden) {
             brm_swap_post_data(thread->vm.record, event, post);
         }
-        brm_run_always(thread, hearing->first_always);
+        brm_run_always(thread, use->first_always);
         if (is_hidden) {
             brm_swap_post_data(thread->vm.record, event, post);
         }
     }
-    if (hearing->has_listener) {
+    if (use->has_listener) {
         offer(thread, event->index, post);
     } else if (event->symbol->keep == 0) {
         finish(thread, event, post, false);
     }
-    return hearing->has_listener;
+    return use->has_listener;
 }
 
 // Lets posts arrive up to the first that has a listener. Returns whether there was one.
@@ -109,7 +109,7 @@ BRM_NO_INLINE static void begin_from_inbox(brm_thread *thread, const brm_inbox *
          thread->next_post = post->next) {
         if (thread->vm.call.now >= brm_post_deadline(post, event_of(thread, post))) {
             finish(thread, event_of(thread, post), post, false);
-        } else if (thread->plan->hearings[post->event].has_listener) {
+        } else if (thread->plan->event_uses[post->event].has_listener) {
             offer(thread, post->event, post);
         }
     }

@@ -12,7 +12,7 @@ bool brm_next_pass(brm_thread *thread);
 // Whether a post's data stays out of its event's fields until it is taken.
 static inline bool brm_shows_when_taken(const brm_thread *thread, const brm_event_slot *event)
 {
-    return event->symbol->keep > 0 && thread->plan->hearings[event->index].has_listener;
+    return event->symbol->keep > 0 && thread->plan->event_uses[event->index].has_listener;
 }
 
 #endif

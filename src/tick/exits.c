@@ -4,11 +4,6 @@
 #include "tick/routines.h"
 #include "tick/stop.h"
 
-static brm_pc pc_of(const brm_thread *thread, brm_node id)
-{
-    return brm_load_u32(thread->vm.record, brm_node_of(thread, id)->strand);
-}
-
 static void put_pc(brm_thread *thread, brm_node id, brm_pc pc)
 {
     brm_store_u32(thread->vm.record, brm_node_of(thread, id)->strand, pc);
@@ -23,7 +18,7 @@ static void find_commit(void *context, brm_node id, brm_node child)
 {
     finding *f = context;
     bool holds = brm_node_of(f->thread, id)->kind == BRM_CLAUSE_COMMIT &&
-                 pc_of(f->thread, id) != brm_before(child);
+                 brm_strand_pc(f->thread, id) != brm_before(child);
     f->found = holds ? id : f->found;
 }
 
@@ -92,7 +87,7 @@ static bool begin_in_strands(brm_thread *thread, brm_node parallel, brm_node by)
 static bool begin_in_strand(brm_thread *thread, brm_node top, brm_node child, brm_node by)
 {
     const brm_plan_node *nodes = thread->plan->nodes;
-    brm_pc pc = pc_of(thread, child);
+    brm_pc pc = brm_strand_pc(thread, child);
     brm_node place = brm_pc_node(pc);
     brm_node innermost = 0; // of the tries whose first blocks are running
     brm_node exiting = 0;   // the outermost whose `finally` is
@@ -134,7 +129,7 @@ static bool begin_in_strands(brm_thread *thread, brm_node parallel, brm_node by)
         if (begin_in_strand(thread, parallel, child, by)) {
             has_begun = true;
         } else {
-            stop(thread, pc_of(thread, child), parallel, by);
+            stop(thread, brm_strand_pc(thread, child), parallel, by);
             put_pc(thread, child, BRM_PC_DONE);
         }
     }
@@ -187,7 +182,7 @@ bool brm_has_exited(brm_thread *thread, const brm_op *op)
     const brm_plan_node *node = brm_node_of(thread, op->node);
     bool have_done = true;
     for (uint32_t i = 0; have_done && i < node->child_count; i++) {
-        have_done = pc_of(thread, node->children[i]) == BRM_PC_DONE;
+        have_done = brm_strand_pc(thread, node->children[i]) == BRM_PC_DONE;
     }
     return have_done && find_waiting(thread, op->node);
 }

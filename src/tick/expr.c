@@ -1,7 +1,7 @@
 #include "tick/expr.h"
 
 #include "world/admit.h"
-#include "world/log.h"
+#include "world/report.h"
 #include "world/variables.h"
 
 void brm_do_operator(brm_thread *thread, const brm_op *op)

@@ -3,7 +3,7 @@
 #include "tick/listeners.h"
 #include "tick/ranks.h"
 #include "tick/request.h"
-#include "world/log.h"
+#include "world/report.h"
 
 void brm_begin_turn(brm_thread *thread, const brm_op *op)
 {

@@ -1,6 +1,6 @@
 #include "tick/leaves.h"
 
-#include "world/log.h"
+#include "world/report.h"
 
 const brm_value *brm_kept_args(brm_thread *thread, brm_node id)
 {

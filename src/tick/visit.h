@@ -16,6 +16,12 @@ static inline const brm_plan_node *brm_node_of(const brm_thread *thread, brm_nod
     return &thread->plan->nodes[id];
 }
 
+// Where the strand that runs the node rests.
+static inline brm_pc brm_strand_pc(const brm_thread *thread, brm_node id)
+{
+    return brm_load_u32(thread->vm.record, brm_node_of(thread, id)->strand);
+}
+
 static inline char *brm_operand_at(const brm_thread *thread, const brm_op *op, uint32_t number)
 {
     return thread->vm.bases[op->bases[number]] + op->operands[number];

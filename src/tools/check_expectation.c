@@ -15,7 +15,7 @@ static void check_expected_value(const brm_test_scope *self)
     self->checked->expected = term;
 }
 
-static bool is_deed(const void *entry)
+static bool is_task_or_action(const void *entry)
 {
     brm_decl_form form = ((const brm_entry *)entry)->form;
     return form == BRM_FORM_ACTION || form == BRM_FORM_TASK;
@@ -69,10 +69,10 @@ static void check_expected_node(const brm_test_scope *self)
         check_expected_post(self);
         return;
     }
-    const brm_entry *leaf =
-        node->args == NULL
-            ? NULL
-            : brm_check_reference(checker, &node->subject, is_deed, "a task or action", "task");
+    const brm_entry *leaf = node->args == NULL
+                                ? NULL
+                                : brm_check_reference(checker, &node->subject, is_task_or_action,
+                                                      "a task or action", "task");
     if (leaf != NULL) {
         self->line->decl = &leaf->symbol->decl;
         brm_check_test_args(self, leaf, BRM_GIVEN_ARGS);

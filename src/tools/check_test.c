@@ -174,7 +174,7 @@ static void check_lines(brm_test_scope *self, const brm_suite *suite, const brm_
     size_t errors = checker->diagnostics.error_count;
     bool expects = false;
     test->lines = brm_keep(checker, syntax->block.count, sizeof *test->lines);
-    for (self->node = brm_check_cast(self, syntax->block.first);
+    for (self->node = brm_check_agents(self, syntax->block.first);
          self->node != NULL && !brm_checker_gave_up(checker); self->node = self->node->next) {
         brm_span head = brm_span_until(self->node->span, self->node->head_end);
         self->checked = &test->lines[test->line_count++];

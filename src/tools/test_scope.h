@@ -36,12 +36,12 @@ typedef struct brm_test_scope {
     brm_test_line *line;
 } brm_test_scope;
 
-// check_cast.c
+// check_agents.c
 const brm_entry *brm_default_test_tree(const brm_checker *checker);
 const char *brm_check_test_tree(brm_checker *checker, const brm_decl_syntax *syntax,
                                 const brm_entry *fallback);
 // Checks the `agent` lines at the head of a test, and returns the first of the rest.
-const brm_node_syntax *brm_check_cast(brm_test_scope *self, const brm_node_syntax *first);
+const brm_node_syntax *brm_check_agents(brm_test_scope *self, const brm_node_syntax *first);
 void brm_aim_line(const brm_test_scope *self);
 
 // check_test_values.c

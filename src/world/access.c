@@ -1,7 +1,7 @@
 // The game's reads and writes of variables.
 #include "world/admit.h"
 #include "world/groups.h"
-#include "world/log.h"
+#include "world/report.h"
 #include "world/schedule.h"
 #include "world/variables.h"
 
@@ -103,7 +103,7 @@ BRM_INLINE void note_outside_write(brm_world *world, uint32_t index, brm_record 
                                    const brm_place *place, bool has_changed)
 {
     brm_core *core = world->core;
-    bool is_read = (brm_plan_of(core, record)->wake_sets[record->pc] & place->bit) != 0;
+    bool is_read = brm_is_read_now(core, record, place);
     brm_mark_dirty_if(core, index, record, has_changed & is_read, BRM_WOKEN_BY_WRITE);
     if (BRM_RARELY((record->flags & BRM_AGENT_WATCHED) != 0) && has_changed) {
         brm_notify_write(world, index, BRM_NO_NODE, place, brm_field(record, place->offset));
@@ -126,10 +126,7 @@ static void write_queued(brm_world *world, const brm_command *command, const brm
                          bool adds)
 {
     brm_record *record = brm_record_for(world->core, command->agent);
-    const brm_place *place =
-        record != NULL
-            ? brm_meaning_of(brm_plan_of(world->core, record)->layout, command->id)->place
-            : NULL;
+    const brm_place *place = record != NULL ? brm_place_in(world->core, record, command->id) : NULL;
     brm_value given = brm_with_trailing(*queued, queued + 1);
     brm_cell value; // the agent may have been given another program's tree since
     if (place != NULL && !place->is_shared &&
@@ -221,9 +218,7 @@ brm_result brm_set(brm_world *world, brm_agent agent, brm_var var, brm_value val
     brm_record *record = world != NULL && world->vm.record == NULL && world->core->phase == BRM_IDLE
                              ? brm_record_for(world->core, agent)
                              : NULL;
-    const brm_place *place =
-        record != NULL ? brm_meaning_of(brm_plan_of(world->core, record)->layout, var.id)->place
-                       : NULL;
+    const brm_place *place = record != NULL ? brm_place_in(world->core, record, var.id) : NULL;
     brm_cell cell;
     if (place == NULL || place->is_shared ||
         !brm_fits_as_it_is(&value, (brm_type)place->type, &cell)) {

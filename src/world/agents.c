@@ -116,7 +116,7 @@ brm_result brm_remove(brm_world *world, brm_agent agent)
     return give_halting(world, agent, remove_now, 0);
 }
 
-static void tell_watchers(brm_world *world, uint32_t index, brm_notice_kind kind)
+static void tell_observers(brm_world *world, uint32_t index, brm_notice_kind kind)
 {
     if ((brm_record_at(world->core, index)->flags & BRM_AGENT_WATCHED) != 0) {
         brm_notify(world, index, kind, BRM_NO_NODE);
@@ -129,7 +129,7 @@ static brm_result stop_now(brm_world *world, uint32_t index, brm_record *record,
     brm_halt(world, index, BRM_STOP_HALTED);
     brm_set_flags(record, 0, BRM_AGENT_STOPPED);
     brm_unschedule(world->core, index);
-    tell_watchers(world, index, BRM_NOTICE_HALT);
+    tell_observers(world, index, BRM_NOTICE_HALT);
     return BRM_OK;
 }
 
@@ -144,7 +144,7 @@ static brm_result restart_now(brm_world *world, uint32_t index, brm_record *reco
     brm_halt(world, index, BRM_STOP_HALTED);
     brm_rewind(brm_plan_of(world->core, record), record);
     brm_rouse(world->core, index, BRM_WOKEN_BY_GAME);
-    tell_watchers(world, index, BRM_NOTICE_RESTART);
+    tell_observers(world, index, BRM_NOTICE_RESTART);
     return BRM_OK;
 }
 
@@ -199,7 +199,7 @@ static brm_result set_tree_now(brm_world *world, uint32_t index, brm_record *rec
     brm_page_of(core, index)->is_mixed |= tree != brm_page_of(core, index)->kind;
     brm_rewind(plan, record);
     brm_rouse(core, index, BRM_WOKEN_BY_GAME);
-    tell_watchers(world, index, BRM_NOTICE_TREE);
+    tell_observers(world, index, BRM_NOTICE_TREE);
     return BRM_OK;
 }
 
@@ -236,7 +236,7 @@ static brm_result set_paused(brm_world *world, uint32_t index, brm_record *recor
     brm_set_flags(record, BRM_AGENT_PAUSED, paused ? BRM_AGENT_PAUSED : 0);
     brm_unschedule(core, index);
     brm_rouse(core, index, BRM_WOKEN_BY_GAME);
-    tell_watchers(world, index, paused ? BRM_NOTICE_PAUSE : BRM_NOTICE_RESUME);
+    tell_observers(world, index, paused ? BRM_NOTICE_PAUSE : BRM_NOTICE_RESUME);
     brm_begin_agent(world, index);
     brm_each_running(world->plan, record, 0, tell_of_pause, world);
     if (world->vm.written != 0) {

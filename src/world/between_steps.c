@@ -30,16 +30,14 @@ brm_result brm_glance(brm_world *world, brm_var var, const brm_agent *agents, ui
     const brm_core *core = world->core;
     // Asking for them all first lets their waits for memory overlap.
     for (uint32_t i = 0; i < count; i++) {
-        if (agents[i].index / BRM_PAGE_AGENTS < core->page_count) {
-            BRM_PREFETCH(brm_record_at(core, agents[i].index));
-        }
+        brm_prefetch_agent(core, agents[i]);
     }
     const brm_place *place = NULL;
     for (uint32_t i = 0, tree = 0; i < count; i++) {
         const brm_record *record = brm_record_for(core, agents[i]);
         if (record != NULL && record->tree != tree) {
             tree = record->tree;
-            place = brm_meaning_of(brm_plan_of(core, record)->layout, var.id)->place;
+            place = brm_place_in(core, record, var.id);
             place = place != NULL && !place->is_shared && place->type == BRM_FLOAT ? place : NULL;
         }
         glimpses[i] = record == NULL || place == NULL

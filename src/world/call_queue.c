@@ -2,6 +2,7 @@
 // of all threads in agent order. Its arguments may move until it is drained, so only then are their
 // pointers set.
 #include "tick/visit.h"
+#include "util/allocator.h"
 #include "world/commands.h"
 
 typedef struct batch {
@@ -22,10 +23,10 @@ typedef struct queued_leaf {
 } queued_leaf;
 
 // A command's payload. The arguments follow it.
-typedef struct parcel {
+typedef struct sent_call {
     _Alignas(8) brm_queued_call call;
     brm_call_queue *queue;
-} parcel;
+} sent_call;
 
 brm_result brm_call_queue_create(const brm_allocator *allocator, brm_call_queue **queue)
 {
@@ -34,7 +35,7 @@ brm_result brm_call_queue_create(const brm_allocator *allocator, brm_call_queue 
         return BRM_ERROR_ARGUMENT;
     }
     *queue = NULL;
-    if ((own.allocate == NULL) != (own.release == NULL)) {
+    if (!brm_allocator_is_whole(&own)) {
         return BRM_ERROR_ARGUMENT;
     }
     *queue = brm_allocate(&own, sizeof **queue);
@@ -140,7 +141,7 @@ const brm_queued_call *brm_drain_calls(brm_call_queue *queue, uint32_t *count)
 
 static brm_result deliver(brm_world *world, const brm_command *command, const void *payload)
 {
-    const parcel *sent = payload;
+    const sent_call *sent = payload;
     const brm_allocator *allocator = &sent->queue->allocator;
     batch *to = &sent->queue->waiting;
     size_t size = command->payload_size - sizeof *sent;
@@ -164,11 +165,11 @@ static brm_queued_call *send(const brm_call *call, brm_queued_kind kind, uint32_
 {
     brm_thread *thread = call->world;
     const queued_leaf *leaf = call->context;
-    size_t size = sizeof(parcel) + arg_count * sizeof(brm_value);
+    size_t size = sizeof(sent_call) + arg_count * sizeof(brm_value);
     for (uint32_t i = 0; i < arg_count; i++) {
         size += content_size(&call->args[i]);
     }
-    parcel *sent =
+    sent_call *sent =
         size <= INT32_MAX
             ? brm_enqueue(thread, (brm_command){deliver, {call->agent}, 0, (uint32_t)size})
             : NULL;
@@ -176,14 +177,14 @@ static brm_queued_call *send(const brm_call *call, brm_queued_kind kind, uint32_
         thread->lost_effect = true;
         return NULL;
     }
-    *sent = (parcel){{.kind = kind,
-                      .leaf = leaf->number,
-                      .ticket = {call->agent, serial},
-                      .tree = {thread->vm.record->tree},
-                      .node = call->node,
-                      .arg_count = arg_count,
-                      .user = call->user},
-                     leaf->queue};
+    *sent = (sent_call){{.kind = kind,
+                         .leaf = leaf->number,
+                         .ticket = {call->agent, serial},
+                         .tree = {thread->vm.record->tree},
+                         .node = call->node,
+                         .arg_count = arg_count,
+                         .user = call->user},
+                        leaf->queue};
     brm_value *args = (brm_value *)(void *)(sent + 1);
     char *end = (char *)(args + arg_count);
     for (uint32_t i = 0; i < arg_count; i++) {

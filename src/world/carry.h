@@ -4,7 +4,7 @@
 
 #include "world/convert.h"
 #include "world/inbox.h"
-#include "world/log.h"
+#include "world/report.h"
 
 // The values of some of an event's fields, as their sender declares them.
 typedef struct brm_event_data {

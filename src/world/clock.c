@@ -49,8 +49,8 @@ void brm_move_clock(brm_core *core, brm_time latest)
     for (size_t at = core->backlog.first; at < core->backlog.end; at++) {
         core->backlog.ranges[at].previous += shift;
     }
-    core->tick_origin = core->now;
-    core->tick = 0;
+    core->timer_origin = core->now;
+    core->timer_now = 0;
     for (uint32_t index = 0; (index = brm_next_live(core, index)) != BRM_NO_BIT; index++) {
         keep_first_step(core, brm_record_at(core, index), shift);
         brm_unschedule(core, index);

@@ -1,7 +1,7 @@
 // Makes a program's trees ready for the agents of a world, and frees them again.
 #include "world/groups.h"
-#include "world/log.h"
 #include "world/pages.h"
+#include "world/report.h"
 
 static bool is_runnable(const brm_symbol *symbol)
 {

@@ -14,18 +14,13 @@ BRM_INLINE brm_value value_at(brm_type type, const void *values, uint32_t index)
     return brm_value_of(type, brm_load_cell((const char *)values + index * stride, type));
 }
 
-BRM_INLINE const brm_place *place_in(const brm_core *core, const brm_record *record, brm_var var)
-{
-    return brm_meaning_of(brm_plan_of(core, record)->layout, var.id)->place;
-}
-
 // Gives the refusal that brm_set() would.
 static brm_result check_write(brm_world *world, brm_agent agent, brm_var var,
                               const brm_value *value)
 {
     const brm_core *core = world->core;
     const brm_record *record = brm_record_for(core, agent);
-    const brm_place *place = record != NULL ? place_in(core, record, var) : NULL;
+    const brm_place *place = record != NULL ? brm_place_in(core, record, var.id) : NULL;
     if (BRM_RARELY(place == NULL)) {
         // It is shared and of another program, or else reading it is refused too.
         brm_value unused;
@@ -39,14 +34,6 @@ static brm_result check_write(brm_world *world, brm_agent agent, brm_var var,
     return brm_admit(world, value, &place->variable->info, &cell);
 }
 
-// The agents of one call lie far apart, so a loop over them would wait for each in turn.
-static void send_for(const brm_core *core, brm_agent agent)
-{
-    if (agent.index / BRM_PAGE_AGENTS < core->page_count) {
-        BRM_PREFETCH(brm_record_at(core, agent.index));
-    }
-}
-
 // The usual case: living agents that no one watches, and a variable of their own that takes the
 // values as they are. False, with nothing written, for any other.
 BRM_INLINE bool set_plainly(brm_core *core, const brm_agent *agents, uint32_t count, brm_var var,
@@ -54,9 +41,9 @@ BRM_INLINE bool set_plainly(brm_core *core, const brm_agent *agents, uint32_t co
 {
     brm_cell cell;
     for (uint32_t i = 0; i < count; i++) {
-        send_for(core, agents[count - i > LOOK_AHEAD ? i + LOOK_AHEAD : i]);
+        brm_prefetch_agent(core, agents[count - i > LOOK_AHEAD ? i + LOOK_AHEAD : i]);
         const brm_record *record = brm_record_for(core, agents[i]);
-        const brm_place *place = record != NULL ? place_in(core, record, var) : NULL;
+        const brm_place *place = record != NULL ? brm_place_in(core, record, var.id) : NULL;
         brm_value value = value_at(type, values, i);
         if (place == NULL || place->is_shared || place->type != type ||
             (record->flags & BRM_AGENT_WATCHED) != 0 || !brm_fits_as_it_is(&value, type, &cell)) {
@@ -65,11 +52,11 @@ BRM_INLINE bool set_plainly(brm_core *core, const brm_agent *agents, uint32_t co
     }
     for (uint32_t i = 0; i < count; i++) {
         brm_record *record = brm_record_at(core, agents[i].index);
-        const brm_place *place = place_in(core, record, var);
+        const brm_place *place = brm_place_in(core, record, var.id);
         brm_value value = value_at(type, values, i);
         bool has_changed =
             brm_replace_cell(brm_field(record, place->offset), type, brm_cell_of(&value));
-        bool is_read = (brm_plan_of(core, record)->wake_sets[record->pc] & place->bit) != 0;
+        bool is_read = brm_is_read_now(core, record, place);
         brm_mark_dirty_if(core, agents[i].index, record, has_changed & is_read, BRM_WOKEN_BY_WRITE);
     }
     return true;
@@ -130,7 +117,7 @@ brm_result brm_finish_many(brm_world *world, const brm_ticket *tickets, uint32_t
         return brm_refuse_null(world, "tickets");
     }
     for (uint32_t i = 0; i < count && outcome == BRM_OK; i++) {
-        send_for(world->core, tickets[count - i > LOOK_AHEAD ? i + LOOK_AHEAD : i].agent);
+        brm_prefetch_agent(world->core, tickets[count - i > LOOK_AHEAD ? i + LOOK_AHEAD : i].agent);
         outcome = brm_finish(world, tickets[i], result);
         outcome = outcome == BRM_ERROR_STALE ? BRM_OK : outcome;
     }

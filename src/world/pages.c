@@ -21,12 +21,12 @@ bool brm_add_page(brm_core *core, uint32_t stride)
     }
     *page = (brm_page){.stride = stride};
     for (uint32_t i = 0; i < BRM_PAGE_AGENTS; i++) {
-        page->timers[i] = BRM_NO_TICK;
+        page->timers[i] = BRM_NO_TIMER;
     }
     if (number % BRM_REGION_PAGES == 0) {
-        core->region_earliest[number / BRM_REGION_PAGES] = BRM_NO_TICK;
+        core->region_earliest[number / BRM_REGION_PAGES] = BRM_NO_TIMER;
     }
-    core->pages[core->page_count++] = (brm_page_entry){page, BRM_NO_TICK, false};
+    core->pages[core->page_count++] = (brm_page_entry){page, BRM_NO_TIMER, false};
     brm_bitset_add(&core->vacant_pages, number);
     return true;
 }

@@ -68,8 +68,8 @@ static void make_ready(fan_out *f, const brm_plan *plan)
     if (f->event == NULL) {
         return;
     }
-    const brm_hearing *hearing = &plan->hearings[f->event->index];
-    f->is_heard = hearing->has_listener || hearing->first_always != 0;
+    const brm_event_use *use = &plan->event_uses[f->event->index];
+    f->is_heard = use->has_listener || use->first_always != 0;
     f->may_be_lone = may_be_lone(plan, f->event);
     if (fits(f->sent, f->event)) {
         f->packed = f->sent->fields;

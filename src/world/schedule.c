@@ -7,25 +7,25 @@ static int32_t earlier(int32_t a, int32_t b)
     return a < b ? a : b;
 }
 
-static int32_t shifted(int32_t tick, brm_time ticks)
+static int32_t shifted(int32_t timer, brm_time units)
 {
-    return tick == BRM_NO_TICK ? tick : (int32_t)(tick > ticks ? tick - ticks : 0);
+    return timer == BRM_NO_TIMER ? timer : (int32_t)(timer > units ? timer - units : 0);
 }
 
-// Ticks count from an origin that moves every twelve days, so that they fit 32 bits.
-static void move_origin(brm_core *core, brm_time ticks)
+// Timers count from an origin that moves every twelve days, so that they fit 32 bits.
+static void move_origin(brm_core *core, brm_time units)
 {
-    core->tick_origin += ticks << BRM_TICK_SHIFT;
-    core->earliest = shifted(core->earliest, ticks);
+    core->timer_origin += units << BRM_TIMER_SHIFT;
+    core->earliest = shifted(core->earliest, units);
     for (uint32_t number = 0; number < core->page_count; number++) {
         brm_page_entry *entry = &core->pages[number];
         for (uint32_t i = 0; i < BRM_PAGE_AGENTS; i++) {
-            entry->page->timers[i] = shifted(entry->page->timers[i], ticks);
+            entry->page->timers[i] = shifted(entry->page->timers[i], units);
         }
-        entry->earliest = shifted(entry->earliest, ticks);
+        entry->earliest = shifted(entry->earliest, units);
         if (number % BRM_REGION_PAGES == 0) {
             int32_t *region = &core->region_earliest[number / BRM_REGION_PAGES];
-            *region = shifted(*region, ticks);
+            *region = shifted(*region, units);
         }
     }
 }
@@ -34,9 +34,9 @@ static void move_origin(brm_core *core, brm_time ticks)
 static int32_t activate_region(brm_core *core, uint32_t region)
 {
     uint32_t first = region * BRM_REGION_PAGES;
-    int32_t earliest = BRM_NO_TICK;
+    int32_t earliest = BRM_NO_TIMER;
     for (uint32_t at = first; at < first + BRM_REGION_PAGES && at < core->page_count; at++) {
-        if (core->pages[at].earliest <= core->tick) {
+        if (core->pages[at].earliest <= core->timer_now) {
             brm_bitset_add(&core->active_pages, at);
         } else {
             earliest = earlier(earliest, core->pages[at].earliest);
@@ -50,18 +50,18 @@ void brm_advance_clock(brm_core *core, brm_time now)
     // The first step has the beat at 0 on the agents' clock.
     core->previous = core->step_count++ > 0 ? core->now : core->epoch - 1;
     core->now = now;
-    brm_time ticks = (now - core->tick_origin) >> BRM_TICK_SHIFT;
-    if (ticks >= INT32_C(1) << 30) {
-        move_origin(core, ticks);
-        ticks = 0;
+    brm_time units = (now - core->timer_origin) >> BRM_TIMER_SHIFT;
+    if (units >= INT32_C(1) << 30) {
+        move_origin(core, units);
+        units = 0;
     }
-    core->tick = (int32_t)ticks;
-    if (core->earliest > core->tick) {
+    core->timer_now = (int32_t)units;
+    if (core->earliest > core->timer_now) {
         return;
     }
-    int32_t earliest = BRM_NO_TICK;
+    int32_t earliest = BRM_NO_TIMER;
     for (uint32_t region = 0; region * BRM_REGION_PAGES < core->page_count; region++) {
-        if (core->region_earliest[region] <= core->tick) {
+        if (core->region_earliest[region] <= core->timer_now) {
             core->region_earliest[region] = activate_region(core, region);
         }
         earliest = earlier(earliest, core->region_earliest[region]);
@@ -70,7 +70,7 @@ void brm_advance_clock(brm_core *core, brm_time now)
 }
 
 // Which of 32 timers are due. Written with a table, compilers vectorise it.
-static uint32_t due_among(const int32_t *timers, int32_t tick)
+static uint32_t due_among(const int32_t *timers, int32_t now)
 {
 #define FOUR_BITS(at) 1U << (at), 2U << (at), 4U << (at), 8U << (at)
     static const uint32_t bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
@@ -78,26 +78,25 @@ static uint32_t due_among(const int32_t *timers, int32_t tick)
 #undef FOUR_BITS
     uint32_t later = 0;
     for (uint32_t i = 0; i < 32; i++) {
-        later |= bits[i] & (0U - (timers[i] > tick));
+        later |= bits[i] & (0U - (timers[i] > now));
     }
     return ~later;
 }
 
-static int32_t earliest_after(const brm_page *page, int32_t tick)
+static int32_t earliest_after(const brm_page *page, int32_t now)
 {
-    int32_t earliest = BRM_NO_TICK;
+    int32_t earliest = BRM_NO_TIMER;
     for (uint32_t i = 0; i < BRM_PAGE_AGENTS; i++) {
-        earliest = earlier(earliest, page->timers[i] > tick ? page->timers[i] : BRM_NO_TICK);
+        earliest = earlier(earliest, page->timers[i] > now ? page->timers[i] : BRM_NO_TIMER);
     }
     return earliest;
 }
 
 // A timer that has fired stays as it is until the visit that sets the next.
-uint64_t brm_fire_timers(brm_page_entry *entry, int32_t tick)
+uint64_t brm_fire_timers(brm_page_entry *entry, int32_t now)
 {
     brm_page *page = entry->page;
-    uint64_t due = due_among(page->timers, tick) | (uint64_t)due_among(page->timers + 32, tick)
-                                                       << 32;
+    uint64_t due = due_among(page->timers, now) | (uint64_t)due_among(page->timers + 32, now) << 32;
     uint64_t woken = due & ~page->awake;
     for (uint64_t rest = page->watches != NULL ? woken : 0; rest != 0; rest &= rest - 1) {
         uint8_t *cause = &page->watches[brm_lowest_bit(rest)].woken_by;
@@ -108,7 +107,7 @@ uint64_t brm_fire_timers(brm_page_entry *entry, int32_t tick)
     // A page with several due will most likely have more next time, so a look costs less than a
     // search.
     bool is_busy = (due & (due - 1)) != 0;
-    entry->earliest = is_busy ? tick + 1 : earliest_after(page, tick);
+    entry->earliest = is_busy ? now + 1 : earliest_after(page, now);
     return woken;
 }
 
@@ -117,7 +116,7 @@ void brm_wake_after(brm_core *core, uint32_t index, brm_time delay)
     brm_page_entry *entry = &core->pages[index / BRM_PAGE_AGENTS];
     int32_t *timer = &entry->page->timers[index % BRM_PAGE_AGENTS];
     int32_t *region = &core->region_earliest[index / BRM_PAGE_AGENTS / BRM_REGION_PAGES];
-    *timer = earlier(*timer, brm_tick_after(core, delay));
+    *timer = earlier(*timer, brm_timer_after(core, delay));
     entry->earliest = earlier(entry->earliest, *timer);
     *region = earlier(*region, *timer);
     core->earliest = earlier(core->earliest, *timer);
@@ -151,7 +150,7 @@ void brm_unschedule(brm_core *core, uint32_t index)
     brm_page *page = brm_page_of(core, index);
     page->awake &= ~brm_bit(index);
     page->quick &= ~brm_bit(index);
-    page->timers[index % BRM_PAGE_AGENTS] = BRM_NO_TICK;
+    page->timers[index % BRM_PAGE_AGENTS] = BRM_NO_TIMER;
 }
 
 uint32_t brm_count_due(brm_core *core, brm_index_range range, uint32_t limit, uint32_t *end)
@@ -160,9 +159,9 @@ uint32_t brm_count_due(brm_core *core, brm_index_range range, uint32_t limit, ui
     for (uint32_t number = brm_next_active(core, range, range.from / BRM_PAGE_AGENTS);
          number != BRM_NO_BIT; number = brm_next_active(core, range, number + 1)) {
         brm_page_entry *entry = &core->pages[number];
-        if (entry->earliest <= core->tick) {
+        if (entry->earliest <= core->timer_now) {
             core->woken_by[BRM_WOKEN_BY_TIMER] +=
-                brm_count_bits(brm_fire_timers(entry, core->tick));
+                brm_count_bits(brm_fire_timers(entry, core->timer_now));
         }
         uint64_t due = entry->page->awake & brm_range_mask(range, number);
         if (brm_count_bits(due) >= limit - count) {

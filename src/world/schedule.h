@@ -7,27 +7,27 @@
 #include "world/world.h"
 
 #define BRM_REGION_PAGES 64
-#define BRM_TICK_SHIFT 10
-#define BRM_NO_TICK INT32_MAX
+#define BRM_TIMER_SHIFT 10 // a timer counts units of about a millisecond
+#define BRM_NO_TIMER INT32_MAX
 
 // An agent with one of these needs brm_rouse(), where brm_wake_in_page() does for others.
 #define BRM_NEEDS_ROUSING \
     (BRM_AGENT_PAUSED | BRM_AGENT_STOPPED | BRM_AGENT_WATCHED | BRM_AGENT_SLOWED)
 
-// The tick for a time that is `delay` after the latest step, which may be BRM_NEVER.
-static inline int32_t brm_tick_after(const brm_core *core, brm_time delay)
+// The timer for a time that is `delay` after the latest step, which may be BRM_NEVER.
+static inline int32_t brm_timer_after(const brm_core *core, brm_time delay)
 {
-    if (delay >= (brm_time)1 << (29 + BRM_TICK_SHIFT)) {
-        return delay >= BRM_TIME_MAX ? BRM_NO_TICK : core->tick + (INT32_C(1) << 29);
+    if (delay >= (brm_time)1 << (29 + BRM_TIMER_SHIFT)) {
+        return delay >= BRM_TIME_MAX ? BRM_NO_TIMER : core->timer_now + (INT32_C(1) << 29);
     }
-    return (int32_t)((core->now - core->tick_origin + delay) >> BRM_TICK_SHIFT);
+    return (int32_t)((core->now - core->timer_origin + delay) >> BRM_TIMER_SHIFT);
 }
 
 // Moves the clock on, and makes active each page that has a timer due.
 void brm_advance_clock(brm_core *core, brm_time now);
 
 // Wakes the page's agents whose timers are due. Returns those that were asleep.
-uint64_t brm_fire_timers(brm_page_entry *entry, int32_t tick);
+uint64_t brm_fire_timers(brm_page_entry *entry, int32_t now);
 
 // Brings the schedule up to date with what a sweep left in a page's entry.
 static inline void brm_reschedule_page(brm_core *core, uint32_t number)

@@ -2,7 +2,7 @@
 #include "tick/claim.h"
 #include "world/clock.h"
 #include "world/collect.h"
-#include "world/log.h"
+#include "world/report.h"
 #include "world/schedule.h"
 #include "world/thrash.h"
 #include "world/variables.h"

@@ -107,14 +107,13 @@ brm_result brm_set_structs(brm_world *world, brm_agent agent, brm_var var,
     }
     brm_value list = brm_view(world->admitted, type);
     brm_record *record = core->phase == BRM_IDLE ? brm_record_for(core, agent) : NULL;
-    const brm_place *place =
-        record != NULL ? brm_meaning_of(brm_plan_of(core, record)->layout, var.id)->place : NULL;
+    const brm_place *place = record != NULL ? brm_place_in(core, record, var.id) : NULL;
     if (place == NULL || place->is_shared || (record->flags & BRM_AGENT_WATCHED) != 0) {
         return brm_set(world, agent, var, list);
     }
     char *content = brm_field(record, place->offset);
     uint32_t size = brm_used_size(&list);
-    bool is_read = (brm_plan_of(core, record)->wake_sets[record->pc] & place->bit) != 0;
+    bool is_read = brm_is_read_now(core, record, place);
     brm_mark_dirty_if(core, agent.index, record,
                       is_read && memcmp(content, world->admitted, size) != 0, BRM_WOKEN_BY_WRITE);
     memcpy(content, world->admitted, size);

@@ -162,8 +162,8 @@ BRM_INLINE void make_passes(brm_thread *thread)
         if ((record->flags & BRM_AGENT_HAS_POSTS) != 0 && !thread->vm.is_halted) {
             brm_begin_delivery(thread);
         }
-        if (BRM_RARELY(thread->plan->has_sensors) && !thread->vm.is_halted) {
-            brm_keep_watch(thread);
+        if (BRM_RARELY(thread->plan->has_background_work) && !thread->vm.is_halted) {
+            brm_run_stopwatches(thread);
         }
         if (!thread->vm.is_halted) {
             make_pass(thread);
@@ -188,7 +188,7 @@ BRM_INLINE void schedule(const brm_thread *thread, cursor *at, uint32_t slot, br
 {
     brm_page *page = at->page;
     if (wake <= thread->vm.call.now) {
-        page->timers[slot] = BRM_NO_TICK;
+        page->timers[slot] = BRM_NO_TIMER;
         return;
     }
     if (is_quick) {
@@ -196,7 +196,7 @@ BRM_INLINE void schedule(const brm_thread *thread, cursor *at, uint32_t slot, br
     } else {
         page->awake &= ~brm_bit(slot);
     }
-    int32_t timer = brm_tick_after(thread->core, wake - thread->vm.call.now);
+    int32_t timer = brm_timer_after(thread->core, wake - thread->vm.call.now);
     page->timers[slot] = timer;
     at->earliest = timer < at->earliest ? timer : at->earliest;
 }
@@ -230,7 +230,7 @@ static void fall_asleep(const brm_thread *thread, cursor *at, const brm_op *upda
 {
     uint32_t slot = thread->vm.call.agent.index - at->first;
     int32_t *timer = &at->page->timers[slot];
-    int32_t own = brm_tick_after(thread->core, thread->vm.asleep_until - thread->vm.call.now);
+    int32_t own = brm_timer_after(thread->core, thread->vm.asleep_until - thread->vm.call.now);
     brm_put_time_at(brm_operand_at(thread, update, 0), thread->vm.asleep_until);
     *timer = own < *timer ? own : *timer;
     at->earliest = *timer < at->earliest ? *timer : at->earliest;
@@ -293,7 +293,7 @@ BRM_INLINE void visit_in_full(brm_thread *thread, cursor *at, brm_record *record
         ring_alarm(thread);
     }
     if (BRM_RARELY((record->flags & UNUSUAL_FLAGS) != 0 ||
-                   (!is_plain && thread->plan->has_sensors))) {
+                   (!is_plain && thread->plan->has_background_work))) {
         visit_unusual(thread, at);
     } else {
         brm_open_visit(thread);
@@ -370,7 +370,7 @@ static int32_t sweep_agents(brm_thread *thread, brm_page *page, uint32_t first, 
     }
     thread->vm.call.now = thread->core->now - thread->core->epoch;
     adopt_plan(thread, brm_record_in(page, brm_lowest_bit(due)));
-    cursor at = {page, first, BRM_NO_TICK};
+    cursor at = {page, first, BRM_NO_TIMER};
     if (thread->is_starved) {
         postpone(&at, due);
     } else if (thread->counts_actors) {
@@ -388,7 +388,7 @@ static void prepare_page(brm_thread *thread, uint32_t number)
 {
     const brm_core *core = thread->core;
     brm_page_entry *entry = &core->pages[number];
-    if (entry->earliest > core->tick) {
+    if (entry->earliest > core->timer_now) {
         return;
     }
     const char *following = (const char *)entry[number + 1 < core->page_count].page;
@@ -398,7 +398,7 @@ static void prepare_page(brm_thread *thread, uint32_t number)
     const char *records = (const char *)brm_record_in(entry->page, 0);
     size_t stride = entry->page->stride;
     uint32_t count = 0;
-    for (uint64_t woken = brm_fire_timers(entry, core->tick); woken != 0; woken &= woken - 1) {
+    for (uint64_t woken = brm_fire_timers(entry, core->timer_now); woken != 0; woken &= woken - 1) {
         const char *record = records + brm_lowest_bit(woken) * stride;
         BRM_PREFETCH(record);
         BRM_PREFETCH(record + stride - 1);
@@ -421,7 +421,7 @@ static void file_timers(brm_thread *thread, uint32_t number, int32_t earliest)
 void brm_continue_visit(brm_thread *thread, const brm_op *op)
 {
     uint32_t number = thread->vm.call.agent.index / BRM_PAGE_AGENTS;
-    cursor at = {thread->core->pages[number].page, number * BRM_PAGE_AGENTS, BRM_NO_TICK};
+    cursor at = {thread->core->pages[number].page, number * BRM_PAGE_AGENTS, BRM_NO_TIMER};
     brm_run(&thread->vm, op);
     finish_unusual(thread);
     // A slowed agent was put to sleep until its beat, and may now be owed one sooner.
@@ -439,7 +439,7 @@ static void sweep_page(brm_thread *thread, uint32_t number)
     brm_core *core = thread->core;
     brm_page *page = core->pages[number].page;
     uint64_t due = page->awake & brm_range_mask(thread->range, number);
-    int32_t earliest = BRM_NO_TICK;
+    int32_t earliest = BRM_NO_TIMER;
     if (due != 0) {
         thread->visited += brm_count_bits(due);
         earliest = sweep_agents(thread, page, number * BRM_PAGE_AGENTS, due);

@@ -7,21 +7,21 @@
 #include "tick/graph.h"
 #include "tick/leaves.h"
 
-#define SPELLS 3
+#define STREAKS 3
 #define MOST_COUNTED 0xfff
 
 // Interruptions of one task, each soon after the last.
-typedef struct spell {
+typedef struct streak {
     unsigned node : 20;
     unsigned count : 12; // 0 while it is free
     uint32_t last;       // in milliseconds, wrapping round
-} spell;
+} streak;
 
 typedef struct brm_interruptions {
     uint32_t generation;
     uint16_t tree;
     uint16_t when_step; // the latest in which a `when` asked for a transition, plus 1
-    spell spells[SPELLS];
+    streak streaks[STREAKS];
 } brm_interruptions;
 
 static uint32_t milliseconds(brm_time time)
@@ -29,7 +29,7 @@ static uint32_t milliseconds(brm_time time)
     return (uint32_t)(time / BRM_MILLISECOND);
 }
 
-static bool is_open(uint32_t now, const spell *own)
+static bool is_open(uint32_t now, const streak *own)
 {
     return own->count > 0 && now - own->last <= milliseconds(BRM_THRASH_GAP);
 }
@@ -52,28 +52,28 @@ static inline brm_interruptions *interruptions_of(const brm_thread *thread)
     return own;
 }
 
-// Of the spells that are alike the last makes way, so the others last in a cycle of any length.
-static void begin_spell(uint32_t now, brm_interruptions *own, brm_node node)
+// Of the streaks that are alike the last makes way, so the others last in a cycle of any length.
+static void begin_streak(uint32_t now, brm_interruptions *own, brm_node node)
 {
-    spell *chosen = own->spells;
-    for (spell *each = own->spells; each < own->spells + SPELLS; each++) {
+    streak *chosen = own->streaks;
+    for (streak *each = own->streaks; each < own->streaks + STREAKS; each++) {
         if (!is_open(now, each)) {
             each->count = 0;
         }
         chosen = each->count <= chosen->count ? each : chosen;
     }
-    *chosen = (spell){node & 0xfffff, 1, now};
+    *chosen = (streak){node & 0xfffff, 1, now};
 }
 
 static void count_interruption(uint32_t now, brm_interruptions *own, brm_node node)
 {
     // Without a branch, since which one it is cannot be foreseen.
-    spell *same = own->spells + (own->spells[2].node == node ? 2 : own->spells[1].node == node);
+    streak *same = own->streaks + (own->streaks[2].node == node ? 2 : own->streaks[1].node == node);
     if (same->node == node) {
         uint32_t count = is_open(now, same) ? same->count : 0;
-        *same = (spell){node & 0xfffff, (count + (count < MOST_COUNTED)) & MOST_COUNTED, now};
+        *same = (streak){node & 0xfffff, (count + (count < MOST_COUNTED)) & MOST_COUNTED, now};
     } else {
-        begin_spell(now, own, node);
+        begin_streak(now, own, node);
     }
 }
 
@@ -94,9 +94,9 @@ static void stop_leaf(brm_thread *thread, const brm_op *op)
 static bool ends_well(brm_thread *thread, const brm_op *op)
 {
     brm_interruptions *own = thread->vm.status == BRM_SUCCESS ? interruptions_of(thread) : NULL;
-    for (int i = 0; own != NULL && i < SPELLS; i++) {
-        if (own->spells[i].node == op->node) {
-            own->spells[i].count = 0;
+    for (int i = 0; own != NULL && i < STREAKS; i++) {
+        if (own->streaks[i].node == op->node) {
+            own->streaks[i].count = 0;
         }
     }
     return brm_ends_well(thread, op);
@@ -170,7 +170,7 @@ void brm_prefetch_thrash(const brm_core *core, size_t first, uint64_t agents)
     for (; agents != 0 && first + BRM_PAGE_AGENTS <= core->thrash.capacity; agents &= agents - 1) {
         const brm_interruptions *own = &core->thrash.agents[first + brm_lowest_bit(agents)];
         BRM_PREFETCH(own);
-        BRM_PREFETCH(&own->spells[SPELLS - 1]);
+        BRM_PREFETCH(&own->streaks[STREAKS - 1]);
     }
 }
 
@@ -216,8 +216,8 @@ brm_result brm_report_thrashers(brm_world *world,
     for (uint32_t index = 0; thrash->reload_count == core->reload_count && index < thrash->capacity;
          index++) {
         const brm_interruptions *own = &thrash->agents[index];
-        const spell *worst = NULL;
-        for (const spell *each = own->spells; each < own->spells + SPELLS; each++) {
+        const streak *worst = NULL;
+        for (const streak *each = own->streaks; each < own->streaks + STREAKS; each++) {
             if (each->count >= (worst ? worst->count + 1 : BRM_THRASH_COUNT) &&
                 is_open(milliseconds(core->now), each)) {
                 worst = each;

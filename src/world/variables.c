@@ -2,7 +2,7 @@
 
 #include "tick/visit.h"
 #include "world/groups.h"
-#include "world/log.h"
+#include "world/report.h"
 #include "world/schedule.h"
 
 const char *brm_seen_content(const brm_thread *thread, brm_name *name)

@@ -1,4 +1,5 @@
 // Making and freeing a world, and the checks that its functions share.
+#include "util/allocator.h"
 #include "world/agents.h"
 #include "world/collect.h"
 #include "world/commands.h"
@@ -146,7 +147,7 @@ brm_result brm_world_create(const brm_world_def *given, brm_world **world)
     *world = NULL;
     if ((given != NULL && !brm_read_def(&def, sizeof def, given)) ||
         def.jobs.thread_count > MAX_THREADS || def.max_posts > UINT16_MAX ||
-        (def.allocator.allocate == NULL) != (def.allocator.release == NULL)) {
+        !brm_allocator_is_whole(&def.allocator)) {
         return BRM_ERROR_ARGUMENT;
     }
     brm_core *core = brm_allocate(&def.allocator, sizeof *core);
@@ -160,7 +161,7 @@ brm_result brm_world_create(const brm_world_def *given, brm_world **world)
     core->registry.arena.allocator = core->allocator;
     core->registry.strings.allocator = core->allocator;
     core->promises.round = 1;
-    core->earliest = BRM_NO_TICK;
+    core->earliest = BRM_NO_TIMER;
     brm_world *made = make_thread(core, false, def.queue_reserve);
     if (made == NULL) {
         brm_release(&def.allocator, core, sizeof *core);

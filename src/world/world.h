@@ -47,7 +47,7 @@ typedef struct brm_page {
     uint32_t stride;
     uint16_t kind;                   // the tree that it is kept for; 0 while it is vacant
     bool is_mixed;                   // some of its agents have since been given other trees
-    int32_t timers[BRM_PAGE_AGENTS]; // in the ticks of schedule.h
+    int32_t timers[BRM_PAGE_AGENTS]; // see schedule.h
 } brm_page;
 
 typedef struct brm_page_entry {
@@ -167,8 +167,8 @@ typedef struct brm_core {
     int32_t *region_earliest; // for each 64 pages
     size_t region_capacity;
     int32_t earliest;
-    int32_t tick; // of `now`
-    brm_time tick_origin;
+    int32_t timer_now; // `now`, as a timer
+    brm_time timer_origin;
     brm_backlog backlog;
 
     brm_group_slot *groups; // 0 is unused: the common group's values are in the names
@@ -295,7 +295,7 @@ struct brm_world {
     bool is_further_pass; // for a post, after the step's ordinary one
     bool is_rethinking;   // every period is on the beat
     bool is_stopping;     // a `stop` callback is being made
-    brm_node rival;       // for a watcher: the challenger that was last entered
+    brm_node rival;       // for an observer: the challenger that was last entered
     uint32_t next_post;   // the first in the inbox that has not arrived, or 0
     uint32_t offer_count;
     uint32_t last_overlay; // the id of the latest that this visit made, or 0
@@ -353,6 +353,28 @@ static inline brm_record *brm_record_at(const brm_core *core, uint32_t index)
 static inline brm_plan *brm_plan_of(const brm_core *core, const brm_record *record)
 {
     return core->trees[record->tree].plan;
+}
+
+// Where the agent keeps the variable of that name, or NULL if its program has none.
+BRM_INLINE const brm_place *brm_place_in(const brm_core *core, const brm_record *record,
+                                         uint32_t id)
+{
+    return brm_meaning_of(brm_plan_of(core, record)->layout, id)->place;
+}
+
+// Whether a change to the variable could move the agent from where it rests.
+BRM_INLINE bool brm_is_read_now(const brm_core *core, const brm_record *record,
+                                const brm_place *place)
+{
+    return (brm_plan_of(core, record)->wake_sets[record->pc] & place->bit) != 0;
+}
+
+// The agents of one call lie far apart, so a loop over them would wait for each in turn.
+static inline void brm_prefetch_agent(const brm_core *core, brm_agent agent)
+{
+    if (agent.index / BRM_PAGE_AGENTS < core->page_count) {
+        BRM_PREFETCH(brm_record_at(core, agent.index));
+    }
 }
 
 static inline bool brm_has_tree(const brm_core *core, uint32_t id)

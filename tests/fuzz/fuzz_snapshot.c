@@ -78,7 +78,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
         free(snapshot.bytes);
         return size;
     }
-    // Most of a save is its outline, but most of the reader is for the agents at its end.
+    // Most of a save is its schema, but most of the reader is for the agents at its end.
     size_t kept = one_in(&luck, 2) ? size - TAIL : 0;
     return kept + LLVMFuzzerMutate(data + kept, size - kept, max_size - kept);
 }

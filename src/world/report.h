@@ -1,10 +1,11 @@
 // What the game is told in words: lines from `log`, errors in a step, and losses.
-#ifndef BRM_WORLD_LOG_H
-#define BRM_WORLD_LOG_H
+#ifndef BRM_WORLD_REPORT_H
+#define BRM_WORLD_REPORT_H
 
 #include "world/world.h"
 
-void brm_do_log(brm_thread *thread, const brm_op *op);
+// Queues a line for the game's log. Returns room for `length` bytes and a NUL, or NULL.
+char *brm_queue_line(brm_thread *thread, brm_node node, bool is_error, size_t length);
 
 // Queues an error at a node of the agent that is being visited.
 void brm_log_error(brm_thread *thread, brm_node node, const char *format, ...) BRM_PRINTF(3, 4);

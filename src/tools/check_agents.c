@@ -8,7 +8,7 @@
 #define FIRST_ENTITY 1000001 // clear of the small ids that tests give to other things
 #define NUMBER_ROOM sizeof "[4294967295]"
 
-static bool has_body(const void *entry)
+static bool is_tree_or_graph(const void *entry)
 {
     brm_decl_form form = ((const brm_entry *)entry)->form;
     return form == BRM_FORM_TREE || form == BRM_FORM_GRAPH;
@@ -19,7 +19,7 @@ const brm_entry *brm_default_test_tree(const brm_checker *checker)
 {
     const brm_entry *found = NULL;
     for (const brm_entry *entry = checker->entries; entry != NULL; entry = entry->next) {
-        if (!has_body(entry) || !brm_needs_no_arguments(entry)) {
+        if (!is_tree_or_graph(entry) || !brm_needs_no_arguments(entry)) {
             continue;
         }
         if (strcmp(entry->name, "main") == 0) {
@@ -35,7 +35,8 @@ const brm_entry *brm_default_test_tree(const brm_checker *checker)
 static const char *check_named_tree(brm_checker *checker, const brm_word *name,
                                     const brm_span *span, bool has_args)
 {
-    const brm_entry *tree = brm_check_reference(checker, name, has_body, "a tree or graph", "tree");
+    const brm_entry *tree =
+        brm_check_reference(checker, name, is_tree_or_graph, "a tree or graph", "tree");
     if (tree != NULL && (has_args || !brm_needs_no_arguments(tree))) {
         brm_complain(&checker->diagnostics, span, "missing-argument",
                      "a test cannot give `%s` arguments", tree->name);
@@ -94,12 +95,12 @@ static brm_alias *declare_alias(brm_test_scope *self, const brm_word *name, brm_
 }
 
 // What one `agent` line declares.
-typedef struct entrance {
-    struct entrance *next;
+typedef struct agent_line {
+    struct agent_line *next;
     const char *name, *tree;
     brm_alias *alias, *group;
     uint32_t count;
-} entrance;
+} agent_line;
 
 static uint32_t check_size(const brm_test_scope *self)
 {
@@ -120,12 +121,12 @@ static uint32_t check_size(const brm_test_scope *self)
     return (uint32_t)count;
 }
 
-static entrance *check_entrance(brm_test_scope *self)
+static agent_line *check_agent_line(brm_test_scope *self)
 {
     const brm_node_syntax *node = self->node;
     const brm_word *tree = &node->test->tree;
     const brm_word *group = &node->test->group;
-    entrance *made = brm_borrow(self->checker, 1, sizeof *made);
+    agent_line *made = brm_borrow(self->checker, 1, sizeof *made);
     if (made == NULL) {
         return NULL;
     }
@@ -157,7 +158,7 @@ static void add_to_alias(brm_checker *checker, brm_alias *alias, uint32_t agent)
     }
 }
 
-static const char *name_of(brm_checker *checker, const entrance *from, uint32_t place)
+static const char *name_of(brm_checker *checker, const agent_line *from, uint32_t place)
 {
     if (from->name == NULL || from->alias->kind == BRM_ALIAS_AGENT) {
         return from->name != NULL ? brm_keep_string(checker, from->name) : NULL;
@@ -170,7 +171,7 @@ static const char *name_of(brm_checker *checker, const entrance *from, uint32_t 
     return name;
 }
 
-static void make_agents(brm_test_scope *self, const entrance *from)
+static void make_agents(brm_test_scope *self, const agent_line *from)
 {
     brm_checker *checker = self->checker;
     brm_checked_test *test = self->test;
@@ -197,7 +198,8 @@ static void make_only_agent(brm_test_scope *self)
     brm_checker *checker = self->checker;
     self->everyone.count = 1;
     self->only = (brm_alias){.kind = BRM_ALIAS_AGENT, .count = 1};
-    make_agents(self, &(entrance){.tree = self->test->test.tree, .alias = &self->only, .count = 1});
+    make_agents(self,
+                &(agent_line){.tree = self->test->test.tree, .alias = &self->only, .count = 1});
     const brm_entry *entry = brm_look_up(&checker->names, "self");
     if ((entry == NULL || entry->form == BRM_FORM_QUERY) &&
         brm_look_up(&checker->member_names, "self") == NULL) {
@@ -212,17 +214,17 @@ static bool declares_agent(const brm_node_syntax *node)
            !brm_has_block(node) && node->target.text == NULL;
 }
 
-const brm_node_syntax *brm_check_cast(brm_test_scope *self, const brm_node_syntax *first)
+const brm_node_syntax *brm_check_agents(brm_test_scope *self, const brm_node_syntax *first)
 {
-    entrance *entrances = NULL;
-    entrance **link = &entrances;
+    agent_line *agent_lines = NULL;
+    agent_line **link = &agent_lines;
     for (self->node = first; !brm_checker_gave_up(self->checker) && declares_agent(self->node);
          self->node = self->node->next) {
-        *link = check_entrance(self);
+        *link = check_agent_line(self);
         link = *link != NULL ? &(*link)->next : link;
     }
-    if (entrances != NULL) {
-        make_agents(self, entrances);
+    if (agent_lines != NULL) {
+        make_agents(self, agent_lines);
     } else {
         make_only_agent(self);
     }

@@ -1,5 +1,5 @@
-// An outline as bytes.
-#include "snapshot/outline.h"
+// A schema as bytes.
+#include "snapshot/schema.h"
 
 // Each written level may add a sequence, and a call or a state one more node.
 #define MAX_DEPTH (4 * BRM_MAX_DEPTH)
@@ -20,7 +20,7 @@ static void put_fields(brm_writer *writer, const brm_fields *fields)
     }
 }
 
-static void put_node(brm_writer *writer, const brm_outline_node *node)
+static void put_node(brm_writer *writer, const brm_schema_node *node)
 {
     unsigned has = (*node->label != '\0' ? HAS_LABEL : 0U) |
                    (node->held.count + node->memories.count > 0 ? HAS_FIELDS : 0U) |
@@ -40,16 +40,16 @@ static void put_node(brm_writer *writer, const brm_outline_node *node)
     }
 }
 
-void brm_put_outline(brm_writer *writer, const brm_tree_outline *outline)
+void brm_put_schema(brm_writer *writer, const brm_tree_schema *schema)
 {
-    put_fields(writer, &outline->variables);
-    brm_put_number(writer, outline->event_count);
-    for (uint32_t i = 0; i < outline->event_count; i++) {
-        brm_put_string(writer, outline->events[i]);
+    put_fields(writer, &schema->variables);
+    brm_put_number(writer, schema->event_count);
+    for (uint32_t i = 0; i < schema->event_count; i++) {
+        brm_put_string(writer, schema->events[i]);
     }
-    brm_put_number(writer, outline->node_count);
-    for (brm_node id = 0; id < outline->node_count; id++) {
-        put_node(writer, &outline->nodes[id]);
+    brm_put_number(writer, schema->node_count);
+    for (brm_node id = 0; id < schema->node_count; id++) {
+        put_node(writer, &schema->nodes[id]);
     }
 }
 
@@ -63,14 +63,14 @@ static void get_fields(brm_reader *reader, brm_fields *fields)
 }
 
 // Reads the node `id` and all beneath it. Returns the number of the next.
-static brm_node get_node(brm_reader *reader, brm_tree_outline *outline, brm_node id,
-                         brm_node parent, uint32_t depth)
+static brm_node get_node(brm_reader *reader, brm_tree_schema *schema, brm_node id, brm_node parent,
+                         uint32_t depth)
 {
-    if (!brm_expect(reader, id < outline->node_count && depth <= MAX_DEPTH,
+    if (!brm_expect(reader, id < schema->node_count && depth <= MAX_DEPTH,
                     "a tree has too many nodes, or is too deep")) {
         return id;
     }
-    brm_outline_node *node = &outline->nodes[id];
+    brm_schema_node *node = &schema->nodes[id];
     uint64_t first = brm_get_fixed(reader, 1);
     node->role = (uint8_t)(first & ROLE_BITS);
     brm_expect(reader, node->role <= BRM_LAST_ROLE, "a node is of no known kind");
@@ -85,32 +85,32 @@ static brm_node get_node(brm_reader *reader, brm_tree_outline *outline, brm_node
     node->child_count = (first & HAS_CHILDREN) != 0 ? brm_get_count(reader) : 0;
     node->end = id + 1;
     for (uint32_t i = 0; i < node->child_count && reader->result == BRM_OK; i++) {
-        node->end = get_node(reader, outline, node->end, id, depth + 1);
+        node->end = get_node(reader, schema, node->end, id, depth + 1);
     }
     return node->end;
 }
 
-const brm_tree_outline *brm_get_outline(brm_reader *reader)
+const brm_tree_schema *brm_get_schema(brm_reader *reader)
 {
-    brm_tree_outline *outline = brm_reader_allocate(reader, 1, sizeof *outline);
-    if (outline == NULL) {
+    brm_tree_schema *schema = brm_reader_allocate(reader, 1, sizeof *schema);
+    if (schema == NULL) {
         return NULL;
     }
-    get_fields(reader, &outline->variables);
-    outline->event_count = brm_get_count(reader);
-    outline->events = brm_reader_allocate(reader, outline->event_count, sizeof(char *));
-    for (uint32_t i = 0; outline->events != NULL && i < outline->event_count; i++) {
-        outline->events[i] = brm_get_string(reader);
+    get_fields(reader, &schema->variables);
+    schema->event_count = brm_get_count(reader);
+    schema->events = brm_reader_allocate(reader, schema->event_count, sizeof(char *));
+    for (uint32_t i = 0; schema->events != NULL && i < schema->event_count; i++) {
+        schema->events[i] = brm_get_string(reader);
     }
-    outline->node_count = brm_get_count(reader);
-    outline->nodes = brm_reader_allocate(reader, outline->node_count, sizeof *outline->nodes);
-    if (outline->nodes == NULL) {
+    schema->node_count = brm_get_count(reader);
+    schema->nodes = brm_reader_allocate(reader, schema->node_count, sizeof *schema->nodes);
+    if (schema->nodes == NULL) {
         return NULL;
     }
-    brm_node end = get_node(reader, outline, 0, BRM_NO_NODE, 0);
-    if (!brm_expect(reader, end == outline->node_count && end > 1, "a tree has too few nodes")) {
+    brm_node end = get_node(reader, schema, 0, BRM_NO_NODE, 0);
+    if (!brm_expect(reader, end == schema->node_count && end > 1, "a tree has too few nodes")) {
         return NULL;
     }
-    brm_hash_outline(outline);
-    return outline;
+    brm_hash_schema(schema);
+    return schema;
 }

@@ -1,12 +1,12 @@
-// Draws the outline of a plan.
-#include "snapshot/outline.h"
+// Draws the schema of a plan.
+#include "snapshot/schema.h"
 
 #include "base/hash.h"
 #include "snapshot/image.h"
 
 #include <stdio.h>
 
-static brm_outline_role role_of(const brm_plan_node *node)
+static brm_schema_role role_of(const brm_plan_node *node)
 {
     static const uint8_t roles[] = {
         [BRM_CLAUSE_TASK] = BRM_ROLE_TASK,
@@ -61,7 +61,7 @@ static brm_outline_role role_of(const brm_plan_node *node)
     };
     bool claims_in_world =
         node->kind == BRM_CLAUSE_CLAIM && node->clause->variable->storage == BRM_STORED_WORLD;
-    return claims_in_world ? BRM_ROLE_WORLD_CLAIM : (brm_outline_role)roles[node->kind];
+    return claims_in_world ? BRM_ROLE_WORLD_CLAIM : (brm_schema_role)roles[node->kind];
 }
 
 // Spaces do not count, so that formatting a file changes nothing.
@@ -96,7 +96,7 @@ static bool make_room(brm_arena *arena, brm_fields *fields)
 }
 
 // Its locals come first.
-static void list_held(brm_fields *fields, const brm_plan_node *node, brm_outline_role role)
+static void list_held(brm_fields *fields, const brm_plan_node *node, brm_schema_role role)
 {
     bool captures = role == BRM_ROLE_TASK || role == BRM_ROLE_CONTROL || role == BRM_ROLE_REQUEST;
     uint32_t offset = brm_args_offset(node);
@@ -155,18 +155,18 @@ static void list_memories(brm_fields *fields, const brm_plan *plan, const brm_pl
     }
 }
 
-static bool draw_node(brm_tree_outline *outline, brm_plan *plan, brm_node id)
+static bool draw_node(brm_tree_schema *schema, brm_plan *plan, brm_node id)
 {
     const brm_plan_node *node = &plan->nodes[id];
-    brm_outline_role role = role_of(node);
-    brm_outline_node *drawn = &outline->nodes[id];
-    *drawn = (brm_outline_node){.role = (uint8_t)role,
-                                .parent = node->parent,
-                                .end = node->end,
-                                .child_count = node->child_count,
-                                .name = node->clause->name,
-                                .label = node->clause->label,
-                                .text = hash_text(node->clause->text)};
+    brm_schema_role role = role_of(node);
+    brm_schema_node *drawn = &schema->nodes[id];
+    *drawn = (brm_schema_node){.role = (uint8_t)role,
+                               .parent = node->parent,
+                               .end = node->end,
+                               .child_count = node->child_count,
+                               .name = node->clause->name,
+                               .label = node->clause->label,
+                               .text = hash_text(node->clause->text)};
     list_held(&drawn->held, node, role);
     list_memories(&drawn->memories, plan, node);
     if (!make_room(&plan->arena, &drawn->held) || !make_room(&plan->arena, &drawn->memories)) {
@@ -175,10 +175,10 @@ static bool draw_node(brm_tree_outline *outline, brm_plan *plan, brm_node id)
     list_held(&drawn->held, node, role);
     list_memories(&drawn->memories, plan, node);
     if (drawn->memories.count > 0) {
-        outline->remembering[outline->remembering_count++] = id;
+        schema->remembering[schema->remembering_count++] = id;
     }
     if (role == BRM_ROLE_TASK || role == BRM_ROLE_CONTROL) {
-        outline->has_resume_hooks |= node->binding->state.resume != NULL;
+        schema->has_resume_hooks |= node->binding->state.resume != NULL;
     }
     return true;
 }
@@ -197,12 +197,12 @@ static const char *full_name(brm_arena *arena, const brm_variable *variable)
 }
 
 // Tags are left out: they follow from the states that are live.
-static bool draw_variables(brm_tree_outline *outline, brm_arena *arena, const brm_layout *layout)
+static bool draw_variables(brm_tree_schema *schema, brm_arena *arena, const brm_layout *layout)
 {
-    outline->variables.count = layout->program->variable_count;
-    outline->event_count = layout->event_count;
-    outline->events = brm_arena_allocate(arena, layout->event_count, sizeof(char *));
-    if (!make_room(arena, &outline->variables)) {
+    schema->variables.count = layout->program->variable_count;
+    schema->event_count = layout->event_count;
+    schema->events = brm_arena_allocate(arena, layout->event_count, sizeof(char *));
+    if (!make_room(arena, &schema->variables)) {
         return false;
     }
     for (uint32_t i = 0; i < layout->program->variable_count; i++) {
@@ -210,60 +210,60 @@ static bool draw_variables(brm_tree_outline *outline, brm_arena *arena, const br
         if (!place->is_shared && place->variable->storage != BRM_STORED_TAG) {
             brm_param_info info = place->variable->info;
             info.name = full_name(arena, place->variable);
-            add_field(&outline->variables, &info, place->offset, NULL);
+            add_field(&schema->variables, &info, place->offset, NULL);
         }
     }
     for (uint32_t i = 0; i < layout->event_count; i++) {
-        outline->events[i] = layout->events[i].symbol->decl.name;
+        schema->events[i] = layout->events[i].symbol->decl.name;
     }
     return !arena->failed;
 }
 
-static bool keep_bytes(brm_tree_outline *outline, brm_arena *arena)
+static bool keep_bytes(brm_tree_schema *schema, brm_arena *arena)
 {
     brm_writer writer = {.arena.allocator = arena->allocator};
-    brm_put_outline(&writer, outline);
+    brm_put_schema(&writer, schema);
     void *bytes = writer.failed ? NULL : brm_arena_allocate(arena, writer.out.length, 1);
-    outline->bytes = bytes != NULL ? memcpy(bytes, writer.out.bytes, writer.out.length) : NULL;
-    outline->size = writer.out.length;
+    schema->bytes = bytes != NULL ? memcpy(bytes, writer.out.bytes, writer.out.length) : NULL;
+    schema->size = writer.out.length;
     brm_writer_free(&writer);
     return bytes != NULL;
 }
 
-static bool draw(brm_tree_outline *outline, brm_plan *plan)
+static bool draw(brm_tree_schema *schema, brm_plan *plan)
 {
     brm_arena *arena = &plan->arena;
-    outline->node_count = plan->node_count;
-    outline->nodes = brm_arena_allocate(arena, plan->node_count, sizeof *outline->nodes);
-    outline->remembering = brm_arena_allocate(arena, plan->node_count, sizeof(brm_node));
-    if (arena->failed || !draw_variables(outline, arena, plan->layout)) {
+    schema->node_count = plan->node_count;
+    schema->nodes = brm_arena_allocate(arena, plan->node_count, sizeof *schema->nodes);
+    schema->remembering = brm_arena_allocate(arena, plan->node_count, sizeof(brm_node));
+    if (arena->failed || !draw_variables(schema, arena, plan->layout)) {
         return false;
     }
     for (brm_node id = 0; id < plan->node_count; id++) {
-        if (!draw_node(outline, plan, id)) {
+        if (!draw_node(schema, plan, id)) {
             return false;
         }
     }
-    brm_hash_outline(outline);
-    outline->image = brm_make_image(outline, arena);
-    return outline->image != NULL && keep_bytes(outline, arena);
+    brm_hash_schema(schema);
+    schema->image = brm_make_image(schema, arena);
+    return schema->image != NULL && keep_bytes(schema, arena);
 }
 
-const brm_tree_outline *brm_outline_of(brm_plan *plan)
+const brm_tree_schema *brm_schema_of(brm_plan *plan)
 {
-    if (plan->outline == NULL) {
+    if (plan->schema == NULL) {
         plan->arena.failed = false;
-        brm_tree_outline *outline = brm_arena_allocate(&plan->arena, 1, sizeof *outline);
-        plan->outline = outline != NULL && draw(outline, plan) ? outline : NULL;
+        brm_tree_schema *schema = brm_arena_allocate(&plan->arena, 1, sizeof *schema);
+        plan->schema = schema != NULL && draw(schema, plan) ? schema : NULL;
     }
-    return plan->outline;
+    return plan->schema;
 }
 
-void brm_hash_outline(brm_tree_outline *outline)
+void brm_hash_schema(brm_tree_schema *schema)
 {
-    brm_outline_node *nodes = outline->nodes;
-    for (brm_node id = outline->node_count; id-- > 0;) {
-        brm_outline_node *node = &nodes[id];
+    brm_schema_node *nodes = schema->nodes;
+    for (brm_node id = schema->node_count; id-- > 0;) {
+        brm_schema_node *node = &nodes[id];
         node->likeness = brm_hash_number(
             node->role, brm_hash_bytes(BRM_HASH_START, node->name, strlen(node->name)));
         node->content = brm_hash_number(node->likeness, node->text);

@@ -1,13 +1,13 @@
 // All that must be known of a tree to make sense of its agents once it has been edited: the shape
 // of its nodes, and the names and types of what an agent keeps. A snapshot holds one for each tree.
-#ifndef BRM_SNAPSHOT_OUTLINE_H
-#define BRM_SNAPSHOT_OUTLINE_H
+#ifndef BRM_SNAPSHOT_SCHEMA_H
+#define BRM_SNAPSHOT_SCHEMA_H
 
 #include "plan/plan.h"
 #include "snapshot/wire.h"
 
 // Nodes of one role keep the same state. Snapshots store these numbers: only ever add to the end.
-typedef enum brm_outline_role {
+typedef enum brm_schema_role {
     BRM_ROLE_INSTANT, // never running between steps
     BRM_ROLE_ROOT,
     BRM_ROLE_PAIR,
@@ -37,9 +37,9 @@ typedef enum brm_outline_role {
     BRM_ROLE_TRY,
     BRM_ROLE_FINALLY,
     BRM_LAST_ROLE = BRM_ROLE_FINALLY,
-} brm_outline_role;
+} brm_schema_role;
 
-// Named values that an agent keeps. The last two are NULL in an outline read from a snapshot.
+// Named values that an agent keeps. The last two are NULL in a schema read from a snapshot.
 typedef struct brm_fields {
     uint32_t count;
     brm_param_info *infos;
@@ -47,7 +47,7 @@ typedef struct brm_fields {
     const brm_expr **sources; // what gives each its first value; NULL for a node's own memory
 } brm_fields;
 
-typedef struct brm_outline_node {
+typedef struct brm_schema_node {
     uint8_t role;
     brm_node parent, end;
     uint32_t child_count;
@@ -58,40 +58,40 @@ typedef struct brm_outline_node {
     brm_fields held;     // while it runs: arguments and locals that are not constants
     brm_fields memories; // at other times too: its cooldown or its place, its holds, and then its
                          // stopwatches
-} brm_outline_node;
+} brm_schema_node;
 
-typedef struct brm_tree_outline {
-    brm_outline_node *nodes;
+typedef struct brm_tree_schema {
+    brm_schema_node *nodes;
     uint32_t node_count;
     brm_fields variables; // an agent's own, and as "event.field" the data of events and requests
     const char **events;
     uint32_t event_count;
 
-    // Only in the outline of a plan.
+    // Only in the schema of a plan.
     const uint8_t *bytes; // as a snapshot holds it
     size_t size;
     brm_node *remembering; // the nodes that have memories
     uint32_t remembering_count;
     bool has_resume_hooks;
     struct brm_image *image; // working space for one agent
-} brm_tree_outline;
+} brm_tree_schema;
 
 // The plan's own, made when first asked for. NULL when out of memory.
-const brm_tree_outline *brm_outline_of(brm_plan *plan);
+const brm_tree_schema *brm_schema_of(brm_plan *plan);
 
 // Into the reader's arena. NULL once the reader has failed.
-const brm_tree_outline *brm_get_outline(brm_reader *reader);
-void brm_put_outline(brm_writer *writer, const brm_tree_outline *outline);
+const brm_tree_schema *brm_get_schema(brm_reader *reader);
+void brm_put_schema(brm_writer *writer, const brm_tree_schema *schema);
 
 // Fills in each node's `likeness` and `content`.
-void brm_hash_outline(brm_tree_outline *outline);
+void brm_hash_schema(brm_tree_schema *schema);
 
 // The name of a stopwatch among a node's memories.
 #define BRM_STOPWATCH_NAME "since"
 // And of what says that it is kept open, which comes first.
 #define BRM_OPEN_NAME "open"
 
-static inline bool brm_is_openable(const brm_outline_node *node)
+static inline bool brm_is_openable(const brm_schema_node *node)
 {
     bool has_state = node->role == BRM_ROLE_TASK || node->role == BRM_ROLE_WAIT ||
                      node->role == BRM_ROLE_TIMEOUT || node->role == BRM_ROLE_LOOP ||
