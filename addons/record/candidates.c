@@ -1,7 +1,7 @@
 #include "candidates.h"
 
 enum {
-    CANDIDATES_SHOWN = 8
+    CANDIDATES_SHOWN = 3 // of those that were scored, and of those that were left out
 };
 
 // An empty list makes no entry, but is read like any other.
@@ -43,18 +43,33 @@ void brm_rec_say_standing(rec_text *text, const rec_entry *candidate)
     }
 }
 
+// "entity 1 and entity 2 were left out by `where`"
+static void say_left_out(rec_text *text, const rec_view *view, rec_candidates all)
+{
+    uint32_t count = (uint32_t)(all.scored - all.first);
+    for (uint32_t i = 0; count <= CANDIDATES_SHOWN && i < count; i++) {
+        brm_rec_say(text, "%s", brm_rec_separator(i, count));
+        brm_rec_say_value(text, view, &all.first[i]);
+    }
+    if (count > CANDIDATES_SHOWN) {
+        brm_rec_say(text, count < REC_MAX_CANDIDATES ? "%u items" : "at least %u items", count);
+    }
+    brm_rec_say(text, count == 1 ? " was left out by `where`" : " were left out by `where`");
+}
+
 // " (entity 1 scored 0.1; ...)" for all but `chosen`, which may be NULL.
 static void say_others(rec_text *text, const rec_view *view, rec_candidates all,
                        const rec_entry *chosen)
 {
-    uint32_t total = all.end != NULL ? (uint32_t)(all.end - all.first) : 0;
+    if (text->is_brief || all.end == NULL) {
+        return;
+    }
     uint32_t count = 0;
     bool is_new = chosen != NULL && !rec_is_leaf(view, chosen->node) &&
                   rec_follows(rec_past(view, chosen->node + 1)->run.enter, chosen);
-    for (uint32_t i = 0; !text->is_brief && i < total && count < CANDIDATES_SHOWN; i++) {
-        const rec_entry *each = all.first + ((size_t)(all.scored - all.first) + i) % total;
-        if (each != chosen) {
-            brm_rec_say(text, count++ > 0 ? "; " : " (");
+    for (const rec_entry *each = all.scored; each < all.end; each++) {
+        if (each != chosen && count++ < CANDIDATES_SHOWN) {
+            brm_rec_say(text, count > 1 ? "; " : " (");
             brm_rec_say_value(text, view, each);
             brm_rec_say(text, " ");
             brm_rec_say_standing(text, each);
@@ -62,9 +77,17 @@ static void say_others(rec_text *text, const rec_view *view, rec_candidates all,
                 text, each->detail == BRM_SUCCESS && is_new && each < chosen ? ", but failed" : "");
         }
     }
-    if (count > 0) {
-        brm_rec_say(text, count + (chosen != NULL) < total ? "; and more)" : ")");
+    if (count > CANDIDATES_SHOWN) {
+        brm_rec_say(text,
+                    all.end - all.scored < REC_MAX_CANDIDATES ? "; and %u more"
+                                                              : "; and at least %u more",
+                    count - CANDIDATES_SHOWN);
     }
+    if (all.scored > all.first) {
+        brm_rec_say(text, count++ > 0 ? "; " : " (");
+        say_left_out(text, view, all);
+    }
+    brm_rec_say(text, count > 0 ? ")" : "");
 }
 
 void brm_rec_say_choice(rec_text *text, const rec_view *view, brm_node node)
@@ -77,9 +100,8 @@ void brm_rec_say_choice(rec_text *text, const rec_view *view, brm_node node)
     }
     chosen = chosen != all.end ? chosen : NULL;
     brm_rec_say_item(text, view, item);
-    brm_rec_say(text, chosen == NULL || chosen == all.scored
-                          ? " was the best candidate"
-                          : " was the candidate that it went on with");
+    brm_rec_say(text, chosen == NULL || chosen == all.scored ? " was the best candidate"
+                                                             : " was the candidate in use");
     if (chosen != NULL) {
         brm_rec_say(text, ", with a score of %v", brm_float(chosen->score));
     }

@@ -181,6 +181,7 @@ static void keep_value(rec_strings *strings, rec_entry *entry, brm_value value,
     if (has_items(value.type)) {
         char bytes[REC_MAX_VALUE_TEXT + sizeof "..."];
         rec_text text = brm_rec_text_on(bytes, REC_MAX_VALUE_TEXT);
+        text.is_exact = true;
         if (!write_value((text_sink){add_to_text, &text}, value,
                          &(brm_param_info){.aggregate = brm_aggregate_of(value)})) {
             memcpy(bytes + text.length, "...", sizeof "...");

@@ -250,7 +250,7 @@ bool brm_rec_say_arrival(rec_text *text, const rec_view *view, brm_node state)
 }
 
 // Why a handler of a live state has not fired.
-static void say_patience(rec_text *text, const rec_view *view, brm_node handler)
+static void say_why_not_fired(rec_text *text, const rec_view *view, brm_node handler)
 {
     const brm_node_info *info = &view->nodes[handler].info;
     const rec_entry *guard = rec_past(view, handler)->guard;
@@ -261,11 +261,10 @@ static void say_patience(rec_text *text, const rec_view *view, brm_node handler)
         say_absence(text, view, handler);
     } else if (is_fresh && guard->type == BRM_DURATION &&
                brm_rec_argument(view, handler, "while").length == 0) {
-        brm_rec_say(text, "its time was not due until %t",
-                    guard->time + rec_value(guard).as_duration);
+        brm_rec_say(text, "it was not due until %t", guard->time + rec_value(guard).as_duration);
     } else {
         bool is_timer = strcmp(info->kind, "after") == 0 || strcmp(info->kind, "at") == 0;
-        brm_rec_say(text, is_timer ? "its time had not run out" : "its moment had not come");
+        brm_rec_say(text, is_timer ? "its time had not run out" : "nothing had triggered it");
     }
 }
 
@@ -324,8 +323,8 @@ static void say_other_state(rec_text *text, const rec_view *view, brm_node live,
             if (rec_role_of(view, child) == REC_HANDLER && leads_to(view, child, wanted)) {
                 brm_rec_say(text, ", and ");
                 brm_rec_say_title(text, view, child);
-                brm_rec_say(text, " had not led out of it, as ");
-                say_patience(text, view, child);
+                brm_rec_say(text, " had not fired, because ");
+                say_why_not_fired(text, view, child);
                 return;
             }
         }
@@ -379,7 +378,7 @@ static void say_sibling(rec_text *text, const rec_view *view, brm_node chosen, b
     rec_role role = rec_role_of(view, rec_parent(view, branch));
     const char *place = role == REC_PRIORITY || role == REC_REACTIVE || role == REC_SELECTOR
                             ? (chosen < branch ? "above" : "below")
-                            : (role == REC_RANDOM ? "drawn before" : "before");
+                            : (role == REC_RANDOM ? "picked before" : "before");
     if (view->nodes[chosen].name == view->nodes[subject].name) {
         brm_rec_say_exact_title(text, view, chosen);
     } else {
@@ -413,16 +412,16 @@ static void say_scores(rec_text *text, const rec_view *view, brm_node chosen, br
     if (own->type == BRM_FLOAT && winning->type == BRM_FLOAT &&
         own->as_float >= winning->as_float) {
         rec_span margin = brm_rec_argument(view, rec_parent(view, branch), "margin");
-        brm_rec_say(text,
-                    own->as_float > winning->as_float ? ", having the margin of %S" : " on a tie",
-                    margin);
+        brm_rec_say(
+            text, own->as_float > winning->as_float ? ", helped by the margin of %S" : " on a tie",
+            margin);
     }
 }
 
 void brm_rec_say_obstacle(rec_text *text, const rec_view *view, brm_node branch, brm_node subject)
 {
     if (branch == 0) {
-        brm_rec_say(text, "the agent had not yet taken a step in this tree");
+        brm_rec_say(text, "the agent had not yet had a tick in this tree");
         return;
     }
     brm_node parent = rec_parent(view, branch);
@@ -431,7 +430,7 @@ void brm_rec_say_obstacle(rec_text *text, const rec_view *view, brm_node branch,
     const rec_entry *enter = rec_past(view, parent)->run.enter;
     bool is_scored = chosen != BRM_NO_NODE && (role == REC_UTILITY || role == REC_RANKED);
     if (rec_role_of(view, branch) == REC_HANDLER && rec_is_running(view, parent)) {
-        say_patience(text, view, branch);
+        say_why_not_fired(text, view, branch);
     } else if (chosen == BRM_NO_NODE) {
         brm_rec_say_cause(text, view, parent);
     } else if (brm_rec_awaited(view, parent) != BRM_NO_NODE && (is_scored || chosen > branch)) {

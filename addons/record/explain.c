@@ -64,7 +64,8 @@ static bool is_still_so(const rec_view *view, brm_node decider)
         return true;
     }
     bool is_test = role == REC_WHILE || role == REC_IF || role == REC_TEST;
-    return is_test && !view->nodes[decider].info.polls && !brm_rec_say_news(NULL, view, decider);
+    return is_test && !view->nodes[decider].info.polls &&
+           !brm_rec_say_unseen_write(NULL, view, decider);
 }
 
 static void say_refusal(rec_text *text, const rec_view *view, brm_node node, brm_node decider)
@@ -74,7 +75,7 @@ static void say_refusal(rec_text *text, const rec_view *view, brm_node node, brm
         brm_rec_say(text, " when last tried, at %t", tried);
     }
     brm_rec_say(text, ".");
-    if (!brm_rec_say_news(text, view, decider) && !say_missed_event(text, view, node)) {
+    if (!brm_rec_say_unseen_write(text, view, decider) && !say_missed_event(text, view, node)) {
         say_earlier_run(text, view, node);
     }
 }
@@ -145,7 +146,7 @@ static void say_running(rec_text *text, const rec_view *view, brm_node top, brm_
     brm_rec_say_since(text, view, node);
     brm_rec_say_reasons(text, view, top, node);
     brm_rec_say(text, ".");
-    brm_rec_say_victim(text, view, node);
+    brm_rec_say_interrupted(text, view, node);
     say_waiting(text, view, node);
 }
 
@@ -175,8 +176,8 @@ static void explain_node(rec_text *text, const rec_view *view, brm_node node, bo
     } else if (branch != BRM_NO_NODE) {
         say_untried(text, view, node, branch);
     } else if (rec_is_running(view, node)) {
-        brm_rec_say(text,
-                    rec_role_of(view, node) == REC_STATE ? " had been live" : " had been running");
+        brm_rec_say(text, rec_role_of(view, node) == REC_STATE ? " had been active"
+                                                               : " had been running");
         say_running(text, view, 0, node);
     } else {
         say_ended(text, view, node);
@@ -272,7 +273,7 @@ static void explain_agent(rec_text *text, const rec_view *view)
     } else if (count == 0 && rec_past(view, 0)->run.end != NULL) {
         say_outcome(text, view, 0, 0);
     } else if (count == 0) {
-        brm_rec_say(text, " was doing nothing: it had not been stepped since %t.",
+        brm_rec_say(text, " was doing nothing: it had had no tick since %t.",
                     view->history.tree->time);
     }
 }

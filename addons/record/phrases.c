@@ -206,7 +206,7 @@ void brm_rec_say_test(rec_text *text, const rec_view *view, brm_node node)
     const rec_entry *guard = rec_past(view, node)->guard;
     rec_span expression = expression_of(view, node);
     if (guard == NULL) {
-        brm_rec_say(text, "`%S` was not asked while recording", expression);
+        brm_rec_say(text, "`%S` was not checked while recording", expression);
         return;
     }
     const rec_entry *first = brm_rec_first_read(guard, node);
@@ -318,7 +318,7 @@ void brm_rec_say_interruption(rec_text *text, const rec_view *view, const rec_en
         [BRM_STOP_GUARD] = " by a guard",
         [BRM_STOP_TIMEOUT] = " by a timeout",
         [BRM_STOP_EVENT] = " because its event came again",
-        [BRM_STOP_PARALLEL] = " because a parallel was decided",
+        [BRM_STOP_PARALLEL] = " because a parallel ended",
         [BRM_STOP_TRANSITION] = " by a change of state",
         [BRM_STOP_HALTED] = " because the game stopped or restarted the agent",
         [BRM_STOP_REMOVED] = " because the agent was removed",
@@ -342,7 +342,7 @@ void brm_rec_say_interruption(rec_text *text, const rec_view *view, const rec_en
         bool is_decided = stop->detail == BRM_STOP_PARALLEL;
         brm_rec_say(text, is_decided ? " because " : " by ");
         brm_rec_say_title(text, view, other);
-        brm_rec_say(text, is_decided ? " was decided" : "");
+        brm_rec_say(text, is_decided ? " ended" : "");
     }
 }
 

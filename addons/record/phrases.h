@@ -49,7 +49,7 @@ rec_span brm_rec_argument(const rec_view *view, brm_node node, const char *name)
 // The branch that took over in a STOP by pre-emption, or BRM_NO_NODE if that is not known.
 brm_node brm_rec_rival(const rec_view *view, const rec_entry *stop);
 
-// Whether the node's latest test came to false.
+// Whether the node's latest test evaluated to false.
 bool brm_rec_test_failed(const rec_view *view, brm_node node);
 
 #endif

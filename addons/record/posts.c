@@ -1,9 +1,9 @@
 #include "posts.h"
 
 // The `always` block that ran for a post that no node has taken, or BRM_NO_NODE.
-static brm_node only_hearer(const rec_view *view, const rec_entry *post)
+static brm_node only_handler(const rec_view *view, const rec_entry *post)
 {
-    brm_node hearer = BRM_NO_NODE;
+    brm_node handler = BRM_NO_NODE;
     for (brm_node node = 0; node < view->node_count; node++) {
         const rec_node_past *past = rec_past(view, node);
         if (view->nodes[node].name != post->name) {
@@ -13,10 +13,10 @@ static brm_node only_hearer(const rec_view *view, const rec_entry *post)
             return BRM_NO_NODE;
         }
         if (rec_role_of(view, node) == REC_ALWAYS && rec_follows(past->run.enter, post)) {
-            hearer = node;
+            handler = node;
         }
     }
-    return hearer;
+    return handler;
 }
 
 bool brm_rec_say_missed_post(rec_text *text, const rec_view *view, brm_node listener)
@@ -32,13 +32,13 @@ bool brm_rec_say_missed_post(rec_text *text, const rec_view *view, brm_node list
             node->info.name, past->drop->time);
         return true;
     }
-    brm_node hearer = past->event != NULL ? only_hearer(view, past->event) : BRM_NO_NODE;
-    if (hearer != BRM_NO_NODE) {
+    brm_node handler = past->event != NULL ? only_handler(view, past->event) : BRM_NO_NODE;
+    if (handler != BRM_NO_NODE) {
         brm_rec_say(text, " %s came at %t, and only ", node->info.name, past->event->time);
-        brm_rec_say_title(text, view, hearer);
-        brm_rec_say(text, " had heard it.");
+        brm_rec_say_title(text, view, handler);
+        brm_rec_say(text, " had handled it.");
     }
-    return hearer != BRM_NO_NODE;
+    return handler != BRM_NO_NODE;
 }
 
 bool brm_rec_say_idle_always(rec_text *text, const rec_view *view, brm_node node)

@@ -76,7 +76,7 @@ static void say_reason(rec_text *text, const rec_view *view, reason why)
     } else if (role == REC_BEST) {
         brm_rec_say_choice(text, view, why.node);
     } else if (role == REC_EACH) {
-        brm_rec_say(text, "it had come to ");
+        brm_rec_say(text, "it had reached ");
         brm_rec_say_item(text, view, brm_rec_item(view, why.node));
     } else if (role == REC_SLOT) {
         brm_rec_say(text, "the slot %s was given ", view->nodes[why.node].info.name);
@@ -86,7 +86,7 @@ static void say_reason(rec_text *text, const rec_view *view, reason why)
         brm_rec_say_cause(text, view, brm_rec_focus(view, why.node + 1));
     } else if (role == REC_RANDOM) {
         brm_rec_say_title(text, view, why.node);
-        brm_rec_say(text, " drew it");
+        brm_rec_say(text, " picked it at random");
     } else if (role == REC_STATE) {
         brm_rec_say_arrival(text, view, why.node);
     } else {
@@ -132,13 +132,13 @@ void brm_rec_say_reasons(rec_text *text, const rec_view *view, brm_node top, brm
     }
 }
 
-void brm_rec_say_victim(rec_text *text, const rec_view *view, brm_node node)
+void brm_rec_say_interrupted(rec_text *text, const rec_view *view, brm_node node)
 {
     const rec_entry *latest = NULL;
-    for (brm_node victim = 0; victim < view->node_count && !text->is_full; victim++) {
-        const rec_entry *end = rec_past(view, victim)->lasted.end;
-        if (!rec_is_leaf(view, victim) || !rec_follows(end, latest) ||
-            end->kind != BRM_NOTICE_STOP || end->detail != BRM_STOP_PREEMPTED) {
+    for (brm_node leaf = 0; leaf < view->node_count && !text->is_full; leaf++) {
+        const rec_entry *end = rec_past(view, leaf)->lasted.end;
+        if (!rec_is_leaf(view, leaf) || !rec_follows(end, latest) || end->kind != BRM_NOTICE_STOP ||
+            end->detail != BRM_STOP_PREEMPTED) {
             continue;
         }
         brm_node rival = brm_rec_rival(view, end);
@@ -155,7 +155,7 @@ void brm_rec_say_victim(rec_text *text, const rec_view *view, brm_node node)
 }
 
 // The nearest node at or above a decider that says when it is asked again.
-static brm_node pacer_of(const rec_view *view, brm_node node)
+static brm_node periodic_above(const rec_view *view, brm_node node)
 {
     while (node != BRM_NO_NODE && brm_rec_argument(view, node, "period").length == 0 &&
            (brm_rec_argument(view, node, "every").length == 0 || !rec_is_running(view, node))) {
@@ -173,7 +173,7 @@ static brm_node waiter_above(const rec_view *view, brm_node node)
     return node;
 }
 
-bool brm_rec_say_news(rec_text *text, const rec_view *view, brm_node decider)
+bool brm_rec_say_unseen_write(rec_text *text, const rec_view *view, brm_node decider)
 {
     const rec_entry *guard = rec_past(view, decider)->guard;
     if (!rec_is_in_run(view, guard, decider)) {
@@ -189,20 +189,20 @@ bool brm_rec_say_news(rec_text *text, const rec_view *view, brm_node decider)
         if (text != NULL) {
             brm_rec_say(text, " %s became ", view->strings[write->name]);
             brm_rec_say_value(text, view, write);
-            brm_rec_say(text, " %s %t, but had not been asked about again",
+            brm_rec_say(text, " %s %t, but had not been checked again",
                         write->node == BRM_NO_NODE ? "after" : "at", write->time);
-            brm_node pacer = pacer_of(view, decider);
+            brm_node periodic = periodic_above(view, decider);
             brm_node waiter = waiter_above(view, decider);
             if (waiter != BRM_NO_NODE) {
                 brm_rec_say(text, ": ");
                 brm_rec_say_title(text, view, waiter);
                 brm_rec_say_wait(text, view, brm_rec_awaited(view, waiter));
-            } else if (pacer != BRM_NO_NODE) {
-                rec_span period = brm_rec_argument(view, pacer, "period");
+            } else if (periodic != BRM_NO_NODE) {
+                rec_span period = brm_rec_argument(view, periodic, "period");
                 brm_rec_say(text, ": ");
-                brm_rec_say_title(text, view, pacer);
-                brm_rec_say(text, " looks every %S",
-                            period.length > 0 ? period : brm_rec_argument(view, pacer, "every"));
+                brm_rec_say_title(text, view, periodic);
+                brm_rec_say(text, " checks every %S",
+                            period.length > 0 ? period : brm_rec_argument(view, periodic, "every"));
             }
             brm_rec_say(text, ".");
         }

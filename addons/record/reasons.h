@@ -9,10 +9,10 @@
 void brm_rec_say_reasons(rec_text *text, const rec_view *view, brm_node top, brm_node node);
 
 // " It interrupted wander at 3s.", if a branch that leads to `node` did.
-void brm_rec_say_victim(rec_text *text, const rec_view *view, brm_node node);
+void brm_rec_say_interrupted(rec_text *text, const rec_view *view, brm_node node);
 
 // " on_fire became true at 3s, but ...", if what `decider` read has changed since. Returns whether
 // it had; with no `text`, it only asks.
-bool brm_rec_say_news(rec_text *text, const rec_view *view, brm_node decider);
+bool brm_rec_say_unseen_write(rec_text *text, const rec_view *view, brm_node decider);
 
 #endif

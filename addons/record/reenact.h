@@ -15,7 +15,7 @@ typedef struct rec_script {
     brm_value value;   // of a condition or query, or for an `out` parameter
 } rec_script;
 
-typedef struct rec_stage {
+typedef struct rec_trial {
     brm_buffer *text;
     const brm_program *program;
     brm_world *world;
@@ -26,27 +26,27 @@ typedef struct rec_stage {
     brm_time step;
     uint32_t steps, steps_written;
     bool has_error; // in a step
-} rec_stage;
+} rec_trial;
 
 // `text` gets the lines. Close it whatever the result.
-brm_result brm_rec_stage_open(rec_stage *stage, const brm_program *program, const char *tree,
+brm_result brm_rec_trial_open(rec_trial *trial, const brm_program *program, const char *tree,
                               brm_time step, brm_buffer *text);
-void brm_rec_stage_close(rec_stage *stage);
+void brm_rec_trial_close(rec_trial *trial);
 
 // Each does something, and writes the line for it unless it is so already.
-void brm_rec_stage_script(rec_stage *stage, rec_script script);
-void brm_rec_stage_set(rec_stage *stage, const brm_decl *variable, brm_value value);
-void brm_rec_stage_post(rec_stage *stage, const brm_decl *event, const brm_value *fields,
+void brm_rec_trial_script(rec_trial *trial, rec_script script);
+void brm_rec_trial_set(rec_trial *trial, const brm_decl *variable, brm_value value);
+void brm_rec_trial_post(rec_trial *trial, const brm_decl *event, const brm_value *fields,
                         uint32_t count);
-void brm_rec_stage_step(rec_stage *stage);
+void brm_rec_trial_step(rec_trial *trial);
 
 // Whether some node of that name has that status after the latest step.
-bool brm_rec_stage_has(const rec_stage *stage, const char *name, brm_status status);
+bool brm_rec_trial_has(const rec_trial *trial, const char *name, brm_status status);
 
 // "expect running wander"
-void brm_rec_stage_expect(rec_stage *stage, const char *what, const char *name);
+void brm_rec_trial_expect(rec_trial *trial, const char *what, const char *name);
 
 // Writes nothing unless the variable has that value.
-void brm_rec_stage_expect_value(rec_stage *stage, const brm_decl *variable, brm_value value);
+void brm_rec_trial_expect_value(rec_trial *trial, const brm_decl *variable, brm_value value);
 
 #endif

@@ -9,6 +9,8 @@
 #include "../../src/util/utf8.h"
 #include "../../src/util/value_text.h"
 
+#define ROUNDED_DIGITS 4
+
 rec_text brm_rec_text_on(char *bytes, size_t size)
 {
     bool has_room = bytes != NULL && size > 0;
@@ -67,14 +69,35 @@ static void add_time(rec_text *text, brm_time time)
     add_string(text, "s");
 }
 
+// A rounded float has four digits or more, and a fraction, so that it does not pass for a
+// threshold: 0.3899999 for 0.39, or 1234.2 for 1234.
+static brm_float_text float_text(const rec_text *text, float number)
+{
+
+    for (int digits = ROUNDED_DIGITS; !text->is_exact && digits < FLT_DIG; digits++) {
+        brm_float_text rounded = brm_number_to_text(number, digits);
+        bool is_shorter = strcmp(rounded.text, brm_number_to_text(number, digits - 1).text) == 0;
+        if (!is_shorter && strchr(rounded.text, '.') != NULL &&
+            strstr(rounded.text, "e+") == NULL) {
+            return rounded;
+        }
+    }
+    return brm_float_to_text(number);
+}
+
 static void add_value(rec_text *text, brm_value value)
 {
     switch (value.type) {
     case BRM_BOOL:
     case BRM_INT:
-    case BRM_FLOAT:
-    case BRM_VEC3:
         add_string(text, brm_value_to_text(value).text);
+        break;
+    case BRM_FLOAT:
+        add_string(text, float_text(text, value.as_float).text);
+        break;
+    case BRM_VEC3:
+        brm_rec_say(text, "vec3(%s, %s, %s)", float_text(text, value.as_vec3.x).text,
+                    float_text(text, value.as_vec3.y).text, float_text(text, value.as_vec3.z).text);
         break;
     case BRM_STRING:
         brm_rec_say(text, "\"%s\"", value.as_string);

@@ -9,6 +9,7 @@ typedef struct rec_text {
     size_t size, length;
     bool is_full;
     bool is_brief;     // lists of branches are left out
+    bool is_exact;     // floats are not rounded
     size_t first_stop; // the length of its first sentence, or 0
 } rec_text;
 

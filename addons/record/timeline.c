@@ -96,11 +96,11 @@ static bool say_node_entry(rec_text *text, const rec_view *view, const rec_entry
         brm_rec_say_value(text, view, entry);
         return false;
     case BRM_NOTICE_GUARD:
-        brm_rec_say(text, entry->type == BRM_FLOAT ? " scored " : " came to ");
+        brm_rec_say(text, entry->type == BRM_FLOAT ? " scored " : " evaluated to ");
         brm_rec_say_value(text, view, entry);
         return false;
     default:
-        brm_rec_say(text, " took %s", view->strings[entry->name]);
+        brm_rec_say(text, " consumed %s", view->strings[entry->name]);
         return false;
     }
 }
@@ -122,7 +122,7 @@ static bool say_transition(rec_text *text, const rec_view *view, const rec_entry
     return true;
 }
 
-static bool is_news(const rec_view *view, const rec_entry *entry)
+static bool is_change(const rec_view *view, const rec_entry *entry)
 {
     return entry->detail != REC_FOUND && entry >= view->track->entries + view->track->summary_count;
 }
@@ -135,10 +135,10 @@ static bool say_entry(rec_text *text, const rec_view *view, const rec_entry *ent
         brm_rec_say(text, "woken by %s", wakers[entry->detail]);
         return false;
     case BRM_NOTICE_WRITE:
-        brm_rec_say(text, is_news(view, entry) ? "%s became " : "%s was ",
+        brm_rec_say(text, is_change(view, entry) ? "%s became " : "%s was ",
                     view->strings[entry->name]);
         brm_rec_say_value(text, view, entry);
-        return is_news(view, entry);
+        return is_change(view, entry);
     case BRM_NOTICE_CAUSE:
         brm_rec_say(text, "%s: %s", view->strings[entry->name],
                     entry->as_text != 0 ? view->strings[entry->as_text] : "no cause is given");
@@ -149,7 +149,7 @@ static bool say_entry(rec_text *text, const rec_view *view, const rec_entry *ent
     case BRM_NOTICE_DROP:
         brm_rec_say(text,
                     rec_was_refused(entry) ? "%s was refused: too many were waiting"
-                                           : "%s was dropped: nothing took it",
+                                           : "%s was dropped: nothing consumed it",
                     view->strings[entry->name]);
         return true;
     case BRM_NOTICE_TRANSITION:
@@ -162,7 +162,7 @@ static bool say_entry(rec_text *text, const rec_view *view, const rec_entry *ent
         return true;
     case BRM_NOTICE_HALT:
         brm_rec_say(text,
-                    is_news(view, entry) ? "stopped by the game" : "already stopped by the game");
+                    is_change(view, entry) ? "stopped by the game" : "already stopped by the game");
         return true;
     case BRM_NOTICE_RESTART:
         brm_rec_say(text, "restarted by the game");
@@ -186,6 +186,7 @@ static void report_entry(const rec_view *view, const rec_entry *entry, moment_fn
 {
     char line[BRM_ANSWER_SIZE];
     rec_text text = brm_rec_text_on(line, sizeof line);
+    text.is_exact = true;
     brm_time from = view->track->public.from;
     bool has_name = entry->kind != BRM_NOTICE_TREE && entry->kind != BRM_NOTICE_RESULT;
     brm_moment moment = {.kind = (brm_notice_kind)entry->kind,

@@ -18,11 +18,11 @@ typedef struct input {
 } input;
 
 // A task, action or state that the test is to see.
-typedef struct sight {
+typedef struct expectation {
     const char *name;
     brm_status status;
     bool is_there;
-} sight;
+} expectation;
 
 // A list or struct that has been read from its text.
 typedef struct reading {
@@ -35,8 +35,8 @@ typedef struct reading {
 typedef struct writer {
     const brm_program *program;
     rec_view view;
-    rec_stage stage;
-    brm_buffer inputs, sights, readings;
+    rec_trial trial;
+    brm_buffer inputs, expectations, readings;
     const rec_entry *first, *end; // of the step in hand
     brm_time origin;              // the recording's time of the test's first step, less any delay
 } writer;
@@ -171,7 +171,7 @@ static bool is_own_post(const writer *job, const rec_entry *event)
         const rec_entry *end = rec_past(view, node)->run.end;
         if (strcmp(view->nodes[node].info.kind, "post") == 0 &&
             view->nodes[node].name == event->name && end != NULL &&
-            event->time - end->time <= 2 * job->stage.step) {
+            event->time - end->time <= 2 * job->trial.step) {
             return true;
         }
     }
@@ -200,7 +200,7 @@ static void post(writer *job, const rec_entry *event)
         }
         count = is_known || !field->has_default ? i + 1 : count;
     }
-    brm_rec_stage_post(&job->stage, decl, fields, count);
+    brm_rec_trial_post(&job->trial, decl, fields, count);
 }
 
 static bool is_running_by_name(const rec_view *view, uint32_t name)
@@ -213,21 +213,21 @@ static bool is_running_by_name(const rec_view *view, uint32_t name)
     return false;
 }
 
-static void add_sight(writer *job, sight seen)
+static void add_expectation(writer *job, expectation seen)
 {
-    EACH (sight, each, job->sights) {
+    EACH (expectation, each, job->expectations) {
         if (each->status == seen.status && strcmp(each->name, seen.name) == 0) {
             return;
         }
     }
-    brm_buffer_add(&job->sights, &seen, sizeof seen);
+    brm_buffer_add(&job->expectations, &seen, sizeof seen);
 }
 
 // What the step began, did and ended; or for the test's first, all that is running.
-static void gather_sights(writer *job, bool is_first)
+static void gather_expectations(writer *job, bool is_first)
 {
     const rec_view *view = &job->view;
-    brm_buffer_clear(&job->sights);
+    brm_buffer_clear(&job->expectations);
     for (brm_node node = 0; node < view->node_count; node++) {
         rec_role role = rec_role_of(view, node);
         const rec_node_past *past = rec_past(view, node);
@@ -235,21 +235,21 @@ static void gather_sights(writer *job, bool is_first)
         bool lasts = role == REC_TASK || role == REC_STATE;
         bool is_new = past->run.enter != NULL && past->run.enter >= job->first;
         if (lasts && rec_is_running(view, node) && (is_new || is_first)) {
-            add_sight(job, (sight){name, BRM_RUNNING, true});
+            add_expectation(job, (expectation){name, BRM_RUNNING, true});
         } else if (role == REC_ACTION && is_new && !is_first) {
-            add_sight(job, (sight){name, rec_result(view, node), true});
+            add_expectation(job, (expectation){name, rec_result(view, node), true});
         } else if (lasts && !is_first && past->lasted.end != NULL &&
                    past->lasted.end >= job->first &&
                    !is_running_by_name(view, view->nodes[node].name)) {
-            add_sight(job, (sight){name, BRM_RUNNING, false});
+            add_expectation(job, (expectation){name, BRM_RUNNING, false});
         }
     }
 }
 
 static bool sees_all(const writer *job)
 {
-    EACH (const sight, each, job->sights) {
-        if (brm_rec_stage_has(&job->stage, each->name, each->status) != each->is_there) {
+    EACH (const expectation, each, job->expectations) {
+        if (brm_rec_trial_has(&job->trial, each->name, each->status) != each->is_there) {
             return false;
         }
     }
@@ -260,9 +260,9 @@ static void give_inputs(writer *job)
 {
     EACH (input, each, job->inputs) {
         if (each->is_due && each->script.leaf->kind == BRM_DECL_VAR) {
-            brm_rec_stage_set(&job->stage, each->script.leaf, each->script.value);
+            brm_rec_trial_set(&job->trial, each->script.leaf, each->script.value);
         } else if (each->is_due) {
-            brm_rec_stage_script(&job->stage, each->script);
+            brm_rec_trial_script(&job->trial, each->script);
         }
         each->is_due = false;
     }
@@ -275,23 +275,23 @@ static void let_tasks_run_again(writer *job)
         if (each->has_lasted) {
             each->script = (rec_script){each->script.leaf, each->script.label, BRM_RUNNING, {0}};
             each->has_lasted = false;
-            brm_rec_stage_script(&job->stage, each->script);
+            brm_rec_trial_script(&job->trial, each->script);
         }
     }
 }
 
 static void write_expectations(writer *job)
 {
-    EACH (const sight, each, job->sights) {
+    EACH (const expectation, each, job->expectations) {
         const char *what = each->status != BRM_RUNNING
                                ? (each->status == BRM_SUCCESS ? "succeeded" : "failed")
                            : each->is_there ? "running"
                                             : "not running";
-        brm_rec_stage_expect(&job->stage, what, each->name);
+        brm_rec_trial_expect(&job->trial, what, each->name);
     }
     EACH (const input, each, job->inputs) {
         if (each->is_written && each->script.leaf->kind == BRM_DECL_VAR) {
-            brm_rec_stage_expect_value(&job->stage, each->script.leaf, each->written);
+            brm_rec_trial_expect_value(&job->trial, each->script.leaf, each->written);
         }
     }
 }
@@ -299,10 +299,10 @@ static void write_expectations(writer *job)
 // Returns whether the test's agent did what the recorded one did.
 static bool follow_step(writer *job, brm_time time, bool is_first)
 {
-    rec_stage *stage = &job->stage;
-    while (stage->steps < MOST_STEPS &&
-           stage->steps * stage->step + stage->step / 2 <= time - job->origin) {
-        brm_rec_stage_step(stage);
+    rec_trial *trial = &job->trial;
+    while (trial->steps < MOST_STEPS &&
+           trial->steps * trial->step + trial->step / 2 <= time - job->origin) {
+        brm_rec_trial_step(trial);
     }
     give_inputs(job);
     for (const rec_entry *entry = job->first; entry < job->end; entry++) {
@@ -310,15 +310,15 @@ static bool follow_step(writer *job, brm_time time, bool is_first)
             post(job, entry);
         }
     }
-    brm_rec_stage_step(stage);
-    for (brm_time delay = 0; !sees_all(job) && delay < MOST_DELAY; delay += stage->step) {
+    brm_rec_trial_step(trial);
+    for (brm_time delay = 0; !sees_all(job) && delay < MOST_DELAY; delay += trial->step) {
         if (!is_first) {
             let_tasks_run_again(job);
         }
-        brm_rec_stage_step(stage);
-        job->origin -= stage->step;
+        brm_rec_trial_step(trial);
+        job->origin -= trial->step;
     }
-    if (!sees_all(job) || stage->has_error || stage->steps > MOST_STEPS) {
+    if (!sees_all(job) || trial->has_error || trial->steps > MOST_STEPS) {
         return false;
     }
     write_expectations(job);
@@ -336,7 +336,7 @@ static bool take_step(writer *job)
     const rec_track *track = job->view.track;
     bool is_playable = true;
     EACH (input, each, job->inputs) {
-        if (each->is_written && each->script.leaf->kind == BRM_DECL_VAR && job->stage.steps == 0) {
+        if (each->is_written && each->script.leaf->kind == BRM_DECL_VAR && job->trial.steps == 0) {
             each->script.value = each->written;
             each->is_due = true;
         }
@@ -396,7 +396,7 @@ static brm_result begin_test(writer *job, brm_buffer *text, brm_time time)
     brm_buffer_add_string(text, tree);
     brm_buffer_add_string(text, " {\n");
     job->origin = time;
-    return brm_rec_stage_open(&job->stage, job->program, tree, step, text);
+    return brm_rec_trial_open(&job->trial, job->program, tree, step, text);
 }
 
 // Leaves `text` empty if the test could expect nothing. `*reached` is the time of the first step
@@ -411,12 +411,12 @@ static brm_result follow(writer *job, const brm_test_def *def, brm_time from, br
     job->end = job->view.track->entries;
     while (result == BRM_OK && job->end < last && job->end->time <= def->to) {
         bool is_playable = take_step(job);
-        bool is_first = job->stage.world == NULL;
+        bool is_first = job->trial.world == NULL;
         brm_time time = job->view.at;
         // The test begins with the last step that is not after `from`.
         bool is_early = is_first && job->end < last && job->end->time <= from;
-        gather_sights(job, is_first);
-        if (time > def->to || is_early || (is_first && job->sights.length == 0)) {
+        gather_expectations(job, is_first);
+        if (time > def->to || is_early || (is_first && job->expectations.length == 0)) {
             continue;
         }
         result = is_first ? begin_test(job, text, time > from ? time : from) : BRM_OK;
@@ -425,7 +425,7 @@ static brm_result follow(writer *job, const brm_test_def *def, brm_time from, br
             *reached = time;
             break;
         }
-        sound_length = job->sights.length > 0 ? text->length : sound_length;
+        sound_length = job->expectations.length > 0 ? text->length : sound_length;
         let_tasks_run_again(job);
     }
     text->length = sound_length;
@@ -435,12 +435,12 @@ static brm_result follow(writer *job, const brm_test_def *def, brm_time from, br
 static brm_result try_from(const brm_track *track, const brm_test_def *def, brm_time from,
                            brm_buffer *text, brm_time *reached)
 {
-    writer job = {.program = def->program, .stage.text = text};
-    job.inputs.allocator = job.sights.allocator = job.readings.allocator = text->allocator;
+    writer job = {.program = def->program, .trial.text = text};
+    job.inputs.allocator = job.expectations.allocator = job.readings.allocator = text->allocator;
     brm_result result = brm_rec_view_open(&job.view, track);
     result = result == BRM_OK ? follow(&job, def, from, text, reached) : result;
-    text->failed |= job.inputs.failed || job.sights.failed;
-    brm_rec_stage_close(&job.stage);
+    text->failed |= job.inputs.failed || job.expectations.failed;
+    brm_rec_trial_close(&job.trial);
     brm_rec_view_close(&job.view);
     EACH (const reading, each, job.readings) {
         brm_suite_destroy(each->suite);
@@ -448,7 +448,7 @@ static brm_result try_from(const brm_track *track, const brm_test_def *def, brm_
     text->failed |= job.readings.failed;
     brm_buffer_free(&job.readings);
     brm_buffer_free(&job.inputs);
-    brm_buffer_free(&job.sights);
+    brm_buffer_free(&job.expectations);
     return result == BRM_OK && text->failed ? BRM_ERROR_MEMORY : result;
 }
 
@@ -463,7 +463,8 @@ brm_result brm_write_test(const brm_track *track, const brm_test_def *given, cha
     }
     def.to = def.to > 0 ? def.to : BRM_TIME_MAX;
     if (def.from > def.to || def.from > track->to || def.to < track->from) {
-        brm_rec_say(&said, "that stretch is outside the recording of %s, which runs from %t to %t",
+        brm_rec_say(&said,
+                    "that time range is outside the recording of %s, which runs from %t to %t",
                     track->name, track->from, track->to);
         return BRM_ERROR_TIME;
     }
@@ -474,10 +475,11 @@ brm_result brm_write_test(const brm_track *track, const brm_test_def *given, cha
     if (result == BRM_OK && text.length == 0 && from > track->from) {
         result = try_from(track, &def, track->from, &text, &reached);
         if (text.length > 0) {
-            brm_rec_say(&said,
-                        "The test begins at %t, as a new agent cannot be put where this one "
-                        "was at %t.",
-                        track->from, from);
+            brm_rec_say(
+                &said,
+                "The test begins at %t, because a new agent cannot be brought to where this one "
+                "was at %t.",
+                track->from, from);
         }
     }
     if (result == BRM_ERROR_NOT_FOUND) {
@@ -485,16 +487,16 @@ brm_result brm_write_test(const brm_track *track, const brm_test_def *given, cha
     } else if (result == BRM_OK && text.length == 0) {
         brm_rec_say(&said,
                     reached == BRM_TIME_MAX
-                        ? "%s had no task or state in that stretch, for a test to expect"
-                        : "a new agent of this brain, given the same, does not do what %s "
+                        ? "%s had no task or state in that time range, for a test to expect"
+                        : "a new agent of this brain, given the same inputs, does not do what %s "
                           "was doing; begin where its tree starts afresh",
                     track->name);
         result = BRM_ERROR_NOT_FOUND;
     } else if (result == BRM_OK) {
         if (reached != BRM_TIME_MAX) {
             brm_rec_say(&said,
-                        "%sThe test ends before %t: what happened then came of chance, of "
-                        "an earlier past or of an order from the game.",
+                        "%sThe test ends before %t: what happened then depended on a random draw, "
+                        "on something earlier, or on a call from the game.",
                         said.length > 0 ? " " : "", reached);
         }
         brm_buffer_add_string(&text, "}\n");

@@ -67,8 +67,8 @@ TEST(a_change_that_awaits_the_beat_is_pointed_out)
     set_var("alarm", brm_bool(true));
     run_to(10);
     assert_string_equal(why("Alarm"), "Alarm did not run: alarm was false when last tried, at 0s. "
-                                      "alarm became true after 0.5s, but had not been asked about "
-                                      "again: the priority at line 2 looks every 2s.");
+                                      "alarm became true after 0.5s, but had not been checked "
+                                      "again: the priority at line 2 checks every 2s.");
     assert_string_equal(why_at(500, "Alarm"), "Alarm did not run: alarm was false.");
 }
 
@@ -148,7 +148,7 @@ TEST(a_utility_compares_scores)
     set_var("hunger", brm_float(0.75F));
     run_to(1);
     assert_string_equal(why("eat"), "eat was not tried: Eat scored 0.75 (hunger), and nap won with "
-                                    "0.5, having the margin of 0.5.");
+                                    "0.5, helped by the margin of 0.5.");
 }
 
 TEST(a_graph_tells_how_it_came_and_what_would_move_it)
@@ -160,14 +160,14 @@ TEST(a_graph_tells_how_it_came_and_what_would_move_it)
     run_to(1);
     assert_string_equal(why("bare"),
                         "bare was not entered: the graph was in ripe, and `on(picked)` "
-                        "had not led out of it, as picked had not come.");
+                        "had not fired, because picked had not come.");
     assert_string_equal(why("dead"), "dead was not entered: the graph was in ripe, from which no "
                                      "handler leads to dead.");
     post("picked");
     run_to(5);
     assert_string_equal(
         why(NULL), "rabbit had been in state bare since 0.2s, because `on(picked)` fired in ripe.");
-    assert_contains(why("ripe"), "its time was not due until 3.2s. It was last left at 0.2s.");
+    assert_contains(why("ripe"), "it was not due until 3.2s. It was last left at 0.2s.");
 }
 
 TEST(a_handler_of_the_graph_can_lead_to_a_nested_state)
@@ -176,7 +176,7 @@ TEST(a_handler_of_the_graph_can_lead_to_a_nested_state)
         "event hit; graph g { on(hit) -> b; state a {}; state b { state b1 {}; state b2 {} } }",
         NULL);
     run_to(0);
-    assert_contains(why("b1"), "`on(hit)` had not led out of it");
+    assert_contains(why("b1"), "`on(hit)` had not fired");
     assert_contains(why("b2"), "no handler leads to b2");
 }
 
@@ -201,7 +201,7 @@ TEST(every_strand_of_a_parallel_is_told)
 TEST(pausing_stopping_and_removal_are_told)
 {
     scene *play = open_rabbit();
-    assert_contains(why(NULL), "had not been stepped");
+    assert_contains(why(NULL), "had had no tick");
     run_to(1);
     brm_pause(play->world, play->agent);
     run_to(3);

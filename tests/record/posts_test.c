@@ -66,7 +66,7 @@ TEST(a_post_that_only_always_heard_is_pointed_out)
     post("hit");
     run_to(3);
     assert_contains(why("flee"),
-                    "was running panic. hit came at 0.2s, and only Hurt had heard it.");
+                    "was running panic. hit came at 0.2s, and only Hurt had handled it.");
     assert_null(strstr(notable_moments(), "dropped"));
 }
 

@@ -67,7 +67,7 @@ TEST(each_way_out_of_a_live_state_has_a_row)
                NULL);
     run_to(1);
     assert_contains(rows_about(0), " hit had not come\n");
-    assert_contains(rows, " its time was not due until 2s\n");
+    assert_contains(rows, " it was not due until 2s\n");
     assert_int_equal(brm_report_reasons(view_track(), 0, 99, add_row, NULL), BRM_ERROR_NOT_FOUND);
 }
 
@@ -81,6 +81,32 @@ TEST(each_candidate_has_a_row_with_its_score)
                                "(2 scored 0.2; 9 was left out by `where`)");
     assert_contains(rows_about(0), "[0.4]\n");
     assert_contains(rows, "[0.2]\n");
+}
+
+TEST(a_long_list_of_candidates_is_summed_up)
+{
+    open_scene("task take(n: int); var pack: list<int, 12> = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]\n"
+               "tree t { best(n in pack, score: n / 7.0, where: n < 7) { take(n) } }",
+               NULL);
+    run_to(1);
+    assert_contains(why(NULL), "with a score of 0.8571 (5 scored 0.7143; 4 scored 0.5714; 3 scored "
+                               "0.4286; and 2 more; 4 items were left out by `where`)");
+}
+
+TEST(a_float_is_rounded_unless_it_would_then_look_exact)
+{
+    open_scene("var x: float; task a\ntree t { priority { while(x < 0) { a }; idle } }", NULL);
+    const struct {
+        float value;
+        const char *text;
+    } cases[] = {{0.6346662F, "(x = 0.6347)"},    {0.5F, "(x = 0.5)"},
+                 {0.3899999F, "(x = 0.3899999)"}, {0.37501F, "(x = 0.37501)"},
+                 {1234.21F, "(x = 1234.2)"},      {123456.7F, "(x = 123456.7)"}};
+    for (int i = 0; i < (int)(sizeof cases / sizeof *cases); i++) {
+        set_var("x", brm_float(cases[i].value));
+        run_to(i + 1);
+        assert_contains(why("a"), cases[i].text);
+    }
 }
 
 TEST(a_rival_is_said_to_wait_for_a_commit_or_a_finally)
