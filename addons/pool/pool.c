@@ -167,7 +167,7 @@ static bool read_def(const brm_pool_def *given, brm_pool_def *def)
         uint32_t processors = brm_processor_count();
         def->thread_count = processors < MAX_THREADS ? processors : MAX_THREADS;
     }
-    return def->thread_count <= MAX_THREADS;
+    return def->thread_count <= MAX_THREADS && brm_allocator_is_whole(&def->allocator);
 }
 
 brm_result brm_pool_create(const brm_pool_def *def, brm_pool **pool)

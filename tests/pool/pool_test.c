@@ -2,12 +2,10 @@
 #include "bramble/pool.h"
 
 #include <pthread.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <time.h>
 
-#include <cmocka.h>
+#include "support/tally.h"
+#include "support/test.h"
 
 enum {
     MOST_JOBS = 64
@@ -34,7 +32,7 @@ static void linger(void)
 }
 
 // Plain memory, so that ThreadSanitizer checks the order that the pool promises.
-static void tally(void *data, uint32_t index)
+static void count_call(void *data, uint32_t index)
 {
     uint32_t *calls = data;
     calls[index]++;
@@ -43,7 +41,7 @@ static void tally(void *data, uint32_t index)
 static bool runs_each_job_once(brm_pool *pool, uint32_t count)
 {
     uint32_t calls[MOST_JOBS + 1] = {0};
-    run(pool, tally, calls, count);
+    run(pool, count_call, calls, count);
     for (uint32_t index = 0; index <= MOST_JOBS; index++) {
         if (calls[index] != (index < count)) {
             return false;
@@ -63,11 +61,10 @@ static void *run_many_batches(void *pool)
     return pool;
 }
 
-static void each_job_runs_once_on_any_thread_count(void **state)
+TEST(each_job_runs_once_on_any_thread_count)
 {
-    (void)state;
     const uint32_t thread_counts[] = {1, 2, 3, 8};
-    for (size_t at = 0; at < sizeof thread_counts / sizeof *thread_counts; at++) {
+    for (size_t at = 0; at < COUNT(thread_counts); at++) {
         brm_pool *pool = pool_of(thread_counts[at]);
         assert_int_equal(brm_pool_jobs(pool).thread_count, thread_counts[at]);
         assert_non_null(run_many_batches(pool));
@@ -113,9 +110,8 @@ static void hold_meeting(brm_pool *pool, bool workers_linger)
     pthread_barrier_destroy(&all.barrier);
 }
 
-static void every_thread_works_the_caller_too(void **state)
+TEST(every_thread_works_the_caller_too)
 {
-    (void)state;
     brm_pool *pool = pool_of(MEETING_SIZE);
     for (int round = 0; round < 50; round++) {
         hold_meeting(pool, false);
@@ -123,9 +119,8 @@ static void every_thread_works_the_caller_too(void **state)
     brm_pool_destroy(pool);
 }
 
-static void sleeping_workers_and_a_sleeping_caller_are_woken(void **state)
+TEST(sleeping_workers_and_a_sleeping_caller_are_woken)
 {
-    (void)state;
     brm_pool *pool = pool_of(MEETING_SIZE);
     for (int round = 0; round < 10; round++) {
         hold_meeting(pool, true);
@@ -145,9 +140,8 @@ static void run_inner_batch(void *data, uint32_t index)
     outer->went_well[index] = runs_each_job_once(outer->pool, index);
 }
 
-static void a_job_may_run_jobs(void **state)
+TEST(a_job_may_run_jobs)
 {
-    (void)state;
     nest outer = {.pool = pool_of(3)};
     run(outer.pool, run_inner_batch, &outer, MOST_JOBS);
     for (int index = 0; index < MOST_JOBS; index++) {
@@ -156,9 +150,8 @@ static void a_job_may_run_jobs(void **state)
     brm_pool_destroy(outer.pool);
 }
 
-static void two_threads_may_share_a_pool(void **state)
+TEST(two_threads_may_share_a_pool)
 {
-    (void)state;
     brm_pool *pool = pool_of(3);
     pthread_t other;
     assert_int_equal(pthread_create(&other, NULL, run_many_batches, pool), 0);
@@ -170,9 +163,8 @@ static void two_threads_may_share_a_pool(void **state)
     brm_pool_destroy(pool);
 }
 
-static void the_default_pool_works(void **state)
+TEST(the_default_pool_works)
 {
-    (void)state;
     brm_pool *pool;
     assert_int_equal(brm_pool_create(NULL, &pool), BRM_OK);
     assert_in_range(brm_pool_jobs(pool).thread_count, 1, 256);
@@ -180,12 +172,13 @@ static void the_default_pool_works(void **state)
     brm_pool_destroy(pool);
 }
 
-static void bad_settings_are_refused(void **state)
+TEST(bad_settings_are_refused)
 {
-    (void)state;
     brm_pool *good = pool_of(1);
-    const brm_pool_def bad[] = {{.thread_count = 2}, {.size = sizeof *bad, .thread_count = 257}};
-    for (size_t at = 0; at < sizeof bad / sizeof *bad; at++) {
+    const brm_pool_def bad[] = {{.thread_count = 2},
+                                {.size = sizeof *bad, .thread_count = 257},
+                                {.size = sizeof *bad, .allocator.release = tally_release}};
+    for (size_t at = 0; at < COUNT(bad); at++) {
         brm_pool *pool = good;
         assert_int_equal(brm_pool_create(&bad[at], &pool), BRM_ERROR_ARGUMENT);
         assert_null(pool);
@@ -194,65 +187,25 @@ static void bad_settings_are_refused(void **state)
     brm_pool_destroy(good);
 }
 
-static void no_pool_means_no_threads(void **state)
+TEST(no_pool_means_no_threads)
 {
-    (void)state;
     assert_true(brm_pool_jobs(NULL).run == NULL);
     assert_int_equal(brm_pool_jobs(NULL).thread_count, 0);
     brm_pool_destroy(NULL);
 }
 
-typedef struct ledger {
-    int blocks_left;
-    size_t bytes;
-} ledger;
-
-static void *lend(void *context, size_t size)
+TEST(memory_comes_from_the_allocator_once)
 {
-    ledger *book = context;
-    if (book->blocks_left-- <= 0) {
-        return NULL;
-    }
-    book->bytes += size;
-    return malloc(size);
-}
-
-static void take_back(void *context, void *block, size_t size)
-{
-    ledger *book = context;
-    book->bytes -= size;
-    free(block);
-}
-
-static void memory_comes_from_the_allocator_once(void **state)
-{
-    (void)state;
-    ledger book = {.blocks_left = 1};
+    tally memory = {.failing_call = 2};
     brm_pool_def def = {
-        .size = sizeof def, .thread_count = 3, .allocator = {lend, take_back, &book}};
+        .size = sizeof def, .thread_count = 3, .allocator = tally_allocator(&memory)};
     brm_pool *pool;
     assert_int_equal(brm_pool_create(&def, &pool), BRM_OK);
     assert_true(runs_each_job_once(pool, MOST_JOBS));
-    assert_int_equal(book.blocks_left, 0);
+    assert_int_equal(memory.calls, 1);
     brm_pool_destroy(pool);
-    assert_int_equal(book.bytes, 0);
+    assert_int_equal(memory.live_bytes, 0);
 
     assert_int_equal(brm_pool_create(&def, &pool), BRM_ERROR_MEMORY);
     assert_null(pool);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_job_runs_once_on_any_thread_count),
-        cmocka_unit_test(every_thread_works_the_caller_too),
-        cmocka_unit_test(sleeping_workers_and_a_sleeping_caller_are_woken),
-        cmocka_unit_test(a_job_may_run_jobs),
-        cmocka_unit_test(two_threads_may_share_a_pool),
-        cmocka_unit_test(the_default_pool_works),
-        cmocka_unit_test(bad_settings_are_refused),
-        cmocka_unit_test(no_pool_means_no_threads),
-        cmocka_unit_test(memory_comes_from_the_allocator_once),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }
