@@ -132,6 +132,22 @@ static brm_result swap_program(save *job, uint32_t index, brm_reset_fn reset)
     return result;
 }
 
+// To undo a reload does not bring back what it reset, so none begins until all are expected to
+// work.
+static bool can_reload_all(save *job)
+{
+    brm_world *world = job->session->world;
+    for (uint32_t i = 0; i < job->session->file_count; i++) {
+        brm_program **running = job->session->files[i].program;
+        brm_program *next = job->files[i].program;
+        if (next != NULL && brm_is_loaded(world, *running) &&
+            !brm_world_agrees(job->request, brm_check_reload(world, *running, next))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool reload_all(save *job)
 {
     if (job->session->def.rehearse && job->files[0].program != NULL) {
@@ -139,6 +155,9 @@ static bool reload_all(save *job)
         job->files[0].program = NULL;
         return result == BRM_OK ||
                brm_refuse(job->request, "cannot run the brain: %s", brm_result_name(result));
+    }
+    if (!can_reload_all(job)) {
+        return false;
     }
     for (uint32_t i = 0; i < job->session->file_count; i++) {
         if (!brm_world_agrees(job->request, swap_program(job, i, report_reset))) {

@@ -12,6 +12,7 @@
 #include <time.h>
 
 #include "../../src/util/hash.h"
+#include "../../src/util/sized_struct.h"
 #include "app.h"
 #include "bramble/debug.h"
 #include "json.h"
@@ -288,6 +289,10 @@ brm_result brm_debug_start(const brm_debug_def *def, brm_debug **debug)
         return BRM_ERROR_ARGUMENT;
     }
     *debug = NULL;
+    brm_debug_def settings;
+    if (!brm_read_def(&settings, sizeof settings, def)) {
+        return BRM_ERROR_ARGUMENT;
+    }
     brm_debug *made = calloc(1, sizeof *made);
     if (made == NULL) {
         return BRM_ERROR_MEMORY;
@@ -296,7 +301,7 @@ brm_result brm_debug_start(const brm_debug_def *def, brm_debug **debug)
     pthread_cond_init(&made->answered, NULL);
     mg_init_library(0);
     brm_result result = brm_debug_session_create(def, &made->session);
-    result = result == BRM_OK ? listen_as_asked(made, def) : result;
+    result = result == BRM_OK ? listen_as_asked(made, &settings) : result;
     if (result != BRM_OK) {
         brm_debug_stop(made);
         return result;

@@ -84,6 +84,9 @@ brm_result brm_debug_session_create(const brm_debug_def *def, brm_debug_session 
 
 void brm_debug_session_detach(brm_debug_session *session)
 {
+    if (session == NULL) {
+        return;
+    }
     brm_control_reset(session);
     brm_history_reset(&session->history);
     if (session->counts_thrash) {
@@ -155,6 +158,9 @@ void brm_session_notice_reloads(brm_debug_session *session)
 
 bool brm_debug_session_poll(brm_debug_session *session)
 {
+    if (session == NULL) {
+        return true;
+    }
     bool may_step = brm_control_poll(session);
     if (may_step && session->def.rehearse && session->world != NULL) {
         brm_step(session->world, brm_now(session->world) + REHEARSAL_STEP);
@@ -289,6 +295,9 @@ static void answer_next(brm_debug_session *session, char **at, char *end, brm_bu
 brm_result brm_debug_session_answer(brm_debug_session *session, const void *message, size_t length,
                                     brm_write_fn write, void *context)
 {
+    if (session == NULL || write == NULL || (message == NULL && length > 0)) {
+        return BRM_ERROR_ARGUMENT;
+    }
     brm_buffer copy = {0};
     if (!brm_buffer_add(&copy, message, length)) {
         return BRM_ERROR_MEMORY;

@@ -23,30 +23,49 @@ void brm_write_value(brm_buffer *out, const char *key, brm_value value, const br
     brm_buffer_free(&text);
 }
 
-// Just past the name, number, call or brackets at `text`.
+// Past one character, or past the whole of a string or a comment.
+static const char *skip(const char *text)
+{
+    if (*text != '"') {
+        return text + (*text == '#' ? strcspn(text, "\r\n") : 1);
+    }
+    for (text++; *text != '"' && *text != '\0'; text++) {
+        text += text[0] == '\\' && text[1] != '\0';
+    }
+    return text + (*text == '"');
+}
+
 static const char *end_of_operand(const char *text)
 {
-    text += strspn(text, " -");
-    text += strcspn(text, " ()+-*/%,");
-    for (int depth = 0; *text == '(' || (depth > 0 && *text != '\0');) {
-        depth += (*text == '(') - (*text == ')');
-        text++;
+    text += strspn(text, " \t\r\n-");
+    for (int depth = 0;
+         *text != '\0' && (depth > 0 || strchr("+-*/%,)]<>=!# \t\r\n", *text) == NULL);
+         text = skip(text)) {
+        depth += (*text == '(' || *text == '[') - (*text == ')' || *text == ']');
     }
     return text;
 }
 
-// A brain takes that for 0, but no one who types it means 0.
+// The compiler folds a division by zero to 0 and says nothing, but no one who types one means 0. So
+// it is asked about each divisor.
 static bool divides_by_zero(const char *text)
 {
     brm_value is_zero = brm_bool(false);
-    while (!is_zero.as_bool && (text = strpbrk(text, "/%")) != NULL) {
-        text++;
-        int length = (int)(end_of_operand(text) - text);
-        char test[256];
-        snprintf(test, sizeof test, "(%.*s) == (%.*s) * 0", length, text, length, text);
-        brm_suite_destroy(
-            read_value(test, &(brm_param_info){.type = BRM_BOOL}, (brm_compile_def){0}, &is_zero));
+    brm_buffer question = {0};
+    for (; !is_zero.as_bool && *text != '\0'; text = skip(text)) {
+        if (*text != '/' && *text != '%') {
+            continue;
+        }
+        size_t length = (size_t)(end_of_operand(text + 1) - (text + 1));
+        brm_buffer_clear(&question);
+        brm_buffer_add(&question, text + 1, length);
+        brm_buffer_add_string(&question, " == 0 * ");
+        brm_buffer_add(&question, text + 1, length);
+        brm_suite_destroy(read_value(brm_buffer_string(&question),
+                                     &(brm_param_info){.type = BRM_BOOL}, (brm_compile_def){0},
+                                     &is_zero));
     }
+    brm_buffer_free(&question);
     return is_zero.as_bool;
 }
 
@@ -78,8 +97,7 @@ static bool parse(brm_request *request, const char *text, const brm_param_info *
         return brm_refuse(request, "`%s` is not of type %s; write it like %s", text,
                           name_of_type(type), examples[type->type]);
     }
-    return has_items(type->type) || !divides_by_zero(text) ||
-           brm_refuse(request, "`%s` divides by zero", text);
+    return !divides_by_zero(text) || brm_refuse(request, "`%s` divides by zero", text);
 }
 
 void *brm_parse_value(brm_request *request, const char *text, const brm_param_info *type,

@@ -88,16 +88,16 @@ BRM_API brm_result brm_debug_session_create(const brm_debug_def *def, brm_debug_
 BRM_API void brm_debug_session_destroy(brm_debug_session *session);
 
 /// Answers one message, with exactly one call of `write`. Even a malformed message gets an answer.
-/// It fails only if `write` returns false or memory runs out.
+/// It fails only if an argument is NULL, `write` returns false, or memory runs out.
 BRM_API brm_result brm_debug_session_answer(brm_debug_session *session, const void *message,
                                             size_t length, brm_write_fn write, void *context);
 
 /// Call it before each tick. Like brm_debug_poll(), it returns false while the game is paused. It
-/// answers no messages.
+/// answers no messages, and returns true if `session` is NULL.
 BRM_API bool brm_debug_session_poll(brm_debug_session *session);
 
 /// Call it when the last client has disconnected. It resumes the game, and discards the
-/// breakpoints, forced results and recordings.
+/// breakpoints, forced results and recordings. Does nothing for NULL.
 BRM_API void brm_debug_session_detach(brm_debug_session *session);
 
 #endif

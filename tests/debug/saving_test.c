@@ -111,16 +111,20 @@ TEST(an_error_changes_nothing)
     assert_string_equal(read_file(game.files[2].path), shared_text);
 }
 
-TEST(a_reload_that_fails_for_the_second_program_is_undone_for_the_first)
+TEST(a_save_that_the_second_program_refuses_costs_the_first_nothing)
 {
     start_game(1);
+    const char *rich_cat = "var gold: int; task nap; tree cat { nap }";
+    game.revisions[0] = at(save(0, rich_cat), "revisions.0");
+    ask(game.session, "set 0:1 gold", "7");
     const char *cat = "task walk\ntree cat { walk }";
     const char *dog = "task fly\ntree dog { fly }";
     const char *request = formatted("save 0 %s %zu 1 %s %zu", game.revisions[0], strlen(cat),
                                     game.revisions[1], strlen(dog));
     assert_holds(at(ask(game.session, request, formatted("%s%s", cat, dog)), "error"), "fly");
     assert_string_equal(doings(), "nap nap ");
-    assert_string_equal(read_file(game.files[0].path), cat_text);
+    assert_string_equal(read_file(game.files[0].path), rich_cat);
+    assert_string_equal(at(ask(game.session, "agent 0:1", ""), "declarations.0.value"), "7");
 }
 
 TEST(a_file_that_changed_on_disk_is_not_overwritten)

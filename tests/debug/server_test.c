@@ -103,3 +103,12 @@ TEST(a_taken_port_and_a_bad_address_are_refused)
     assert_null(second);
     assert_true(brm_debug_poll(second));
 }
+
+TEST(fields_beyond_the_size_of_a_def_are_not_read)
+{
+    brm_debug_def def = {.size = offsetof(brm_debug_def, address), .address = "here"};
+    brm_debug *debug = NULL;
+    assert_ok(brm_debug_start(&def, &debug));
+    after_test(stop, debug);
+    assert_contains(brm_debug_url(debug), "http://127.0.0.1:");
+}

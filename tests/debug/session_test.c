@@ -52,6 +52,32 @@ TEST(every_type_of_variable_is_written_and_read_as_a_brain_spells_it)
     assert_holds(at(about(on, "set", "hit", "1"), "error"), "no variable `hit`");
 }
 
+TEST(a_division_by_zero_is_found_in_lists_but_not_in_strings_or_comments)
+{
+    static const char *const cases[][3] = {
+        {"n", "1 /\t0", "divides by zero"},
+        {"n", "int(1 / vec3(1, 0, 0).y)", "divides by zero"},
+        {"n", "5 # not 1/0", ""},
+        {"n", "6 / -(1 + 2)", ""},
+        {"ns", "[1, 2 / 0]", "divides by zero"},
+        {"names", "[\"\\\" 1/0 \"]", ""},
+    };
+    stage on = rehearse_text(
+        "var n: int; var ns: list<int, 2>; var names: list<string, 2>; tree t { idle }");
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const char *error = at(about(on, "set", cases[i][0], cases[i][1]), "error");
+        assert_contains(error, cases[i][2]);
+        assert_int_equal(*error == '\0', *cases[i][2] == '\0');
+    }
+}
+
+TEST(no_session_is_harmless)
+{
+    assert_true(brm_debug_session_poll(NULL));
+    brm_debug_session_detach(NULL);
+    assert_int_equal(brm_debug_session_answer(NULL, "", 0, NULL, NULL), BRM_ERROR_ARGUMENT);
+}
+
 TEST(a_posted_event_carries_its_fields)
 {
     stage on = rehearse();
