@@ -2,22 +2,12 @@
 #include "fleet.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #include "../../src/util/sized_struct.h"
 
 #define BUDGET (20 * BRM_MILLISECOND)
 #define MAIL_INTERVAL (50 * BRM_MILLISECOND)
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-
-brm_time brm_fleet_clock(void)
-{
-    // Far enough from 0 that a time of 0 is long ago.
-    const brm_time start = BRM_TIME_MAX / 2;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return start + now.tv_sec * BRM_SECOND + now.tv_nsec / 1000;
-}
 
 bool brm_fleet_check_memory(brm_fleet *fleet, bool succeeded)
 {
@@ -97,7 +87,7 @@ static void free_fleet(brm_fleet *fleet)
     brm_buffer_free(&fleet->previous);
     roster_free(&fleet->colleagues);
     map_free(&fleet->homes, &allocator);
-    brm_release_array(&allocator, fleet->values, fleet->value_capacity, sizeof *fleet->values);
+    free_value_room(&fleet->room, &allocator);
     brm_release_array(&allocator, fleet->zones, count, sizeof *fleet->zones);
     brm_release_array(&allocator, fleet->sorting, count, sizeof *fleet->sorting);
     brm_release_array(&allocator, fleet, 1, sizeof *fleet);
@@ -212,7 +202,7 @@ brm_result brm_describe_fleet(const brm_fleet *fleet, brm_fleet_info *info)
     filled.last_error = fleet->nats.error;
     for (uint32_t i = 0; i <= fleet->def.zone_count; i++) {
         const outbox *out = i < fleet->def.zone_count ? &fleet->zones[i].out : &fleet->events;
-        filled.is_sending |= out->items.length + out->letters.length > 0;
+        filled.is_sending |= !outbox_is_empty(out);
     }
     return brm_write_info(info, &filled, sizeof filled) ? BRM_OK : BRM_ERROR_ARGUMENT;
 }

@@ -8,6 +8,7 @@
 
 #include "../support/handover.h"
 #include "../support/roster.h"
+#include "../support/value_wire.h"
 #include "bramble/fleet.h"
 #include "store.h"
 
@@ -35,6 +36,11 @@ typedef struct outbox {
     size_t sendable; // bytes of `letters`
     uint64_t serial; // of the latest letter
 } outbox;
+
+static inline bool outbox_is_empty(const outbox *out)
+{
+    return out->items.length == 0 && out->letters.length == 0;
+}
 
 typedef struct fleet_zone {
     uint32_t number;
@@ -71,8 +77,7 @@ struct brm_fleet {
     outbox events;
     brm_buffer head, bytes, item, previous; // scratch
     brm_buffer *sorting;                    // by zone; clear between uses
-    brm_value *values;                      // the items of an event's lists and structs
-    size_t value_capacity;
+    value_room room;                        // for the fields of an event
     brm_time settled_at, greeted_at;
     uint32_t turn;
     bool is_busy, is_out_of_memory;
@@ -80,7 +85,6 @@ struct brm_fleet {
 
 // fleet.c
 
-brm_time brm_fleet_clock(void);
 bool brm_fleet_check_memory(brm_fleet *fleet, bool succeeded);
 
 // lease.c

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "../support/value_wire.h"
 #include "fleet.h"
 
 #define FORWARDING_TIME (30 * BRM_SECOND)
@@ -126,15 +125,13 @@ static void take_event(brm_fleet *fleet, fleet_zone *area, brm_entity creature, 
     brm_event event = brm_find_event(fleet->def.world, take_text(&in));
     uint32_t count = (uint32_t)take_number(&in, MAX_FIELDS);
     // The zone's next holder reads the letter again.
-    if (!brm_reserve_array(&fleet->def.allocator, &fleet->values, &fleet->value_capacity,
-                           in.left + 1, sizeof *fleet->values)) {
+    if (!reserve_value_room(&fleet->room, &fleet->def.allocator, in)) {
         brm_fleet_check_memory(fleet, false);
         brm_zone_drop(fleet, area);
         return;
     }
-    value_room room = {fleet->values, fleet->value_capacity};
     for (uint32_t i = 0; i < count; i++) {
-        data[i] = take_value(&in, &room);
+        data[i] = take_value(&in, &fleet->room);
     }
     event.id = reader_is_done(&in) ? event.id : 0;
     const resident *here = roster_find(&area->residents, creature);
@@ -239,6 +236,23 @@ brm_result brm_fleet_move(brm_fleet *fleet, brm_entity creature, uint32_t zone)
     return result;
 }
 
+// An event for a creature that may still be in a zone's outbox goes behind it. Sent directly, it
+// would arrive first and find no one.
+static outbox *outbox_for_event(brm_fleet *fleet, uint32_t zone, brm_entity creature)
+{
+    bool is_away = creature != 0 && map_get(&fleet->homes, creature) == NULL;
+    for (uint32_t i = 0; is_away && i < fleet->def.zone_count; i++) {
+        fleet_zone *area = &fleet->zones[i];
+        const forwarding *moved = area->is_held && !outbox_is_empty(&area->out)
+                                      ? roster_find(&area->forwardings, creature)
+                                      : NULL;
+        if (moved != NULL && moved->zone == zone) {
+            return &area->out;
+        }
+    }
+    return &fleet->events;
+}
+
 brm_result brm_fleet_post(brm_fleet *fleet, uint32_t zone, brm_entity creature, const char *event,
                           const brm_value *data, uint32_t count)
 {
@@ -246,7 +260,8 @@ brm_result brm_fleet_post(brm_fleet *fleet, uint32_t zone, brm_entity creature, 
         (data == NULL && count > 0)) {
         return BRM_ERROR_ARGUMENT;
     }
-    if (fleet->events.items.length + fleet->events.letters.length > MAX_WAITING_EVENTS) {
+    outbox *out = outbox_for_event(fleet, zone, creature);
+    if (out->items.length + out->letters.length > MAX_WAITING_EVENTS) {
         return BRM_ERROR_LIMIT;
     }
     brm_buffer *item = begin_item(fleet, ITEM_EVENT, creature);
@@ -257,5 +272,5 @@ brm_result brm_fleet_post(brm_fleet *fleet, uint32_t zone, brm_entity creature, 
             return BRM_ERROR_TYPE;
         }
     }
-    return end_item(fleet, &fleet->events, zone);
+    return end_item(fleet, out, zone);
 }

@@ -129,13 +129,13 @@ static brm_result set_up_storage(store *nats, jsCtx *context, const brm_fleet_de
 {
     for (int tries = 1;; tries++) {
         kvStore *heads = NULL;
-        int64_t began = nats_Now();
+        brm_time began = brm_fleet_clock();
         brm_result result = make_storage(nats, context, def->replicas, &heads)
                                 ? agree_on_zones(nats, heads, def->zone_count)
                                 : BRM_ERROR_IO;
         kvStore_Destroy(heads);
         if (result != BRM_ERROR_IO || tries == SETUP_TRIES ||
-            nats_Now() - began >= SETUP_PATIENCE_MS / 2) {
+            brm_fleet_clock() - began >= SETUP_PATIENCE_MS * BRM_MILLISECOND / 2) {
             return result;
         }
         *nats->error = '\0';

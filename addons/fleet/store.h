@@ -4,6 +4,7 @@
 #define FLEET_STORE_H
 
 #include "../support/bytes.h"
+#include "clock.h"
 #include "connection.h"
 #include "manners.h"
 

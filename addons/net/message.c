@@ -25,7 +25,7 @@ static const struct {
     [MESSAGE_END] = {HAS_CREATURE, 0, NET_MAX_NAME + 2},
     [MESSAGE_ACT] = {HAS_CREATURE, 0, NET_MAX_NAME + 2},
     [MESSAGE_DOINGS] = {HAS_CREATURE, 0, NET_MAX_DOINGS},
-    [MESSAGE_SLOT] = {HAS_CREATURE | HAS_NUMBER, NET_LOOK_SLOT, BRM_NET_MAX_EFFECT},
+    [MESSAGE_SLOT] = {HAS_CREATURE | HAS_NUMBER, NET_LOOK_SLOT, BRM_NET_MAX_PARCEL},
     [MESSAGE_DEED] = {HAS_CREATURE | HAS_NUMBER, BRM_NO_PEER - 1, BRM_NET_MAX_EFFECT},
     [MESSAGE_REST] = {HAS_CREATURE | HAS_NUMBER | HAS_FLAG | HAS_PLACE, NET_STAMP_LIMIT, 0},
     [MESSAGE_GONE] = {HAS_CREATURE, 0, 0},
@@ -154,18 +154,13 @@ standing brm_standing_take(byte_reader *in)
     return member;
 }
 
-brm_value brm_value_take(byte_reader *in, message_values *values)
+void brm_letter_take(byte_reader *in, brm_letter *letter, brm_value fields[NET_MAX_FIELDS],
+                     value_room *room)
 {
-    return take_value(in, &(value_room){values->items, BRM_NET_MAX_EFFECT});
-}
-
-void brm_letter_take(byte_reader *in, brm_letter *letter, message_values *values)
-{
-    value_room room = {values->items, BRM_NET_MAX_EFFECT};
     letter->event = take_text(in);
-    letter->data = values->fields;
+    letter->data = fields;
     for (letter->count = 0; in->left > 0 && letter->count < NET_MAX_FIELDS; letter->count++) {
-        values->fields[letter->count] = take_value(in, &room);
+        fields[letter->count] = take_value(in, room);
     }
 }
 
@@ -184,17 +179,19 @@ static void take_doing(byte_reader *in, bool is_action)
 static bool has_sound_bytes(const message *note)
 {
     byte_reader in = note->bytes;
-    message_values values;
+    brm_value fields[NET_MAX_FIELDS];
     if (note->kind == MESSAGE_DOINGS) {
         while (in.left > 0) {
             take_doing(&in, false);
         }
     } else if (note->kind <= MESSAGE_ACT) {
         take_doing(&in, note->kind == MESSAGE_ACT);
-    } else if (note->kind == MESSAGE_SLOT && note->number != NET_LOOK_SLOT) {
-        brm_value_take(&in, &values);
+    } else if (note->kind == MESSAGE_SLOT && note->number == NET_LOOK_SLOT) {
+        return in.left <= BRM_NET_MAX_EFFECT;
+    } else if (note->kind == MESSAGE_SLOT) {
+        take_value(&in, NULL);
     } else if (note->kind == MESSAGE_POST) {
-        brm_letter_take(&in, &(brm_letter){0}, &values);
+        brm_letter_take(&in, &(brm_letter){0}, fields, NULL);
     } else if (note->kind == MESSAGE_MEMBER) {
         brm_standing_take(&in);
     } else {

@@ -97,16 +97,9 @@ bool brm_message_take(byte_reader *messages, message *note);
 void brm_message_put_member(brm_buffer *out, brm_peer peer, const standing *member);
 standing brm_standing_take(byte_reader *in);
 
-// Holds the values of one message, with their items.
-typedef struct message_values {
-    brm_value fields[NET_MAX_FIELDS];
-    brm_value items[BRM_NET_MAX_EFFECT];
-} message_values;
-
-brm_value brm_value_take(byte_reader *in, message_values *values);
-
-// Fills in the event and its data.
-void brm_letter_take(byte_reader *in, brm_letter *letter, message_values *values);
+// Fills in the event, and its data in `fields`. `room` is as for take_value().
+void brm_letter_take(byte_reader *in, brm_letter *letter, brm_value fields[NET_MAX_FIELDS],
+                     value_room *room);
 
 // A stream is made of frames, which are acted on only when whole. Each is a length, a number and
 // then messages.

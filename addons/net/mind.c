@@ -58,16 +58,49 @@ static void claim_doing(brm_net *session, const net_replica *replica, message_ki
     claim_scratch(session, replica, kind, 0);
 }
 
-static void claim_variable(brm_net *session, const net_replica *replica, uint32_t index,
-                           brm_value value)
+// A large value waits until the link has room, so only the latest of its writes may be sent.
+static void claim_variable(brm_net *session, net_replica *replica, uint32_t index, brm_value value)
 {
+    uint32_t bit = UINT32_C(1) << index;
+    if (replica->mind.unsent_variables & bit) {
+        return;
+    }
     brm_buffer_clear(&session->scratch);
     put_value(&session->scratch, value);
     if (session->scratch.length <= BRM_NET_MAX_EFFECT) {
         claim_scratch(session, replica, MESSAGE_SLOT, index);
     } else {
-        session->info.oversized++;
+        replica->mind.unsent_variables |= bit;
     }
+}
+
+static bool read_variable(const brm_net *session, const net_replica *replica, uint32_t index,
+                          brm_value *value)
+{
+    brm_world *world = session->def.world;
+    brm_var variable = brm_find_var(world, session->variable_names[index]);
+    return brm_is_alive(world, replica->public.agent) &&
+           brm_get(world, replica->public.agent, variable, value) == BRM_OK;
+}
+
+void brm_net_send_large_values(brm_net *session, net_replica *replica)
+{
+    for (uint32_t i = 0; replica->mind.unsent_variables != 0 && i < session->def.variable_count;
+         i++) {
+        brm_value value;
+        if (!(replica->mind.unsent_variables >> i & 1) ||
+            !read_variable(session, replica, i, &value)) {
+            continue;
+        }
+        brm_buffer_clear(&session->scratch);
+        put_value(&session->scratch, value);
+        if (session->scratch.length <= BRM_NET_MAX_PARCEL) {
+            claim_scratch(session, replica, MESSAGE_SLOT, i);
+        } else {
+            session->info.oversized++;
+        }
+    }
+    replica->mind.unsent_variables = 0;
 }
 
 // A task is entered before it is asked whether it can start, and before its rival is stopped. So
@@ -133,10 +166,9 @@ static void review(brm_net *session, net_replica *replica)
     brm_agent_info info = {.size = sizeof info};
     brm_node_info node = {.size = sizeof node};
     bool is_alive = brm_is_alive(world, agent) && brm_describe_agent(world, agent, &info) == BRM_OK;
-    for (uint32_t i = 0; is_alive && i < session->def.variable_count; i++) {
+    for (uint32_t i = 0; i < session->def.variable_count; i++) {
         brm_value value;
-        if (brm_get(world, agent, brm_find_var(world, session->variable_names[i]), &value) ==
-            BRM_OK) {
+        if (read_variable(session, replica, i, &value)) {
             claim_variable(session, replica, i, value);
         }
     }
@@ -267,6 +299,20 @@ static size_t longest_backlog(const brm_net *session)
     return longest;
 }
 
+// Creatures take turns, and stop early enough to leave room for checkpoints.
+static void take_turns_at_large_values(brm_net *session, size_t backlog)
+{
+    for (size_t i = 0;
+         i < session->replicas.count && backlog + session->claims.open.length < CONGESTED / 2;
+         i++) {
+        session->next_large_sender = (session->next_large_sender + 1) % session->replicas.count;
+        net_replica *replica = session->replicas.items[session->next_large_sender];
+        if (replica->public.is_mine) {
+            brm_net_send_large_values(session, replica);
+        }
+    }
+}
+
 void brm_net_tend_minds(brm_net *session)
 {
     size_t backlog = longest_backlog(session);
@@ -285,6 +331,7 @@ void brm_net_tend_minds(brm_net *session)
             checkpoint(session, replica, MESSAGE_CHECKPOINT);
         }
     }
+    take_turns_at_large_values(session, backlog);
 }
 
 void brm_net_pay_checkpoints(brm_net *session)

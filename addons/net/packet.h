@@ -8,7 +8,7 @@
 #define NET_MAGIC "BRMN"
 
 enum {
-    NET_PROTOCOL = 2,
+    NET_PROTOCOL = 3,
     NET_LARGEST_HEADER = 1 + 4 + 5,
 };
 

@@ -45,10 +45,13 @@ brm_result brm_net_post(brm_net *session, const brm_letter *letter)
 
 static brm_result land(brm_net *session, const net_replica *replica, const message *note)
 {
-    message_values values;
+    brm_value fields[NET_MAX_FIELDS];
     brm_letter letter = {.from = note->creature, .to = note->number};
     byte_reader bytes = note->bytes;
-    brm_letter_take(&bytes, &letter, &values);
+    if (!reserve_value_room(&session->room, &session->def.allocator, bytes)) {
+        return BRM_ERROR_MEMORY;
+    }
+    brm_letter_take(&bytes, &letter, fields, &session->room);
     if (session->def.deliver != NULL) {
         return session->def.deliver(session->def.context, &replica->public, &letter);
     }

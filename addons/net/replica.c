@@ -81,12 +81,12 @@ static void fill_slot(brm_net *session, net_replica *replica, const message *not
         replica->public.look_length = slot->length;
         report(session, replica,
                (brm_effect){.kind = BRM_EFFECT_LOOK, .bytes = bytes.next, .length = bytes.left});
-    } else {
-        message_values values;
+    } else if (brm_net_check_memory(
+                   session, reserve_value_room(&session->room, &session->def.allocator, bytes))) {
         report(session, replica,
                (brm_effect){.kind = BRM_EFFECT_WRITE,
                             .name = session->variable_names[note->number],
-                            .value = brm_value_take(&bytes, &values)});
+                            .value = take_value(&bytes, &session->room)});
     }
 }
 

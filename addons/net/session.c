@@ -157,6 +157,7 @@ static void free_session(brm_net *session)
     visit_buffers(session, renew_buffer);
     roster_free(&session->members);
     map_free(&session->by_agent, &allocator);
+    free_value_room(&session->room, &allocator);
     courier_close(&session->carrier);
     brm_release_array(&allocator, session->moves, session->move_capacity, sizeof *session->moves);
     brm_release_array(&allocator, session, 1, sizeof *session);

@@ -72,6 +72,7 @@ typedef struct net_mind {
     spot sent;
     bool is_moving, is_teleport;
     bool needs_checkpoint, needs_review;
+    uint32_t unsent_variables; // a bit for each whose large value is waiting to be sent
     brm_time checkpoint_due;
     brm_buffer look, parcel; // as last sent
     size_t mail_read;        // bytes of the replica's mail that have landed
@@ -144,6 +145,7 @@ struct brm_net {
     brm_buffer settings;
     const char *variable_names[BRM_NET_MAX_SHARED_VARS];
     brm_buffer packet, scratch;
+    value_room room;
 
     uint64_t id;     // tells this session from others
     uint64_t ticket; // tells this run of this machine from others with its number
@@ -171,6 +173,7 @@ struct brm_net {
     brm_observer observer;
     id_map by_agent;
     bool owes_checkpoints;
+    size_t next_large_sender; // the replica whose turn it is to send its large values
     // A task that was entered, and has not yet declined or been joined by other work.
     net_replica *starter;
     const char *starting;
@@ -296,6 +299,7 @@ void brm_net_smooth(brm_net *session, brm_time elapsed);
 // mind.c
 
 void brm_net_take_notice(void *context, const brm_notice *notice);
+void brm_net_send_large_values(brm_net *session, net_replica *replica);
 void brm_net_adopt(brm_net *session, net_replica *replica);
 void brm_net_yield(brm_net *session, net_replica *replica);
 void brm_net_release(brm_net *session, net_replica *replica);

@@ -91,8 +91,9 @@ BRM_API brm_result brm_fleet_remove(brm_fleet *fleet, brm_entity creature);
 BRM_API brm_result brm_fleet_move(brm_fleet *fleet, brm_entity creature, uint32_t zone);
 
 /// Posts an event, as brm_post() does, to a creature in any zone. If `creature` is 0, it goes to
-/// every creature in the zone. The event follows a creature that left the zone in the last 30 s.
-/// Once an update has sent it, it is delivered exactly once.
+/// every creature in the zone. The event follows a creature that left the zone in the last 30 s,
+/// and waits for one that this worker has just sent there. Once an update has sent it, it is
+/// delivered exactly once.
 BRM_API brm_result brm_fleet_post(brm_fleet *fleet, uint32_t zone, brm_entity creature,
                                   const char *event, const brm_value *data, uint32_t count);
 

@@ -15,11 +15,12 @@
 #include "base.h"
 #include "handover.h"
 
-#define BRM_NET_MAX_PACKET 1200      ///< Bytes in a packet.
-#define BRM_NET_MAX_PEERS 64         ///< Machines at once, including the host.
-#define BRM_NET_MAX_CREATURES 65536  ///< Creatures in a session.
-#define BRM_NET_MAX_PARCEL (1 << 20) ///< Bytes in one creature's checkpoint.
-/// The most bytes in a deed, an event, a look, a variable's value, a prop or the settings.
+#define BRM_NET_MAX_PACKET 1200     ///< Bytes in a packet.
+#define BRM_NET_MAX_PEERS 64        ///< Machines at once, including the host.
+#define BRM_NET_MAX_CREATURES 65536 ///< Creatures in a session.
+/// The most bytes in one creature's checkpoint, or in the value of a shared variable.
+#define BRM_NET_MAX_PARCEL (1 << 20)
+/// The most bytes in a deed, an event, a look, a prop or the settings.
 #define BRM_NET_MAX_EFFECT 1024
 #define BRM_NET_MAX_PROPS 65536
 #define BRM_NET_MAX_SHARED_VARS 32
@@ -119,7 +120,9 @@ typedef struct brm_net_def {
     /// bytes are copied.
     const void *settings;
     size_t settings_length;
-    /// The names of the agent variables whose values are sent to the other machines.
+    /// The names of the agent variables whose values are sent to the other machines. Each write is
+    /// sent at once. A value of more than BRM_NET_MAX_EFFECT bytes waits until the link has room,
+    /// and then only the latest is sent.
     const char *const *variables;
     uint32_t variable_count;
     /// How your game saves and loads a creature that moves between machines. Copied.

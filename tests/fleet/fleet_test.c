@@ -93,6 +93,19 @@ TEST(an_event_finds_its_creature_and_follows_one_that_moved)
     assert_int_equal(worker_info(&workers[1]).undelivered, 1);
 }
 
+TEST(an_event_does_not_overtake_a_creature_on_its_way_to_the_zone)
+{
+    brm_fleet_def def = quick(start_server());
+    def.checkpoint_interval = 2 * BRM_SECOND;
+    worker *only = join(0, def);
+    brm_value three = brm_int(3);
+    PLAY_UNTIL(worker_info(only).checkpoints >= ZONES);
+    assert_ok(brm_fleet_move(only->fleet, 1, 5));
+    assert_ok(brm_fleet_post(only->fleet, 5, 1, "poke", &three, 1));
+    PLAY_UNTIL(worker_read(only, 1, "pokes") > 0 || worker_info(only).undelivered > 0);
+    assert_int_equal(worker_read(only, 1, "pokes"), 3);
+}
+
 TEST(events_that_arrive_together_are_each_heard)
 {
     worker *only = join(0, quick(start_server()));

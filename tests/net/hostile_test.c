@@ -126,7 +126,7 @@ TEST(a_frame_past_the_limit_drops_its_sender)
 
 TEST(an_earlier_or_later_protocol_is_told_so)
 {
-    static const uint8_t versions[] = {1, 3};
+    static const uint8_t versions[] = {1, 2, 4};
     network *net = open_tapped_party();
     for (size_t i = 0; i < COUNT(versions); i++) {
         uint8_t nonce = (uint8_t)(7 + i);

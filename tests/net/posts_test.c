@@ -186,6 +186,86 @@ TEST(lists_and_structs_travel_in_posts_and_shared_variables)
     assert_int_equal(brm_net_post(MACHINE(net, 2)->session, &letter), BRM_ERROR_TYPE);
 }
 
+static struct {
+    uint32_t count;
+    int32_t last;
+} lists_seen[2];
+
+static void note_list(machine *self, const brm_effect *effect)
+{
+    (void)self;
+    uint32_t count = effect->kind == BRM_EFFECT_WRITE ? brm_count_items(effect->value) : 0;
+    if (count > 0) {
+        lists_seen[effect->replica->creature - 1].count = count;
+        lists_seen[effect->replica->creature - 1].last =
+            brm_get_item(effect->value, count - 1).as_int;
+    }
+}
+
+enum {
+    LONG_LIST = 16000
+};
+
+static network *open_party_with_lists(void)
+{
+    brm_program *program = compile_brain("var chops: list<int, 16000>; tree pig { idle }");
+    after_test(destroy_program, program);
+    network *net = open_network();
+    net->program = program;
+    gather(net);
+    memset(lists_seen, 0, sizeof lists_seen);
+    return net;
+}
+
+static void write_list(machine *owner, brm_entity id, uint32_t count, int32_t each)
+{
+    static brm_value items[LONG_LIST];
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] = brm_int(each);
+    }
+    assert_ok(brm_set(owner->world, brm_net_find(owner->session, id)->agent,
+                      brm_find_var(owner->world, "chops"), brm_list(items, count)));
+}
+
+TEST(a_long_list_reaches_every_machine_and_those_who_join_later)
+{
+    network *net = open_party_with_lists();
+    MACHINE(net, 2)->on_effect = note_list;
+    for (uint32_t count = 1; count <= LONG_LIST; count *= 5) {
+        write_list(MACHINE(net, 1), 1, count, INT32_MAX);
+        network_run(net, BRM_SECOND);
+        assert_int_equal(lists_seen[0].count, count);
+    }
+    write_list(MACHINE(net, 1), 1, LONG_LIST, 7);
+    network_run(net, BRM_SECOND);
+    MACHINE(net, 2)->on_effect = NULL;
+    lists_seen[0].count = 0;
+    network_seat(net, 3, NULL)->on_effect = note_list;
+    network_run(net, BRM_SECOND);
+    assert_int_equal(lists_seen[0].count, LONG_LIST);
+    assert_int_equal(lists_seen[0].last, 7);
+    assert_int_equal(machine_info(MACHINE(net, 1)).oversized, 0);
+}
+
+// To send every write would take more than ten times what the link can carry.
+TEST(long_lists_that_keep_changing_take_turns_and_do_not_flood_the_link)
+{
+    network *net = open_party_with_lists();
+    assert_ok(spawn_pig(MACHINE(net, 0), 2, 120));
+    network_run(net, BRM_SECOND);
+    net->delay = 100 * BRM_MILLISECOND;
+    MACHINE(net, 2)->on_effect = note_list;
+    for (int32_t frame = 1; frame <= 100; frame++) {
+        write_list(MACHINE(net, 1), 1, LONG_LIST, frame << 24);
+        write_list(MACHINE(net, 1), 2, LONG_LIST, frame << 24);
+        network_run(net, net->frame);
+    }
+    assert_true(lists_seen[0].count > 0 && lists_seen[1].count > 0);
+    network_run(net, 4 * BRM_SECOND);
+    assert_int_equal(lists_seen[0].last, 100 << 24);
+    assert_int_equal(lists_seen[1].last, 100 << 24);
+}
+
 static char heard[64];
 
 static void note_prop(void *context, const brm_prop *prop)
