@@ -185,7 +185,7 @@ void brm_answer_agents(brm_request *request)
         brm_tree tree;
         brm_agent_name(request->session, agent, name);
         const char *kind = tree_name(world, agent, &tree);
-        if (!holds(name, request->body) && !holds(kind, request->body)) {
+        if (!holds(name, request->payload) && !holds(kind, request->payload)) {
             continue;
         }
         write_row(request, agent, name);
@@ -292,6 +292,6 @@ static void write_wakeful(void *context, const brm_wakeful *wakeful)
 void brm_answer_wakeful(brm_request *request)
 {
     brm_json_open(request->out, "wakeful", '[');
-    brm_world_agrees(request, brm_report_wakeful(request->session->world, write_wakeful, request));
+    brm_require_ok(request, brm_report_wakeful(request->session->world, write_wakeful, request));
     brm_json_close(request->out, ']');
 }

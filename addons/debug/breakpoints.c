@@ -14,7 +14,7 @@ static const char *const moment_names[] = {"start", "end", "interrupt", "try"};
 
 static bool is_for(const brm_breakpoint *point, brm_tree tree, brm_agent agent)
 {
-    return point->spot.tree.id == tree.id &&
+    return point->ref.tree.id == tree.id &&
            (brm_is_no_agent(point->agent) || brm_same_agent(point->agent, agent));
 }
 
@@ -25,7 +25,7 @@ static void reach(brm_debug_session *session, const brm_breakpoint *point, brm_b
     if (point->when == moment && !control->has_hit &&
         brm_condition_holds(&point->condition, session->world, agent)) {
         control->hit =
-            (brm_hit){{point->spot.tree, point->spot.node, point->spot.key, {0}}, moment, agent};
+            (brm_hit){{point->ref.tree, point->ref.node, point->ref.key, {0}}, moment, agent};
         control->hit_count++;
         control->has_hit = control->is_paused = true;
         control->steps_owed = 0;
@@ -104,7 +104,7 @@ static void take_notice(void *context, const brm_notice *notice)
     for (uint32_t i = 0; i < control->breakpoint_count; i++) {
         const brm_breakpoint *point = &control->breakpoints[i];
         uint64_t bit = UINT64_C(1) << i;
-        if (point->spot.node != notice->node || !is_for(point, notice->tree, notice->agent)) {
+        if (point->ref.node != notice->node || !is_for(point, notice->tree, notice->agent)) {
             continue;
         }
         if (is_ending) {
@@ -160,7 +160,7 @@ void brm_watch_newcomers(brm_debug_session *session)
 }
 
 // A new observer is the quickest way to stop watching those that nothing needs.
-brm_result brm_watch_afresh(brm_debug_session *session)
+brm_result brm_renew_observer(brm_debug_session *session)
 {
     brm_control *control = &session->control;
     if (control->observer.id != 0) {
@@ -193,7 +193,7 @@ brm_result brm_watch_afresh(brm_debug_session *session)
 
 static void free_breakpoint(brm_breakpoint *point)
 {
-    brm_buffer_free(&point->spot.names);
+    brm_buffer_free(&point->ref.names);
     brm_suite_destroy(point->condition.suite);
 }
 
@@ -209,25 +209,25 @@ void brm_move_breakpoints(brm_debug_session *session)
     brm_control *control = &session->control;
     for (uint32_t i = control->breakpoint_count; i-- > 0;) {
         brm_breakpoint *point = &control->breakpoints[i];
-        bool was_hit = control->has_hit && control->hit.spot.key == point->spot.key;
-        if (brm_move_spot(session->world, &point->spot)) {
-            brm_compile_condition(&point->condition, session->world, point->spot.tree);
+        bool was_hit = control->has_hit && control->hit.ref.key == point->ref.key;
+        if (brm_move_node_ref(session->world, &point->ref)) {
+            brm_compile_condition(&point->condition, session->world, point->ref.tree);
         }
         if (was_hit) {
-            control->hit.spot.node = point->spot.node;
-            control->hit.spot.key = point->spot.key;
-            control->has_hit = point->spot.node != BRM_NO_NODE;
+            control->hit.ref.node = point->ref.node;
+            control->hit.ref.key = point->ref.key;
+            control->has_hit = point->ref.node != BRM_NO_NODE;
         }
-        if (point->spot.node == BRM_NO_NODE) {
+        if (point->ref.node == BRM_NO_NODE) {
             brm_drop_breakpoint(control, i);
         }
     }
 }
 
-static void write_place(const brm_debug_session *session, brm_buffer *out, const brm_spot *spot,
+static void write_place(const brm_debug_session *session, brm_buffer *out, const brm_node_ref *ref,
                         brm_break_moment when, brm_agent agent)
 {
-    brm_write_spot(out, session->world, spot);
+    brm_write_node_ref(out, session->world, ref);
     brm_json_string(out, "when", moment_names[when]);
     brm_write_agent(out, session, agent);
 }
@@ -239,7 +239,7 @@ void brm_write_breakpoints(const brm_debug_session *session, brm_buffer *out)
     for (uint32_t i = 0; i < control->breakpoint_count; i++) {
         const brm_breakpoint *point = &control->breakpoints[i];
         brm_json_open(out, NULL, '{');
-        write_place(session, out, &point->spot, point->when, point->agent);
+        write_place(session, out, &point->ref, point->when, point->agent);
         brm_json_string(out, "condition", point->condition.text);
         brm_json_string(out, "problem", point->condition.problem);
         brm_json_close(out, '}');
@@ -248,7 +248,7 @@ void brm_write_breakpoints(const brm_debug_session *session, brm_buffer *out)
     brm_json_number(out, "hits", control->hit_count);
     if (control->has_hit) {
         brm_json_open(out, "hit", '{');
-        write_place(session, out, &control->hit.spot, control->hit.when, control->hit.agent);
+        write_place(session, out, &control->hit.ref, control->hit.when, control->hit.agent);
         brm_json_close(out, '}');
     }
 }
@@ -258,7 +258,7 @@ static bool take_breakpoint(brm_request *request, brm_breakpoint *point, uint64_
     brm_tree tree;
     brm_tree_info info;
     char when[BRM_NAME_SIZE];
-    if (!brm_take_tree(request, &tree, &info) || !brm_take_spot(request, tree, &point->spot) ||
+    if (!brm_take_tree(request, &tree, &info) || !brm_take_node_ref(request, tree, &point->ref) ||
         !brm_take_word(request, when) || !brm_take_agent(request, &point->agent) ||
         !brm_take_number(request, 1, is_on)) {
         return false;
@@ -269,11 +269,11 @@ static bool take_breakpoint(brm_request *request, brm_breakpoint *point, uint64_
                               when);
         }
     }
-    if (request->body_length >= sizeof point->condition.text) {
+    if (request->payload_length >= sizeof point->condition.text) {
         return brm_refuse(request, "a condition takes %zu bytes at most",
                           sizeof point->condition.text - 1);
     }
-    memcpy(point->condition.text, request->body, request->body_length);
+    memcpy(point->condition.text, request->payload, request->payload_length);
     return brm_compile_condition(&point->condition, request->session->world, tree) ||
            brm_refuse(request, "%s", point->condition.problem);
 }
@@ -289,7 +289,7 @@ void brm_answer_break(brm_request *request)
     }
     for (uint32_t i = control->breakpoint_count; i-- > 0;) {
         const brm_breakpoint *old = &control->breakpoints[i];
-        if (old->spot.tree.id == point.spot.tree.id && old->spot.key == point.spot.key &&
+        if (old->ref.tree.id == point.ref.tree.id && old->ref.key == point.ref.key &&
             old->when == point.when && brm_same_agent(old->agent, point.agent)) {
             brm_drop_breakpoint(control, i);
         }
@@ -301,5 +301,5 @@ void brm_answer_break(brm_request *request)
     } else {
         free_breakpoint(&point);
     }
-    brm_world_agrees(request, brm_watch_afresh(request->session));
+    brm_require_ok(request, brm_renew_observer(request->session));
 }

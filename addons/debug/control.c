@@ -8,7 +8,7 @@
 void brm_control_resolve(brm_debug_session *session)
 {
     brm_move_breakpoints(session);
-    brm_watch_afresh(session);
+    brm_renew_observer(session);
     brm_move_forces(session);
 }
 
@@ -21,7 +21,7 @@ void brm_control_reset(brm_debug_session *session)
     while (control->force_count > 0) {
         brm_drop_force(session, control->force_count - 1);
     }
-    brm_watch_afresh(session);
+    brm_renew_observer(session);
     control->is_paused = control->has_hit = false;
     control->steps_owed = 0;
 }
@@ -86,7 +86,7 @@ void brm_answer_world(brm_request *request)
     const brm_control *control = &session->control;
     brm_buffer *out = request->out;
     brm_world_info info = {.size = sizeof info};
-    brm_world_agrees(request, brm_describe_world(session->world, &info));
+    brm_require_ok(request, brm_describe_world(session->world, &info));
     brm_json_number(out, "now", brm_now(session->world));
     brm_json_number(out, "epoch", session->epoch);
     brm_json_number(out, "agents", info.agents);

@@ -1,3 +1,4 @@
+// Reading and replacing brain files, on POSIX systems.
 #include "disk.h"
 
 const char brm_disk_missing[] = "it is no longer on disk";

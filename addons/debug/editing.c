@@ -54,11 +54,11 @@ void brm_answer_read(brm_request *request)
 static void write_draft_tree(brm_buffer *out, const brm_program *program, const char *name)
 {
     brm_world *world = NULL;
-    brm_stand_in *stand_ins = NULL;
+    brm_stub *stubs = NULL;
     brm_tree tree;
     brm_tree_info about = {.size = sizeof about};
     if (brm_world_create(NULL, &world) == BRM_OK &&
-        brm_bind_stand_ins(world, program, &stand_ins) == BRM_OK &&
+        brm_bind_stubs(world, program, &stubs) == BRM_OK &&
         brm_load(world, program, name, &tree) == BRM_OK &&
         brm_describe_tree(world, tree, &about) == BRM_OK && about.node_count <= MAX_DRAWN_NODES) {
         brm_node_info info = {.size = sizeof info};
@@ -69,7 +69,7 @@ static void write_draft_tree(brm_buffer *out, const brm_program *program, const 
         brm_json_close(out, ']');
     }
     brm_world_destroy(world);
-    brm_free_stand_ins(stand_ins);
+    brm_free_stubs(stubs);
 }
 
 void brm_answer_check(brm_request *request)

@@ -147,7 +147,7 @@ const brm_track *brm_take_moment(brm_request *request, brm_time *at)
     return track;
 }
 
-void brm_record_agrees(brm_request *request, brm_result result)
+void brm_require_readable(brm_request *request, brm_result result)
 {
     if (result != BRM_OK) {
         brm_refuse(request, "cannot read the record: %s", brm_result_name(result));
@@ -161,15 +161,15 @@ static void write_node(void *out, brm_node node, const brm_node_info *info, brm_
     brm_write_node(out, info);
 }
 
-typedef struct mind {
+typedef struct node_report {
     brm_buffer *out; // or NULL
     brm_buffer names;
-} mind;
+} node_report;
 
 static void write_status(void *context, brm_node node, const brm_node_info *info, brm_status status)
 {
     (void)node;
-    mind *seen = context;
+    node_report *seen = context;
     brm_add_node_name(&seen->names, info);
     if (status != BRM_READY && seen->out != NULL) {
         brm_json_hex(seen->out, NULL, info->key);
@@ -178,7 +178,7 @@ static void write_status(void *context, brm_node node, const brm_node_info *info
     }
 }
 
-static void write_shape(brm_buffer *out, mind *seen)
+static void write_shape(brm_buffer *out, node_report *seen)
 {
     brm_json_hex(out, "shape", brm_shape_of_names(&seen->names));
     out->failed |= seen->names.failed;
@@ -190,29 +190,29 @@ void brm_answer_tree(brm_request *request)
     brm_time at;
     const brm_track *track = brm_take_moment(request, &at);
     if (track != NULL) {
-        mind seen = {0};
+        node_report seen = {0};
         brm_json_open(request->out, "nodes", '[');
-        brm_record_agrees(request, brm_report_nodes(track, at, write_node, request->out));
+        brm_require_readable(request, brm_report_nodes(track, at, write_node, request->out));
         brm_json_close(request->out, ']');
-        brm_record_agrees(request, brm_report_nodes(track, at, write_status, &seen));
+        brm_require_readable(request, brm_report_nodes(track, at, write_status, &seen));
         write_shape(request->out, &seen);
     }
 }
 
-void brm_answer_mind(brm_request *request)
+void brm_answer_statuses(brm_request *request)
 {
     brm_time at;
     const brm_track *track = brm_take_moment(request, &at);
     if (track == NULL) {
         return;
     }
-    mind seen = {.out = request->out};
+    node_report seen = {.out = request->out};
     brm_json_string(seen.out, "name", track->name);
     brm_json_number(seen.out, "from", track->from);
     brm_json_number(seen.out, "to", track->to);
     brm_json_number(seen.out, "at", at);
     brm_json_open(seen.out, "statuses", '{');
-    brm_record_agrees(request, brm_report_nodes(track, at, write_status, &seen));
+    brm_require_readable(request, brm_report_nodes(track, at, write_status, &seen));
     brm_json_close(seen.out, '}');
     write_shape(seen.out, &seen);
 }
@@ -251,13 +251,13 @@ void brm_answer_why(brm_request *request)
     if (track == NULL || (has_key && !brm_take_key(request, &key))) {
         return;
     }
-    mind seen = {0};
-    brm_record_agrees(request, brm_report_nodes(track, at, write_status, &seen));
+    node_report seen = {0};
+    brm_require_readable(request, brm_report_nodes(track, at, write_status, &seen));
     brm_node node = has_key ? brm_find_key(&seen.names, key) : 0;
     answer rows = {request->out, &seen.names, 0};
     brm_json_open(request->out, "reasons", '[');
     if (node != BRM_NO_NODE) {
-        brm_record_agrees(request, brm_report_reasons(track, at, node, write_reason, &rows));
+        brm_require_readable(request, brm_report_reasons(track, at, node, write_reason, &rows));
     }
     brm_json_close(request->out, ']');
     brm_json_number(request->out, "leftOut",
@@ -321,7 +321,7 @@ void brm_answer_thrash(brm_request *request)
     const brm_track *track = take_track(request, false);
     if (track != NULL) {
         brm_json_open(request->out, "spells", '[');
-        brm_record_agrees(request, brm_report_thrash(track, write_thrash, request->out));
+        brm_require_readable(request, brm_report_thrash(track, write_thrash, request->out));
         brm_json_close(request->out, ']');
     }
 }
@@ -331,8 +331,8 @@ void brm_answer_export(brm_request *request)
     brm_agent agent;
     if (brm_take_agent(request, &agent) && record(request, agent)) {
         brm_buffer recording = {0};
-        brm_record_agrees(request, brm_recorder_save(request->session->history.recorder, agent,
-                                                     brm_buffer_add, &recording));
+        brm_require_readable(request, brm_recorder_save(request->session->history.recorder, agent,
+                                                        brm_buffer_add, &recording));
         brm_json_base64(request->out, "recording", &recording);
         brm_buffer_free(&recording);
     }
@@ -342,7 +342,7 @@ void brm_answer_open(brm_request *request)
 {
     brm_history *history = &request->session->history;
     const brm_recording_def def = {
-        .size = sizeof def, .bytes = request->body, .length = request->body_length};
+        .size = sizeof def, .bytes = request->payload, .length = request->payload_length};
     brm_recording *recording = NULL;
     char problem[BRM_ANSWER_SIZE] = "a session with a world opens no recording";
     if (request->session->world != NULL ||

@@ -1,3 +1,4 @@
+// Writes JSON values, with their commas and escapes.
 #include "json.h"
 
 #include <float.h>

@@ -1,3 +1,4 @@
+// The page that is served when the Studio app has not been built.
 #include "app.h"
 
 static const unsigned char page[] =

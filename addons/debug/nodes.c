@@ -45,7 +45,7 @@ brm_node brm_find_key(const brm_buffer *names, uint64_t key)
 }
 
 // The first that is written so, and is not simply where it was among `others`.
-static brm_node find_stray(const brm_buffer *names, uint64_t words, const brm_buffer *others)
+static brm_node find_moved(const brm_buffer *names, uint64_t words, const brm_buffer *others)
 {
     const brm_node_name *name;
     for (brm_node node = 0; (name = brm_node_name_at(names, node)) != NULL; node++) {
@@ -63,46 +63,47 @@ brm_node brm_follow_node(const brm_buffer *before, brm_node node, const brm_buff
         return BRM_NO_NODE;
     }
     brm_node found = find_name(after, old->key, old->words);
-    found = found != BRM_NO_NODE ? found : find_stray(after, old->words, before);
+    found = found != BRM_NO_NODE ? found : find_moved(after, old->words, before);
     if (found != BRM_NO_NODE) {
         return found;
     }
     // Its arguments were edited, unless another node has moved into its place.
     found = brm_find_key(after, old->key);
-    const brm_node_name *heir = brm_node_name_at(after, found);
-    return heir != NULL && find_stray(before, heir->words, after) == BRM_NO_NODE ? found
-                                                                                 : BRM_NO_NODE;
+    const brm_node_name *successor = brm_node_name_at(after, found);
+    return successor != NULL && find_moved(before, successor->words, after) == BRM_NO_NODE
+               ? found
+               : BRM_NO_NODE;
 }
 
-bool brm_take_spot(brm_request *request, brm_tree tree, brm_spot *spot)
+bool brm_take_node_ref(brm_request *request, brm_tree tree, brm_node_ref *ref)
 {
-    *spot = (brm_spot){.tree = tree};
-    if (!brm_take_key(request, &spot->key)) {
+    *ref = (brm_node_ref){.tree = tree};
+    if (!brm_take_key(request, &ref->key)) {
         return false;
     }
-    name_nodes(request->session->world, tree, &spot->names);
-    spot->node = brm_find_key(&spot->names, spot->key);
-    return spot->node != BRM_NO_NODE ||
+    name_nodes(request->session->world, tree, &ref->names);
+    ref->node = brm_find_key(&ref->names, ref->key);
+    return ref->node != BRM_NO_NODE ||
            brm_refuse(request, "the brain that is running has no such node; save first");
 }
 
-bool brm_move_spot(brm_world *world, brm_spot *spot)
+bool brm_move_node_ref(brm_world *world, brm_node_ref *ref)
 {
     brm_buffer names = {0};
-    name_nodes(world, spot->tree, &names);
-    spot->node = brm_follow_node(&spot->names, spot->node, &names);
-    brm_buffer_free(&spot->names);
-    spot->names = names;
-    const brm_node_name *name = brm_node_name_at(&names, spot->node);
-    spot->key = name != NULL ? name->key : 0;
+    name_nodes(world, ref->tree, &names);
+    ref->node = brm_follow_node(&ref->names, ref->node, &names);
+    brm_buffer_free(&ref->names);
+    ref->names = names;
+    const brm_node_name *name = brm_node_name_at(&names, ref->node);
+    ref->key = name != NULL ? name->key : 0;
     return name != NULL;
 }
 
-void brm_write_spot(brm_buffer *out, brm_world *world, const brm_spot *spot)
+void brm_write_node_ref(brm_buffer *out, brm_world *world, const brm_node_ref *ref)
 {
     brm_node_info info = {.size = sizeof info, .label = "", .text = ""};
-    brm_describe_node(world, spot->tree, spot->node, &info);
-    brm_json_number(out, "tree", spot->tree.id);
-    brm_json_hex(out, "key", spot->key);
+    brm_describe_node(world, ref->tree, ref->node, &info);
+    brm_json_number(out, "tree", ref->tree.id);
+    brm_json_hex(out, "key", ref->key);
     brm_json_string(out, "title", *info.label != '\0' ? info.label : info.text);
 }

@@ -1,4 +1,4 @@
-// Questions about one text, which is the request's body.
+// Questions about one text, which is the request's payload.
 #include "bramble/tools.h"
 #include "session.h"
 
@@ -7,10 +7,10 @@ static void refuse_with(void *request, const brm_diagnostic *diagnostic)
     brm_refuse(request, "line %u: %s", diagnostic->position.line, diagnostic->message);
 }
 
-static brm_compile_def def_of_body(brm_request *request)
+static brm_compile_def def_of_payload(brm_request *request)
 {
     return (brm_compile_def){.size = sizeof(brm_compile_def),
-                             .source = {"text", request->body, request->body_length},
+                             .source = {"text", request->payload, request->payload_length},
                              .context = request};
 }
 
@@ -41,7 +41,7 @@ static void write_item(brm_buffer *out, const brm_item *item)
 
 void brm_answer_outline(brm_request *request)
 {
-    const brm_compile_def def = def_of_body(request);
+    const brm_compile_def def = def_of_payload(request);
     brm_outline *outline = NULL;
     brm_result result = brm_outline_create(&def, &outline);
     if (outline == NULL) {
@@ -59,7 +59,7 @@ void brm_answer_outline(brm_request *request)
 
 void brm_answer_format(brm_request *request)
 {
-    brm_compile_def def = def_of_body(request);
+    brm_compile_def def = def_of_payload(request);
     def.report = refuse_with;
     brm_buffer text = {0};
     brm_buffer_add_string(&text, "");

@@ -8,16 +8,16 @@
 #include "bramble/snapshot.h"
 #include "session.h"
 
-#define MAX_CAST 64
+#define MAX_TREES 64
 
 // What a task may be told to do. An action has the two results.
-static const char *const plays[] = {"decline", "running", "success", "failure"};
+static const char *const result_names[] = {"decline", "running", "success", "failure"};
 #define DECLINE BRM_READY
 
-struct brm_stand_in {
-    brm_stand_in *next;
+struct brm_stub {
+    brm_stub *next;
     brm_decl_kind kind;
-    brm_status play;
+    brm_status outcome;
     brm_value answer;
     void *block; // that the answer points into
     char name[];
@@ -25,7 +25,7 @@ struct brm_stand_in {
 
 static brm_value give_answer(const brm_call *call)
 {
-    return ((const brm_stand_in *)call->context)->answer;
+    return ((const brm_stub *)call->context)->answer;
 }
 
 static bool give_truth(const brm_call *call)
@@ -33,20 +33,20 @@ static bool give_truth(const brm_call *call)
     return give_answer(call).as_bool;
 }
 
-static brm_status play_task(const brm_call *call)
+static brm_status run_task(const brm_call *call)
 {
-    brm_status play = ((const brm_stand_in *)call->context)->play;
-    return play == DECLINE ? BRM_FAILURE : play;
+    brm_status outcome = ((const brm_stub *)call->context)->outcome;
+    return outcome == DECLINE ? BRM_FAILURE : outcome;
 }
 
-static bool play_action(const brm_call *call)
+static bool run_action(const brm_call *call)
 {
-    return play_task(call) == BRM_SUCCESS;
+    return run_task(call) == BRM_SUCCESS;
 }
 
 static bool is_willing(const brm_call *call)
 {
-    return ((const brm_stand_in *)call->context)->play != DECLINE;
+    return ((const brm_stub *)call->context)->outcome != DECLINE;
 }
 
 static bool is_leaf(const brm_decl *decl)
@@ -54,20 +54,20 @@ static bool is_leaf(const brm_decl *decl)
     return decl->kind >= BRM_DECL_CONDITION;
 }
 
-static brm_result bind(brm_world *world, brm_stand_in *leaf)
+static brm_result bind(brm_world *world, brm_stub *leaf)
 {
     const leaf_binding binding = {
         .condition = give_truth,
         .query = give_answer,
-        .action = play_action,
-        .task = {.can_start = is_willing, .update = play_task},
+        .action = run_action,
+        .task = {.can_start = is_willing, .update = run_task},
         .composite = {.choose = choose_in_order},
         .context = leaf,
     };
     return bind_by_kind(world, leaf->name, leaf->kind, binding);
 }
 
-static brm_stand_in *find(brm_stand_in *leaf, const char *name)
+static brm_stub *find(brm_stub *leaf, const char *name)
 {
     while (leaf != NULL && strcmp(leaf->name, name) != 0) {
         leaf = leaf->next;
@@ -75,14 +75,13 @@ static brm_stand_in *find(brm_stand_in *leaf, const char *name)
     return leaf;
 }
 
-brm_result brm_bind_stand_ins(brm_world *world, const brm_program *program,
-                              brm_stand_in **stand_ins)
+brm_result brm_bind_stubs(brm_world *world, const brm_program *program, brm_stub **stubs)
 {
-    brm_stand_in *earlier = *stand_ins;
+    brm_stub *earlier = *stubs;
     brm_result result = BRM_OK;
     const brm_decl *decl;
     for (uint32_t i = 0; result == BRM_OK && (decl = brm_program_decl(program, i)) != NULL; i++) {
-        const brm_stand_in *known = find(earlier, decl->name);
+        const brm_stub *known = find(earlier, decl->name);
         if (known != NULL && (known->kind != decl->kind || known->answer.type != decl->type)) {
             return BRM_ERROR_BINDING;
         }
@@ -90,54 +89,54 @@ brm_result brm_bind_stand_ins(brm_world *world, const brm_program *program,
             continue;
         }
         size_t name_size = strlen(decl->name) + 1;
-        brm_stand_in *leaf = calloc(1, sizeof *leaf + name_size);
+        brm_stub *leaf = calloc(1, sizeof *leaf + name_size);
         if (leaf == NULL) {
             return BRM_ERROR_MEMORY;
         }
         memcpy(leaf->name, decl->name, name_size);
-        leaf->next = *stand_ins;
+        leaf->next = *stubs;
         leaf->kind = decl->kind;
-        leaf->play = decl->kind == BRM_DECL_TASK ? BRM_RUNNING : BRM_SUCCESS;
+        leaf->outcome = decl->kind == BRM_DECL_TASK ? BRM_RUNNING : BRM_SUCCESS;
         leaf->answer = zero_of_type(decl->type);
-        *stand_ins = leaf;
+        *stubs = leaf;
         result = bind(world, leaf);
     }
     return result;
 }
 
-void brm_free_stand_ins(brm_stand_in *stand_ins)
+void brm_free_stubs(brm_stub *stubs)
 {
-    while (stand_ins != NULL) {
-        brm_stand_in *next = stand_ins->next;
-        free(stand_ins->block);
-        free(stand_ins);
-        stand_ins = next;
+    while (stubs != NULL) {
+        brm_stub *next = stubs->next;
+        free(stubs->block);
+        free(stubs);
+        stubs = next;
     }
 }
 
 // A tree that needs arguments does not load, and is seen where it is called.
-static brm_result cast_tree(brm_debug_session *session, const char *name)
+static brm_result spawn_agent(brm_debug_session *session, const char *name)
 {
     brm_rehearsal *rehearsal = &session->rehearsal;
     brm_agent_def def = {.size = sizeof def};
-    if (rehearsal->cast_trees == MAX_CAST ||
+    if (rehearsal->spawned_trees == MAX_TREES ||
         brm_load(session->world, rehearsal->program, name, &def.tree) != BRM_OK ||
-        def.tree.id <= rehearsal->cast_trees) {
+        def.tree.id <= rehearsal->spawned_trees) {
         return BRM_OK;
     }
-    rehearsal->cast_trees = def.tree.id;
+    rehearsal->spawned_trees = def.tree.id;
     return brm_spawn(session->world, &def, NULL);
 }
 
-static brm_result cast(brm_debug_session *session)
+static brm_result spawn_agents(brm_debug_session *session)
 {
-    brm_result result = cast_tree(session, NULL);
+    brm_result result = spawn_agent(session, NULL);
     const brm_decl *decl;
     for (uint32_t i = 0;
          result == BRM_OK && (decl = brm_program_decl(session->rehearsal.program, i)) != NULL;
          i++) {
         if (!decl->is_imported && (decl->kind == BRM_DECL_TREE || decl->kind == BRM_DECL_GRAPH)) {
-            result = cast_tree(session, decl->name);
+            result = spawn_agent(session, decl->name);
         }
     }
     return result;
@@ -148,7 +147,7 @@ void brm_rehearsal_end(brm_debug_session *session)
     brm_debug_session_detach(session);
     brm_world_destroy(session->world);
     brm_program_destroy(session->rehearsal.program);
-    brm_free_stand_ins(session->rehearsal.stand_ins);
+    brm_free_stubs(session->rehearsal.stubs);
     session->world = NULL;
     session->rehearsal = (brm_rehearsal){0};
 }
@@ -170,11 +169,11 @@ brm_result brm_rehearse(brm_debug_session *session, brm_program *program, brm_re
     brm_rehearsal *rehearsal = &session->rehearsal;
     rehearsal->step_error[0] = '\0';
     if (rehearsal->program != NULL &&
-        brm_bind_stand_ins(session->world, program, &rehearsal->stand_ins) == BRM_OK &&
+        brm_bind_stubs(session->world, program, &rehearsal->stubs) == BRM_OK &&
         brm_reload(session->world, rehearsal->program, program, reset, context) == BRM_OK) {
         brm_program_destroy(rehearsal->program);
         rehearsal->program = program;
-        return cast(session);
+        return spawn_agents(session);
     }
     // No game holds us to the old leaves and trees, so start again.
     if (rehearsal->program != NULL) {
@@ -189,8 +188,8 @@ brm_result brm_rehearse(brm_debug_session *session, brm_program *program, brm_re
     if (result != BRM_OK || program == NULL) {
         return result;
     }
-    result = brm_bind_stand_ins(session->world, program, &rehearsal->stand_ins);
-    return result == BRM_OK ? cast(session) : result;
+    result = brm_bind_stubs(session->world, program, &rehearsal->stubs);
+    return result == BRM_OK ? spawn_agents(session) : result;
 }
 
 static bool is_question(const brm_decl *decl)
@@ -206,7 +205,7 @@ void brm_answer_leaves(brm_request *request)
     brm_json_open(out, "leaves", '[');
     for (uint32_t i = 0;
          rehearsal->program && (decl = brm_program_decl(rehearsal->program, i)) != NULL; i++) {
-        const brm_stand_in *leaf = find(rehearsal->stand_ins, decl->name);
+        const brm_stub *leaf = find(rehearsal->stubs, decl->name);
         if (leaf == NULL || decl->kind > BRM_DECL_TASK) {
             continue;
         }
@@ -215,17 +214,17 @@ void brm_answer_leaves(brm_request *request)
         if (is_question(decl)) {
             brm_write_value(out, "value", leaf->answer, &TYPE_OF(decl));
         } else {
-            brm_json_string(out, "value", plays[leaf->play]);
+            brm_json_string(out, "value", result_names[leaf->outcome]);
         }
         brm_json_close(out, '}');
     }
     brm_json_close(out, ']');
 }
 
-static void flip_answer(brm_request *request, const brm_decl *decl, brm_stand_in *leaf)
+static void flip_answer(brm_request *request, const brm_decl *decl, brm_stub *leaf)
 {
     brm_value answer;
-    void *block = brm_parse_value(request, request->body, &TYPE_OF(decl), &answer);
+    void *block = brm_parse_value(request, request->payload, &TYPE_OF(decl), &answer);
     if (block != NULL) {
         free(leaf->block);
         leaf->block = block;
@@ -236,7 +235,7 @@ static void flip_answer(brm_request *request, const brm_decl *decl, brm_stand_in
 void brm_answer_flip(brm_request *request)
 {
     const brm_rehearsal *rehearsal = &request->session->rehearsal;
-    brm_stand_in *leaf = find(rehearsal->stand_ins, request->args);
+    brm_stub *leaf = find(rehearsal->stubs, request->args);
     const brm_decl *decl = leaf ? brm_program_find(rehearsal->program, leaf->name) : NULL;
     if (decl == NULL) {
         brm_refuse(request, "there is no leaf `%s` to flip", request->args);
@@ -246,12 +245,12 @@ void brm_answer_flip(brm_request *request)
         flip_answer(request, decl, leaf);
         return;
     }
-    for (int play = decl->kind == BRM_DECL_TASK ? DECLINE : BRM_SUCCESS; play <= BRM_FAILURE;
-         play++) {
-        if (strcmp(request->body, plays[play]) == 0) {
-            leaf->play = (brm_status)play;
+    for (int outcome = decl->kind == BRM_DECL_TASK ? DECLINE : BRM_SUCCESS; outcome <= BRM_FAILURE;
+         outcome++) {
+        if (strcmp(request->payload, result_names[outcome]) == 0) {
+            leaf->outcome = (brm_status)outcome;
             return;
         }
     }
-    brm_refuse(request, "`%s` cannot give `%s`", leaf->name, request->body);
+    brm_refuse(request, "`%s` cannot give `%s`", leaf->name, request->payload);
 }

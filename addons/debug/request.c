@@ -20,13 +20,13 @@ bool brm_refuse(brm_request *request, const char *format, ...)
     return false;
 }
 
-bool brm_world_agrees(brm_request *request, brm_result result)
+bool brm_require_ok(brm_request *request, brm_result result)
 {
     if (result == BRM_OK) {
         return true;
     }
-    const char *sentence = brm_last_error(request->session->world);
-    return brm_refuse(request, "%s", *sentence ? sentence : brm_result_name(result));
+    const char *message = brm_last_error(request->session->world);
+    return brm_refuse(request, "%s", *message ? message : brm_result_name(result));
 }
 
 bool brm_take_word(brm_request *request, char word[BRM_NAME_SIZE])
@@ -105,7 +105,7 @@ bool brm_take_tree(brm_request *request, brm_tree *tree, brm_tree_info *info)
     }
     tree->id = (uint32_t)id;
     *info = (brm_tree_info){.size = sizeof *info};
-    return brm_world_agrees(request, brm_describe_tree(request->session->world, *tree, info));
+    return brm_require_ok(request, brm_describe_tree(request->session->world, *tree, info));
 }
 
 bool brm_take_living_agent(brm_request *request, brm_agent *agent, brm_tree *tree,
@@ -115,9 +115,9 @@ bool brm_take_living_agent(brm_request *request, brm_agent *agent, brm_tree *tre
     brm_agent_info about = {.size = sizeof about};
     *info = (brm_tree_info){.size = sizeof *info};
     if (!brm_take_agent(request, agent) ||
-        !brm_world_agrees(request, brm_describe_agent(world, *agent, &about))) {
+        !brm_require_ok(request, brm_describe_agent(world, *agent, &about))) {
         return false;
     }
     *tree = about.tree;
-    return brm_world_agrees(request, brm_describe_tree(world, about.tree, info));
+    return brm_require_ok(request, brm_describe_tree(world, about.tree, info));
 }

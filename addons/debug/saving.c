@@ -141,7 +141,7 @@ static bool can_reload_all(save *job)
         brm_program **running = job->session->files[i].program;
         brm_program *next = job->files[i].program;
         if (next != NULL && brm_is_loaded(world, *running) &&
-            !brm_world_agrees(job->request, brm_check_reload(world, *running, next))) {
+            !brm_require_ok(job->request, brm_check_reload(world, *running, next))) {
             return false;
         }
     }
@@ -160,7 +160,7 @@ static bool reload_all(save *job)
         return false;
     }
     for (uint32_t i = 0; i < job->session->file_count; i++) {
-        if (!brm_world_agrees(job->request, swap_program(job, i, report_reset))) {
+        if (!brm_require_ok(job->request, swap_program(job, i, report_reset))) {
             while (i-- > 0) {
                 swap_program(job, i, NULL);
             }

@@ -1,6 +1,7 @@
 // A session behind HTTP and a WebSocket. CivetWeb's threads do all the waiting: one that has a
-// whole message leaves it in a seat and sleeps until the game's poll has answered it, then sends
-// the answer itself. So a client has one message in hand at most, and the game touches no socket.
+// whole message stores it in its `client` and sleeps until the game's poll has answered it, then
+// sends the answer itself. So a client has one message in hand at most, and the game touches no
+// socket.
 #include <arpa/inet.h>
 #include <civetweb.h>
 #include <pthread.h>
@@ -17,7 +18,7 @@
 #include "bramble/debug.h"
 #include "json.h"
 
-#define SEATS 4
+#define MAX_CLIENTS 4
 #define MAX_MESSAGE_BYTES ((size_t)8 << 20)
 #define TOKEN_BYTES 16
 // Answers may take this share of a running game's time, and save up this much.
@@ -28,17 +29,17 @@
 #define USUAL_PORTS 10000
 #define FINAL_FRAME 0x80
 
-typedef enum seat_state {
-    SEAT_FREE,
-    SEAT_IDLE,
-    SEAT_ASKING,
-} seat_state;
+typedef enum client_state {
+    CLIENT_NONE,
+    CLIENT_IDLE,
+    CLIENT_ASKING,
+} client_state;
 
-// The game may touch a seat's buffers only while it is asking, and its connection only otherwise.
-typedef struct seat {
-    _Atomic seat_state state;
+// The game may touch a client's buffers only while it is asking, and its connection only otherwise.
+typedef struct client {
+    _Atomic client_state state;
     brm_buffer message, reply;
-} seat;
+} client;
 
 struct brm_debug {
     brm_debug_session *session;
@@ -48,10 +49,10 @@ struct brm_debug {
     pthread_mutex_t lock; // held only to sleep on `answered`, and to signal it
     pthread_cond_t answered;
     bool is_stopping;
-    seat seats[SEATS];
+    client clients[MAX_CLIENTS];
     atomic_bool was_left; // the last client has gone since the latest poll
-    atomic_int clients;
-    uint32_t next_seat;
+    atomic_int client_count;
+    uint32_t next_client;
     bool is_paused;
     double credit, credited_at;
 };
@@ -105,8 +106,8 @@ static const char *refusal_of(const struct mg_connection *connection)
                                    "printed when it started.";
 }
 
-static int respond(struct mg_connection *connection, int status, const char *type, const void *body,
-                   size_t length)
+static int respond(struct mg_connection *connection, int status, const char *type,
+                   const void *content, size_t length)
 {
     mg_printf(connection,
               "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
@@ -114,7 +115,7 @@ static int respond(struct mg_connection *connection, int status, const char *typ
               "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
               status, mg_get_response_code_text(connection, status), type, length);
     if (strcmp(mg_get_request_info(connection)->request_method, "HEAD") != 0) {
-        mg_write(connection, body, length);
+        mg_write(connection, content, length);
     }
     return status;
 }
@@ -143,14 +144,14 @@ static int serve(struct mg_connection *connection)
     return refuse(connection, 404, "Studio has no such file.");
 }
 
-// A seat is taken only now, because CivetWeb reports no close after a failed handshake.
-static void take_seat(struct mg_connection *connection, void *context)
+// A client is added only now, because CivetWeb reports no close after a failed handshake.
+static void add_client(struct mg_connection *connection, void *context)
 {
     brm_debug *debug = context;
-    for (seat *own = debug->seats; own < debug->seats + SEATS; own++) {
-        seat_state expected = SEAT_FREE;
-        if (atomic_compare_exchange_strong(&own->state, &expected, SEAT_IDLE)) {
-            atomic_fetch_add(&debug->clients, 1);
+    for (client *own = debug->clients; own < debug->clients + MAX_CLIENTS; own++) {
+        client_state expected = CLIENT_NONE;
+        if (atomic_compare_exchange_strong(&own->state, &expected, CLIENT_IDLE)) {
+            atomic_fetch_add(&debug->client_count, 1);
             mg_set_user_connection_data(connection, own);
             return;
         }
@@ -161,29 +162,29 @@ static void take_seat(struct mg_connection *connection, void *context)
 static int admit(const struct mg_connection *connection, void *context)
 {
     mg_set_user_connection_data(connection, NULL);
-    return atomic_load(&((brm_debug *)context)->clients) >= SEATS;
+    return atomic_load(&((brm_debug *)context)->client_count) >= MAX_CLIENTS;
 }
 
-static void leave_seat(const struct mg_connection *connection, void *context)
+static void remove_client(const struct mg_connection *connection, void *context)
 {
     brm_debug *debug = context;
-    seat *own = mg_get_user_connection_data(connection);
+    client *own = mg_get_user_connection_data(connection);
     if (own == NULL) {
         return;
     }
     brm_buffer_free(&own->message);
     brm_buffer_free(&own->reply);
-    atomic_store(&own->state, SEAT_FREE);
-    if (atomic_fetch_sub(&debug->clients, 1) == 1) {
+    atomic_store(&own->state, CLIENT_NONE);
+    if (atomic_fetch_sub(&debug->client_count, 1) == 1) {
         atomic_store(&debug->was_left, true);
     }
 }
 
-static bool ask_the_game(brm_debug *debug, seat *own)
+static bool ask_the_game(brm_debug *debug, client *own)
 {
     pthread_mutex_lock(&debug->lock);
-    atomic_store(&own->state, SEAT_ASKING);
-    while (atomic_load(&own->state) == SEAT_ASKING && !debug->is_stopping) {
+    atomic_store(&own->state, CLIENT_ASKING);
+    while (atomic_load(&own->state) == CLIENT_ASKING && !debug->is_stopping) {
         pthread_cond_wait(&debug->answered, &debug->lock);
     }
     bool is_answered = !debug->is_stopping;
@@ -195,7 +196,7 @@ static bool ask_the_game(brm_debug *debug, seat *own)
 static int take_frame(struct mg_connection *connection, int bits, char *data, size_t size,
                       void *context)
 {
-    seat *own = mg_get_user_connection_data(connection);
+    client *own = mg_get_user_connection_data(connection);
     int opcode = bits & 0xf;
     if (own == NULL || opcode == MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE) {
         mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE, "", 0);
@@ -237,7 +238,7 @@ static brm_result listen_at(brm_debug *debug, const char *address, uint16_t port
     }
     char where[32];
     snprintf(where, sizeof where, "%s:%u", address, port);
-    // Each open socket holds a thread, so there are more threads than seats. A client that misses
+    // Each open socket holds a thread, so there are more threads than clients. A client that misses
     // five pings is dropped.
     // clang-format off
     const char *options[] = {
@@ -255,8 +256,8 @@ static brm_result listen_at(brm_debug *debug, const char *address, uint16_t port
     if (debug->server == NULL || mg_get_server_ports(debug->server, 1, &bound) != 1) {
         return BRM_ERROR_IO;
     }
-    mg_set_websocket_handler(debug->server, "/socket$", admit, take_seat, take_frame, leave_seat,
-                             debug);
+    mg_set_websocket_handler(debug->server, "/socket$", admit, add_client, take_frame,
+                             remove_client, debug);
     snprintf(debug->url, sizeof debug->url, "http://%s:%d/?token=%s",
              strcmp(address, "0.0.0.0") == 0 ? "127.0.0.1" : address, bound.port, debug->token);
     return BRM_OK;
@@ -332,14 +333,14 @@ static bool has_credit(brm_debug *debug)
     return debug->credit > 0;
 }
 
-static void answer(brm_debug *debug, seat *asker)
+static void answer(brm_debug *debug, client *asker)
 {
     double began = seconds_on(CLOCK_THREAD_CPUTIME_ID);
     brm_debug_session_answer(debug->session, asker->message.bytes, asker->message.length,
                              brm_buffer_add, &asker->reply);
     debug->credit -= seconds_on(CLOCK_THREAD_CPUTIME_ID) - began;
     pthread_mutex_lock(&debug->lock);
-    atomic_store(&asker->state, SEAT_IDLE);
+    atomic_store(&asker->state, CLIENT_IDLE);
     pthread_mutex_unlock(&debug->lock);
     pthread_cond_broadcast(&debug->answered);
 }
@@ -352,15 +353,15 @@ bool brm_debug_poll(brm_debug *debug)
     if (atomic_exchange(&debug->was_left, false)) {
         brm_debug_session_detach(debug->session);
     }
-    for (int turn = 0; turn < SEATS; turn++) {
-        seat *asker = &debug->seats[debug->next_seat];
-        if (atomic_load(&asker->state) == SEAT_ASKING) {
+    for (int turn = 0; turn < MAX_CLIENTS; turn++) {
+        client *asker = &debug->clients[debug->next_client];
+        if (atomic_load(&asker->state) == CLIENT_ASKING) {
             if (!has_credit(debug)) {
                 break;
             }
             answer(debug, asker);
         }
-        debug->next_seat = (debug->next_seat + 1) % SEATS;
+        debug->next_client = (debug->next_client + 1) % MAX_CLIENTS;
     }
     bool may_step = brm_debug_session_poll(debug->session);
     debug->is_paused = !may_step;

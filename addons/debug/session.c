@@ -1,4 +1,4 @@
-// A session's life, and the way from a message to its handlers.
+// Creating and destroying a session, and passing each request to its handler.
 #include "session.h"
 
 #include <stdlib.h>
@@ -227,7 +227,7 @@ static const struct verb {
     {"export", brm_answer_export, true},
     {"open", brm_answer_open, false},
     {"tree", brm_answer_tree, false},
-    {"mind", brm_answer_mind, false},
+    {"mind", brm_answer_statuses, false},
     {"why", brm_answer_why, false},
     {"timeline", brm_answer_timeline, false},
     {"thrash", brm_answer_thrash, false},
@@ -261,7 +261,7 @@ static void dispatch(brm_request *request)
     brm_refuse(request, "there is no request `%s`", name);
 }
 
-// Answers the request at `*at`, which is "LENGTH VERB ARGS\n" and a body, and moves past it.
+// Answers the request at `*at`, which is "LENGTH VERB ARGS\n" and a payload, and moves past it.
 static void answer_next(brm_debug_session *session, char **at, char *end, brm_buffer *out)
 {
     brm_request request = {.session = session, .args = *at, .out = out};
@@ -275,8 +275,8 @@ static void answer_next(brm_debug_session *session, char **at, char *end, brm_bu
     } else {
         *line_end = '\0';
         if (brm_take_number(&request, (uint64_t)(end - line_end - 1), &length)) {
-            request.body = line_end + 1;
-            request.body_length = (size_t)length;
+            request.payload = line_end + 1;
+            request.payload_length = (size_t)length;
             *at = line_end + 1 + length;
             char following = **at;
             **at = '\0';

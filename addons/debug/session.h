@@ -39,12 +39,12 @@ typedef struct brm_node_name {
 } brm_node_name;
 
 // A node of a loaded tree.
-typedef struct brm_spot {
+typedef struct brm_node_ref {
     brm_tree tree;
     brm_node node;
     uint64_t key;
     brm_buffer names; // of that tree's nodes
-} brm_spot;
+} brm_node_ref;
 
 typedef struct brm_condition {
     char text[256];    // empty for none
@@ -60,14 +60,14 @@ typedef enum brm_break_moment {
 } brm_break_moment;
 
 typedef struct brm_breakpoint {
-    brm_spot spot;
+    brm_node_ref ref;
     brm_break_moment when;
     brm_agent agent; // all zero for any
     brm_condition condition;
 } brm_breakpoint;
 
 typedef struct brm_hit {
-    brm_spot spot; // with no names
+    brm_node_ref ref; // with no names
     brm_break_moment when;
     brm_agent agent;
 } brm_hit;
@@ -79,7 +79,7 @@ typedef struct brm_tries {
 } brm_tries;
 
 typedef struct brm_forcing {
-    brm_spot spot;
+    brm_node_ref ref;
     brm_agent agent;
     brm_status result;
 } brm_forcing;
@@ -112,12 +112,12 @@ typedef struct brm_history {
     brm_recording *opened; // from a file
 } brm_history;
 
-typedef struct brm_stand_in brm_stand_in;
+typedef struct brm_stub brm_stub;
 
 typedef struct brm_rehearsal {
     brm_program *program;
-    brm_stand_in *stand_ins;
-    uint32_t cast_trees;
+    brm_stub *stubs;
+    uint32_t spawned_trees;
     char step_error[512]; // the latest since the brain was saved, with its place
 } brm_rehearsal;
 
@@ -139,9 +139,9 @@ struct brm_debug_session {
 // A handler writes the members of its reply. If it refuses, what it wrote is dropped.
 typedef struct brm_request {
     brm_debug_session *session;
-    const char *args; // those not yet taken
-    const char *body; // followed by a NUL
-    size_t body_length;
+    const char *args;    // those not yet taken
+    const char *payload; // followed by a NUL
+    size_t payload_length;
     brm_buffer *out;
     char refusal[512];
 } brm_request;
@@ -149,8 +149,8 @@ typedef struct brm_request {
 // Keeps the first refusal. Returns false.
 bool brm_refuse(brm_request *request, const char *format, ...);
 
-// Refuses with the world's own sentence, unless `result` is BRM_OK.
-bool brm_world_agrees(brm_request *request, brm_result result);
+// Refuses with the world's own message, unless `result` is BRM_OK.
+bool brm_require_ok(brm_request *request, brm_result result);
 
 // These take the next argument, or refuse and return false.
 bool brm_take_word(brm_request *request, char word[BRM_NAME_SIZE]);
@@ -191,11 +191,11 @@ uint64_t brm_shape_of_names(const brm_buffer *names);
 // These give BRM_NO_NODE if there is none.
 brm_node brm_find_key(const brm_buffer *names, uint64_t key);
 brm_node brm_follow_node(const brm_buffer *before, brm_node node, const brm_buffer *after);
-// Takes a key. Free the spot's names whatever the result.
-bool brm_take_spot(brm_request *request, brm_tree tree, brm_spot *spot);
+// Takes a key. Free the reference's names whatever the result.
+bool brm_take_node_ref(brm_request *request, brm_tree tree, brm_node_ref *ref);
 // After a reload. False if the node is gone.
-bool brm_move_spot(brm_world *world, brm_spot *spot);
-void brm_write_spot(brm_buffer *out, brm_world *world, const brm_spot *spot);
+bool brm_move_node_ref(brm_world *world, brm_node_ref *ref);
+void brm_write_node_ref(brm_buffer *out, brm_world *world, const brm_node_ref *ref);
 
 static inline const brm_node_name *brm_node_name_at(const brm_buffer *names, brm_node node)
 {
@@ -216,12 +216,15 @@ void brm_answer_wakeful(brm_request *request);
 // thrashers.c
 void brm_answer_thrashers(brm_request *request);
 
-// variables.c
+// values.c
 void brm_write_value(brm_buffer *out, const char *key, brm_value value, const brm_param_info *type);
 // What the value points at is in the block that it returns, for free(). NULL after refusing.
 void *brm_parse_value(brm_request *request, const char *text, const brm_param_info *type,
                       brm_value *value);
+void brm_write_typed_name(brm_buffer *out, const brm_param_info *typed);
 void brm_write_declaration(brm_buffer *out, const brm_decl *decl);
+
+// variables.c
 void brm_answer_agent(brm_request *request);
 void brm_answer_set(brm_request *request);
 void brm_answer_set_local(brm_request *request);
@@ -241,7 +244,7 @@ void brm_answer_step(brm_request *request);
 void brm_settle_breakpoints(brm_debug_session *session);
 void brm_watch_newcomers(brm_debug_session *session);
 // Watches the agents that have breakpoints or forced nodes, and no others.
-brm_result brm_watch_afresh(brm_debug_session *session);
+brm_result brm_renew_observer(brm_debug_session *session);
 void brm_drop_breakpoint(brm_control *control, uint32_t index);
 void brm_move_breakpoints(brm_debug_session *session);
 void brm_write_breakpoints(const brm_debug_session *session, brm_buffer *out);
@@ -264,10 +267,10 @@ void brm_history_reset(brm_history *history);
 void brm_history_list(brm_request *request, uint32_t place, brm_agent agent);
 // Takes an agent and a time, which is brought within its track.
 const brm_track *brm_take_moment(brm_request *request, brm_time *at);
-void brm_record_agrees(brm_request *request, brm_result result);
+void brm_require_readable(brm_request *request, brm_result result);
 void brm_answer_record(brm_request *request);
 void brm_answer_tree(brm_request *request);
-void brm_answer_mind(brm_request *request);
+void brm_answer_statuses(brm_request *request);
 void brm_answer_why(brm_request *request);
 void brm_answer_thrash(brm_request *request);
 void brm_answer_test(brm_request *request);
@@ -278,7 +281,7 @@ void brm_answer_open(brm_request *request);
 void brm_answer_timeline(brm_request *request);
 
 // sources.c
-// Takes the drafts that the remaining arguments and the body hold, and reads the other files.
+// Takes the drafts that the remaining arguments and the payload hold, and reads the other files.
 bool brm_take_drafts(brm_request *request);
 // The same, where each comes with the revision that it was made from.
 bool brm_take_drafts_to_save(brm_request *request);
@@ -313,10 +316,9 @@ void brm_answer_complete(brm_request *request);
 void brm_answer_describe(brm_request *request);
 
 // rehearsal.c
-// Binds those leaves of `program` that `*stand_ins` lacks. They must outlast the world.
-brm_result brm_bind_stand_ins(brm_world *world, const brm_program *program,
-                              brm_stand_in **stand_ins);
-void brm_free_stand_ins(brm_stand_in *stand_ins);
+// Binds those leaves of `program` that `*stubs` lacks. They must outlast the world.
+brm_result brm_bind_stubs(brm_world *world, const brm_program *program, brm_stub **stubs);
+void brm_free_stubs(brm_stub *stubs);
 // Takes `program`, keeping what is running where it can. `reset` is told of the rest.
 brm_result brm_rehearse(brm_debug_session *session, brm_program *program, brm_reset_fn reset,
                         void *context);

@@ -41,11 +41,12 @@ static bool take_drafts(brm_request *request, bool have_bases)
         uint64_t length = 0;
         if (!brm_take_file(request, &index) ||
             (have_bases && !brm_take_key(request, &session->files[index].draft_base)) ||
-            !brm_take_number(request, request->body_length - taken, &length)) {
+            !brm_take_number(request, request->payload_length - taken, &length)) {
             return false;
         }
         brm_session_file *file = &session->files[index];
-        file->draft = (brm_source){file->path, length ? request->body + taken : "", (size_t)length};
+        file->draft =
+            (brm_source){file->path, length ? request->payload + taken : "", (size_t)length};
         taken += (size_t)length;
     }
     for (uint32_t i = 0; i < session->file_count; i++) {

@@ -41,7 +41,7 @@ static void write_task(brm_request *request, const brm_thrasher *of, const char 
     brm_world *world = request->session->world;
     brm_node_info info = {.size = sizeof info};
     brm_describe_node(world, of->tree, of->node, &info);
-    brm_write_spot(request->out, world, &(brm_spot){of->tree, of->node, info.key, {0}});
+    brm_write_node_ref(request->out, world, &(brm_node_ref){of->tree, of->node, info.key, {0}});
     brm_json_number(request->out, count_name, of->count);
 }
 
@@ -54,8 +54,8 @@ void brm_answer_thrashers(brm_request *request)
         all.listed[i].agent = session->history.listed[i];
     }
     session->counts_thrash = true;
-    if (!brm_world_agrees(request, brm_count_thrash(session->world, true)) ||
-        !brm_world_agrees(request, brm_report_thrashers(session->world, take_thrasher, &all))) {
+    if (!brm_require_ok(request, brm_count_thrash(session->world, true)) ||
+        !brm_require_ok(request, brm_report_thrashers(session->world, take_thrasher, &all))) {
         return;
     }
     brm_json_number(out, "agents", all.total);

@@ -19,7 +19,7 @@ typedef struct lane {
     brm_time since; // of its run, or -1
     bool has_score;
     float score;
-    brm_node heir; // in the next tree, plus 1 once it is known
+    brm_node successor; // in the next tree, plus 1 once it is known
 } lane;
 
 typedef struct plotted {
@@ -58,17 +58,17 @@ static void add_lane(void *context, brm_node node, const brm_node_info *info, br
     brm_buffer_add(&line->lanes, &(lane){.since = -1}, sizeof(lane));
 }
 
-static brm_node heir_of(const timeline *line, const timeline *old, brm_node node)
+static brm_node successor_of(const timeline *line, const timeline *old, brm_node node)
 {
     lane *own = lane_of(&old->lanes, node);
     if (own == NULL) {
         return BRM_NO_NODE;
     }
-    if (own->heir == 0) {
-        brm_node heir = brm_follow_node(&old->names, node, &line->names);
-        own->heir = heir == BRM_NO_NODE ? heir : heir + 1;
+    if (own->successor == 0) {
+        brm_node successor = brm_follow_node(&old->names, node, &line->names);
+        own->successor = successor == BRM_NO_NODE ? successor : successor + 1;
     }
-    return own->heir == BRM_NO_NODE ? BRM_NO_NODE : own->heir - 1;
+    return own->successor == BRM_NO_NODE ? BRM_NO_NODE : own->successor - 1;
 }
 
 // What is still running is entered again straight after, and goes on from there.
@@ -82,7 +82,7 @@ static void change_tree(timeline *line, brm_time time)
     brm_report_nodes(line->track, time, add_lane, line);
     entry *entries = (entry *)line->entries.bytes;
     for (size_t i = 0; i < line->entries.length / sizeof *entries; i++) {
-        entries[i].node = heir_of(line, &old, entries[i].node);
+        entries[i].node = successor_of(line, &old, entries[i].node);
     }
     line->entries.failed |= line->names.failed || line->lanes.failed;
     brm_buffer_free(&old.names);
@@ -211,7 +211,7 @@ void brm_answer_timeline(brm_request *request)
     if (line.track == NULL) {
         return;
     }
-    brm_record_agrees(request, brm_report_timeline(line.track, take_moment, &line));
+    brm_require_readable(request, brm_report_timeline(line.track, take_moment, &line));
     for (brm_node node = 0; lane_of(&line.lanes, node) != NULL; node++) {
         end_run(&line, node, line.track->to, "running");
     }

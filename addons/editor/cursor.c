@@ -1,3 +1,4 @@
+// Scans the text before a cursor.
 #include "cursor.h"
 
 #include <string.h>

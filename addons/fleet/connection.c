@@ -1,3 +1,4 @@
+// The NATS client's options, and its callbacks.
 #include "connection.h"
 
 #include <stdlib.h>

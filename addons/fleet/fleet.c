@@ -1,4 +1,4 @@
-// A worker's life, and the order of an update.
+// Creating and destroying a worker, and the order of an update.
 #include "fleet.h"
 
 #include <stdio.h>
@@ -50,8 +50,8 @@ static brm_result set_up(brm_fleet *fleet)
     const brm_allocator *allocator = &def->allocator;
     fleet->head = fleet->bytes = fleet->item = fleet->previous = fleet->events.items =
         fleet->events.letters = (brm_buffer){.allocator = allocator};
-    fleet->colleagues = (roster){.allocator = allocator, .item_size = sizeof(colleague)};
-    if (!courier_open(&fleet->carrier, def->world, def->handover, allocator)) {
+    fleet->other_workers = (roster){.allocator = allocator, .item_size = sizeof(other_worker)};
+    if (!handover_open(&fleet->handover, def->world, def->handover, allocator)) {
         return BRM_ERROR_ARGUMENT;
     }
     fleet->zones = brm_allocate_array(allocator, def->zone_count, sizeof *fleet->zones);
@@ -79,13 +79,13 @@ static void free_fleet(brm_fleet *fleet)
         brm_buffer_free(&fleet->sorting[i]);
     }
     brm_store_close(&fleet->nats);
-    courier_close(&fleet->carrier);
+    handover_close(&fleet->handover);
     brm_outbox_free(&fleet->events);
     brm_buffer_free(&fleet->head);
     brm_buffer_free(&fleet->bytes);
     brm_buffer_free(&fleet->item);
     brm_buffer_free(&fleet->previous);
-    roster_free(&fleet->colleagues);
+    roster_free(&fleet->other_workers);
     map_free(&fleet->homes, &allocator);
     free_value_room(&fleet->room, &allocator);
     brm_release_array(&allocator, fleet->zones, count, sizeof *fleet->zones);
@@ -135,7 +135,7 @@ void brm_fleet_destroy(brm_fleet *fleet)
     }
     fleet->is_busy = true;
     fleet->nats.is_silent = false;
-    brm_store_greet(&fleet->nats, fleet->self, false);
+    brm_store_send_heartbeat(&fleet->nats, fleet->self, false);
     send_events(fleet);
     for (uint32_t i = 0; i < fleet->def.zone_count; i++) {
         if (fleet->zones[i].is_held) {
@@ -145,7 +145,7 @@ void brm_fleet_destroy(brm_fleet *fleet)
     free_fleet(fleet);
 }
 
-static void tend(brm_fleet *fleet, fleet_zone *area, brm_time deadline)
+static void update_zone(brm_fleet *fleet, fleet_zone *area, brm_time deadline)
 {
     brm_time now = brm_fleet_clock();
     if (now - area->looked_at >= MAIL_INTERVAL) {
@@ -171,7 +171,7 @@ brm_result brm_fleet_update(brm_fleet *fleet)
     fleet->is_out_of_memory = fleet->nats.is_silent = false;
     uint64_t refusals = fleet->nats.refusals;
     brm_lease_enforce(fleet);
-    brm_balance_greet(fleet);
+    brm_balance_exchange_heartbeats(fleet);
     brm_lease_renew_all(fleet);
     send_events(fleet);
     brm_time deadline = brm_fleet_clock() + BUDGET;
@@ -180,7 +180,7 @@ brm_result brm_fleet_update(brm_fleet *fleet)
         fleet->turn = (fleet->turn + 1) % fleet->def.zone_count;
         brm_balance_zone(fleet, area);
         if (area->is_held) {
-            tend(fleet, area, deadline);
+            update_zone(fleet, area, deadline);
         }
     }
     brm_lease_enforce(fleet);
@@ -196,9 +196,9 @@ brm_result brm_describe_fleet(const brm_fleet *fleet, brm_fleet_info *info)
         return BRM_ERROR_ARGUMENT;
     }
     brm_fleet_info filled = fleet->info;
-    filled.workers = (uint32_t)fleet->colleagues.count + 1;
+    filled.workers = (uint32_t)fleet->other_workers.count + 1;
     filled.creatures = (uint32_t)fleet->homes.count;
-    filled.minds_lost = fleet->carrier.minds_lost;
+    filled.minds_lost = fleet->handover.brains_lost;
     filled.last_error = fleet->nats.error;
     for (uint32_t i = 0; i <= fleet->def.zone_count; i++) {
         const outbox *out = i < fleet->def.zone_count ? &fleet->zones[i].out : &fleet->events;

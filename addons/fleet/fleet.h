@@ -1,4 +1,4 @@
-// A worker's insides.
+// A worker's state.
 //
 // A zone's *head* holds its holder, its epoch and where its checkpoint is. Taking a zone, renewing
 // its lease and committing a checkpoint are each one compare-and-set of the head, so a worker that
@@ -29,7 +29,8 @@ typedef struct forwarding {
     brm_time until;
 } forwarding;
 
-// Letters that are waiting to be sent, each as its zone and a blob.
+// What is waiting to be sent. An *item* is a creature or an event, and a *letter* is one NATS
+// message that holds items for one zone. Each is written as its zone and a blob.
 typedef struct outbox {
     brm_buffer items; // not yet in a letter; laid out alike
     brm_buffer letters;
@@ -56,29 +57,29 @@ typedef struct fleet_zone {
     uint64_t *delivered;          // by zone: the serial of its latest letter that was taken
     uint64_t mail_read, mail_cut; // sequence numbers
     brm_time checkpointed_at, looked_at;
-    brm_time shunned_until; // its checkpoint could not be read
-    brm_time kept_until;    // though it is beyond this worker's share
+    brm_time retry_at;   // its checkpoint could not be read
+    brm_time kept_until; // though it is beyond this worker's share
 } fleet_zone;
 
-typedef struct colleague {
+typedef struct other_worker {
     roster_key key;
     brm_time heard_at;
-} colleague;
+} other_worker;
 
 struct brm_fleet {
     brm_fleet_def def;
     brm_fleet_info info;
     store nats;
-    courier carrier;
+    handover_state handover;
     uint64_t self;
     fleet_zone *zones;
     id_map homes; // from a creature to its zone
-    roster colleagues;
+    roster other_workers;
     outbox events;
     brm_buffer head, bytes, item, previous; // scratch
     brm_buffer *sorting;                    // by zone; clear between uses
     value_room room;                        // for the fields of an event
-    brm_time settled_at, greeted_at;
+    brm_time settled_at, heartbeat_at;
     uint32_t turn;
     bool is_busy, is_out_of_memory;
 };
@@ -105,13 +106,15 @@ void brm_lease_renew_all(brm_fleet *fleet);
 // zone.c
 
 void brm_zone_init(brm_fleet *fleet, fleet_zone *area, uint32_t number);
+void brm_zone_drop(brm_fleet *fleet, fleet_zone *area);
+void brm_zone_admit(brm_fleet *fleet, fleet_zone *area, brm_entity creature, byte_reader packed);
+void brm_zone_evict(brm_fleet *fleet, fleet_zone *area, resident *creature);
+
+// checkpoint.c
 // Takes the zone and brings its creatures in.
-void brm_zone_occupy(brm_fleet *fleet, fleet_zone *area);
+void brm_zone_take(brm_fleet *fleet, fleet_zone *area);
 // With `gives_up`, the same write frees the zone, and it is dropped.
 bool brm_zone_checkpoint(brm_fleet *fleet, fleet_zone *area, bool gives_up);
-void brm_zone_drop(brm_fleet *fleet, fleet_zone *area);
-void brm_zone_admit(brm_fleet *fleet, fleet_zone *area, brm_entity creature, byte_reader parcel);
-void brm_zone_evict(brm_fleet *fleet, fleet_zone *area, resident *creature);
 
 // mail.c
 
@@ -125,7 +128,7 @@ void brm_mail_expire_forwardings(fleet_zone *area);
 
 // balance.c
 
-void brm_balance_greet(brm_fleet *fleet);
+void brm_balance_exchange_heartbeats(brm_fleet *fleet);
 // Takes or gives up the zone if this worker has other than its share.
 void brm_balance_zone(brm_fleet *fleet, fleet_zone *area);
 

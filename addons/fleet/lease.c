@@ -1,3 +1,4 @@
+// Reading and writing a zone's head, to take and renew its lease.
 #include <stdio.h>
 
 #include "fleet.h"

@@ -72,9 +72,9 @@ bool brm_outbox_seal(brm_fleet *fleet, outbox *out, const fleet_zone *source)
     return brm_fleet_check_memory(fleet, is_sealed);
 }
 
-// A worker of an earlier release cannot read the minds in a zone's letters. It also cannot take a
-// zone whose head is in today's format, so from then on the zone is safe to write to.
-static bool can_take_minds(brm_fleet *fleet, const fleet_zone *area)
+// A worker of an earlier release cannot read the creatures in a zone's letters. It also cannot take
+// a zone whose head is in today's format, so from then on the zone is safe to write to.
+static bool can_read_creatures(brm_fleet *fleet, const fleet_zone *area)
 {
     if (area->format != 0 && area->format < FLEET_FORMAT && area->holder != 0) {
         snprintf(fleet->nats.error, sizeof fleet->nats.error,
@@ -93,7 +93,7 @@ void brm_outbox_send(brm_fleet *fleet, outbox *out, const fleet_zone *source)
         uint32_t destination = take_u32(&in);
         byte_reader letter = take_blob(&in);
         if (source != NULL && destination < fleet->def.zone_count &&
-            !can_take_minds(fleet, &fleet->zones[destination])) {
+            !can_read_creatures(fleet, &fleet->zones[destination])) {
             break;
         }
         byte_reader start = letter;
@@ -218,11 +218,11 @@ brm_result brm_fleet_move(brm_fleet *fleet, brm_entity creature, uint32_t zone)
     resident *leaving = roster_find(&area->residents, creature);
     forwarding *moved = roster_find(&area->forwardings, creature);
     moved = moved != NULL ? moved : roster_add(&area->forwardings, creature);
-    brm_result result =
-        moved != NULL ? courier_pack(&fleet->carrier, creature, leaving->agent) : BRM_ERROR_MEMORY;
+    brm_result result = moved != NULL ? handover_pack(&fleet->handover, creature, leaving->agent)
+                                      : BRM_ERROR_MEMORY;
     if (result == BRM_OK) {
-        const brm_buffer *parcel = &fleet->carrier.parcel;
-        brm_buffer_add(begin_item(fleet, ITEM_CREATURE, creature), parcel->bytes, parcel->length);
+        const brm_buffer *packed = &fleet->handover.packed;
+        brm_buffer_add(begin_item(fleet, ITEM_CREATURE, creature), packed->bytes, packed->length);
         result = end_item(fleet, &area->out, zone);
     }
     if (result == BRM_OK) {

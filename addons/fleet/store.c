@@ -1,3 +1,4 @@
+// The fleet's requests to JetStream.
 #include "store.h"
 
 #include <stdio.h>
@@ -162,7 +163,7 @@ static brm_result open_store(store *nats, const brm_fleet_def *def)
     bool is_open =
         open_context(nats, def->lease / 3 / BRM_MILLISECOND, &nats->streams) &&
         check(nats, js_KeyValue(&nats->heads, nats->streams, def->name), "open the bucket") &&
-        check(nats, natsConnection_SubscribeSync(&nats->greetings, nats->server.client, subject),
+        check(nats, natsConnection_SubscribeSync(&nats->heartbeats, nats->server.client, subject),
               "listen for workers");
     if (!is_open) {
         return BRM_ERROR_IO;
@@ -187,7 +188,7 @@ brm_result brm_store_open(store *nats, const brm_fleet_def *def)
 void brm_store_close(store *nats)
 {
     pipe_guard guard = brm_guard_pipe();
-    natsSubscription_Destroy(nats->greetings);
+    natsSubscription_Destroy(nats->heartbeats);
     kvStore_Destroy(nats->heads);
     jsCtx_Destroy(nats->streams);
     brm_connection_close(&nats->server);
@@ -373,22 +374,22 @@ void brm_store_delete_part(store *nats, uint64_t sequence)
     }
 }
 
-void brm_store_greet(store *nats, uint64_t worker, bool is_staying)
+void brm_store_send_heartbeat(store *nats, uint64_t worker, bool is_staying)
 {
     char subject[SUBJECT_SIZE];
-    uint8_t greeting[9] = {is_staying};
+    uint8_t heartbeat[9] = {is_staying};
     snprintf(subject, sizeof subject, "%s.workers", nats->name);
-    brm_store_fixed(greeting + 1, worker, 8);
+    brm_store_fixed(heartbeat + 1, worker, 8);
     if (begin_request(nats)) {
-        end_request(
-            nats, natsConnection_Publish(nats->server.client, subject, greeting, sizeof greeting));
+        end_request(nats, natsConnection_Publish(nats->server.client, subject, heartbeat,
+                                                 sizeof heartbeat));
     }
 }
 
-bool brm_store_next_greeting(store *nats, uint64_t *worker, bool *is_staying)
+bool brm_store_next_heartbeat(store *nats, uint64_t *worker, bool *is_staying)
 {
     natsMsg *message = NULL;
-    if (natsSubscription_NextMsg(&message, nats->greetings, 0) != NATS_OK) {
+    if (natsSubscription_NextMsg(&message, nats->heartbeats, 0) != NATS_OK) {
         return false;
     }
     byte_reader in = {(const uint8_t *)natsMsg_GetData(message),

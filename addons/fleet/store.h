@@ -1,12 +1,12 @@
 // All that a fleet asks of NATS: a head for each zone that changes by compare-and-set, two logs,
-// and a greeting that workers broadcast.
+// and a heartbeat that workers broadcast.
 #ifndef FLEET_STORE_H
 #define FLEET_STORE_H
 
 #include "../support/bytes.h"
 #include "clock.h"
 #include "connection.h"
-#include "manners.h"
+#include "nats_guard.h"
 
 typedef enum store_log {
     LOG_PARTS, // of checkpoints
@@ -23,7 +23,7 @@ typedef enum store_outcome {
 typedef struct store {
     connection server;
     pipe_guard guard; // of the request that is under way
-    natsSubscription *greetings;
+    natsSubscription *heartbeats;
     jsCtx *streams;
     kvStore *heads;
     char name[40];
@@ -60,9 +60,9 @@ void brm_store_trim(store *nats, store_log log, uint32_t zone, uint64_t sequence
 
 void brm_store_delete_part(store *nats, uint64_t sequence);
 
-void brm_store_greet(store *nats, uint64_t worker, bool is_staying);
-// False if no greeting is waiting.
-bool brm_store_next_greeting(store *nats, uint64_t *worker, bool *is_staying);
+void brm_store_send_heartbeat(store *nats, uint64_t worker, bool is_staying);
+// False if no heartbeat is waiting.
+bool brm_store_next_heartbeat(store *nats, uint64_t *worker, bool *is_staying);
 
 // Differs for each call, in any process.
 uint64_t brm_store_unique_number(void);

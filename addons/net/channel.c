@@ -1,3 +1,4 @@
+// Resends segments until they are acknowledged, and puts those that arrive in order.
 #include "channel.h"
 
 #define FIRST_ROUND_TRIP (150 * BRM_MILLISECOND)

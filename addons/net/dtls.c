@@ -1,3 +1,4 @@
+// The handshakes and records of each DTLS connection.
 #include "dtls.h"
 
 #include <openssl/err.h>
@@ -107,7 +108,7 @@ static contact *find_or_add(dtls *self, uint64_t address)
     return other;
 }
 
-static void face(dtls *self, uint64_t address, byte_reader datagram)
+static void set_datagram(dtls *self, uint64_t address, byte_reader datagram)
 {
     self->context.address = address;
     self->context.datagram = datagram;
@@ -116,7 +117,7 @@ static void face(dtls *self, uint64_t address, byte_reader datagram)
 
 static void write_packet(dtls *self, contact *other, const void *bytes, size_t length)
 {
-    face(self, other->key.id, (byte_reader){0});
+    set_datagram(self, other->key.id, (byte_reader){0});
     SSL_write(other->ready[0].ssl, bytes, (int)length);
 }
 
@@ -137,7 +138,7 @@ static void finish_handshake(dtls *self, contact *other)
 
 static void advance_handshake(dtls *self, contact *other, byte_reader datagram)
 {
-    face(self, other->key.id, datagram);
+    set_datagram(self, other->key.id, datagram);
     int result = SSL_do_handshake(other->handshake);
     if (result == 1) {
         finish_handshake(self, other);
@@ -194,7 +195,7 @@ void brm_dtls_tick(dtls *self, brm_time now)
     for (size_t i = self->contacts.count; i-- > 0;) {
         contact *other = self->contacts.items[i];
         if (other->handshake != NULL) {
-            face(self, other->key.id, (byte_reader){0});
+            set_datagram(self, other->key.id, (byte_reader){0});
             if (now - other->began_at > HANDSHAKE_TIME ||
                 DTLSv1_handle_timeout(other->handshake) < 0) {
                 end_handshake(self, other);
@@ -242,7 +243,7 @@ static void listen_to(dtls *self, uint64_t address, byte_reader hello)
     }
     self->listener =
         self->listener != NULL ? self->listener : brm_dtls_context_make(&self->context);
-    face(self, address, hello);
+    set_datagram(self, address, hello);
     if (self->listener == NULL || DTLSv1_listen(self->listener, self->unused_address) <= 0) {
         self->strangers += ERR_peek_error() != 0;
         return;
@@ -323,7 +324,7 @@ static byte_reader sealed_record(byte_reader datagram)
 static size_t read_packet(dtls *self, uint64_t address, connection *link, byte_reader datagram,
                           uint8_t packet[LARGEST_DATAGRAM])
 {
-    face(self, address, datagram);
+    set_datagram(self, address, datagram);
     int length = link->ssl != NULL ? SSL_read(link->ssl, packet, LARGEST_DATAGRAM) : 0;
     if (length > 0) {
         note_sequence(link, sequence_of(datagram));
@@ -378,15 +379,15 @@ bool brm_dtls_take(dtls *self, uint64_t address, byte_reader datagram, datagram_
     contact *other = roster_find(&self->contacts, address);
     bool is_sound = is_record(datagram) && datagram.left <= LARGEST_DATAGRAM;
     bool is_ready = other != NULL && other->ready[0].ssl != NULL;
-    bool is_shaking = other != NULL && other->handshake != NULL;
+    bool has_handshake = other != NULL && other->handshake != NULL;
     if (is_sound && is_hello(datagram)) {
         take_hello(self, address, other, datagram);
-    } else if (is_sound && is_shaking && datagram.next[0] != SSL3_RT_APPLICATION_DATA) {
+    } else if (is_sound && has_handshake && datagram.next[0] != SSL3_RT_APPLICATION_DATA) {
         advance_handshake(self, other, datagram);
     } else if (is_ready) {
         take_sealed(self, other, datagram, receive, context);
     } else {
-        self->strangers += !(is_sound && is_shaking);
+        self->strangers += !(is_sound && has_handshake);
     }
     ERR_clear_error();
     return is_ready || is_record(datagram);

@@ -1,3 +1,4 @@
+// OpenSSL's settings and callbacks.
 #include "dtls_context.h"
 
 #include <openssl/hmac.h>
@@ -48,7 +49,7 @@ static dtls_context *context_of(const SSL *ssl)
     return SSL_CTX_get_app_data(SSL_get_SSL_CTX(ssl));
 }
 
-static bool bake_cookie(const dtls_context *context, brm_time now, unsigned char *cookie)
+static bool compute_cookie(const dtls_context *context, brm_time now, unsigned char *cookie)
 {
     unsigned char facts[16];
     unsigned char digest[EVP_MAX_MD_SIZE];
@@ -65,7 +66,7 @@ static bool bake_cookie(const dtls_context *context, brm_time now, unsigned char
 static int make_cookie(SSL *ssl, unsigned char *cookie, unsigned *length)
 {
     *length = COOKIE_SIZE;
-    return bake_cookie(context_of(ssl), context_of(ssl)->now, cookie);
+    return compute_cookie(context_of(ssl), context_of(ssl)->now, cookie);
 }
 
 static int check_cookie(SSL *ssl, const unsigned char *cookie, unsigned length)
@@ -73,7 +74,7 @@ static int check_cookie(SSL *ssl, const unsigned char *cookie, unsigned length)
     const dtls_context *context = context_of(ssl);
     unsigned char right[COOKIE_SIZE];
     for (brm_time age = 0; length == COOKIE_SIZE && age <= COOKIE_PERIOD; age += COOKIE_PERIOD) {
-        if (bake_cookie(context, context->now - age, right) &&
+        if (compute_cookie(context, context->now - age, right) &&
             CRYPTO_memcmp(cookie, right, COOKIE_SIZE) == 0) {
             return 1;
         }

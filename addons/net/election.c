@@ -22,7 +22,7 @@ typedef enum net_role {
 } net_role;
 
 typedef struct net_report {
-    roster_key key; // the sender's ticket
+    roster_key key; // the sender's join token
     uint64_t serial, address;
     brm_time heard_at;
     brm_peer peer;
@@ -51,8 +51,8 @@ static net_report own_report(const brm_net *session)
     // What a host reads after a stall was sent long ago, and is no sign that anyone still follows.
     // It answers as it reads, so before an update can have noticed the stall.
     bool is_waking = session->received_at - session->now >= session->def.takeover_time;
-    bool is_followed = session->is_host && !session->rule.has_stalled && !is_waking;
-    return (net_report){.key.id = session->ticket,
+    bool is_followed = session->is_host && !session->authority.has_stalled && !is_waking;
+    return (net_report){.key.id = session->token,
                         .peer = session->info.self,
                         .role = session->is_host ? ROLE_HOST : role,
                         .is_leaving = session->is_leaving,
@@ -82,7 +82,7 @@ bool brm_net_take_report(brm_net *session, uint64_t address, byte_reader packet)
 {
     roster *reports = &session->election.reports;
     uint64_t id = take_fixed(&packet, 8);
-    uint64_t ticket = take_number(&packet, UINT64_MAX);
+    uint64_t token = take_number(&packet, UINT64_MAX);
     net_report heard = {.address = address, .heard_at = session->awake};
     heard.serial = take_number(&packet, UINT64_MAX);
     heard.peer = (brm_peer)take_number(&packet, BRM_NO_PEER - 1);
@@ -95,13 +95,13 @@ bool brm_net_take_report(brm_net *session, uint64_t address, byte_reader packet)
     if (!reader_is_done(&packet)) {
         return false;
     }
-    if (id != session->id || session->ticket == 0 || ticket == session->ticket) {
-        session->info.unauthorised += id != session->id && session->ticket != 0;
+    if (id != session->id || session->token == 0 || token == session->token) {
+        session->info.unauthorised += id != session->id && session->token != 0;
         return true;
     }
-    net_report *report = roster_find(reports, ticket);
+    net_report *report = roster_find(reports, token);
     if (report == NULL && reports->count < MAX_REPORTS) {
-        report = roster_add(reports, ticket);
+        report = roster_add(reports, token);
     }
     if (report != NULL && heard.serial > report->serial) {
         heard.key = report->key;
@@ -146,7 +146,7 @@ void brm_net_call_members(brm_net *session)
     for (size_t i = 0; i < election->reports.count; i++) {
         const net_report *report = election->reports.items[i];
         const net_member *sender = roster_find(&session->members, report->peer);
-        bool is_known = sender != NULL && sender->agreed.ticket == report->key.id;
+        bool is_known = sender != NULL && sender->agreed.token == report->key.id;
         if (report->role == ROLE_GUEST && report->lead != 0 &&
             !(session->is_host && is_known && sender->link != NULL &&
               brm_net_is_recent(session, sender->link->heard_at))) {
@@ -158,7 +158,7 @@ void brm_net_call_members(brm_net *session)
     election->calls++;
 }
 
-static void seat_self(brm_net *session)
+static void become_host_member(brm_net *session)
 {
     net_member *self = roster_find(&session->members, session->info.self);
     self = self != NULL ? self : roster_add(&session->members, session->info.self);
@@ -166,42 +166,42 @@ static void seat_self(brm_net *session)
         brm_net_check_memory(session, false);
         return;
     }
-    self->decided.batch = self->decided.ticket == session->ticket ? self->decided.batch : 0;
-    self->decided.ticket = session->ticket;
+    self->decided.batch = self->decided.token == session->token ? self->decided.batch : 0;
+    self->decided.token = session->token;
     self->decided.identity = session->def.identity;
     self->decided.flags = IS_PRESENT | HAS_HOSTED | (session->is_living ? IS_LIVING : 0);
     session->is_host = session->has_hosted = true;
     brm_net_announce(session, self);
 }
 
-void brm_net_found(brm_net *session)
+void brm_net_begin_session(brm_net *session)
 {
     // The first term's epochs count up from 1, and stop short of this.
-    session->ticket = UINT64_C(1) << EPOCH_COUNT_BITS;
-    brm_net_tell_all(session, &(message){.kind = MESSAGE_HOST, .number = BRM_HOST_PEER});
-    seat_self(session);
+    session->token = UINT64_C(1) << EPOCH_COUNT_BITS;
+    brm_net_add_to_entry(session, &(message){.kind = MESSAGE_HOST, .number = BRM_HOST_PEER});
+    become_host_member(session);
 }
 
 static void restore_members(brm_net *session)
 {
-    net_authority *rule = &session->rule;
-    rule->latest_peer = session->info.self;
+    net_authority *authority = &session->authority;
+    authority->latest_peer = session->info.self;
     for (size_t i = 0; i < session->members.count; i++) {
         net_member *member = session->members.items[i];
-        const net_report *report = roster_find(&session->election.reports, member->agreed.ticket);
+        const net_report *report = roster_find(&session->election.reports, member->agreed.token);
         bool is_seeking = has_role(report, ROLE_SEEKER);
         member->decided = member->agreed;
         member->heard_at = session->awake - (is_seeking ? 0 : session->def.takeover_time + 1);
-        rule->latest_peer =
-            member->key.id > rule->latest_peer ? (brm_peer)member->key.id : rule->latest_peer;
+        authority->latest_peer = member->key.id > authority->latest_peer ? (brm_peer)member->key.id
+                                                                         : authority->latest_peer;
     }
 }
 
-// Claims are judged as they are made on a host, so those made before are judged now.
-static void judge_own_claims(brm_net *session)
+// A host judges its own proposals as it makes them. Those that it made as a guest are judged now.
+static void judge_own_batches(brm_net *session)
 {
     net_member *self = roster_find(&session->members, session->info.self);
-    byte_reader kept = buffer_reader(&session->claims.kept);
+    byte_reader kept = buffer_reader(&session->proposals.kept);
     while (kept.left > 0 && !brm_net_is_over(session)) {
         brm_net_judge_batch(session, self, take_blob(&kept));
     }
@@ -209,26 +209,28 @@ static void judge_own_claims(brm_net *session)
 
 static void take_over(brm_net *session)
 {
-    net_authority *rule = &session->rule;
-    brm_net_forsake(session);
-    brm_net_seal_claims(session);
-    *rule = (net_authority){.titles = rule->titles, .players = rule->players, .news = rule->news};
+    net_authority *authority = &session->authority;
+    brm_net_unfollow(session);
+    brm_net_end_batch(session);
+    *authority = (net_authority){.ownerships = authority->ownerships,
+                                 .players = authority->players,
+                                 .entry = authority->entry};
     session->election.is_seeking = false;
     session->election.next_call = 0;
     restore_members(session);
-    brm_net_restore_titles(session);
+    brm_net_restore_ownerships(session);
     brm_net_begin_term(session);
-    seat_self(session);
+    become_host_member(session);
     // The game hears that it is the host before any creature is given away, or destroyed.
-    rule->needs_review = false;
-    if (session->lacks_minds) {
+    authority->needs_review = false;
+    if (session->awaits_grants) {
         brm_net_grant_again(session, session->info.self);
-        session->lacks_minds = false;
+        session->awaits_grants = false;
     }
-    judge_own_claims(session);
-    rule->needs_review = false;
+    judge_own_batches(session);
+    authority->needs_review = false;
     brm_net_publish(session);
-    rule->needs_review = true;
+    authority->needs_review = true;
     net_member *last_host = brm_net_present(session, session->leader.peer);
     if (session->leader.has_left && last_host != NULL && last_host->key.id != session->info.self &&
         !brm_net_is_over(session)) {
@@ -236,7 +238,7 @@ static void take_over(brm_net *session)
     }
 }
 
-// The news that is not yet in the log is lost, but its claims are kept for the next host.
+// The unpublished entry is lost, but its proposals are kept for the next host.
 static void step_down(brm_net *session)
 {
     net_report last_word = own_report(session);
@@ -245,14 +247,14 @@ static void step_down(brm_net *session)
         const net_link *link = session->links.items[i];
         send_report(session, link->address, &last_word, false);
     }
-    brm_net_forsake(session);
-    brm_net_free_titles(session);
-    brm_buffer_clear(&session->rule.news);
+    brm_net_unfollow(session);
+    brm_net_free_ownerships(session);
+    brm_buffer_clear(&session->authority.entry);
     session->is_host = false;
     session->leader = (net_leader){.peer = session->info.self, .nonce = session->leader.nonce};
     for (size_t i = session->members.count; i-- > 0;) {
         net_member *member = session->members.items[i];
-        if (member->agreed.ticket == 0) {
+        if (member->agreed.token == 0) {
             roster_remove(&session->members, member);
         }
     }
@@ -312,16 +314,16 @@ static bool has_successor(const brm_net *session)
 
 static void notice_stall(brm_net *session, brm_time elapsed)
 {
-    net_authority *rule = &session->rule;
+    net_authority *authority = &session->authority;
     // The pause gives a host that has taken its place the time to say so.
-    if (elapsed >= session->def.takeover_time && session->awake > rule->paused_until &&
+    if (elapsed >= session->def.takeover_time && session->awake > authority->paused_until &&
         brm_net_count_in_touch(session) > 1) {
-        rule->has_stalled = true;
-        rule->paused_until = session->awake + session->def.takeover_time;
+        authority->has_stalled = true;
+        authority->paused_until = session->awake + session->def.takeover_time;
     }
     for (size_t i = 0; i < session->links.count; i++) {
         const net_link *link = session->links.items[i];
-        rule->has_stalled &= !link->is_admitted || link->heard_at < rule->paused_until;
+        authority->has_stalled &= !link->is_admitted || link->heard_at < authority->paused_until;
     }
 }
 
@@ -330,13 +332,14 @@ static void review_host(brm_net *session, brm_time elapsed)
     notice_stall(session, elapsed);
     net_report own = own_report(session);
     net_report *rival = greatest_host(session);
-    bool is_paused = session->awake < session->rule.paused_until;
+    bool is_paused = session->awake < session->authority.paused_until;
     bool is_caught_up = brm_net_stable_index(session) == session->log.end.index;
-    session->rule.is_resigning = !session->is_disbanded && !is_paused && has_successor(session);
+    session->authority.is_resigning =
+        !session->is_disbanded && !is_paused && has_successor(session);
     if (rival != NULL && is_greater_host(rival, &own)) {
         step_down(session);
         follow(session, rival);
-    } else if (session->rule.is_resigning && is_caught_up) {
+    } else if (session->authority.is_resigning && is_caught_up) {
         step_down(session);
     } else if (!is_paused && ((session->is_disbanded && is_caught_up) ||
                               (session->is_leaving && brm_net_count_in_touch(session) == 1))) {
@@ -344,16 +347,16 @@ static void review_host(brm_net *session, brm_time elapsed)
     }
 }
 
-bool brm_net_is_ruling(const brm_net *session)
+bool brm_net_can_publish(const brm_net *session)
 {
-    return session->is_host && !session->rule.is_resigning && !brm_net_is_over(session) &&
-           session->awake >= session->rule.paused_until;
+    return session->is_host && !session->authority.is_resigning && !brm_net_is_over(session) &&
+           session->awake >= session->authority.paused_until;
 }
 
 // Of the machines that followed the lost host, this one among them.
 typedef struct head_count {
     uint32_t expected, seeking;
-    bool is_best;   // no seeker has a better claim than this one
+    bool is_best;   // no seeker would be a better host than this one
     bool has_guest; // some machine still hears a host
 } head_count;
 
@@ -364,7 +367,7 @@ static head_count count_heads(const brm_net *session)
     head_count heads = {.expected = 1, .seeking = 1, .is_best = true};
     for (size_t i = 0; i < session->members.count; i++) {
         const net_member *member = session->members.items[i];
-        const net_report *report = roster_find(reports, member->agreed.ticket);
+        const net_report *report = roster_find(reports, member->agreed.token);
         bool is_seeking = has_role(report, ROLE_SEEKER);
         bool is_expected = (member->agreed.flags & (IS_PRESENT | IS_AWAY)) == IS_PRESENT &&
                            member->key.id != session->leader.peer;
@@ -418,7 +421,7 @@ static void review_guest(brm_net *session)
         net_report *report = election->reports.items[i];
         if (report->peer == leader->peer && report->role != ROLE_HOST && !report->is_spent) {
             report->is_spent = true;
-            brm_net_forsake(session);
+            brm_net_unfollow(session);
         }
     }
     bool is_lost = !leader->is_known || !brm_net_is_recent(session, leader->heard_at);

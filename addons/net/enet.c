@@ -23,9 +23,9 @@ struct brm_enet {
     ENetHost *socket;
     dtls links;
     version_check versions;
-    uint64_t door;     // the machine that this one joins; 0 on the one that begins the session
-    brm_time began_at; // negative before the first update
-    bool has_heard_door;
+    uint64_t join_address; // the machine that this one joins; 0 on the one that begins the session
+    brm_time began_at;     // negative before the first update
+    bool has_answer;
     char address[32];
     char code[BRM_JOIN_CODE_SIZE];
 };
@@ -76,7 +76,7 @@ static int ENET_CALLBACK intercept(ENetHost *socket, ENetEvent *event)
     byte_reader datagram = {socket->receivedData, socket->receivedDataLength, false};
     in->datagrams++;
     if (brm_dtls_take(&enet->links, address, datagram, receive_packet, in)) {
-        enet->has_heard_door |= address == enet->door;
+        enet->has_answer |= address == enet->join_address;
         return 1;
     }
     return !brm_version_check_allow(&enet->versions, datagram.left);
@@ -129,7 +129,7 @@ static const char *start(brm_enet *enet, const ENetAddress *address, bool is_hos
     brm_version_check_open(enet->socket);
     enet_socket_set_option(enet->socket->socket, ENET_SOCKOPT_BROADCAST, 0);
     enet_socket_set_option(enet->socket->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER);
-    enet->door = is_host ? 0 : pack_address(address);
+    enet->join_address = is_host ? 0 : pack_address(address);
     enet->began_at = -1;
     char numbers[16] = "";
     address = is_host ? &enet->socket->address : address;
@@ -204,7 +204,7 @@ brm_result brm_describe_enet(const brm_enet *enet, brm_enet_info *info)
 void brm_enet_send(void *enet, uint64_t address, const void *bytes, size_t length)
 {
     brm_enet *self = enet;
-    address = address != 0 || self == NULL ? address : self->door;
+    address = address != 0 || self == NULL ? address : self->join_address;
     if (self != NULL && address != 0 && address >> (32 + PORT_BITS) == 0) {
         brm_dtls_send(&self->links, address, bytes, length);
     }
@@ -226,18 +226,18 @@ static void read_socket(brm_enet *enet, brm_net *session, brm_time now)
     }
 }
 
-static void check_door(brm_enet *enet, brm_net *session, brm_time now)
+static void check_join(brm_enet *enet, brm_net *session, brm_time now)
 {
     enet->began_at = enet->began_at < 0 ? now : enet->began_at;
-    if (enet->links.refused_by == enet->door) {
+    if (enet->links.refused_by == enet->join_address) {
         brm_net_refuse(session, BRM_NET_WRONG_CODE);
         enet->links.refused_by = 0;
     }
-    if (!enet->has_heard_door && enet->versions.is_other) {
+    if (!enet->has_answer && enet->versions.is_other) {
         brm_net_refuse(session, BRM_NET_OTHER_PROTOCOL);
-    } else if (!enet->has_heard_door && now - enet->began_at > VERSION_CHECK_DELAY) {
-        ENetAddress door = unpack_address(enet->door);
-        brm_version_check_ask(&enet->versions, enet->socket, &door);
+    } else if (!enet->has_answer && now - enet->began_at > VERSION_CHECK_DELAY) {
+        ENetAddress join_address = unpack_address(enet->join_address);
+        brm_version_check_ask(&enet->versions, enet->socket, &join_address);
     }
 }
 
@@ -253,8 +253,8 @@ brm_result brm_enet_update(brm_enet *enet, brm_net *session, brm_time now)
     brm_dtls_tick(&enet->links, now);
     brm_version_check_tick(&enet->versions, enet->socket);
     read_socket(enet, session, now);
-    if (enet->door != 0) {
-        check_door(enet, session, now);
+    if (enet->join_address != 0) {
+        check_join(enet, session, now);
     }
     return brm_net_update(session, now);
 }

@@ -6,17 +6,17 @@ net_link *brm_net_host_link(const brm_net *session)
     return !session->is_host && session->links.count > 0 ? session->links.items[0] : NULL;
 }
 
-void brm_net_forsake(brm_net *session)
+void brm_net_unfollow(brm_net *session)
 {
     brm_net_close_links(session, false);
     session->leader.is_known = false;
     // Another host may have another log.
-    session->claims.marked_batch = session->claims.marked_index = 0;
+    session->proposals.marked_batch = session->proposals.marked_index = 0;
 }
 
 void brm_net_follow(brm_net *session, brm_peer peer, uint64_t address)
 {
-    brm_net_forsake(session);
+    brm_net_unfollow(session);
     session->leader = (net_leader){.is_known = true,
                                    .peer = peer,
                                    .address = address,
@@ -25,16 +25,16 @@ void brm_net_follow(brm_net *session, brm_peer peer, uint64_t address)
     session->next_hello = 0;
 }
 
-static void take_number_and_ticket(brm_net *session, brm_peer self, uint64_t ticket)
+static void take_peer_and_token(brm_net *session, brm_peer self, uint64_t token)
 {
     // The host does not know this machine, so it cannot tell which of these it has judged.
-    if (session->ticket != 0 && session->ticket != ticket) {
-        brm_buffer_clear(&session->claims.kept);
-        brm_buffer_clear(&session->claims.open);
+    if (session->token != 0 && session->token != token) {
+        brm_buffer_clear(&session->proposals.kept);
+        brm_buffer_clear(&session->proposals.open);
         session->has_hosted = false;
     }
     session->info.self = self;
-    session->ticket = ticket;
+    session->token = token;
 }
 
 // The first frame says who is who. It holds a copy, unless the entries that were missed follow.
@@ -43,23 +43,24 @@ static bool take_welcome(brm_net *session, net_link *link, byte_reader frame)
     uint64_t id = take_number(&frame, UINT64_MAX);
     brm_peer host = (brm_peer)take_number(&frame, BRM_NO_PEER - 1);
     brm_peer self = (brm_peer)take_number(&frame, BRM_NO_PEER - 1);
-    uint64_t ticket = take_number(&frame, UINT64_MAX);
+    uint64_t token = take_number(&frame, UINT64_MAX);
     log_position position = brm_log_take_position(&frame);
-    if (!reader_require(&frame, ticket != 0)) {
+    if (!reader_require(&frame, token != 0)) {
         return false;
     }
     session->id = id;
     session->leader.peer = host;
-    take_number_and_ticket(session, self, ticket);
+    take_peer_and_token(session, self, token);
     link->is_admitted = true;
-    brm_buffer_add(&link->stream.out, session->claims.kept.bytes, session->claims.kept.length);
+    brm_buffer_add(&link->stream.out, session->proposals.kept.bytes,
+                   session->proposals.kept.length);
     if (frame.left > 0) {
         session->highest_term =
             position.term > session->highest_term ? position.term : session->highest_term;
         brm_log_restart(&session->log, position);
         brm_net_take_copy(session, frame);
     }
-    brm_net_claim_standing(session);
+    brm_net_propose_status(session);
     return true;
 }
 
@@ -70,9 +71,9 @@ static bool take_entry(brm_net *session, byte_reader frame)
         return false;
     }
     session->highest_term = term > session->highest_term ? term : session->highest_term;
-    session->lacks_minds = false;
+    session->awaits_grants = false;
     brm_net_check_memory(session, brm_log_append(&session->log, term, frame).left > 0);
-    brm_net_hear(session, frame);
+    brm_net_apply(session, frame);
     return true;
 }
 
@@ -111,7 +112,7 @@ void brm_net_read_host(brm_net *session)
                               session->awake - leader->heard_at > session->def.timeout)) {
         brm_net_end(session, BRM_NET_HOST_GONE);
     } else if (is_broken && link->has_left) {
-        brm_net_forsake(session);
+        brm_net_unfollow(session);
         leader->has_left = true;
     } else if (is_broken && session->is_leaving) {
         // The host answers a machine that it has let go as it would any stranger.

@@ -1,4 +1,4 @@
-// The host's dealings with other machines: letting them in, hearing them, and giving them up.
+// The host's side of its links: admitting machines, reading their proposals and dropping them.
 #include "session.h"
 
 // For a link that was asked for and never used, in takeover times.
@@ -43,9 +43,9 @@ uint64_t brm_net_stable_index(const brm_net *session)
 
 void brm_net_announce(brm_net *session, const net_member *member)
 {
-    brm_message_put_member(&session->rule.news, (brm_peer)member->key.id, &member->decided);
-    brm_net_check_memory(session, !session->rule.news.failed);
-    session->rule.needs_review = true;
+    brm_message_put_member(&session->authority.entry, (brm_peer)member->key.id, &member->decided);
+    brm_net_check_memory(session, !session->authority.entry.failed);
+    session->authority.needs_review = true;
 }
 
 void brm_net_drop(brm_net *session, net_member *member, bool has_left)
@@ -54,7 +54,7 @@ void brm_net_drop(brm_net *session, net_member *member, bool has_left)
         brm_net_remove_link(session, member->link);
     }
     member->decided.flags = (member->decided.flags & HAS_HOSTED) | (has_left ? IS_LEAVING : 0);
-    brm_net_review_titles(session);
+    brm_net_review_ownerships(session);
     brm_net_announce(session, member);
 }
 
@@ -81,7 +81,7 @@ static bool is_full(const brm_net *session)
     for (size_t i = 0; i < session->members.count; i++) {
         count += is_guest(session, session->members.items[i]);
     }
-    return count >= BRM_NET_MAX_PEERS || session->rule.latest_peer + 1 == BRM_NO_PEER;
+    return count >= BRM_NET_MAX_PEERS || session->authority.latest_peer + 1 == BRM_NO_PEER;
 }
 
 // Makes room by forgetting the earliest of those that have gone.
@@ -91,18 +91,18 @@ static net_member *add_member(brm_net *session)
     size_t count = 0;
     for (size_t i = 0; i < session->members.count; i++) {
         net_member *member = session->members.items[i];
-        bool is_gone = member->decided.ticket != 0 && !(member->decided.flags & IS_PRESENT);
-        count += member->decided.ticket != 0;
+        bool is_gone = member->decided.token != 0 && !(member->decided.flags & IS_PRESENT);
+        count += member->decided.token != 0;
         if (is_gone && member->key.id != BRM_HOST_PEER &&
             (earliest == NULL || member->key.id < earliest->key.id)) {
             earliest = member;
         }
     }
     if (count >= MAX_MEMBERS && earliest != NULL) {
-        earliest->decided = (standing){0};
+        earliest->decided = (member_status){0};
         brm_net_announce(session, earliest);
     }
-    net_member *added = roster_add(&session->members, ++session->rule.latest_peer);
+    net_member *added = roster_add(&session->members, ++session->authority.latest_peer);
     brm_net_check_memory(session, added != NULL);
     return added;
 }
@@ -116,7 +116,7 @@ static bool send_welcome(brm_net *session, net_link *link, const net_member *mem
     brm_buffer frame = {.allocator = &session->def.allocator};
     put_number(&frame, session->info.self);
     put_number(&frame, member->key.id);
-    put_number(&frame, member->decided.ticket);
+    put_number(&frame, member->decided.token);
     brm_log_put_position(&frame, session->log.end);
     if (!has_log) {
         brm_net_write_copy(session, &frame);
@@ -128,18 +128,18 @@ static bool send_welcome(brm_net *session, net_link *link, const net_member *mem
     return has_log;
 }
 
-static void seat(brm_net *session, net_link *link, net_member *member, bool is_known)
+static void welcome(brm_net *session, net_link *link, net_member *member, bool is_known)
 {
     const net_hello *hello = &link->hello;
     // So that what it was granted in another half of the session is older than all to come.
-    if (hello->highest_term > session->rule.term) {
+    if (hello->highest_term > session->authority.term) {
         session->highest_term = hello->highest_term > session->highest_term ? hello->highest_term
                                                                             : session->highest_term;
         brm_net_begin_term(session);
     }
     if (!is_known) {
         member->decided =
-            (standing){.ticket = brm_net_next_epoch(session), .identity = hello->identity};
+            (member_status){.token = brm_net_next_epoch(session), .identity = hello->identity};
     }
     if (member->link != NULL) {
         brm_net_remove_link(session, member->link);
@@ -164,14 +164,14 @@ static void admit(brm_net *session, net_link *link)
 {
     const net_hello *hello = &link->hello;
     net_member *member = roster_find(&session->members, hello->peer);
-    bool is_known = member != NULL && hello->ticket != 0 &&
-                    member->decided.ticket == hello->ticket && hello->peer != session->info.self;
+    bool is_known = member != NULL && hello->token != 0 && member->decided.token == hello->token &&
+                    hello->peer != session->info.self;
     member = is_known ? member : find_identity(session, hello->identity);
     bool is_present = member != NULL && (member->decided.flags & IS_PRESENT);
     if (is_known && member->link != NULL && link->nonce - member->link->nonce > INT32_MAX) {
         // It has asked again since.
         brm_net_remove_link(session, link);
-    } else if (!is_known && is_present && hello->ticket != 0 && is_in_touch(session, member)) {
+    } else if (!is_known && is_present && hello->token != 0 && is_in_touch(session, member)) {
         turn_away(session, link, BRM_NET_DROPPED);
     } else if (!is_present && is_full(session)) {
         turn_away(session, link, BRM_NET_FULL);
@@ -181,7 +181,7 @@ static void admit(brm_net *session, net_link *link)
         }
         member = member != NULL ? member : add_member(session);
         if (member != NULL) {
-            seat(session, link, member, is_known);
+            welcome(session, link, member, is_known);
         }
     }
 }
@@ -204,7 +204,7 @@ static bool read_batches(brm_net *session, net_member *member)
 static void read_guest(brm_net *session, net_member *member)
 {
     net_link *link = member->link;
-    standing *decided = &member->decided;
+    member_status *decided = &member->decided;
     member->heard_at = link != NULL ? link->heard_at : member->heard_at;
     if (!(decided->flags & IS_AWAY) != is_in_touch(session, member)) {
         decided->flags ^= IS_AWAY;

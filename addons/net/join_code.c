@@ -1,3 +1,4 @@
+// Making and reading join codes, and deriving their keys.
 #include "join_code.h"
 
 #include <openssl/hmac.h>

@@ -28,7 +28,7 @@ void brm_net_send_packet(brm_net *session, uint64_t address)
     const brm_buffer *packet = &session->packet;
     if (brm_net_check_memory(session, !packet->failed)) {
         session->info.bytes_sent += packet->length;
-        session->def.send(session->def.send_context, address == session->door ? 0 : address,
+        session->def.send(session->def.send_context, address == session->join_address ? 0 : address,
                           packet->bytes, packet->length);
     }
 }
@@ -62,15 +62,15 @@ static void send_hello(brm_net *session)
     put_number(out, session->is_living);
     put_number(out, session->is_leaving);
     put_number(out, session->def.identity);
-    put_number(out, session->ticket);
+    put_number(out, session->token);
     put_number(out, session->id);
     put_number(out, session->info.self);
     put_number(out, session->highest_term);
-    brm_log_put_position(out, session->lacks_minds ? (log_position){0} : session->log.end);
+    brm_log_put_position(out, session->awaits_grants ? (log_position){0} : session->log.end);
     brm_buffer_add(out, session->settings.bytes, session->settings.length);
     brm_net_send_packet(session, session->leader.address);
     // The host that a newcomer was sent on to may have gone since.
-    if (session->ticket == 0 && session->leader.address != 0) {
+    if (session->token == 0 && session->leader.address != 0) {
         brm_net_send_packet(session, 0);
     }
 }
@@ -121,7 +121,7 @@ static bool take_hello(brm_net *session, uint64_t address, packet_header header,
     net_hello hello = {.is_living = take_number(&packet, 1) != 0};
     hello.is_leaving = take_number(&packet, 1) != 0;
     hello.identity = take_number(&packet, UINT64_MAX);
-    hello.ticket = take_number(&packet, UINT64_MAX);
+    hello.token = take_number(&packet, UINT64_MAX);
     uint64_t id = take_number(&packet, UINT64_MAX);
     hello.peer = take_u32(&packet);
     hello.highest_term = take_number(&packet, MAX_TERM);
@@ -131,11 +131,11 @@ static bool take_hello(brm_net *session, uint64_t address, packet_header header,
     }
     if (!session->is_host) {
         const net_link *host = brm_net_host_link(session);
-        if (hello.ticket == 0 && host != NULL && host->is_admitted &&
+        if (hello.token == 0 && host != NULL && host->is_admitted &&
             brm_net_is_recent(session, host->heard_at)) {
             say_goodbye(session, address, header, HOST_ELSEWHERE);
         }
-    } else if (hello.ticket != 0 && id != session->id) {
+    } else if (hello.token != 0 && id != session->id) {
         session->info.unauthorised++;
     } else if (!buffer_equals(&session->settings, packet)) {
         say_goodbye(session, address, header, BRM_NET_OTHER_SETTINGS);
@@ -162,7 +162,7 @@ static bool take_goodbye(brm_net *session, net_link *link, byte_reader packet)
         return false;
     }
     if (reason == HOST_ELSEWHERE) {
-        if (link == NULL && session->ticket == 0) {
+        if (link == NULL && session->token == 0) {
             session->leader.address = elsewhere;
         }
         return true;
@@ -202,16 +202,16 @@ static bool take_answer(brm_net *session, brm_time now, uint64_t address, packet
         return header.kind == PACKET_MOVES || take_goodbye(session, NULL, packet);
     }
     // A newcomer may have asked two machines.
-    bool is_door = session->ticket == 0 &&
-                   (session->leader.address == 0 || address != session->leader.address);
-    net_link *link =
-        add_link(session, header.link, is_door ? address : session->leader.address, header.nonce);
+    bool is_join_address =
+        session->token == 0 && (session->leader.address == 0 || address != session->leader.address);
+    net_link *link = add_link(session, header.link,
+                              is_join_address ? address : session->leader.address, header.nonce);
     if (link != NULL && !take_stream(session, link, now, packet)) {
         brm_net_remove_link(session, link);
         return false;
     }
-    if (is_door) {
-        session->door = session->leader.address = address;
+    if (is_join_address) {
+        session->join_address = session->leader.address = address;
     }
     return true;
 }

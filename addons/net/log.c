@@ -1,3 +1,4 @@
+// Adding to the log, searching it and trimming it.
 #include "log.h"
 
 #include "message.h"
@@ -10,10 +11,10 @@ void brm_log_restart(net_log *log, log_position position)
     log->start = log->end = position;
 }
 
-byte_reader brm_log_append(net_log *log, uint64_t term, byte_reader news)
+byte_reader brm_log_append(net_log *log, uint64_t term, byte_reader entry)
 {
     size_t start = log->frames.length;
-    brm_frame_put(&log->frames, term, news);
+    brm_frame_put(&log->frames, term, entry);
     if (log->frames.failed) {
         return (byte_reader){0};
     }

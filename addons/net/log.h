@@ -26,7 +26,7 @@ typedef struct net_log {
 void brm_log_restart(net_log *log, log_position position);
 
 // Returns the new frame, which lasts until the log next changes. It is empty if memory ran out.
-byte_reader brm_log_append(net_log *log, uint64_t term, byte_reader news);
+byte_reader brm_log_append(net_log *log, uint64_t term, byte_reader entry);
 
 // The frames after `position`. False if the log has no such entry.
 bool brm_log_after(const net_log *log, log_position position, byte_reader *frames);

@@ -1,3 +1,4 @@
+// Writing messages and frames, and checking them as they are read.
 #include "message.h"
 
 #include <math.h>
@@ -13,7 +14,7 @@ enum {
     HAS_PLACE = 8,
     LENGTH_SIZE = 5, // of a frame, at most
     MAX_PATCH = BRM_NET_MAX_PARCEL + PATCH_OVERHEAD,
-    SMALL = 64, // bytes that hold any message's fields, or a standing
+    SMALL = 64, // bytes that hold any message's fields, or a member_status
 };
 
 static const struct {
@@ -24,8 +25,8 @@ static const struct {
     [MESSAGE_BEGIN] = {HAS_CREATURE, 0, NET_MAX_NAME + 2},
     [MESSAGE_END] = {HAS_CREATURE, 0, NET_MAX_NAME + 2},
     [MESSAGE_ACT] = {HAS_CREATURE, 0, NET_MAX_NAME + 2},
-    [MESSAGE_DOINGS] = {HAS_CREATURE, 0, NET_MAX_DOINGS},
-    [MESSAGE_SLOT] = {HAS_CREATURE | HAS_NUMBER, NET_LOOK_SLOT, BRM_NET_MAX_PARCEL},
+    [MESSAGE_ACTIVITIES] = {HAS_CREATURE, 0, NET_MAX_ACTIVITIES},
+    [MESSAGE_VALUE] = {HAS_CREATURE | HAS_NUMBER, NET_LOOK_INDEX, BRM_NET_MAX_PARCEL},
     [MESSAGE_DEED] = {HAS_CREATURE | HAS_NUMBER, BRM_NO_PEER - 1, BRM_NET_MAX_EFFECT},
     [MESSAGE_REST] = {HAS_CREATURE | HAS_NUMBER | HAS_FLAG | HAS_PLACE, NET_STAMP_LIMIT, 0},
     [MESSAGE_GONE] = {HAS_CREATURE, 0, 0},
@@ -53,14 +54,15 @@ static int32_t steps_of(float coordinate)
     return isnan(steps) ? 0 : (int32_t)fmax(-NET_MAX_STEPS, fmin(steps, NET_MAX_STEPS));
 }
 
-spot brm_spot_of(brm_placement placement)
+wire_placement brm_placement_to_wire(brm_placement placement)
 {
     brm_vec3 at = placement.position;
     float turn = isfinite(placement.heading) ? placement.heading - floorf(placement.heading) : 0;
-    return (spot){{steps_of(at.x), steps_of(at.y), steps_of(at.z)}, (uint8_t)lroundf(turn * 256)};
+    return (wire_placement){{steps_of(at.x), steps_of(at.y), steps_of(at.z)},
+                            (uint8_t)lroundf(turn * 256)};
 }
 
-brm_placement brm_spot_placement(spot place)
+brm_placement brm_placement_from_wire(wire_placement place)
 {
     return (brm_placement){{(float)place.axes[0] / STEPS_PER_UNIT,
                             (float)place.axes[1] / STEPS_PER_UNIT,
@@ -68,12 +70,12 @@ brm_placement brm_spot_placement(spot place)
                            (float)place.heading / 256};
 }
 
-bool brm_spot_equals(spot a, spot b)
+bool brm_wire_placement_equals(wire_placement a, wire_placement b)
 {
     return memcmp(a.axes, b.axes, sizeof a.axes) == 0 && a.heading == b.heading;
 }
 
-static void put_spot(brm_buffer *out, spot place)
+static void put_placement(brm_buffer *out, wire_placement place)
 {
     for (size_t i = 0; i < 3; i++) {
         put_signed(out, place.axes[i]);
@@ -81,9 +83,9 @@ static void put_spot(brm_buffer *out, spot place)
     put_fixed(out, place.heading, 1);
 }
 
-static spot take_spot(byte_reader *in)
+static wire_placement take_placement(byte_reader *in)
 {
-    spot place;
+    wire_placement place;
     for (size_t i = 0; i < 3; i++) {
         int64_t steps = take_signed(in, INT32_MAX);
         place.axes[i] = reader_require(in, llabs(steps) <= NET_MAX_STEPS) ? (int32_t)steps : 0;
@@ -123,19 +125,19 @@ void brm_message_put(brm_buffer *out, const message *note)
         put_number(&head, note->flag);
     }
     if (fields & HAS_PLACE) {
-        put_spot(&head, note->place);
+        put_placement(&head, note->place);
     }
     put_number(out, head.length + note->bytes.left);
     brm_buffer_add(out, room, head.length);
     brm_buffer_add(out, note->bytes.next, note->bytes.left);
 }
 
-void brm_message_put_member(brm_buffer *out, brm_peer peer, const standing *member)
+void brm_message_put_member(brm_buffer *out, brm_peer peer, const member_status *member)
 {
     char room[SMALL];
     brm_buffer bytes = buffer_in(room);
     put_number(&bytes, member->flags);
-    put_number(&bytes, member->ticket);
+    put_number(&bytes, member->token);
     put_number(&bytes, member->identity);
     put_number(&bytes, member->address);
     put_number(&bytes, member->batch);
@@ -143,14 +145,14 @@ void brm_message_put_member(brm_buffer *out, brm_peer peer, const standing *memb
         out, &(message){.kind = MESSAGE_MEMBER, .number = peer, .bytes = buffer_reader(&bytes)});
 }
 
-standing brm_standing_take(byte_reader *in)
+member_status brm_member_status_take(byte_reader *in)
 {
-    standing member = {.flags = (unsigned)take_number(in, 2 * HAS_HOSTED - 1)};
-    member.ticket = take_number(in, UINT64_MAX);
+    member_status member = {.flags = (unsigned)take_number(in, 2 * HAS_HOSTED - 1)};
+    member.token = take_number(in, UINT64_MAX);
     member.identity = take_number(in, UINT64_MAX);
     member.address = take_number(in, UINT64_MAX);
     member.batch = take_number(in, UINT64_MAX);
-    reader_require(in, member.ticket != 0 || member.flags == 0);
+    reader_require(in, member.token != 0 || member.flags == 0);
     return member;
 }
 
@@ -164,15 +166,15 @@ void brm_letter_take(byte_reader *in, brm_letter *letter, brm_value fields[NET_M
     }
 }
 
-static void take_doing(byte_reader *in, bool is_action)
+static void take_activity(byte_reader *in, bool is_action)
 {
-    const char *doing = take_text(in);
-    size_t length = strlen(doing);
+    const char *activity = take_text(in);
+    size_t length = strlen(activity);
     reader_require(in, length > 1 && length <= NET_MAX_NAME + 1 &&
-                           (is_action ? *doing == DOING_ACTION
-                                      : *doing == DOING_TASK || *doing == DOING_STATE));
+                           (is_action ? *activity == ACTIVITY_ACTION
+                                      : *activity == ACTIVITY_TASK || *activity == ACTIVITY_STATE));
     for (size_t i = 0; i < length; i++) {
-        reader_require(in, (uint8_t)doing[i] > ' ' && doing[i] != 0x7f);
+        reader_require(in, (uint8_t)activity[i] > ' ' && activity[i] != 0x7f);
     }
 }
 
@@ -180,20 +182,20 @@ static bool has_sound_bytes(const message *note)
 {
     byte_reader in = note->bytes;
     brm_value fields[NET_MAX_FIELDS];
-    if (note->kind == MESSAGE_DOINGS) {
+    if (note->kind == MESSAGE_ACTIVITIES) {
         while (in.left > 0) {
-            take_doing(&in, false);
+            take_activity(&in, false);
         }
     } else if (note->kind <= MESSAGE_ACT) {
-        take_doing(&in, note->kind == MESSAGE_ACT);
-    } else if (note->kind == MESSAGE_SLOT && note->number == NET_LOOK_SLOT) {
+        take_activity(&in, note->kind == MESSAGE_ACT);
+    } else if (note->kind == MESSAGE_VALUE && note->number == NET_LOOK_INDEX) {
         return in.left <= BRM_NET_MAX_EFFECT;
-    } else if (note->kind == MESSAGE_SLOT) {
+    } else if (note->kind == MESSAGE_VALUE) {
         take_value(&in, NULL);
     } else if (note->kind == MESSAGE_POST) {
         brm_letter_take(&in, &(brm_letter){0}, fields, NULL);
     } else if (note->kind == MESSAGE_MEMBER) {
-        brm_standing_take(&in);
+        brm_member_status_take(&in);
     } else {
         return true;
     }
@@ -211,7 +213,7 @@ bool brm_message_take(byte_reader *messages, message *note)
     }
     note->number = fields & HAS_NUMBER ? take_number(&in, shapes[note->kind].max_number) : 0;
     note->flag = (fields & HAS_FLAG) && take_number(&in, 1) != 0;
-    note->place = fields & HAS_PLACE ? take_spot(&in) : (spot){0};
+    note->place = fields & HAS_PLACE ? take_placement(&in) : (wire_placement){0};
     note->bytes = in;
     return !in.failed && in.left <= shapes[note->kind].max_bytes && has_sound_bytes(note);
 }

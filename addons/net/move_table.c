@@ -1,3 +1,4 @@
+// Packs positions into rows of bits, and unpacks them.
 #include "move_table.h"
 
 #include "packet.h"

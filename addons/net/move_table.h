@@ -1,4 +1,4 @@
-// The body of a moves packet: a row of bits for each creature. A column is only as wide as the
+// The content of a moves packet: a row of bits for each creature. A column is only as wide as the
 // spread of its values needs, so height on level ground, and ids in a run, take no room at all.
 #ifndef NET_MOVE_TABLE_H
 #define NET_MOVE_TABLE_H
@@ -9,7 +9,7 @@ typedef struct net_move {
     brm_peer owner;
     uint64_t stamp; // in milliseconds since its owner began
     brm_entity creature;
-    spot place;
+    wire_placement place;
 } net_move;
 
 enum {

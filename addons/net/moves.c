@@ -12,21 +12,21 @@ static uint64_t make_stamp(const brm_net *session)
 
 void brm_net_send_rest(brm_net *session, net_replica *replica)
 {
-    net_mind *mind = &replica->mind;
+    net_owned *owned = &replica->owned;
     message note = brm_net_about(replica, MESSAGE_REST);
     note.number = make_stamp(session);
-    note.flag = mind->is_teleport;
-    note.place = mind->sent = brm_spot_of(replica->public.latest);
-    mind->is_moving = mind->is_teleport = false;
-    brm_net_claim(session, &note);
+    note.flag = owned->is_teleport;
+    note.place = owned->sent = brm_placement_to_wire(replica->public.latest);
+    owned->is_moving = owned->is_teleport = false;
+    brm_net_propose(session, &note);
 }
 
 static void queue_move(brm_net *session, net_replica *replica, net_move move)
 {
-    net_title *title = roster_find(&session->rule.titles, move.creature);
+    net_ownership *ownership = roster_find(&session->authority.ownerships, move.creature);
     brm_net_add_sample(replica, move.stamp, move.place, false, false);
-    if (title != NULL) {
-        title->place = brm_spot_of(replica->public.latest);
+    if (ownership != NULL) {
+        ownership->place = brm_placement_to_wire(replica->public.latest);
     }
     if (session->move_count < MAX_WAITING &&
         brm_reserve_array(&session->def.allocator, &session->moves, &session->move_capacity,
@@ -44,16 +44,17 @@ static void gather_own_moves(brm_net *session)
     }
     for (size_t i = 0; i < session->replicas.count; i++) {
         net_replica *replica = session->replicas.items[i];
-        net_mind *mind = &replica->mind;
-        if (!replica->public.is_mine || !(is_due || mind->is_teleport)) {
+        net_owned *owned = &replica->owned;
+        if (!replica->public.is_mine || !(is_due || owned->is_teleport)) {
             continue;
         }
-        spot place = brm_spot_of(replica->public.latest);
-        if (mind->is_teleport || (mind->is_moving && brm_spot_equals(place, mind->sent))) {
+        wire_placement place = brm_placement_to_wire(replica->public.latest);
+        if (owned->is_teleport ||
+            (owned->is_moving && brm_wire_placement_equals(place, owned->sent))) {
             brm_net_send_rest(session, replica);
-        } else if (!brm_spot_equals(place, mind->sent)) {
-            mind->sent = place;
-            mind->is_moving = true;
+        } else if (!brm_wire_placement_equals(place, owned->sent)) {
+            owned->sent = place;
+            owned->is_moving = true;
             queue_move(session, replica,
                        (net_move){session->info.self, make_stamp(session), replica->key.id, place});
         }
@@ -83,12 +84,13 @@ void brm_net_send_moves(brm_net *session)
 static void accept_move(brm_net *session, const net_move *move)
 {
     net_replica *replica = roster_find(&session->replicas, move->creature);
-    const net_title *title = roster_find(&session->rule.titles, move->creature);
+    const net_ownership *ownership = roster_find(&session->authority.ownerships, move->creature);
     bool is_owners = replica != NULL && replica->public.owner == move->owner;
-    // A peer may simply not have heard of a grant yet, so only the host counts a stranger's word.
+    // A peer may simply not have heard of a grant yet, so only the host counts a move that is not
+    // the owner's.
     if (!session->is_host && is_owners) {
         brm_net_add_sample(replica, move->stamp, move->place, false, false);
-    } else if (is_owners && title != NULL && title->owner == move->owner) {
+    } else if (is_owners && ownership != NULL && ownership->owner == move->owner) {
         queue_move(session, replica, *move);
     } else {
         session->info.unauthorised += session->is_host;

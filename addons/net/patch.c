@@ -5,8 +5,8 @@
 enum {
     // Shorter ones would not pay for their step: three numbers, of up to three bytes each.
     SHORTEST_COPY = 4,
-    SHORTEST_COPY_OF_LONG_PARCEL = 12,
-    LONG_PARCEL = 8192,
+    SHORTEST_COPY_IF_LONG = 12,
+    LONG_CHECKPOINT = 8192,
     // Numbers in a snapshot grow and shrink by a few bytes, and shift what follows.
     REACH = 8,
     // In that byte. A count at its most has the rest in a number.
@@ -31,7 +31,7 @@ static size_t match(byte_reader before, byte_reader after, size_t at, int64_t sh
 static size_t find_copy(byte_reader before, byte_reader after, size_t at, int64_t *shift)
 {
     size_t shortest =
-        before.left + after.left < LONG_PARCEL ? SHORTEST_COPY : SHORTEST_COPY_OF_LONG_PARCEL;
+        before.left + after.left < LONG_CHECKPOINT ? SHORTEST_COPY : SHORTEST_COPY_IF_LONG;
     for (int i = 0; i < 2 * REACH + 2; i++) {
         int64_t nearby = *shift + (i % 2 == 0 ? i / 2 : -(i / 2));
         int64_t tried = i == 1 ? (int64_t)before.left - (int64_t)after.left : nearby;

@@ -1,4 +1,4 @@
-// One checkpoint as its difference from the one before. Little of a parcel changes in a second, and
+// One checkpoint as its difference from the one before. Little of one changes in a second, and
 // every machine is sent every checkpoint.
 #ifndef NET_PATCH_H
 #define NET_PATCH_H

@@ -1,10 +1,10 @@
-// Posts to a creature. Every machine keeps each one until a checkpoint holds it, so whoever
-// restores the creature knows just which are still to land.
+// Events for a creature. Every machine keeps each post until a checkpoint includes it, so whoever
+// restores the creature knows which are still to be delivered.
 #include "bramble/world.h"
 #include "session.h"
 
 // Senders stop at half, which leaves room for what is on its way.
-#define MAX_MAIL ((size_t)2 << 20)
+#define MAX_POST_BYTES ((size_t)2 << 20)
 
 brm_result brm_net_post(brm_net *session, const brm_letter *letter)
 {
@@ -17,14 +17,15 @@ brm_result brm_net_post(brm_net *session, const brm_letter *letter)
     }
     const net_replica *replica = roster_find(&session->replicas, letter->to);
     // A host that has been replaced may have just ordered the creature.
-    bool may_exist = session->is_host ? roster_find(&session->rule.titles, letter->to) != NULL
-                                      : replica != NULL || session->has_hosted;
+    bool may_exist = session->is_host
+                         ? roster_find(&session->authority.ownerships, letter->to) != NULL
+                         : replica != NULL || session->has_hosted;
     if (!may_exist || (session->def.deliver == NULL &&
                        brm_find_event(session->def.world, letter->event).id == 0)) {
         return BRM_ERROR_NOT_FOUND;
     }
     if (letter->count > NET_MAX_FIELDS ||
-        (replica != NULL && replica->mail.length > MAX_MAIL / 2)) {
+        (replica != NULL && replica->posts.length > MAX_POST_BYTES / 2)) {
         return BRM_ERROR_LIMIT;
     }
     brm_buffer *bytes = &session->scratch;
@@ -38,12 +39,12 @@ brm_result brm_net_post(brm_net *session, const brm_letter *letter)
     if (bytes->failed || bytes->length > BRM_NET_MAX_EFFECT) {
         return bytes->failed ? BRM_ERROR_MEMORY : BRM_ERROR_LIMIT;
     }
-    return brm_net_claim_deed(
+    return brm_net_propose_act(
         session, letter->from,
         (message){.kind = MESSAGE_POST, .number = letter->to, .bytes = buffer_reader(bytes)});
 }
 
-static brm_result land(brm_net *session, const net_replica *replica, const message *note)
+static brm_result deliver(brm_net *session, const net_replica *replica, const message *note)
 {
     brm_value fields[NET_MAX_FIELDS];
     brm_letter letter = {.from = note->creature, .to = note->number};
@@ -60,48 +61,49 @@ static brm_result land(brm_net *session, const net_replica *replica, const messa
                     letter.count);
 }
 
-void brm_net_deliver_mail(brm_net *session, net_replica *replica)
+void brm_net_deliver_posts(brm_net *session, net_replica *replica)
 {
-    net_mind *mind = &replica->mind;
-    while (replica->public.is_mine && mind->mail_read < replica->mail.length) {
+    net_owned *owned = &replica->owned;
+    while (replica->public.is_mine && owned->posts_read < replica->posts.length) {
         message note;
-        byte_reader rest = buffer_reader(&replica->mail);
-        take_bytes(&rest, mind->mail_read);
+        byte_reader rest = buffer_reader(&replica->posts);
+        take_bytes(&rest, owned->posts_read);
         if (!brm_net_next_message(session, &rest, &note)) {
             return;
         }
-        brm_result result = land(session, replica, &note);
+        brm_result result = deliver(session, replica, &note);
         if (result == BRM_ERROR_LIMIT || result == BRM_ERROR_MEMORY) {
             return;
         }
         session->info.undelivered += result != BRM_OK;
-        mind->mail_read = replica->mail.length - rest.left;
-        mind->landed++;
-        // Else a flood of posts would fill the mail before the next checkpoint was due.
-        mind->checkpoint_due = mind->mail_read > MAX_MAIL / 8 ? session->now : mind->checkpoint_due;
+        owned->posts_read = replica->posts.length - rest.left;
+        owned->delivered++;
+        // Else a flood of posts would reach the limit before the next checkpoint was due.
+        owned->checkpoint_due =
+            owned->posts_read > MAX_POST_BYTES / 8 ? session->now : owned->checkpoint_due;
     }
 }
 
-void brm_net_hear_post(brm_net *session, const message *note)
+void brm_net_apply_post(brm_net *session, const message *note)
 {
     net_replica *replica = roster_find(&session->replicas, note->number);
-    if (replica == NULL || replica->mail.length > MAX_MAIL) {
+    if (replica == NULL || replica->posts.length > MAX_POST_BYTES) {
         session->info.undelivered++;
         return;
     }
-    brm_message_put(&replica->mail, note);
-    if (brm_net_check_memory(session, !replica->mail.failed)) {
-        brm_net_deliver_mail(session, replica);
+    brm_message_put(&replica->posts, note);
+    if (brm_net_check_memory(session, !replica->posts.failed)) {
+        brm_net_deliver_posts(session, replica);
     }
 }
 
-void brm_net_cut_mail(net_replica *replica, uint64_t count)
+void brm_net_cut_posts(net_replica *replica, uint64_t count)
 {
-    byte_reader rest = buffer_reader(&replica->mail);
+    byte_reader rest = buffer_reader(&replica->posts);
     for (uint64_t i = 0; i < count && rest.left > 0; i++) {
         take_blob(&rest);
     }
-    size_t cut = replica->mail.length - rest.left;
-    brm_buffer_cut(&replica->mail, 0, cut);
-    replica->mind.mail_read -= cut < replica->mind.mail_read ? cut : replica->mind.mail_read;
+    size_t cut = replica->posts.length - rest.left;
+    brm_buffer_cut(&replica->posts, 0, cut);
+    replica->owned.posts_read -= cut < replica->owned.posts_read ? cut : replica->owned.posts_read;
 }

@@ -27,10 +27,10 @@ brm_result brm_net_set_prop(brm_net *session, brm_entity by, const brm_prop *pro
         (is_new && session->props.count >= BRM_NET_MAX_PROPS)) {
         return BRM_ERROR_LIMIT;
     }
-    return brm_net_claim_deed(session, by,
-                              (message){.kind = MESSAGE_PROP,
-                                        .number = prop->id,
-                                        .bytes = {prop->bytes, prop->length, false}});
+    return brm_net_propose_act(session, by,
+                               (message){.kind = MESSAGE_PROP,
+                                         .number = prop->id,
+                                         .bytes = {prop->bytes, prop->length, false}});
 }
 
 static void report(const brm_net *session, const brm_prop *prop)
@@ -48,7 +48,7 @@ static void remove_prop(brm_net *session, net_prop *prop)
     report(session, &removed);
 }
 
-void brm_net_hear_prop(brm_net *session, const message *note)
+void brm_net_apply_prop(brm_net *session, const message *note)
 {
     net_prop *prop = roster_find(&session->props, note->number);
     if (note->bytes.left == 0) {

@@ -1,4 +1,4 @@
-// What every machine makes of the host's news of creatures.
+// Applies the log's messages about creatures to this machine's replicas.
 #include "patch.h"
 #include "session.h"
 
@@ -10,75 +10,78 @@ static void report(const brm_net *session, const net_replica *replica, brm_effec
     }
 }
 
-static void report_doing(const brm_net *session, const net_replica *replica, const char *doing,
-                         bool begins)
+static void report_activity(const brm_net *session, const net_replica *replica,
+                            const char *activity, bool begins)
 {
     brm_effect_kind of_task = begins ? BRM_EFFECT_START : BRM_EFFECT_STOP;
     brm_effect_kind of_state = begins ? BRM_EFFECT_ENTER : BRM_EFFECT_EXIT;
     report(session, replica,
-           (brm_effect){.kind = *doing == DOING_TASK ? of_task : of_state, .name = doing + 1});
+           (brm_effect){.kind = *activity == ACTIVITY_TASK ? of_task : of_state,
+                        .name = activity + 1});
 }
 
-// Removes the latest doing of that name from a list. False if there is none.
-static bool strike_out(brm_buffer *doings, const char *doing)
+// Removes the latest activity of that name from a list. False if there is none.
+static bool remove_activity(brm_buffer *activities, const char *activity)
 {
     const char *found = NULL;
-    for (byte_reader in = buffer_reader(doings); in.left > 0;) {
+    for (byte_reader in = buffer_reader(activities); in.left > 0;) {
         const char *next = take_text(&in);
-        found = strcmp(next, doing) == 0 ? next : found;
+        found = strcmp(next, activity) == 0 ? next : found;
     }
     if (found != NULL) {
-        brm_buffer_cut(doings, (size_t)(found - doings->bytes), strlen(doing) + 1);
+        brm_buffer_cut(activities, (size_t)(found - activities->bytes), strlen(activity) + 1);
     }
     return found != NULL;
 }
 
-static void begin_doing(brm_net *session, net_replica *replica, const char *doing)
+static void begin_activity(brm_net *session, net_replica *replica, const char *activity)
 {
-    if (replica->doings.length + strlen(doing) < NET_MAX_DOINGS &&
-        brm_net_check_memory(session, brm_buffer_add(&replica->doings, doing, strlen(doing) + 1))) {
-        report_doing(session, replica, doing, true);
+    if (replica->activities.length + strlen(activity) < NET_MAX_ACTIVITIES &&
+        brm_net_check_memory(
+            session, brm_buffer_add(&replica->activities, activity, strlen(activity) + 1))) {
+        report_activity(session, replica, activity, true);
     }
 }
 
 // Ends what is not in `wanted`, the latest first, then begins the rest of it.
-static void replace_doings(brm_net *session, net_replica *replica, byte_reader wanted)
+static void replace_activities(brm_net *session, net_replica *replica, byte_reader wanted)
 {
     brm_buffer missing = {.allocator = &session->def.allocator};
-    brm_buffer *doings = &replica->doings;
+    brm_buffer *activities = &replica->activities;
     brm_net_check_memory(session, buffer_assign(&missing, wanted));
-    for (size_t start = doings->length; start > 0;) {
+    for (size_t start = activities->length; start > 0;) {
         do {
             start--;
-        } while (start > 0 && doings->bytes[start - 1] != '\0');
-        const char *doing = doings->bytes + start;
-        if (!strike_out(&missing, doing)) {
-            report_doing(session, replica, doing, false);
-            brm_buffer_cut(doings, start, strlen(doing) + 1);
+        } while (start > 0 && activities->bytes[start - 1] != '\0');
+        const char *activity = activities->bytes + start;
+        if (!remove_activity(&missing, activity)) {
+            report_activity(session, replica, activity, false);
+            brm_buffer_cut(activities, start, strlen(activity) + 1);
         }
     }
     for (byte_reader in = buffer_reader(&missing); in.left > 0;) {
-        begin_doing(session, replica, take_text(&in));
+        begin_activity(session, replica, take_text(&in));
     }
     brm_buffer_free(&missing);
 }
 
-static void fill_slot(brm_net *session, net_replica *replica, const message *note)
+static void take_new_value(brm_net *session, net_replica *replica, const message *note)
 {
     uint32_t count = session->def.variable_count;
-    bool is_look = note->number == NET_LOOK_SLOT;
+    bool is_look = note->number == NET_LOOK_INDEX;
     if (!is_look && note->number >= count) {
         session->info.malformed++;
         return;
     }
-    brm_buffer *slot = &replica->slots[is_look ? count : note->number];
+    brm_buffer *stored = &replica->values[is_look ? count : note->number];
     byte_reader bytes = note->bytes;
-    if (buffer_equals(slot, bytes) || !brm_net_check_memory(session, buffer_assign(slot, bytes))) {
+    if (buffer_equals(stored, bytes) ||
+        !brm_net_check_memory(session, buffer_assign(stored, bytes))) {
         return;
     }
     if (is_look) {
-        replica->public.look = slot->bytes;
-        replica->public.look_length = slot->length;
+        replica->public.look = stored->bytes;
+        replica->public.look_length = stored->length;
         report(session, replica,
                (brm_effect){.kind = BRM_EFFECT_LOOK, .bytes = bytes.next, .length = bytes.left});
     } else if (brm_net_check_memory(
@@ -93,26 +96,27 @@ static void fill_slot(brm_net *session, net_replica *replica, const message *not
 static void appear(brm_net *session, const message *note)
 {
     const brm_allocator *allocator = &session->def.allocator;
-    uint32_t slot_count = session->def.variable_count + 1;
-    brm_buffer *slots = brm_allocate_array(allocator, slot_count, sizeof *slots);
-    net_replica *replica = slots != NULL ? roster_add(&session->replicas, note->creature) : NULL;
+    uint32_t value_count = session->def.variable_count + 1;
+    brm_buffer *values = brm_allocate_array(allocator, value_count, sizeof *values);
+    net_replica *replica = values != NULL ? roster_add(&session->replicas, note->creature) : NULL;
     if (replica == NULL) {
-        brm_release_array(allocator, slots, slot_count, sizeof *slots);
+        brm_release_array(allocator, values, value_count, sizeof *values);
         brm_net_check_memory(session, false);
         return;
     }
-    for (uint32_t i = 0; i < slot_count; i++) {
-        slots[i].allocator = allocator;
+    for (uint32_t i = 0; i < value_count; i++) {
+        values[i].allocator = allocator;
     }
-    replica->slots = slots;
-    replica->doings.allocator = replica->parcel.allocator = replica->mail.allocator = allocator;
+    replica->values = values;
+    replica->activities.allocator = replica->checkpoint.allocator = replica->posts.allocator =
+        allocator;
     replica->copy = session->copy;
     replica->public = (brm_replica){.creature = note->creature,
                                     .kind = (uint32_t)note->number,
                                     .is_player = note->flag,
                                     .owner = BRM_NO_PEER,
-                                    .placement = brm_spot_placement(note->place),
-                                    .latest = brm_spot_placement(note->place)};
+                                    .placement = brm_placement_from_wire(note->place),
+                                    .latest = brm_placement_from_wire(note->place)};
     report(session, replica, (brm_effect){.kind = BRM_EFFECT_APPEAR});
 }
 
@@ -121,9 +125,9 @@ static void reappear(brm_net *session, net_replica *replica, const message *note
 {
     replica->copy = session->copy;
     replica->public.epoch = 0;
-    replica->public.latest = brm_spot_placement(note->place);
-    brm_buffer_clear(&replica->parcel);
-    brm_buffer_clear(&replica->mail);
+    replica->public.latest = brm_placement_from_wire(note->place);
+    brm_buffer_clear(&replica->checkpoint);
+    brm_buffer_clear(&replica->posts);
 }
 
 static void report_deed(const brm_net *session, const net_replica *replica, const message *note)
@@ -178,21 +182,22 @@ static void end_recall(brm_net *session, net_replica *replica)
 
 void brm_net_vanish(brm_net *session, net_replica *replica)
 {
-    uint32_t slot_count = session->def.variable_count + 1;
+    uint32_t value_count = session->def.variable_count + 1;
     end_recall(session, replica);
     if (replica->has_held_deeds) {
         report_held_deeds(session, replica);
     }
     brm_net_release(session, replica);
-    replace_doings(session, replica, (byte_reader){0});
+    replace_activities(session, replica, (byte_reader){0});
     report(session, replica, (brm_effect){.kind = BRM_EFFECT_VANISH});
-    for (uint32_t i = 0; i < slot_count; i++) {
-        brm_buffer_free(&replica->slots[i]);
+    for (uint32_t i = 0; i < value_count; i++) {
+        brm_buffer_free(&replica->values[i]);
     }
-    brm_release_array(&session->def.allocator, replica->slots, slot_count, sizeof *replica->slots);
-    brm_buffer_free(&replica->doings);
-    brm_buffer_free(&replica->parcel);
-    brm_buffer_free(&replica->mail);
+    brm_release_array(&session->def.allocator, replica->values, value_count,
+                      sizeof *replica->values);
+    brm_buffer_free(&replica->activities);
+    brm_buffer_free(&replica->checkpoint);
+    brm_buffer_free(&replica->posts);
     roster_remove(&session->replicas, replica);
 }
 
@@ -218,7 +223,7 @@ static void take_recall(brm_net *session, net_replica *replica, const message *n
 {
     session->recalls += !replica->is_recalled;
     replica->is_recalled = true;
-    replica->heir = (brm_peer)note->number;
+    replica->next_owner = (brm_peer)note->number;
     brm_net_yield(session, replica);
 }
 
@@ -226,11 +231,11 @@ static void take_checkpoint(brm_net *session, net_replica *replica, const messag
 {
     brm_buffer *patched = &session->scratch;
     if (note->bytes.left == 0) {
-        brm_net_cut_mail(replica, note->number);
-    } else if (brm_patch_apply(patched, buffer_reader(&replica->parcel), note->bytes,
+        brm_net_cut_posts(replica, note->number);
+    } else if (brm_patch_apply(patched, buffer_reader(&replica->checkpoint), note->bytes,
                                BRM_NET_MAX_PARCEL)) {
-        brm_net_check_memory(session, buffer_assign(&replica->parcel, buffer_reader(patched)));
-        brm_net_cut_mail(replica, note->number);
+        brm_net_check_memory(session, buffer_assign(&replica->checkpoint, buffer_reader(patched)));
+        brm_net_cut_posts(replica, note->number);
     } else if (brm_net_check_memory(session, !patched->failed)) {
         session->info.malformed++;
     }
@@ -238,24 +243,24 @@ static void take_checkpoint(brm_net *session, net_replica *replica, const messag
 
 static void take_effect(brm_net *session, net_replica *replica, const message *note)
 {
-    const char *doing = (const char *)note->bytes.next;
+    const char *activity = (const char *)note->bytes.next;
     switch (note->kind) {
     case MESSAGE_BEGIN:
-        begin_doing(session, replica, doing);
+        begin_activity(session, replica, activity);
         break;
     case MESSAGE_END:
-        if (strike_out(&replica->doings, doing)) {
-            report_doing(session, replica, doing, false);
+        if (remove_activity(&replica->activities, activity)) {
+            report_activity(session, replica, activity, false);
         }
         break;
     case MESSAGE_ACT:
-        report(session, replica, (brm_effect){.kind = BRM_EFFECT_ACT, .name = doing + 1});
+        report(session, replica, (brm_effect){.kind = BRM_EFFECT_ACT, .name = activity + 1});
         break;
-    case MESSAGE_DOINGS:
-        replace_doings(session, replica, note->bytes);
+    case MESSAGE_ACTIVITIES:
+        replace_activities(session, replica, note->bytes);
         break;
-    case MESSAGE_SLOT:
-        fill_slot(session, replica, note);
+    case MESSAGE_VALUE:
+        take_new_value(session, replica, note);
         break;
     case MESSAGE_DEED:
         take_deed(session, replica, note);
@@ -277,7 +282,7 @@ static void take_effect(brm_net *session, net_replica *replica, const message *n
     }
 }
 
-void brm_net_hear_of_creature(brm_net *session, const message *note)
+void brm_net_apply_to_creature(brm_net *session, const message *note)
 {
     net_replica *replica = roster_find(&session->replicas, note->creature);
     bool is_known = replica != NULL && note->kind == MESSAGE_APPEAR && session->is_copying;
@@ -306,32 +311,32 @@ void brm_net_write_replica(brm_net *session, const net_replica *replica, brm_buf
     message note = brm_net_about(replica, MESSAGE_APPEAR);
     note.number = known->kind;
     note.flag = known->is_player;
-    note.place = brm_spot_of(known->latest);
+    note.place = brm_placement_to_wire(known->latest);
     brm_message_put(out, &note);
     note.kind = MESSAGE_GRANT;
     note.number = known->owner;
     brm_message_put(out, &note);
-    note.kind = MESSAGE_SLOT;
+    note.kind = MESSAGE_VALUE;
     for (uint32_t i = 0; i <= session->def.variable_count; i++) {
-        note.number = i < session->def.variable_count ? i : NET_LOOK_SLOT;
-        note.bytes = buffer_reader(&replica->slots[i]);
-        if (note.bytes.left > 0 || note.number == NET_LOOK_SLOT) {
+        note.number = i < session->def.variable_count ? i : NET_LOOK_INDEX;
+        note.bytes = buffer_reader(&replica->values[i]);
+        if (note.bytes.left > 0 || note.number == NET_LOOK_INDEX) {
             brm_message_put(out, &note);
         }
     }
-    note.kind = MESSAGE_DOINGS;
-    note.bytes = buffer_reader(&replica->doings);
+    note.kind = MESSAGE_ACTIVITIES;
+    note.bytes = buffer_reader(&replica->activities);
     brm_message_put(out, &note);
     brm_buffer_clear(&session->scratch);
-    brm_patch_make(&session->scratch, (byte_reader){0}, buffer_reader(&replica->parcel));
+    brm_patch_make(&session->scratch, (byte_reader){0}, buffer_reader(&replica->checkpoint));
     note = brm_net_about(replica, MESSAGE_CHECKPOINT);
     note.bytes = buffer_reader(&session->scratch);
     brm_net_check_memory(session, !session->scratch.failed);
     brm_message_put(out, &note);
-    brm_buffer_add(out, replica->mail.bytes, replica->mail.length);
+    brm_buffer_add(out, replica->posts.bytes, replica->posts.length);
     if (replica->is_recalled) {
         note = brm_net_about(replica, MESSAGE_RECALL);
-        note.number = replica->heir;
+        note.number = replica->next_owner;
         brm_message_put(out, &note);
     }
     // So that a position sent before it stopped, and delayed, is not taken for the newest.
@@ -339,16 +344,16 @@ void brm_net_write_replica(brm_net *session, const net_replica *replica, brm_buf
         const sample *newest = &replica->path.samples[replica->path.count - 1];
         note = brm_net_about(replica, MESSAGE_REST);
         note.number = (uint64_t)(newest->stamp / BRM_MILLISECOND);
-        note.place = brm_spot_of(newest->placement);
+        note.place = brm_placement_to_wire(newest->placement);
         brm_message_put(out, &note);
     }
 }
 
-void brm_net_add_sample(net_replica *replica, uint64_t stamp, spot place, bool is_rest,
+void brm_net_add_sample(net_replica *replica, uint64_t stamp, wire_placement place, bool is_rest,
                         bool is_teleport)
 {
     trail *path = &replica->path;
-    sample added = {(brm_time)stamp * BRM_MILLISECOND, brm_spot_placement(place), is_rest,
+    sample added = {(brm_time)stamp * BRM_MILLISECOND, brm_placement_from_wire(place), is_rest,
                     is_teleport};
     brm_trail_add(path, added);
     if (!replica->public.is_mine) {

@@ -1,4 +1,4 @@
-// A session's life, and the order of an update.
+// Creating and destroying a session, and the order of an update.
 #include "session.h"
 
 #include "../../src/util/sized_struct.h"
@@ -98,30 +98,28 @@ static bool read_settings(brm_net_def *def, const brm_net_def *given)
            brm_allocator_is_whole(&def->allocator);
 }
 
-static void visit_buffers(brm_net *session, void (*visit)(brm_buffer *buffer, const brm_net *owner))
+// Frees what they hold, and leaves them ready for use.
+static void reset_buffers(brm_net *session)
 {
-    brm_buffer *buffers[] = {&session->settings,    &session->packet,      &session->scratch,
-                             &session->claims.open, &session->claims.kept, &session->rule.news,
-                             &session->log.frames,  &session->held_deeds};
+    brm_buffer *buffers[] = {&session->settings,       &session->packet,
+                             &session->scratch,        &session->proposals.open,
+                             &session->proposals.kept, &session->authority.entry,
+                             &session->log.frames,     &session->held_deeds};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
-        visit(buffers[i], session);
+        brm_buffer_free(buffers[i]);
+        buffers[i]->allocator = &session->def.allocator;
     }
-}
-
-static void renew_buffer(brm_buffer *buffer, const brm_net *owner)
-{
-    brm_buffer_free(buffer);
-    buffer->allocator = &owner->def.allocator;
 }
 
 static brm_result set_up(brm_net *session)
 {
     const brm_net_def *def = &session->def;
     const brm_allocator *allocator = &def->allocator;
-    visit_buffers(session, renew_buffer);
+    reset_buffers(session);
     session->links = (roster){.allocator = allocator, .item_size = sizeof(net_link)};
-    session->rule.titles = (roster){.allocator = allocator, .item_size = sizeof(net_title)};
-    session->rule.players = (roster){.allocator = allocator, .item_size = sizeof(roster_key)};
+    session->authority.ownerships =
+        (roster){.allocator = allocator, .item_size = sizeof(net_ownership)};
+    session->authority.players = (roster){.allocator = allocator, .item_size = sizeof(roster_key)};
     session->members = (roster){.allocator = allocator, .item_size = sizeof(net_member)};
     session->replicas = (roster){.allocator = allocator, .item_size = sizeof(net_replica)};
     brm_net_init_props(session);
@@ -129,7 +127,7 @@ static brm_result set_up(brm_net *session)
     session->is_living = true;
     session->info.state = def->is_host ? BRM_NET_LIVE : BRM_NET_JOINING;
     session->info.self = session->host = def->is_host ? BRM_HOST_PEER : BRM_NO_PEER;
-    if (!courier_open(&session->carrier, def->world, def->handover, allocator)) {
+    if (!handover_open(&session->handover, def->world, def->handover, allocator)) {
         return BRM_ERROR_ARGUMENT;
     }
     for (uint32_t i = 0; i < def->variable_count; i++) {
@@ -142,7 +140,7 @@ static brm_result set_up(brm_net *session)
     }
     session->fingerprint = fingerprint_of(session);
     if (def->is_host) {
-        brm_net_found(session);
+        brm_net_begin_session(session);
     }
     if (!brm_buffer_add(&session->settings, def->settings, def->settings_length) ||
         brm_net_is_over(session)) {
@@ -154,11 +152,11 @@ static brm_result set_up(brm_net *session)
 static void free_session(brm_net *session)
 {
     brm_allocator allocator = session->def.allocator;
-    visit_buffers(session, renew_buffer);
+    reset_buffers(session);
     roster_free(&session->members);
     map_free(&session->by_agent, &allocator);
     free_value_room(&session->room, &allocator);
-    courier_close(&session->carrier);
+    handover_close(&session->handover);
     brm_release_array(&allocator, session->moves, session->move_capacity, sizeof *session->moves);
     brm_release_array(&allocator, session, 1, sizeof *session);
 }
@@ -190,7 +188,7 @@ brm_result brm_net_create(const brm_net_def *def, brm_net **session)
     return result;
 }
 
-static void wind_up(brm_net *session)
+static void shut_down(brm_net *session)
 {
     brm_net_close_links(session, true);
     while (session->replicas.count > 0) {
@@ -200,7 +198,7 @@ static void wind_up(brm_net *session)
     roster_free(&session->members);
     roster_free(&session->election.reports);
     brm_net_free_props(session);
-    brm_net_free_titles(session);
+    brm_net_free_ownerships(session);
 }
 
 void brm_net_destroy(brm_net *session)
@@ -210,7 +208,7 @@ void brm_net_destroy(brm_net *session)
     }
     session->is_busy = true;
     brm_net_end(session, BRM_NET_LEFT);
-    wind_up(session);
+    shut_down(session);
     brm_observer_remove(session->def.world, session->observer);
     free_session(session);
 }
@@ -267,17 +265,19 @@ void brm_net_receive(brm_net *session, brm_time now, uint64_t address, const voi
 // What a chain of the game's callbacks still leaves after some rounds waits for the next update.
 void brm_net_publish(brm_net *session)
 {
-    net_authority *rule = &session->rule;
+    net_authority *authority = &session->authority;
     for (int round = 0; round < 8 && !brm_net_is_over(session); round++) {
-        if (rule->needs_review) {
-            brm_net_review_titles(session);
+        if (authority->needs_review) {
+            brm_net_review_ownerships(session);
         }
-        brm_net_seal_claims(session);
-        if (rule->news.length == 0 || !brm_net_check_memory(session, !rule->news.failed)) {
+        brm_net_end_batch(session);
+        if (authority->entry.length == 0 ||
+            !brm_net_check_memory(session, !authority->entry.failed)) {
             return;
         }
-        byte_reader frame = brm_log_append(&session->log, rule->term, buffer_reader(&rule->news));
-        brm_buffer_clear(&rule->news);
+        byte_reader frame =
+            brm_log_append(&session->log, authority->term, buffer_reader(&authority->entry));
+        brm_buffer_clear(&authority->entry);
         for (size_t i = 0; i < session->links.count; i++) {
             net_link *link = session->links.items[i];
             if (link->is_admitted) {
@@ -287,32 +287,32 @@ void brm_net_publish(brm_net *session)
         if (brm_net_check_memory(session, frame.left > 0)) {
             byte_reader entry = take_blob(&frame);
             take_number(&entry, MAX_TERM);
-            brm_net_hear(session, entry);
+            brm_net_apply(session, entry);
         }
     }
 }
 
-static void exchange_news(brm_net *session, brm_time elapsed)
+static void exchange_messages(brm_net *session, brm_time elapsed)
 {
-    brm_net_tend_minds(session);
+    brm_net_update_owned(session);
     if (!session->is_host) {
         brm_net_read_host(session);
     }
     if (!brm_net_is_over(session)) {
         brm_net_review_role(session, elapsed);
     }
-    if (brm_net_is_ruling(session)) {
+    if (brm_net_can_publish(session)) {
         brm_net_publish(session);
         brm_net_read_guests(session);
         brm_net_publish(session);
     } else if (!session->is_host) {
-        brm_net_seal_claims(session);
+        brm_net_end_batch(session);
     }
     const net_link *host = brm_net_host_link(session);
     uint64_t stable = session->is_host                    ? brm_net_stable_index(session)
                       : host != NULL && host->is_admitted ? host->index
                                                           : 0;
-    brm_net_release_claims(session, stable);
+    brm_net_release_batches(session, stable);
     brm_log_trim(&session->log, stable);
 }
 
@@ -334,7 +334,7 @@ brm_result brm_net_update(brm_net *session, brm_time now)
         brm_net_end(session, BRM_NET_INSECURE);
     }
     if (!brm_net_is_over(session)) {
-        exchange_news(session, elapsed);
+        exchange_messages(session, elapsed);
     }
     if (!brm_net_is_over(session)) {
         brm_net_smooth(session, elapsed);
@@ -343,7 +343,7 @@ brm_result brm_net_update(brm_net *session, brm_time now)
         brm_net_call_members(session);
     }
     if (brm_net_is_over(session)) {
-        wind_up(session);
+        shut_down(session);
     }
     session->is_busy = false;
     return session->info.state == BRM_NET_OUT_OF_MEMORY ? BRM_ERROR_MEMORY
@@ -385,7 +385,7 @@ brm_result brm_describe_net(const brm_net *session, brm_net_info *info)
     }
     filled.props = (uint32_t)session->props.count;
     filled.creatures = (uint32_t)session->replicas.count;
-    filled.minds_lost = session->carrier.minds_lost;
+    filled.minds_lost = session->handover.brains_lost;
     return brm_write_info(info, &filled, sizeof filled) ? BRM_OK : BRM_ERROR_ARGUMENT;
 }
 
@@ -394,7 +394,7 @@ brm_result brm_net_set_living(brm_net *session, bool is_living)
     brm_result result = brm_net_check_open(session);
     if (result == BRM_OK && is_living != session->is_living) {
         session->is_living = is_living;
-        brm_net_claim(session, &(message){.kind = MESSAGE_LIVING, .flag = is_living});
+        brm_net_propose(session, &(message){.kind = MESSAGE_LIVING, .flag = is_living});
     }
     return result;
 }
@@ -404,11 +404,11 @@ brm_result brm_net_leave(brm_net *session)
     if (session == NULL) {
         return BRM_ERROR_ARGUMENT;
     }
-    if (session->ticket == 0 || (session->is_host && brm_net_count_in_touch(session) == 1)) {
+    if (session->token == 0 || (session->is_host && brm_net_count_in_touch(session) == 1)) {
         brm_net_end(session, BRM_NET_LEFT);
     } else if (!session->is_leaving) {
         session->is_leaving = true;
-        brm_net_claim_standing(session);
+        brm_net_propose_status(session);
     }
     return BRM_OK;
 }

@@ -1,3 +1,4 @@
+// Moves a replica smoothly along the positions that have arrived.
 #include "smoothing.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+// Tells a machine of protocol version 1 that the versions differ.
 #include "version_check.h"
 
 #include "bramble/net.h"

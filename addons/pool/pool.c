@@ -1,3 +1,4 @@
+// Shares each batch of jobs among the threads.
 #include "bramble/pool.h"
 
 #include "../../src/util/allocator.h"
@@ -148,7 +149,7 @@ static bool start_workers(brm_pool *pool, uint32_t count)
 {
     for (; pool->worker_count < count; pool->worker_count++) {
         brm_thread *worker = &pool->workers[pool->worker_count];
-        worker->body = work_until_closed;
+        worker->run = work_until_closed;
         worker->argument = pool;
         if (!brm_thread_start(worker)) {
             return false;

@@ -26,12 +26,12 @@ typedef _Atomic uint32_t brm_atomic;
 #endif
 
 typedef struct brm_thread {
-    void (*body)(void *argument);
+    void (*run)(void *argument);
     void *argument;
     brm_thread_handle handle;
 } brm_thread;
 
-// Set `body` and `argument` first. `thread` must stay where it is until joined.
+// Set `run` and `argument` first. `thread` must stay where it is until joined.
 bool brm_thread_start(brm_thread *thread);
 void brm_thread_join(brm_thread *thread);
 

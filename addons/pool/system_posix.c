@@ -1,3 +1,4 @@
+// Threads, locks and atomics, on pthreads.
 #define _GNU_SOURCE // for sched_getaffinity
 #include "system.h"
 
@@ -8,7 +9,7 @@
 static void *enter_thread(void *argument)
 {
     brm_thread *thread = argument;
-    thread->body(thread->argument);
+    thread->run(thread->argument);
     return NULL;
 }
 

@@ -1,3 +1,4 @@
+// Threads, locks and atomics, on Win32.
 #include "system.h"
 
 #ifdef _WIN32
@@ -6,7 +7,7 @@
 static unsigned __stdcall enter_thread(void *argument)
 {
     brm_thread *thread = argument;
-    thread->body(thread->argument);
+    thread->run(thread->argument);
     return 0;
 }
 

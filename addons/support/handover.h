@@ -1,6 +1,8 @@
-// Packing a creature into a parcel and out again, for sessions and fleets alike.
-// A parcel is the agent's snapshot, which may be empty; the game's body; and the snapshot's length.
-// With that last, the parcels of one species begin alike, which a fleet's checkpoint makes use of.
+// Packs a creature into bytes and unpacks it again, for multiplayer sessions and fleets alike.
+//
+// The bytes are the agent's snapshot, which may be empty; the game's own data; and the snapshot's
+// length. The length comes last so that creatures of one species begin with the same bytes, which a
+// fleet stores only once.
 #ifndef ADDONS_SUPPORT_HANDOVER_H
 #define ADDONS_SUPPORT_HANDOVER_H
 
@@ -11,106 +13,106 @@
 #include "bytes.h"
 
 enum {
-    PARCEL_TRAILER = 4
+    TRAILER_SIZE = 4
 };
 
-typedef struct courier {
+typedef struct handover_state {
     brm_world *world;
     brm_handover_def game;
 
-    brm_buffer parcel; // the latest that was packed
-    uint64_t minds_lost;
-} courier;
+    brm_buffer packed; // the latest creature
+    uint64_t brains_lost;
+} handover_state;
 
 // `def` may be NULL. False if it has no `size`.
-static inline bool courier_open(courier *carrier, brm_world *world, const brm_handover_def *def,
-                                const brm_allocator *allocator)
+static inline bool handover_open(handover_state *self, brm_world *world,
+                                 const brm_handover_def *def, const brm_allocator *allocator)
 {
-    *carrier = (courier){.world = world, .parcel.allocator = allocator};
-    return def == NULL || brm_read_def(&carrier->game, sizeof carrier->game, def);
+    *self = (handover_state){.world = world, .packed.allocator = allocator};
+    return def == NULL || brm_read_def(&self->game, sizeof self->game, def);
 }
 
-static inline void courier_close(courier *carrier)
+static inline void handover_close(handover_state *self)
 {
 
-    brm_buffer_free(&carrier->parcel);
+    brm_buffer_free(&self->packed);
 }
 
-// Fills `carrier->parcel`.
-static inline brm_result courier_pack(courier *carrier, brm_entity creature, brm_agent agent)
+// Fills `self->packed`.
+static inline brm_result handover_pack(handover_state *self, brm_entity creature, brm_agent agent)
 {
 
-    brm_buffer_clear(&carrier->parcel);
-    if (brm_is_alive(carrier->world, agent)) {
+    brm_buffer_clear(&self->packed);
+    if (brm_is_alive(self->world, agent)) {
         brm_save_def save = {
-            .size = sizeof save, .write = brm_buffer_add, .context = &carrier->parcel};
-        brm_result result = brm_save_agent(carrier->world, agent, &save);
+            .size = sizeof save, .write = brm_buffer_add, .context = &self->packed};
+        brm_result result = brm_save_agent(self->world, agent, &save);
         if (result != BRM_OK) {
-            return carrier->parcel.failed ? BRM_ERROR_MEMORY : result;
+            return self->packed.failed ? BRM_ERROR_MEMORY : result;
         }
     }
-    size_t mind_length = carrier->parcel.length;
-    if (carrier->game.save != NULL) {
-        carrier->game.save(carrier->game.context, creature, brm_buffer_add, &carrier->parcel);
+    size_t snapshot_length = self->packed.length;
+    if (self->game.save != NULL) {
+        self->game.save(self->game.context, creature, brm_buffer_add, &self->packed);
     }
-    put_fixed(&carrier->parcel, mind_length, PARCEL_TRAILER);
-    return carrier->parcel.failed ? BRM_ERROR_MEMORY : BRM_OK;
+    put_fixed(&self->packed, snapshot_length, TRAILER_SIZE);
+    return self->packed.failed ? BRM_ERROR_MEMORY : BRM_OK;
 }
 
-typedef struct courier_arrival {
+typedef struct handover_arrival {
     const brm_handover_def *game;
     brm_entity creature;
-} courier_arrival;
+} handover_arrival;
 
-static inline void *courier_attach(void *context, brm_agent agent, uint64_t saved_id)
+static inline void *handover_attach(void *context, brm_agent agent, uint64_t saved_id)
 {
-    const courier_arrival *arrival = context;
+    const handover_arrival *arrival = context;
     const brm_handover_def *game = arrival->game;
     (void)saved_id;
     return game->attach != NULL ? game->attach(game->context, arrival->creature, agent) : NULL;
 }
 
-// Leaves the body in `parcel`.
-static inline byte_reader courier_take_mind(byte_reader *parcel)
+// Leaves the game's own data in `packed`.
+static inline byte_reader handover_take_snapshot(byte_reader *packed)
 {
-    byte_reader trailer = *parcel;
-    take_bytes(&trailer, parcel->left - PARCEL_TRAILER);
-    size_t length = (size_t)take_fixed(&trailer, PARCEL_TRAILER);
-    parcel->left -= reader_require(parcel, !trailer.failed) ? PARCEL_TRAILER : 0;
-    const uint8_t *bytes = take_bytes(parcel, length);
-    return (byte_reader){bytes, parcel->failed ? 0 : length, parcel->failed};
+    byte_reader trailer = *packed;
+    take_bytes(&trailer, packed->left - TRAILER_SIZE);
+    size_t length = (size_t)take_fixed(&trailer, TRAILER_SIZE);
+    packed->left -= reader_require(packed, !trailer.failed) ? TRAILER_SIZE : 0;
+    const uint8_t *bytes = take_bytes(packed, length);
+    return (byte_reader){bytes, packed->failed ? 0 : length, packed->failed};
 }
 
-// Returns the creature's agent, which is all zero if it has none. An empty parcel is a new
-// creature.
-static inline brm_agent courier_unpack(courier *carrier, brm_entity creature, byte_reader parcel)
+// Returns the creature's agent, which is all zero if it has none. A new creature has no bytes.
+static inline brm_agent handover_unpack(handover_state *self, brm_entity creature,
+                                        byte_reader packed)
 {
-    const brm_handover_def *game = &carrier->game;
-    byte_reader mind = parcel.left > 0 ? courier_take_mind(&parcel) : parcel;
+    const brm_handover_def *game = &self->game;
+    byte_reader snapshot = packed.left > 0 ? handover_take_snapshot(&packed) : packed;
     brm_agent agent = {0};
     if (game->arrive != NULL) {
-        game->arrive(game->context, creature, parcel.next, parcel.left);
+        game->arrive(game->context, creature, packed.next, packed.left);
     }
-    courier_arrival arrival = {game, creature};
+    handover_arrival arrival = {game, creature};
     brm_restore_def restore = {.size = sizeof restore,
-                               .bytes = mind.next,
-                               .length = mind.left,
-                               .attach = courier_attach,
+                               .bytes = snapshot.next,
+                               .length = snapshot.left,
+                               .attach = handover_attach,
                                .context = &arrival};
-    if (mind.left > 0 && brm_restore_agent(carrier->world, &restore, &agent) == BRM_OK) {
+    if (snapshot.left > 0 && brm_restore_agent(self->world, &restore, &agent) == BRM_OK) {
         return agent;
     }
-    carrier->minds_lost += mind.left > 0 || mind.failed;
+    self->brains_lost += snapshot.left > 0 || snapshot.failed;
     return game->spawn != NULL ? game->spawn(game->context, creature) : (brm_agent){0};
 }
 
-static inline void courier_dismiss(courier *carrier, brm_entity creature, brm_agent agent)
+static inline void handover_depart(handover_state *self, brm_entity creature, brm_agent agent)
 {
-    if (carrier->game.depart != NULL) {
-        carrier->game.depart(carrier->game.context, creature, agent);
+    if (self->game.depart != NULL) {
+        self->game.depart(self->game.context, creature, agent);
     }
-    if (brm_is_alive(carrier->world, agent)) {
-        brm_remove(carrier->world, agent);
+    if (brm_is_alive(self->world, agent)) {
+        brm_remove(self->world, agent);
     }
 }
 

@@ -15,10 +15,10 @@ typedef struct brm_handover_def {
     /// `write_context`. Bramble saves the brain itself.
     void (*save)(void *context, brm_entity creature, brm_write_fn write, void *write_context);
 
-    /// Called when the creature's brain is about to run on this machine. `body` holds what `save`
+    /// Called when the creature's brain is about to run on this machine. `data` holds what `save`
     /// last wrote. It may come from another machine, so validate it. `length` is 0 if the creature
     /// has never been saved. A call to `attach` or `spawn` follows.
-    void (*arrive)(void *context, brm_entity creature, const void *body, size_t length);
+    void (*arrive)(void *context, brm_entity creature, const void *data, size_t length);
 
     /// Called while the creature's brain is restored as `agent`, before any task is resumed.
     /// Returns the agent's `user` pointer.

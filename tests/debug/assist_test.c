@@ -25,32 +25,32 @@ static const char *offered(const char *marked)
 
 TEST(completion_offers_what_fits_the_place)
 {
-    assert_holds(offered("tree t {\n  wa|"), "walk ");
-    assert_holds(offered("tree t { idle; | }"), " priority ");
+    assert_contains(offered("tree t {\n  wa|"), "walk ");
+    assert_contains(offered("tree t { idle; | }"), " priority ");
     assert_null(strstr(offered("tree t { | }"), "health"));
-    assert_holds(offered("tree t { walk(|"), "to:  speed:  ");
-    assert_holds(offered("tree t { priority(|) { idle } }"), "period: ");
-    assert_holds(offered("tree t(mine: int) { check(1 < |) }"), "mine ");
+    assert_contains(offered("tree t { walk(|"), "to:  speed:  ");
+    assert_contains(offered("tree t { priority(|) { idle } }"), "period: ");
+    assert_contains(offered("tree t(mine: int) { check(1 < |) }"), "mine ");
     assert_null(strstr(offered("tree t { check(1 < |) }"), "walk"));
     assert_string_equal(offered("tree t { log(hit.|) }"), "damage ");
     assert_string_equal(offered("graph g { state a { on(hit) -> | }\n state b {} }"), "a b ");
-    assert_holds(offered("var x: |"), "mood bool ");
-    assert_holds(offered("|"), " task ");
+    assert_contains(offered("var x: |"), "mood bool ");
+    assert_contains(offered("|"), " task ");
     assert_string_equal(offered("tree t { # wa|"), "");
     assert_string_equal(offered("tree t { log(\"a \\\" |"), "");
 }
 
 TEST(always_and_merge_are_offered_and_explained)
 {
-    assert_holds(offered("tree t { al|"), " always ");
+    assert_contains(offered("tree t { al|"), " always ");
     assert_string_equal(offered("tree t { always | }"), "on every ");
-    assert_holds(offered("tree t { always on(|) { success }; idle }"), " hit ");
-    assert_holds(offered("tree t { always on(hit, |) { success }; idle }"), "if: ");
+    assert_contains(offered("tree t { always on(|) { success }; idle }"), " hit ");
+    assert_contains(offered("tree t { always on(hit, |) { success }; idle }"), "if: ");
     assert_string_equal(offered("event noise(loud: bool) |"), "keep merge ");
     assert_string_equal(offered("event noise keep 2s m|"), "keep merge ");
-    assert_holds(at(ask_at("describe", "event noise me|rge"), "doc"), "replaces");
-    assert_holds(at(ask_at("describe", "tree t { al|ways on(hit) { success }; idle }"), "doc"),
-                 "every post");
+    assert_contains(at(ask_at("describe", "event noise me|rge"), "doc"), "replaces");
+    assert_contains(at(ask_at("describe", "tree t { al|ways on(hit) { success }; idle }"), "doc"),
+                    "every post");
     assert_string_equal(at(ask_at("describe", "event no|ise merge"), "detail"),
                         "event noise merge");
 }
@@ -87,7 +87,7 @@ TEST(every_built_in_node_has_help)
     json_array_foreach(json_object_get(all, "builtins"), i, word)
     {
         if (*at(word, "doc") == '\0') {
-            assert_holds("true false not", at(word, "name"));
+            assert_contains("true false not", at(word, "name"));
         }
     }
     assert_true(i > 50);

@@ -29,7 +29,7 @@ static const char *world(stage on, const char *path)
 TEST(a_breakpoint_waits_for_a_real_start_or_end_and_not_for_a_failed_try)
 {
     static const struct {
-        const char *node, *when, *request, *body;
+        const char *node, *when, *request, *payload;
         int steps;
     } cases[] = {
         {"flee", "start", "flip flee", "running", 1},
@@ -45,7 +45,7 @@ TEST(a_breakpoint_waits_for_a_real_start_or_end_and_not_for_a_failed_try)
         stage on = rehearse();
         break_at(on, cases[i].node, cases[i].when, "");
         assert_int_equal(poll_times(on, 9), 9);
-        ask(on.session, cases[i].request, cases[i].body);
+        ask(on.session, cases[i].request, cases[i].payload);
         assert_int_equal(poll_times(on, 9), cases[i].steps);
         assert_string_equal(world(on, "hit.title"), cases[i].node);
         assert_string_equal(world(on, "hit.name"), "guard 0");
@@ -79,9 +79,10 @@ TEST(a_failed_try_is_a_choice_of_its_own)
 TEST(a_condition_is_asked_of_the_agents_variables)
 {
     stage on = rehearse();
-    assert_holds(at(break_at(on, "flee", "try", "helth < 3"), "error"), "`health`");
-    assert_holds(at(break_at(on, "flee", "try", "health"), "error"), "bool");
-    assert_holds(at(break_at(on, "flee", "try", "true)\nexpect (true"), "error"), "one expression");
+    assert_contains(at(break_at(on, "flee", "try", "helth < 3"), "error"), "`health`");
+    assert_contains(at(break_at(on, "flee", "try", "health"), "error"), "bool");
+    assert_contains(at(break_at(on, "flee", "try", "true)\nexpect (true"), "error"),
+                    "one expression");
     assert_string_equal(world(on, "breakpoints"), "[]");
     break_at(on, "flee", "try", "health < 3 and temper == cross");
     about(on, "set", "health", "2");
@@ -96,7 +97,7 @@ TEST(a_condition_that_an_edit_breaks_is_reported_and_no_longer_holds_the_breakpo
     break_at(on, "c", "try", "a");
     assert_int_equal(poll_times(on, 3), 3);
     save_text(on, "var b: bool; condition c; tree t { c }");
-    assert_holds(world(on, "breakpoints.0.problem"), "`a`");
+    assert_contains(world(on, "breakpoints.0.problem"), "`a`");
     assert_int_equal(poll_times(on, 3), 1);
 }
 
@@ -131,8 +132,8 @@ TEST(a_forced_result_lasts_through_a_save_and_until_it_is_freed)
     save_text(on, "task a; task b; task c; tree t { priority { a; c; b } }");
     assert_string_equal(doing(on), "c");
     assert_string_equal(world(on, "forces.0.result"), "failure");
-    assert_holds(at(about(on, "force", formatted("%s success", key_of(on, "t")), ""), "error"),
-                 "root");
+    assert_contains(at(about(on, "force", formatted("%s success", key_of(on, "t")), ""), "error"),
+                    "root");
     brm_debug_session_detach(on.session);
     assert_string_equal(doing(on), "a");
     assert_string_equal(world(on, "forces"), "[]");
@@ -146,7 +147,7 @@ TEST(lists_and_structs_are_shown_written_and_asked_about)
     assert_string_equal(at(about(on, "agent", "", ""), "declarations.0.value"),
                         "[stack(kind: \"log\", how: calm)]");
     assert_string_equal(at(ask(on.session, "leaves", ""), "leaves.0.value"), "[]");
-    assert_holds(at(about(on, "set", "pack", "[1]"), "error"), "is not of type list<stack");
+    assert_contains(at(about(on, "set", "pack", "[1]"), "error"), "is not of type list<stack");
     assert_string_equal(at(about(on, "set", "pack", "[stack(\"ore\")]"), "error"), "");
     const char *key = at(ask(on.session, "check 0 t", ""), "nodes.1.key");
     assert_string_equal(

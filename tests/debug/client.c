@@ -57,9 +57,9 @@ json_t *send_message(brm_debug_session *session, const char *message, size_t len
     return kept(replies);
 }
 
-json_t *ask(brm_debug_session *session, const char *request, const char *body)
+json_t *ask(brm_debug_session *session, const char *request, const char *payload)
 {
-    const char *message = formatted("%zu %s\n%s", strlen(body), request, body);
+    const char *message = formatted("%zu %s\n%s", strlen(payload), request, payload);
     return json_array_get(send_message(session, message, strlen(message)), 0);
 }
 

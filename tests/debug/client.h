@@ -14,7 +14,7 @@ brm_debug_session *open_session(brm_debug_def def);
 
 // The array of replies.
 json_t *send_message(brm_debug_session *session, const char *message, size_t length);
-json_t *ask(brm_debug_session *session, const char *request, const char *body);
+json_t *ask(brm_debug_session *session, const char *request, const char *payload);
 
 // Follows a path such as "agents.0.name". Gives a string as it is, anything else as compact JSON,
 // and "" if it is not there.
@@ -26,7 +26,5 @@ const char *each(const json_t *array, const char *field);
 const char *scratch_folder(void);
 const char *write_file(const char *folder, const char *name, const char *text);
 const char *read_file(const char *path);
-
-#define assert_holds(text, part) assert_string_equal(strstr(text, part) ? (part) : (text), part)
 
 #endif

@@ -55,10 +55,10 @@ static json_t *converse_from_the_start(const char *messages)
     assert_int_equal(status, 0);
     json_t *sent = kept(json_array());
     for (const char *rest = read_file(output); *rest != '\0';) {
-        char *body;
-        size_t length = strtoul(rest + strlen("Content-Length:"), &body, 10);
-        assert_int_equal(json_array_append_new(sent, json_loadb(body + 4, length, 0, NULL)), 0);
-        rest = body + 4 + length;
+        char *payload;
+        size_t length = strtoul(rest + strlen("Content-Length:"), &payload, 10);
+        assert_int_equal(json_array_append_new(sent, json_loadb(payload + 4, length, 0, NULL)), 0);
+        rest = payload + 4 + length;
     }
     return sent;
 }
@@ -96,7 +96,7 @@ TEST(an_error_is_placed_in_utf16_units)
     assert_string_equal(
         at(sent, "0.params.diagnostics.0.range"),
         "{\"start\":{\"line\":1,\"character\":18},\"end\":{\"line\":1,\"character\":21}}");
-    assert_holds(at(sent, "0.params.diagnostics.0.message"), "`go`");
+    assert_contains(at(sent, "0.params.diagnostics.0.message"), "`go`");
 }
 
 TEST(hover_completion_and_definition_reach_into_imports)
@@ -115,7 +115,7 @@ TEST(hover_completion_and_definition_reach_into_imports)
     assert_string_equal(at(sent, "1.result.contents.value"), "task nap\n\nNaps.");
     assert_string_equal(at(sent, "2.result.uri"), library);
     assert_string_equal(at(sent, "2.result.range.start"), "{\"line\":2,\"character\":5}");
-    assert_holds(at(sent, "3.result"), "\"label\":\"run_away\"");
+    assert_contains(at(sent, "3.result"), "\"label\":\"run_away\"");
     assert_string_equal(at(sent, "4.result"), "null");
 }
 
@@ -127,7 +127,7 @@ TEST(an_import_that_is_open_counts_as_it_stands_in_the_editor)
     const json_t *sent = converse(formatted(
         "%s%s", opening(uri, "import \"lib.brain\"\ntree t { nap }"), opening(library, "")));
     assert_string_equal(at(sent, "0.params.diagnostics"), "[]");
-    assert_holds(at(sent, "1.params.diagnostics.0.message"), "nap");
+    assert_contains(at(sent, "1.params.diagnostics.0.message"), "nap");
 }
 
 TEST(a_cycle_is_found_through_a_document_that_was_never_saved)
@@ -136,7 +136,7 @@ TEST(a_cycle_is_found_through_a_document_that_was_never_saved)
     write_file(folder, "lib.brain", "import \"./main.brain\"\n");
     const json_t *sent = converse(opening(uri_of(formatted("%s/main.brain", folder)),
                                           "import \"lib.brain\"\ntree t { idle }"));
-    assert_holds(at(sent, "0.params.diagnostics.0.code"), "cycle");
+    assert_contains(at(sent, "0.params.diagnostics.0.code"), "cycle");
 }
 
 TEST(formatting_replaces_the_text_unless_it_is_broken)
@@ -144,7 +144,7 @@ TEST(formatting_replaces_the_text_unless_it_is_broken)
     const json_t *sent = converse(formatted(
         "%s%s%s%s", opening("a:1", "task  go\ntree t {go}"), request("formatting", "a:1", 0, 0),
         opening("a:1", "tree {"), request("formatting", "a:1", 0, 0)));
-    assert_holds(at(sent, "1.result.0.newText"), "task go\n");
+    assert_contains(at(sent, "1.result.0.newText"), "task go\n");
     assert_string_equal(at(sent, "1.result.0.range.end"), "{\"line\":1,\"character\":11}");
     assert_string_equal(at(sent, "3.result"), "null");
 }
@@ -154,7 +154,7 @@ TEST(a_change_that_holds_a_nul_is_taken_and_the_nul_is_pointed_at)
     const json_t *sent = converse(formatted(
         "%s%s%s%s", opening("a:1", "tree t {idle}"), changing("a:1", "tree t {idle}\\n#\\u0000 x"),
         request("formatting", "a:1", 0, 0), request("completion", "a:1", 1, 4)));
-    assert_holds(at(sent, "1.params.diagnostics.0.message"), "NUL");
+    assert_contains(at(sent, "1.params.diagnostics.0.message"), "NUL");
     assert_string_equal(at(sent, "1.params.diagnostics.0.range.start"),
                         "{\"line\":1,\"character\":1}");
     assert_string_equal(at(sent, "2.result"), "null");
@@ -169,8 +169,8 @@ TEST(a_change_that_holds_a_lone_surrogate_is_taken_with_its_columns_right)
         const json_t *sent = converse(formatted("%s%s%s", opening("a:1", ""), changing("a:1", text),
                                                 request("formatting", "a:1", 0, 0)));
         assert_string_equal(at(sent, "1.params.diagnostics.0.range.start.character"), "20");
-        assert_holds(at(sent, "2.result.0.newText"), "# \\ud800");
-        assert_holds(at(sent, "2.result.0.newText"), i == 2 ? "🦊" : "\xEF\xBF\xBD");
+        assert_contains(at(sent, "2.result.0.newText"), "# \\ud800");
+        assert_contains(at(sent, "2.result.0.newText"), i == 2 ? "🦊" : "\xEF\xBF\xBD");
     }
 }
 

@@ -106,7 +106,7 @@ TEST(an_error_changes_nothing)
     const json_t *reply = save(2, "task walk\ntree rest { wlak }");
     assert_string_equal(at(reply, "isSaved"), "false");
     assert_string_equal(at(reply, "diagnostics.0.line"), "2");
-    assert_holds(at(save(2, "task fly\ntree rest { fly }"), "error"), "fly");
+    assert_contains(at(save(2, "task fly\ntree rest { fly }"), "error"), "fly");
     assert_string_equal(doings(), "nap nap ");
     assert_string_equal(read_file(game.files[2].path), shared_text);
 }
@@ -121,7 +121,7 @@ TEST(a_save_that_the_second_program_refuses_costs_the_first_nothing)
     const char *dog = "task fly\ntree dog { fly }";
     const char *request = formatted("save 0 %s %zu 1 %s %zu", game.revisions[0], strlen(cat),
                                     game.revisions[1], strlen(dog));
-    assert_holds(at(ask(game.session, request, formatted("%s%s", cat, dog)), "error"), "fly");
+    assert_contains(at(ask(game.session, request, formatted("%s%s", cat, dog)), "error"), "fly");
     assert_string_equal(doings(), "nap nap ");
     assert_string_equal(read_file(game.files[0].path), rich_cat);
     assert_string_equal(at(ask(game.session, "agent 0:1", ""), "declarations.0.value"), "7");
@@ -142,7 +142,7 @@ TEST(a_read_only_file_is_left_as_it_is_and_so_is_the_game)
 {
     start_game(1);
     chmod(game.files[0].path, 0444);
-    assert_holds(at(save(0, walking_cat), "error"), "cat.brain: it is read-only");
+    assert_contains(at(save(0, walking_cat), "error"), "cat.brain: it is read-only");
     assert_string_equal(read_file(game.files[0].path), cat_text);
     assert_string_equal(doings(), "nap nap ");
 }
@@ -156,7 +156,7 @@ TEST(so_is_one_whose_write_fails_half_way)
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){10, usual.rlim_max});
     const json_t *reply = save(0, walking_cat);
     setrlimit(RLIMIT_FSIZE, &usual);
-    assert_holds(at(reply, "error"), "cannot write");
+    assert_contains(at(reply, "error"), "cannot write");
     assert_string_equal(read_file(game.files[0].path), cat_text);
     assert_string_equal(doings(), "nap nap ");
     assert_string_equal(at(save(0, walking_cat), "isSaved"), "true");
@@ -218,8 +218,8 @@ static const char *refusal_of(const char *text)
 TEST(a_check_finds_what_the_game_would_refuse)
 {
     start_game(1);
-    assert_holds(refusal_of("task fly\ntree cat { fly }"), "fly");
-    assert_holds(refusal_of("task nap\ntree kitten { nap }"), "`cat`");
+    assert_contains(refusal_of("task fly\ntree cat { fly }"), "fly");
+    assert_contains(refusal_of("task nap\ntree kitten { nap }"), "`cat`");
     assert_string_equal(refusal_of(walking_cat), "");
     assert_string_equal(doings(), "nap nap ");
 }
@@ -245,7 +245,7 @@ TEST(an_agent_that_is_removed_keeps_its_past_and_leaves_no_breakpoint)
     const json_t *world = ask(game.session, "world", "");
     assert_string_equal(at(world, "breakpoints"), "[]");
     assert_string_equal(at(world, "forces"), "[]");
-    assert_holds(at(ask(game.session, "why 0:1 now", ""), "reasons.0.text"), "was removed");
+    assert_contains(at(ask(game.session, "why 0:1 now", ""), "reasons.0.text"), "was removed");
 }
 
 TEST(a_crowd_that_thrashes_is_counted_whole_and_its_listed_agents_are_recorded)
@@ -262,9 +262,9 @@ TEST(a_crowd_that_thrashes_is_counted_whole_and_its_listed_agents_are_recorded)
     }
     assert_string_equal(at(found, "agents"), "500");
     assert_int_equal(json_array_size(json_object_get(found, "listed")), 8);
-    assert_holds(at(ask(game.session, formatted("thrash %s", at(found, "listed.7.agent")), ""),
-                    "spells.0.text"),
-                 "`odd` kept changing");
+    assert_contains(at(ask(game.session, formatted("thrash %s", at(found, "listed.7.agent")), ""),
+                       "spells.0.text"),
+                    "`odd` kept changing");
     brm_stop(game.world, (brm_agent){3, 4});
     assert_string_equal(at(ask(game.session, "crowd 1 0", ""), "stopped.example"), "3:4");
 }

@@ -43,13 +43,13 @@ TEST(every_type_of_variable_is_written_and_read_as_a_brain_spells_it)
         assert_string_equal(at(about(on, "agent", "", ""), formatted("declarations.%zu.value", i)),
                             cases[i][2]);
     }
-    assert_holds(at(about(on, "set", "health", "1.5"), "error"), "is not of type int");
-    assert_holds(at(about(on, "set", "health", "1/0"), "error"), "divides by zero");
-    assert_holds(at(about(on, "set", "speed", "2 + 1 / (2 - 2.0)"), "error"), "divides by zero");
-    assert_holds(at(about(on, "set", "health", "7 % -0"), "error"), "divides by zero");
+    assert_contains(at(about(on, "set", "health", "1.5"), "error"), "is not of type int");
+    assert_contains(at(about(on, "set", "health", "1/0"), "error"), "divides by zero");
+    assert_contains(at(about(on, "set", "speed", "2 + 1 / (2 - 2.0)"), "error"), "divides by zero");
+    assert_contains(at(about(on, "set", "health", "7 % -0"), "error"), "divides by zero");
     assert_string_equal(at(about(on, "set", "health", "0 / 2 - 2"), ""), "{}");
-    assert_holds(at(about(on, "set", "temper", "sad"), "error"), "not a member of mood");
-    assert_holds(at(about(on, "set", "hit", "1"), "error"), "no variable `hit`");
+    assert_contains(at(about(on, "set", "temper", "sad"), "error"), "not a member of mood");
+    assert_contains(at(about(on, "set", "hit", "1"), "error"), "no variable `hit`");
 }
 
 TEST(a_division_by_zero_is_found_in_lists_but_not_in_strings_or_comments)
@@ -81,7 +81,7 @@ TEST(no_session_is_harmless)
 TEST(a_posted_event_carries_its_fields)
 {
     stage on = rehearse();
-    assert_holds(at(about(on, "post", "hit", "1\nwolf\nmore\n"), "error"), "only 2 fields");
+    assert_contains(at(about(on, "post", "hit", "1\nwolf\nmore\n"), "error"), "only 2 fields");
     about(on, "post", "hit", "4\nwolf\n");
     about(on, "post", "hit", "1\nbear\n");
     poll_times(on, 2);
@@ -107,7 +107,7 @@ TEST(an_error_in_a_step_is_shown_until_the_brain_is_saved)
 {
     stage on = rehearse_text("graph g {\n state a { enter { goto a } } }");
     poll_times(on, 3);
-    assert_holds(at(ask(on.session, "world", ""), "stepError"), "transitions");
+    assert_contains(at(ask(on.session, "world", ""), "stepError"), "transitions");
     save_text(on, "graph g { state a }");
     poll_times(on, 3);
     assert_string_equal(at(ask(on.session, "world", ""), "stepError"), "");
@@ -117,7 +117,7 @@ TEST(a_post_that_finds_no_room_is_refused_and_counted)
 {
     stage on = rehearse();
     tell_times(on, formatted("0 post %s hit\n", on.agent), 256);
-    assert_holds(at(about(on, "post", "hit", "1\n"), "error"), "hit");
+    assert_contains(at(about(on, "post", "hit", "1\n"), "error"), "hit");
     assert_string_equal(at(ask(on.session, "world", ""), "postsLost"), "1");
 }
 
@@ -142,8 +142,8 @@ TEST(the_past_keeps_strings_that_the_world_has_freed)
         tell_times(on, flip, 1);
         poll_times(on, 1);
     }
-    assert_holds(at(about(on, "timeline", "0", ""), "marks"), "said became \\\"123000");
-    assert_holds(at(about(on, "agent", "", ""), "declarations.0.value"), "499000");
+    assert_contains(at(about(on, "timeline", "0", ""), "marks"), "said became \\\"123000");
+    assert_contains(at(about(on, "agent", "", ""), "declarations.0.value"), "499000");
 }
 
 TEST(a_paused_game_makes_only_the_steps_that_are_asked_for)
@@ -167,10 +167,10 @@ TEST(the_past_has_its_own_statuses_reasons_and_runs)
     const char *status = formatted("statuses.%s", rest);
     assert_string_equal(at(about(on, "mind", "70000", ""), status), "running");
     assert_string_not_equal(at(about(on, "mind", "now", ""), status), "running");
-    assert_holds(
+    assert_contains(
         at(about(on, "why", formatted("70000 %s", key_of(on, "chase")), ""), "reasons.0.text"),
         "false");
-    assert_holds(
+    assert_contains(
         at(about(on, "timeline", "0", ""), "runs"),
         formatted("{\"key\":\"%s\",\"from\":33333,\"to\":133332,\"end\":\"interrupted\"}", rest));
 }
@@ -182,7 +182,7 @@ TEST(a_flickering_guard_is_reported_as_thrash)
         ask(on.session, "flip sees", i % 2 ? "true" : "false");
         poll_times(on, 2);
     }
-    assert_holds(at(about(on, "thrash", "", ""), "spells"), "within");
+    assert_contains(at(about(on, "thrash", "", ""), "spells"), "within");
 }
 
 TEST(a_bad_request_is_refused_and_those_after_it_are_answered)
@@ -194,7 +194,8 @@ TEST(a_bad_request_is_refused_and_those_after_it_are_answered)
     for (size_t i = 0; i < 6; i++) {
         assert_int_equal(*at(json_array_get(replies, i), "error") == '\0', i == 4);
     }
-    assert_holds(at(ask(open_session((brm_debug_def){0}), "pause", ""), "error"), "needs a world");
+    assert_contains(at(ask(open_session((brm_debug_def){0}), "pause", ""), "error"),
+                    "needs a world");
 }
 
 TEST(a_local_is_listed_and_can_be_set_while_its_tree_runs)
@@ -206,7 +207,7 @@ TEST(a_local_is_listed_and_can_be_set_while_its_tree_runs)
     poll_times(on, 2);
     assert_string_equal(at(about(on, "agent", "", ""), "locals.0.name"), "quarry");
     const char *quarry = formatted("%s quarry", key_of(on, "hunt"));
-    assert_holds(at(about(on, "local", quarry, "9"), "error"), "only while its tree is running");
+    assert_contains(at(about(on, "local", quarry, "9"), "error"), "only while its tree is running");
     ask(on.session, "flip nearest", "7");
     poll_times(on, 2);
     assert_string_equal(at(about(on, "agent", "", ""), "locals.0.value"), "7");
@@ -236,12 +237,12 @@ TEST(a_run_stays_with_its_node_when_an_earlier_twin_is_deleted)
     assert_string_equal(at(runs, "0.from"), "166665");
 }
 
-TEST(a_test_is_made_of_a_stretch)
+TEST(a_test_is_made_from_part_of_the_past)
 {
     stage on = rehearse();
     poll_times(on, 3);
     ask(on.session, "flip sees", "true");
     poll_times(on, 3);
-    assert_holds(at(about(on, "test", "0 now 1", ""), "text"),
-                 "script sees \"Hunt\" = true\n  step\n  expect running chase\n");
+    assert_contains(at(about(on, "test", "0 now 1", ""), "text"),
+                    "script sees \"Hunt\" = true\n  step\n  expect running chase\n");
 }

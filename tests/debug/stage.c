@@ -12,9 +12,9 @@ stage rehearse_text(const char *text)
     return (stage){session, agent};
 }
 
-json_t *about(stage on, const char *verb, const char *args, const char *body)
+json_t *about(stage on, const char *verb, const char *args, const char *payload)
 {
-    return ask(on.session, formatted("%s %s%s%s", verb, on.agent, *args ? " " : "", args), body);
+    return ask(on.session, formatted("%s %s%s%s", verb, on.agent, *args ? " " : "", args), payload);
 }
 
 int poll_times(stage on, int count)

@@ -12,7 +12,7 @@ typedef struct stage {
 stage rehearse_text(const char *text);
 
 // A request whose first argument is the agent.
-json_t *about(stage on, const char *verb, const char *args, const char *body);
+json_t *about(stage on, const char *verb, const char *args, const char *payload);
 
 // Returns how many steps were made.
 int poll_times(stage on, int count);

@@ -25,7 +25,7 @@ enum {
 typedef struct report {
     atomic_int round; // of the census that the rest belongs to
     brm_fleet_info info;
-    uint32_t agents_in_world, minds_made;
+    uint32_t agents_in_world, agents_made;
     bool holds[MAX_AGENTS + 1];
 } report;
 
@@ -47,7 +47,7 @@ static void take_census(const worker *self, report *own, int round)
     brm_world_info world = {.size = sizeof world};
     brm_describe_world(self->world, &world);
     own->agents_in_world = world.agents;
-    own->minds_made = self->minds_made;
+    own->agents_made = self->agents_made;
     own->info = worker_info(self);
     for (brm_entity id = 1; id <= agent_count; id++) {
         own->holds[id] = worker_read(self, id, "age") >= 0;
@@ -152,8 +152,8 @@ static void expect_whole(const char *after, uint32_t living)
         moves += is_awake(i) ? shared->reports[i].info.moved_in : 0;
         // No zone may have been filled afresh.
         made_at_start[i] =
-            strcmp(after, "start") == 0 ? shared->reports[i].minds_made : made_at_start[i];
-        assert_int_equal(shared->reports[i].minds_made, made_at_start[i]);
+            strcmp(after, "start") == 0 ? shared->reports[i].agents_made : made_at_start[i];
+        assert_int_equal(shared->reports[i].agents_made, made_at_start[i]);
     }
     print_message("%s: %u agents, each once, after %.1f s; %llu arrivals so far\n", after,
                   agent_count, (double)(whole_since - began) / BRM_SECOND,

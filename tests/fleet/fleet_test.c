@@ -62,7 +62,7 @@ TEST(zones_are_shared_on_joining_and_handed_back_on_leaving)
 {
     join_both();
     brm_entity id = creature_on(&workers[1]);
-    assert_int_equal(workers[1].minds_made, 0);
+    assert_int_equal(workers[1].agents_made, 0);
     assert_int_equal(worker_info(&workers[1]).creatures, AGENTS / 2);
     int32_t age = worker_read(&workers[1], id, "age");
     assert_true(age > 0);
@@ -134,11 +134,11 @@ TEST(a_replaced_worker_is_fenced_whatever_its_clock_says)
     PLAY_UNTIL(worker_info(old).creatures == AGENTS &&
                worker_info(old).checkpoints >= 2 * (uint64_t)ZONES);
     def.lease = 300 * BRM_MILLISECOND;
-    worker *heir = join(1, def);
-    for (brm_time end = real_time() + 30 * BRM_SECOND; worker_info(heir).zones < ZONES;
+    worker *successor = join(1, def);
+    for (brm_time end = real_time() + 30 * BRM_SECOND; worker_info(successor).zones < ZONES;
          usleep(10000)) {
         assert_true(real_time() < end);
-        worker_frame(heir);
+        worker_frame(successor);
     }
     assert_int_equal(brm_fleet_remove(old->fleet, 1), BRM_OK);
     assert_int_equal(brm_fleet_move(old->fleet, 2, 5), BRM_OK);
@@ -147,11 +147,11 @@ TEST(a_replaced_worker_is_fenced_whatever_its_clock_says)
     assert_int_equal(worker_info(old).checkpoints, committed);
     assert_true(worker_info(old).leases_lost > 0);
     worker_close(old);
-    worker_close(heir);
-    heir = join(1, quick(def.url));
-    PLAY_UNTIL(worker_info(heir).zones == ZONES);
-    assert_int_equal(worker_info(heir).creatures, AGENTS);
-    assert_int_equal(brm_fleet_find(heir->fleet, 2, NULL), 1);
+    worker_close(successor);
+    successor = join(1, quick(def.url));
+    PLAY_UNTIL(worker_info(successor).zones == ZONES);
+    assert_int_equal(worker_info(successor).creatures, AGENTS);
+    assert_int_equal(brm_fleet_find(successor->fleet, 2, NULL), 1);
 }
 
 TEST(a_creature_too_large_for_a_message_is_kept_but_cannot_move)
@@ -160,13 +160,13 @@ TEST(a_creature_too_large_for_a_message_is_kept_but_cannot_move)
     worker *only = &workers[0];
     after_test(worker_close, only);
     assert_int_equal(worker_open(only, 1, def), BRM_OK);
-    only->body_size = 200000;
+    only->data_size = 200000;
     PLAY_UNTIL(worker_read(only, 1, "age") > 0);
     assert_int_equal(brm_fleet_move(only->fleet, 1, 1), BRM_ERROR_LIMIT);
     worker_close(only);
     assert_int_equal(worker_open(only, 1, def), BRM_OK);
     PLAY_UNTIL(worker_info(only).creatures == 1);
-    assert_int_equal(only->minds_made, 0);
+    assert_int_equal(only->agents_made, 0);
 }
 
 TEST(old_storage_is_freed_and_a_lost_checkpoint_is_not_papered_over)
@@ -183,7 +183,7 @@ TEST(old_storage_is_freed_and_a_lost_checkpoint_is_not_papered_over)
     assert_int_equal(js_PurgeStream(client, "bramble_parts", NULL, NULL), NATS_OK);
     only = join(0, def);
     PLAY_UNTIL(strstr(worker_info(only).last_error, "is missing or corrupt") != NULL);
-    assert_int_equal(worker_info(only).zones + only->minds_made, 0);
+    assert_int_equal(worker_info(only).zones + only->agents_made, 0);
 }
 
 static void close_heads(void *heads)
@@ -217,7 +217,7 @@ static int write_in_format_1(kvStore *heads, uint32_t zone, uint8_t holder)
     return format;
 }
 
-TEST(zones_of_the_first_release_open_and_its_workers_are_sent_no_minds)
+TEST(zones_of_the_first_release_open_and_its_workers_are_sent_no_creatures)
 {
     brm_fleet_def def = quick(start_server());
     worker *only = join(0, def);
@@ -240,7 +240,7 @@ TEST(zones_of_the_first_release_open_and_its_workers_are_sent_no_minds)
 
     PLAY_UNTIL(worker_info(only).creatures == AGENTS);
     assert_int_equal(brm_fleet_find(only->fleet, 1, NULL), 5);
-    assert_int_equal(only->minds_made + worker_info(only).minds_lost, 0);
+    assert_int_equal(only->agents_made + worker_info(only).minds_lost, 0);
 }
 
 TEST(the_first_releases_bucket_is_used_and_a_key_may_be_deleted_by_hand)
@@ -256,7 +256,7 @@ TEST(the_first_releases_bucket_is_used_and_a_key_may_be_deleted_by_hand)
     assert_int_equal(kvStore_Delete(heads, "zone.3"), NATS_OK);
     only = join(0, def);
     PLAY_UNTIL(worker_info(only).creatures == AGENTS);
-    assert_int_equal(only->minds_made, AGENTS / ZONES);
+    assert_int_equal(only->agents_made, AGENTS / ZONES);
 }
 
 TEST(a_refusal_gives_its_cause)

@@ -50,7 +50,7 @@ static void assert_recovers_within_three_leases(void)
     play_until_well();
     print_message("well again after %d ms\n", (int)((real_time() - start) / BRM_MILLISECOND));
     assert_true(real_time() - start < 3 * LEASE);
-    assert_int_equal(only.minds_made, AGENTS);
+    assert_int_equal(only.agents_made, AGENTS);
     assert_int_equal(refusals, 0);
 }
 
@@ -106,7 +106,7 @@ static void make_room(jsCtx *client)
     refusals = 0;
     play_until_well();
     assert_int_equal(refusals, 0);
-    assert_int_equal(only.minds_made, AGENTS);
+    assert_int_equal(only.agents_made, AGENTS);
 }
 
 static void outgrow_the_store(const char *settings)
@@ -118,7 +118,7 @@ static void outgrow_the_store(const char *settings)
     play_until_well();
     play_until_well();
     // Zone 0 then needs three parts, and there is room for one or two.
-    only.body_size = 80000;
+    only.data_size = 80000;
     PLAY_UNTIL(refusals >= 8);
     print_message("%s\n", worker_info(&only).last_error);
     assert_non_null(strstr(worker_info(&only).last_error, "resource"));

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../../addons/fleet/manners.h"
+#include "../../addons/fleet/nats_guard.h"
 #include "server.h"
 #include "support/test.h"
 #include "worker.h"
@@ -71,7 +71,7 @@ TEST(a_secure_fleet_outlives_its_server_and_leaves_rand_and_sigpipe_alone)
     PLAY_UNTIL(worker_info(&only).zones == 0);
     restart_server();
     PLAY_UNTIL(worker_info(&only).creatures == AGENTS);
-    assert_int_equal(only.minds_made, AGENTS);
+    assert_int_equal(only.agents_made, AGENTS);
 
     assert_int_equal(rand(), expected[1]);
     assert_int_equal(broken_pipes, 0);

@@ -29,7 +29,7 @@ static void require(bool holds)
 
 static void save(void *context, brm_entity creature, brm_write_fn write, void *out)
 {
-    for (size_t i = 0; creature % ZONES == 1 && i < ((const worker *)context)->body_size; i++) {
+    for (size_t i = 0; creature % ZONES == 1 && i < ((const worker *)context)->data_size; i++) {
         write(out, &creature, 1);
     }
 }
@@ -42,7 +42,7 @@ static void populate(void *context, brm_fleet *fleet, uint32_t zone)
         brm_agent_def def = {.size = sizeof def, .tree = self->tree, .seed = id};
         require(brm_spawn(self->world, &def, &agent) == BRM_OK &&
                 brm_fleet_add(fleet, zone, id, agent) == BRM_OK);
-        self->minds_made++;
+        self->agents_made++;
     }
 }
 

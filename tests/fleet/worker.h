@@ -15,8 +15,8 @@ typedef struct worker {
     brm_tree tree;
     brm_fleet *fleet;
     uint32_t agent_count; // in the whole fleet, with ids from 1
-    uint32_t minds_made;
-    size_t body_size; // of each creature in the first zone
+    uint32_t agents_made;
+    size_t data_size; // of each creature in the first zone
     brm_time game_time;
     char cause[256];
 } worker;

@@ -30,14 +30,14 @@ static void tap(network *net, const flight *packet)
     }
 }
 
-static void feed(network *net, uint64_t way, byte_reader body)
+static void feed(network *net, uint64_t way, byte_reader data)
 {
     static const brm_allocator standard;
     brm_buffer packet = {.allocator = &standard};
     int to = (int)(way & TO_PEER);
     uint64_t wrapping = way & WRAPPING;
     if (wrapping != AS_IT_IS) {
-        put_fixed(&packet, wrapping == AS_PACKET ? take_fixed(&body, 1) : PACKET_STREAM, 1);
+        put_fixed(&packet, wrapping == AS_PACKET ? take_fixed(&data, 1) : PACKET_STREAM, 1);
         put_fixed(&packet, nonce, 4);
         put_number(&packet, link);
     }
@@ -48,15 +48,15 @@ static void feed(network *net, uint64_t way, byte_reader body)
     if (wrapping == AS_MESSAGE) {
         // A batch's number must rise. As an entry's term, it is as good as any.
         uint64_t number = 1000 + expected[to];
-        put_number(&packet, body.left + 3 + (body.left > 127));
+        put_number(&packet, data.left + 3 + (data.left > 127));
         put_number(&packet, number);
-        put_number(&packet, body.left);
+        put_number(&packet, data.left);
     }
-    brm_buffer_add(&packet, body.next, body.left);
+    brm_buffer_add(&packet, data.next, data.left);
     network_inject(net, 1 - to, to, packet.bytes, packet.length);
     brm_buffer_free(&packet);
     if ((way & THEN_CRASH) == THEN_CRASH) {
-        machine_close(&net->seats[0].game);
+        machine_close(&net->endpoints[0].game);
     }
     if (way & THEN_WAIT) {
         network_run(net, net->frame);
@@ -66,8 +66,8 @@ static void feed(network *net, uint64_t way, byte_reader body)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     network *net = network_open(1);
-    machine *host = network_seat(net, 0, NULL);
-    network_seat(net, 1, NULL);
+    machine *host = network_add(net, 0, NULL);
+    network_add(net, 1, NULL);
     net->tap = tap;
     network_run(net, 4 * net->frame);
     spawn_pig(host, 1, 0);

@@ -44,7 +44,7 @@ static struct {
     int seed;
     bool has_partitions, has_drops;
     grant grants[MAX_GRANTS]; // a hash table
-    witness seats[SEATS];
+    witness endpoints[MACHINES];
 } run;
 
 // Over all seeds, to show that the hard cases came up.
@@ -66,7 +66,7 @@ static bool is_host(int number)
 
 static int number_of(const machine *self)
 {
-    return (int)((const seat *)self - run.net->seats);
+    return (int)((const endpoint *)self - run.net->endpoints);
 }
 
 // Every machine sees a pig's blows numbered one after another, from owners that never overlap.
@@ -107,12 +107,12 @@ static void check_effect(machine *self, const brm_effect *effect)
     if (effect->kind == BRM_EFFECT_GRANT) {
         check_grant(effect->replica);
     } else if (effect->kind == BRM_EFFECT_DEED) {
-        check_deed(&run.seats[number], effect);
+        check_deed(&run.endpoints[number], effect);
     } else if (effect->kind == BRM_EFFECT_VANISH && !effect->replica->is_player &&
                is_host(number)) {
         seen.destroyed++;
-        for (int i = 0; i < SEATS && !run.has_partitions; i++) {
-            const witness *other = &run.seats[i];
+        for (int i = 0; i < MACHINES && !run.has_partitions; i++) {
+            const witness *other = &run.endpoints[i];
             bool is_steady = run.net->now - other->changed_at > (i == number ? 0 : STEADY);
             CHECK(!(is_live(i) && other->is_living && !other->is_leaving && is_steady));
         }
@@ -121,7 +121,7 @@ static void check_effect(machine *self, const brm_effect *effect)
 
 static void forget_deeds(machine *self)
 {
-    witness *own = &run.seats[number_of(self)];
+    witness *own = &run.endpoints[number_of(self)];
     seen.resets++;
     own->deed_count = 0;
     memcpy(own->before_reset, own->last, sizeof own->last);
@@ -143,22 +143,22 @@ static void join(int number)
     brm_net_def def = {.identity = number % 2 == 0 ? (uint64_t)number + 1 : 0,
                        .timeout = run.has_drops ? 2500 * BRM_MILLISECOND : 0};
     machine_close(MACHINE(net, number));
-    for (int i = 0; i < SEATS; i++) {
-        net->door = is_host(i) ? i : net->door;
+    for (int i = 0; i < MACHINES; i++) {
+        net->joins = is_host(i) ? i : net->joins;
     }
-    machine *game = network_seat(net, number, &def);
+    machine *game = network_add(net, number, &def);
     game->on_effect = check_effect;
     game->on_presence = add_player;
     game->on_reset = forget_deeds;
     game->ring = PIGS;
-    run.seats[number] =
+    run.endpoints[number] =
         (witness){.is_living = true, .has_wavered = net->now > 0, .changed_at = net->now};
 }
 
 static bool has_company(int number)
 {
-    for (int i = 0; i < SEATS; i++) {
-        if (i != number && is_live(i) && !run.seats[i].is_leaving) {
+    for (int i = 0; i < MACHINES; i++) {
+        if (i != number && is_live(i) && !run.endpoints[i].is_leaving) {
             return true;
         }
     }
@@ -169,13 +169,13 @@ static void disturb(int number, int way)
 {
     network *net = run.net;
     machine *game = MACHINE(net, number);
-    witness *own = &run.seats[number];
+    witness *own = &run.endpoints[number];
     if (!is_live(number) &&
         (game->session == NULL || way < 3 || machine_info(game).state != BRM_NET_JOINING)) {
         join(number);
     } else if (way >= 7 && run.has_partitions) {
-        net->seats[number].is_stalled = way == 7;
-        net->seats[number].side = way == 7 ? 0 : way - 7;
+        net->endpoints[number].is_stalled = way == 7;
+        net->endpoints[number].side = way == 7 ? 0 : way - 7;
         own->healed_at = net->now + roll(&net->luck, 7000) * BRM_MILLISECOND;
     } else if (way < 4 || !has_company(number)) {
         own->is_living ^= true;
@@ -195,13 +195,13 @@ static void disturb(int number, int way)
 static void count_rivals(void)
 {
     int hosts = 0;
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         hosts += is_host(i);
     }
     seen.rival_hosts += hosts > 1;
     for (brm_entity id = 1; id <= PIGS; id++) {
         int thinkers = 0;
-        for (int i = 0; i < SEATS; i++) {
+        for (int i = 0; i < MACHINES; i++) {
             const brm_replica *known = brm_net_find(MACHINE(run.net, i)->session, id);
             thinkers += known != NULL && known->is_mine;
         }
@@ -212,25 +212,25 @@ static void count_rivals(void)
 static void take_turn(bool is_calm)
 {
     network *net = run.net;
-    for (int i = 0; i < SEATS; i++) {
-        if (is_calm || net->now >= run.seats[i].healed_at) {
-            net->seats[i].side = 0;
-            net->seats[i].is_stalled = false;
+    for (int i = 0; i < MACHINES; i++) {
+        if (is_calm || net->now >= run.endpoints[i].healed_at) {
+            net->endpoints[i].side = 0;
+            net->endpoints[i].is_stalled = false;
         }
         // The machine that it asked has gone.
         if (MACHINE(net, i)->session != NULL &&
             machine_info(MACHINE(net, i)).state == BRM_NET_JOINING &&
-            net->now - run.seats[i].changed_at > 2 * BRM_SECOND) {
+            net->now - run.endpoints[i].changed_at > 2 * BRM_SECOND) {
             join(i);
         }
     }
     // Some seeds are deadly enough to leave no candidate.
     for (int i = 0; !is_calm && i < 1 + run.seed % 3; i++) {
-        int number = roll(&net->luck, SEATS);
+        int number = roll(&net->luck, MACHINES);
         disturb(number, roll(&net->luck, 10));
     }
-    for (int i = 0; !is_calm && i < SEATS; i++) {
-        if (is_host(i) && !net->seats[i].is_stalled) {
+    for (int i = 0; !is_calm && i < MACHINES; i++) {
+        if (is_host(i) && !net->endpoints[i].is_stalled) {
             brm_entity id = 1 + (brm_entity)roll(&net->luck, PIGS);
             brm_net_hand_over(MACHINE(net, i)->session, id, (brm_peer)roll(&net->luck, 12));
             if (roll(&net->luck, 10) == 0) {
@@ -253,7 +253,7 @@ static bool is_running(const machine *owner, brm_agent agent, const char *node)
 static const machine *find_owner(brm_entity id)
 {
     const machine *owner = NULL;
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         const brm_replica *known = brm_net_find(MACHINE(run.net, i)->session, id);
         if (known != NULL && known->is_mine) {
             CHECK(owner == NULL);
@@ -267,17 +267,18 @@ static void check_agreement(brm_entity id)
 {
     const machine *owner = find_owner(id);
     const brm_replica *truth = owner != NULL ? brm_net_find(owner->session, id) : NULL;
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         const brm_replica *known = brm_net_find(MACHINE(run.net, i)->session, id);
         const pig *shown = &MACHINE(run.net, i)->pigs[id];
         CHECK(!is_live(i) || (known != NULL) == (truth != NULL));
-        CHECK(truth != NULL || run.seats[i].has_wavered || run.has_drops);
+        CHECK(truth != NULL || run.endpoints[i].has_wavered || run.has_drops);
         if (!is_live(i) || truth == NULL) {
             continue;
         }
         CHECK(known->owner == truth->owner && known->epoch == truth->epoch);
         CHECK(shown->chops == machine_read(owner, id, "chops"));
-        CHECK(run.seats[i].last[id].serial == 0 || run.seats[i].last[id].chops == shown->chops);
+        CHECK(run.endpoints[i].last[id].serial == 0 ||
+              run.endpoints[i].last[id].chops == shown->chops);
         CHECK(shown->walking == is_running(owner, truth->agent, "walk"));
         CHECK(shown->calm == is_running(owner, truth->agent, "calm"));
         CHECK(shown->cross == is_running(owner, truth->agent, "cross"));
@@ -300,8 +301,8 @@ static void check_wounds(brm_entity striker, brm_entity victim)
 
 static void check_one_history(int number, int other)
 {
-    const witness *a = &run.seats[number];
-    const witness *b = &run.seats[other];
+    const witness *a = &run.endpoints[number];
+    const witness *b = &run.endpoints[other];
     CHECK(machine_info(MACHINE(run.net, number)).host ==
           machine_info(MACHINE(run.net, other)).host);
     for (int i = 1; i <= a->deed_count && i <= b->deed_count; i++) {
@@ -312,7 +313,7 @@ static void check_one_history(int number, int other)
 static void check_the_end(void)
 {
     int hosts = 0;
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         hosts += is_host(i);
         for (int j = 0; j < i; j++) {
             if (is_live(i) && is_live(j)) {
@@ -321,7 +322,7 @@ static void check_the_end(void)
         }
         if (is_live(i)) {
             brm_net_info info = machine_info(MACHINE(run.net, i));
-            CHECK(info.malformed + info.minds_lost == 0 && !run.seats[i].is_leaving);
+            CHECK(info.malformed + info.minds_lost == 0 && !run.endpoints[i].is_leaving);
         }
     }
     CHECK(hosts == 1);
@@ -343,10 +344,10 @@ static void play(int seed)
     net->duplication = 10;
     net->delay = 20 * BRM_MILLISECOND;
     net->jitter = 200 * BRM_MILLISECOND;
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         join(i);
     }
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         while (!is_live(i)) {
             CHECK(net->now < STEADY);
             network_run(net, net->frame);
@@ -357,7 +358,7 @@ static void play(int seed)
     }
     network_run(net, BRM_SECOND);
     // A machine cannot keep a creature that it has never heard of.
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         while (!MACHINE(net, i)->pigs[PIGS].exists) {
             CHECK(net->now < 2 * STEADY);
             network_run(net, net->frame);
@@ -366,12 +367,12 @@ static void play(int seed)
     for (int turn = 0; turn <= TURNS; turn++) {
         take_turn(turn == TURNS);
     }
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         MACHINE(net, i)->is_idle = true;
     }
     network_run(net, STEADY);
     // Else a pig could still be waiting for a machine that has crashed.
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         brm_net_set_living(MACHINE(net, i)->session, true);
     }
     network_run(net, STEADY / 2);

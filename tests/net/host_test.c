@@ -53,7 +53,7 @@ TEST(the_session_outlives_its_host_however_it_goes)
     for (parting way = LEAVES; way <= CRASHES; way++) {
         network *net = open_hosts_party();
         uint64_t epoch = brm_net_find(MACHINE(net, 2)->session, 1)->epoch;
-        net->seats[0].is_cut_off = way == CRASHES;
+        net->endpoints[0].is_cut_off = way == CRASHES;
         if (way == LEAVES) {
             brm_net_leave(MACHINE(net, 0)->session);
         } else {
@@ -87,8 +87,8 @@ TEST(the_last_machine_goes_on_alone_and_takes_newcomers)
     network_run(net, 3 * BRM_SECOND);
     assert_int_equal(owner_on(net, 2, 1), 2);
     assert_int_equal(spawn_pig(MACHINE(net, 2), 2, 0), BRM_OK);
-    net->door = 2;
-    machine *late = network_seat(net, 3, NULL);
+    net->joins = 2;
+    machine *late = network_add(net, 3, NULL);
     network_run(net, BRM_SECOND);
     assert_int_equal(machine_info(late).self, 3);
     assert_int_equal(owner_on(net, 3, 2), 2);
@@ -98,8 +98,8 @@ TEST(the_last_machine_goes_on_alone_and_takes_newcomers)
 TEST(a_newcomer_that_asks_a_guest_is_sent_on_to_the_host)
 {
     network *net = open_party();
-    net->door = 2;
-    machine *late = network_seat(net, 3, NULL);
+    net->joins = 2;
+    machine *late = network_add(net, 3, NULL);
     network_run(net, BRM_SECOND);
     assert_int_equal(machine_info(late).peers, 4);
     assert_int_equal(host_on(net, 3), 0);
@@ -112,10 +112,10 @@ TEST(what_one_survivor_saw_they_all_see)
 {
     for (int behind = 1; behind <= 2; behind++) {
         network *net = open_hosts_party();
-        net->seats[behind].is_cut_off = true;
+        net->endpoints[behind].is_cut_off = true;
         run_until_blow(net, 3 - behind, 5);
         network_crash(net, 0);
-        net->seats[behind].is_cut_off = false;
+        net->endpoints[behind].is_cut_off = false;
         run_until_blow(net, behind, 8);
         assert_int_equal(host_on(net, behind), 3 - behind);
         assert_int_equal(MACHINE(net, behind)->pigs[1].blows, 8);
@@ -150,14 +150,14 @@ TEST(any_machines_may_stall_for_twenty_seconds)
         network *net = open_hosts_party();
         partings = 0;
         for (int i = 0; i < 3; i++) {
-            net->seats[i].is_stalled = stalled >> i & 1;
+            net->endpoints[i].is_stalled = stalled >> i & 1;
             MACHINE(net, i)->on_presence = count_partings;
         }
         network_run(net, 20 * BRM_SECOND);
         // The level is loaded, and the game fills it before its next update.
         assert_int_equal(spawn_pig(MACHINE(net, 0), 2, 0), BRM_OK);
         for (int i = 0; i < 3; i++) {
-            net->seats[i].is_stalled = false;
+            net->endpoints[i].is_stalled = false;
         }
         network_run(net, 5 * BRM_SECOND);
         settle(net);
@@ -177,7 +177,7 @@ TEST(any_machines_may_stall_for_twenty_seconds)
 TEST(a_host_that_wakes_does_not_unseat_the_one_that_replaced_it)
 {
     network *net = open_hosts_party();
-    net->seats[0].is_stalled = true;
+    net->endpoints[0].is_stalled = true;
     network_run(net, 8 * BRM_SECOND);
     for (size_t i = 0, count = net->flight_count; i < count; i++) {
         flight packet = net->flights[i];
@@ -192,17 +192,17 @@ TEST(a_host_that_wakes_does_not_unseat_the_one_that_replaced_it)
     }
 }
 
-TEST(orders_that_a_stalling_host_never_got_out_are_carried_out)
+TEST(commands_that_a_stalling_host_never_sent_are_carried_out)
 {
     network *net = open_party();
     assert_int_equal(spawn_pig(MACHINE(net, 0), 2, 0), BRM_OK);
-    net->seats[0].is_cut_off = true;
+    net->endpoints[0].is_cut_off = true;
     network_run(net, net->frame);
-    net->seats[0].is_cut_off = false;
-    net->seats[0].is_stalled = true;
+    net->endpoints[0].is_cut_off = false;
+    net->endpoints[0].is_stalled = true;
     network_run(net, 8 * BRM_SECOND);
     assert_false(MACHINE(net, 1)->pigs[2].exists);
-    net->seats[0].is_stalled = false;
+    net->endpoints[0].is_stalled = false;
     network_run(net, 5 * BRM_SECOND);
     assert_all_together(net, 0);
     assert_true(MACHINE(net, 0)->pigs[2].exists && MACHINE(net, 1)->pigs[2].exists);
@@ -214,9 +214,9 @@ TEST(a_creature_waits_for_its_only_candidate)
     brm_net_set_living(MACHINE(net, 0)->session, false);
     brm_net_set_living(MACHINE(net, 2)->session, false);
     run_until_blow(net, 0, 2);
-    net->seats[1].is_stalled = true;
+    net->endpoints[1].is_stalled = true;
     network_run(net, 20 * BRM_SECOND);
-    net->seats[1].is_stalled = false;
+    net->endpoints[1].is_stalled = false;
     run_until_blow(net, 0, 6);
     assert_int_equal(MACHINE(net, 0)->pigs[1].blows, 6);
 }
@@ -224,12 +224,12 @@ TEST(a_creature_waits_for_its_only_candidate)
 TEST(a_join_outlasts_a_level_load_but_not_the_timeout)
 {
     network *net = open_network();
-    network_seat(net, 0, NULL);
-    net->seats[0].is_stalled = true;
-    machine *patient = network_seat(net, 1, NULL);
-    machine *hasty = network_seat(net, 2, &(brm_net_def){.timeout = 5 * BRM_SECOND});
+    network_add(net, 0, NULL);
+    net->endpoints[0].is_stalled = true;
+    machine *patient = network_add(net, 1, NULL);
+    machine *hasty = network_add(net, 2, &(brm_net_def){.timeout = 5 * BRM_SECOND});
     network_run(net, 20 * BRM_SECOND);
-    net->seats[0].is_stalled = false;
+    net->endpoints[0].is_stalled = false;
     network_run(net, BRM_SECOND);
     assert_int_equal(machine_info(hasty).state, BRM_NET_HOST_GONE);
     assert_int_equal(machine_info(patient).peers, 2);
@@ -239,13 +239,13 @@ TEST(a_dropped_machine_comes_back_as_itself_and_its_own_half_is_undone)
 {
     network *net = open_party();
     run_until_blow(net, 0, 2);
-    net->seats[1].is_cut_off = true;
+    net->endpoints[1].is_cut_off = true;
     network_run(net, 10 * BRM_SECOND);
     set_prop(net, 1, 7, "lost");
     network_run(net, 30 * BRM_SECOND);
     assert_int_equal(host_on(net, 1), 1);
     assert_int_equal(machine_info(MACHINE(net, 0)).peers, 2);
-    net->seats[1].is_cut_off = false;
+    net->endpoints[1].is_cut_off = false;
     network_run(net, 2 * BRM_SECOND);
     settle(net);
     assert_all_together(net, 0);
@@ -259,7 +259,7 @@ TEST(a_dropped_machine_comes_back_as_itself_and_its_own_half_is_undone)
 TEST(the_larger_half_stands_though_the_other_has_the_first_host)
 {
     network *net = open_hosts_party();
-    net->seats[0].side = 1;
+    net->endpoints[0].side = 1;
     network_run(net, 3 * BRM_SECOND);
     set_prop(net, 0, 7, "few");
     set_prop(net, 0, 8, "few");
@@ -269,7 +269,7 @@ TEST(the_larger_half_stands_though_the_other_has_the_first_host)
     assert_int_equal(wound(MACHINE(net, 2), 0, 1, 1), BRM_OK);
     network_run(net, 3 * BRM_SECOND);
     assert_int_equal(machine_read(MACHINE(net, 0), 1, "depths"), 100);
-    net->seats[0].side = 0;
+    net->endpoints[0].side = 0;
     network_run(net, 5 * BRM_SECOND);
     assert_all_together(net, 0);
     for (int i = 0; i < 3; i++) {
@@ -286,13 +286,13 @@ TEST(of_equal_halves_the_first_hosts_stands)
     network *net = open_party();
     brm_net_leave(MACHINE(net, 2)->session);
     network_run(net, BRM_SECOND);
-    net->seats[1].side = 1;
+    net->endpoints[1].side = 1;
     network_run(net, 3 * BRM_SECOND);
     set_prop(net, 0, 7, "first");
     set_prop(net, 1, 7, "second");
     network_run(net, BRM_SECOND);
     assert_string_equal(prop_on(net, 1, 7), "second");
-    net->seats[1].side = 0;
+    net->endpoints[1].side = 0;
     network_run(net, BRM_SECOND);
     assert_string_equal(prop_on(net, 0, 7), "first");
     assert_string_equal(prop_on(net, 1, 7), "first");
@@ -302,16 +302,16 @@ TEST(a_game_that_is_started_again_gets_its_number_back)
 {
     network *net = open_network();
     brm_net_def account = {.identity = 42};
-    network_seat(net, 1, &account);
+    network_add(net, 1, &account);
     gather(net);
     network_crash(net, 1);
-    machine *again = network_seat(net, 5, &account);
+    machine *again = network_add(net, 5, &account);
     network_run(net, BRM_SECOND);
     assert_int_equal(machine_info(again).self, 1);
     assert_int_equal(machine_info(again).peers, 3);
 
     // The later of two that are running at once stays.
-    machine *twin = network_seat(net, 6, &account);
+    machine *twin = network_add(net, 6, &account);
     network_run(net, 2 * BRM_SECOND);
     assert_int_equal(machine_info(again).state, BRM_NET_DROPPED);
     assert_int_equal(machine_info(twin).self, 1);
@@ -322,7 +322,7 @@ TEST(a_new_session_at_the_old_address_is_not_mistaken_for_the_old)
     network *net = open_party();
     network_crash(net, 0);
     net->has_begun = false;
-    machine *stranger = network_seat(net, 0, NULL);
+    machine *stranger = network_add(net, 0, NULL);
     network_run(net, 8 * BRM_SECOND);
     assert_int_equal(machine_info(stranger).peers, 1);
     assert_int_equal(host_on(net, 2), 1);
@@ -333,7 +333,7 @@ TEST(hundreds_may_come_and_go)
 {
     network *net = open_party();
     for (brm_peer peer = 3; peer < 300; peer++) {
-        machine *visitor = network_seat(net, 3, NULL);
+        machine *visitor = network_add(net, 3, NULL);
         network_run(net, 5 * net->frame);
         assert_int_equal(machine_info(visitor).self, peer);
         assert_int_equal(machine_info(visitor).malformed, 0);

@@ -17,7 +17,7 @@ enum {
     GRANT = 22,
 };
 
-// What the tap has learnt of seat 2, which owns no pig.
+// What the tap has learnt of machine 2, which owns no pig.
 static uint64_t nonce, link, next_segment;
 static uint64_t batch = 1000; // later than any that it has sent
 static uint8_t answer[BRM_NET_MAX_PACKET];
@@ -44,7 +44,7 @@ static network *open_tapped_party(void)
     return net;
 }
 
-static void send_as_seat_2(network *net, int kind, const uint8_t *body, size_t length)
+static void send_as_machine_2(network *net, int kind, const uint8_t *data, size_t length)
 {
     brm_buffer packet = {.allocator = &(brm_allocator){0}};
     put_fixed(&packet, (uint64_t)(kind == BATCH ? STREAM : kind), 1);
@@ -58,14 +58,14 @@ static void send_as_seat_2(network *net, int kind, const uint8_t *body, size_t l
         put_number(&packet, length + 2);
         put_number(&packet, ++batch);
     }
-    brm_buffer_add(&packet, body, length);
+    brm_buffer_add(&packet, data, length);
     network_inject(net, 2, 0, packet.bytes, packet.length);
     brm_buffer_free(&packet);
     network_run(net, net->frame);
 }
 
 #define SEND(net, kind, ...) \
-    send_as_seat_2(net, kind, (uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}))
+    send_as_machine_2(net, kind, (uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}))
 
 static int deeds;
 
@@ -140,13 +140,13 @@ TEST(an_earlier_or_later_protocol_is_told_so)
 TEST(a_full_session_says_so)
 {
     network *net = open_network();
-    network_seat(net, 0, NULL);
-    machine *first = network_seat(net, 1, NULL);
+    network_add(net, 0, NULL);
+    machine *first = network_add(net, 1, NULL);
     for (int i = 1; i < BRM_NET_MAX_PEERS; i++) {
         network_run(net, 5 * net->frame);
         assert_int_equal(machine_info(first).self, i);
         network_crash(net, 1);
-        network_seat(net, 1, NULL);
+        network_add(net, 1, NULL);
     }
     network_run(net, 5 * net->frame);
     assert_int_equal(machine_info(first).state, BRM_NET_FULL);

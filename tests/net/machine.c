@@ -82,14 +82,14 @@ static void save(void *context, brm_entity creature, brm_write_fn write, void *o
     write(out, &pig_of(context, creature)->position.x, sizeof(float));
 }
 
-static void arrive(void *context, brm_entity creature, const void *body, size_t length)
+static void arrive(void *context, brm_entity creature, const void *data, size_t length)
 {
     machine *self = context;
     pig *arrived = pig_of(self, creature);
     arrived->id = creature;
     arrived->position = brm_net_find(self->session, creature)->latest.position;
     if (length == sizeof(float)) {
-        memcpy(&arrived->position.x, body, length);
+        memcpy(&arrived->position.x, data, length);
     }
 }
 
@@ -99,7 +99,7 @@ static void *attach(void *context, brm_entity creature, brm_agent agent)
     return pig_of(context, creature);
 }
 
-static brm_agent make_mind(void *context, brm_entity creature)
+static brm_agent spawn_agent(void *context, brm_entity creature)
 {
     machine *self = context;
     brm_agent agent = {0};
@@ -161,7 +161,7 @@ brm_result machine_open(machine *self, const brm_program *program, brm_net_def d
                             .update = walk,
                             .state = {.size = sizeof(uint32_t), .resume = resume_walk}};
     brm_task_def refusing = {.size = sizeof refusing, .can_start = decline};
-    brm_handover_def handover = {sizeof handover, self, save, arrive, attach, make_mind, NULL};
+    brm_handover_def handover = {sizeof handover, self, save, arrive, attach, spawn_agent, NULL};
     *self = (machine){0};
     require(brm_world_create(NULL, &self->world) == BRM_OK &&
             brm_bind_task(self->world, "walk", &walking) == BRM_OK &&

@@ -35,7 +35,8 @@ TEST(any_moves_fit_their_packets_and_come_back_the_same)
             assert_true(end > done && out.length + NET_LARGEST_HEADER <= BRM_NET_MAX_PACKET);
             for (move_table table = brm_move_table_open(buffer_reader(&out));
                  brm_move_table_next(&table); done++) {
-                assert_true(done < end && brm_spot_equals(table.move.place, moves[done].place));
+                assert_true(done < end &&
+                            brm_wire_placement_equals(table.move.place, moves[done].place));
                 assert_int_equal(table.move.creature, moves[done].creature);
                 assert_int_equal(table.move.owner, moves[done].owner);
                 assert_int_equal(table.move.stamp, moves[done].stamp);

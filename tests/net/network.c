@@ -25,8 +25,8 @@ network *network_open(uint64_t seed)
 void network_close(void *closing)
 {
     network *net = closing;
-    for (int i = 0; i < SEATS; i++) {
-        machine_close(&net->seats[i].game);
+    for (int i = 0; i < MACHINES; i++) {
+        machine_close(&net->endpoints[i].game);
     }
     while (net->flight_count > 0) {
         free(net->flights[--net->flight_count].bytes);
@@ -38,11 +38,11 @@ void network_close(void *closing)
 
 static void send_packet(void *context, uint64_t address, const void *bytes, size_t length)
 {
-    seat *sender = context;
+    endpoint *sender = context;
     network *net = sender->net;
     // A fuzzed host may name any address.
-    int to = address == 0 ? sender->door : (int)((address - 1) % SEATS);
-    flight packet = {0, (int)(sender - net->seats), to, length, (uint8_t *)bytes};
+    int to = address == 0 ? sender->joins : (int)((address - 1) % MACHINES);
+    flight packet = {0, (int)(sender - net->endpoints), to, length, (uint8_t *)bytes};
     if (length > BRM_NET_MAX_PACKET) {
         abort();
     }
@@ -50,7 +50,7 @@ static void send_packet(void *context, uint64_t address, const void *bytes, size
         net->tap(net, &packet);
     }
     for (int copies = 1 + (roll(&net->luck, 100) < net->duplication); copies > 0; copies--) {
-        if (sender->is_cut_off || sender->side != net->seats[to].side ||
+        if (sender->is_cut_off || sender->side != net->endpoints[to].side ||
             roll(&net->luck, 100) < net->loss) {
             continue;
         }
@@ -64,9 +64,9 @@ static void send_packet(void *context, uint64_t address, const void *bytes, size
     }
 }
 
-machine *network_seat_with(network *net, int number, const brm_program *program, brm_net_def def)
+machine *network_add_with(network *net, int number, const brm_program *program, brm_net_def def)
 {
-    seat *place = &net->seats[number];
+    endpoint *place = &net->endpoints[number];
     def.is_host = number == 0 && !net->has_begun;
     net->has_begun |= def.is_host;
     def.nonce = (uint32_t)roll(&net->luck, INT32_MAX);
@@ -74,7 +74,7 @@ machine *network_seat_with(network *net, int number, const brm_program *program,
     def.send_context = place;
     place->net = net;
     place->is_cut_off = place->is_stalled = false;
-    place->door = net->door;
+    place->joins = net->joins;
     // No two machines share a clock.
     place->clock_offset = roll(&net->luck, 1000) * BRM_SECOND;
     machine_open(&place->game, program, def);
@@ -83,20 +83,20 @@ machine *network_seat_with(network *net, int number, const brm_program *program,
     return &place->game;
 }
 
-machine *network_seat(network *net, int number, const brm_net_def *def)
+machine *network_add(network *net, int number, const brm_net_def *def)
 {
-    return network_seat_with(net, number, net->program, def != NULL ? *def : (brm_net_def){0});
+    return network_add_with(net, number, net->program, def != NULL ? *def : (brm_net_def){0});
 }
 
 void network_crash(network *net, int number)
 {
-    net->seats[number].is_cut_off = true;
-    machine_close(&net->seats[number].game);
+    net->endpoints[number].is_cut_off = true;
+    machine_close(&net->endpoints[number].game);
 }
 
 void network_inject(network *net, int from, int to, const void *bytes, size_t length)
 {
-    const seat *place = &net->seats[to];
+    const endpoint *place = &net->endpoints[to];
     if (!place->is_cut_off) {
         brm_net_receive(place->game.session, net->now + place->clock_offset, (uint64_t)from + 1,
                         bytes, length);
@@ -110,7 +110,7 @@ static void deliver(network *net)
     size_t kept = 0;
     for (size_t i = 0; i < net->flight_count; i++) {
         flight packet = net->flights[i];
-        if (i < count && packet.due <= net->now && !net->seats[packet.to].is_stalled) {
+        if (i < count && packet.due <= net->now && !net->endpoints[packet.to].is_stalled) {
             network_inject(net, packet.from, packet.to, packet.bytes, packet.length);
             free(packet.bytes);
         } else {
@@ -125,7 +125,7 @@ void network_run(network *net, brm_time duration)
     for (brm_time end = net->now + duration; net->now < end;) {
         net->now += net->frame;
         deliver(net);
-        for (seat *place = net->seats; place < net->seats + SEATS; place++) {
+        for (endpoint *place = net->endpoints; place < net->endpoints + MACHINES; place++) {
             if (place->game.session != NULL && !place->is_stalled) {
                 machine_think(&place->game, net->frame);
                 brm_net_update(place->game.session, net->now + place->clock_offset);

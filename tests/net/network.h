@@ -1,5 +1,5 @@
-// Machines on a simulated network. The first in seat 0 begins the session. A seat's address is
-// its number plus 1.
+// Machines on a simulated network. The first one with number 0 begins the session. A machine's
+// address is its number plus 1.
 #ifndef TESTS_NET_NETWORK_H
 #define TESTS_NET_NETWORK_H
 
@@ -7,18 +7,18 @@
 #include "support/dice.h"
 
 enum {
-    SEATS = 8
+    MACHINES = 8
 };
 
-typedef struct seat {
-    machine game; // first, so that a machine can be cast to its seat
+typedef struct endpoint {
+    machine game; // first, so that a machine can be cast to its endpoint
     struct network *net;
     bool is_cut_off;
     int side;        // of a partition
     bool is_stalled; // it is not updated, and its packets wait
-    int door;        // the seat that it joined
+    int joins;       // the machine that it joined
     brm_time clock_offset;
-} seat;
+} endpoint;
 
 typedef struct flight {
     brm_time due;
@@ -29,9 +29,9 @@ typedef struct flight {
 
 typedef struct network {
     brm_program *program;
-    seat seats[SEATS];
+    endpoint endpoints[MACHINES];
     bool has_begun;
-    int door; // the seat that newcomers join
+    int joins; // the machine that newcomers join
     brm_time now, frame;
     brm_time delay, jitter;
     int loss, duplication; // in hundredths
@@ -42,20 +42,20 @@ typedef struct network {
     void (*tap)(struct network *net, const flight *packet);
 } network;
 
-// A perfect network with 50 ms frames and empty seats. Close it when done.
+// A perfect network with 50 ms frames and no machines yet. Close it when done.
 network *network_open(uint64_t seed);
 void network_close(void *closing);
 
 // `def` may be NULL.
-machine *network_seat(network *net, int number, const brm_net_def *def);
-machine *network_seat_with(network *net, int number, const brm_program *program, brm_net_def def);
+machine *network_add(network *net, int number, const brm_net_def *def);
+machine *network_add_with(network *net, int number, const brm_program *program, brm_net_def def);
 
 // The machine stops dead, with no goodbye.
 void network_crash(network *net, int number);
 
 void network_run(network *net, brm_time duration);
 
-// Hands a seat a packet as if from `from`, now.
+// Hands a machine a packet as if from `from`, now.
 void network_inject(network *net, int from, int to, const void *bytes, size_t length);
 
 #endif

@@ -6,7 +6,7 @@
 #include "network.h"
 #include "support/test.h"
 
-#define MACHINE(net, number) (&(net)->seats[number].game)
+#define MACHINE(net, number) (&(net)->endpoints[number].game)
 
 static inline void destroy_program(void *program)
 {
@@ -24,7 +24,7 @@ static inline void gather(network *net)
 {
     for (int i = 0; i < 3; i++) {
         if (MACHINE(net, i)->session == NULL) {
-            network_seat(net, i, NULL);
+            network_add(net, i, NULL);
         }
         network_run(net, BRM_SECOND);
         assert_int_equal(machine_info(MACHINE(net, i)).self, i);
@@ -48,18 +48,18 @@ static inline brm_peer owner_on(network *net, int number, brm_entity creature)
     return known != NULL ? known->owner : BRM_NO_PEER;
 }
 
-static inline void run_until_blow(network *net, int seat_number, int chops)
+static inline void run_until_blow(network *net, int number, int chops)
 {
-    for (int i = 0; i < 400 && MACHINE(net, seat_number)->pigs[1].last_blow < chops; i++) {
+    for (int i = 0; i < 400 && MACHINE(net, number)->pigs[1].last_blow < chops; i++) {
         network_run(net, net->frame);
     }
-    assert_int_equal(MACHINE(net, seat_number)->pigs[1].last_blow, chops);
+    assert_int_equal(MACHINE(net, number)->pigs[1].last_blow, chops);
 }
 
-// Stops every brain, and lets the news arrive.
+// Stops every brain, and lets what was sent arrive.
 static inline void settle(network *net)
 {
-    for (int i = 0; i < SEATS; i++) {
+    for (int i = 0; i < MACHINES; i++) {
         MACHINE(net, i)->is_frozen = true;
     }
     network_run(net, 3 * BRM_SECOND);

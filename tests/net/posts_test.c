@@ -16,7 +16,7 @@ static network *open_slow_party(void)
     return net;
 }
 
-TEST(posts_land_once_through_hand_overs_and_crashes)
+TEST(posts_are_delivered_once_through_hand_overs_and_crashes)
 {
     for (int crashing = 0; crashing < 2; crashing++) {
         network *net = open_slow_party();
@@ -59,12 +59,12 @@ static brm_result push(void *context, const brm_replica *replica, const brm_lett
     return BRM_OK;
 }
 
-TEST(the_game_can_deliver_a_post_to_the_body)
+TEST(the_game_can_deliver_a_post_to_its_own_data)
 {
     network *net = open_network();
     for (int i = 0; i < 3; i++) {
-        network_seat(net, i,
-                     &(brm_net_def){.deliver = push, .checkpoint_interval = 99 * BRM_SECOND});
+        network_add(net, i,
+                    &(brm_net_def){.deliver = push, .checkpoint_interval = 99 * BRM_SECOND});
         network_run(net, BRM_SECOND);
     }
     gather(net);
@@ -76,7 +76,7 @@ TEST(the_game_can_deliver_a_post_to_the_body)
     assert_int_equal(brm_net_post(MACHINE(net, 2)->session, &letter), BRM_OK);
     network_run(net, BRM_SECOND);
     assert_true(MACHINE(net, 1)->pigs[1].position.x == 125);
-    // No checkpoint holds it, so it lands again on the body as it was.
+    // No checkpoint holds it, so it is delivered again, to the position that was saved.
     network_crash(net, 1);
     network_run(net, 2 * BRM_SECOND);
     assert_int_equal(deliveries, 2);
@@ -105,12 +105,12 @@ TEST(a_post_that_cannot_be_sent_says_why)
 TEST(a_machine_that_has_lost_its_creature_strikes_no_blow_with_it)
 {
     network *net = open_party();
-    net->seats[1].is_stalled = true;
+    net->endpoints[1].is_stalled = true;
     network_run(net, 2 * BRM_SECOND);
     assert_int_equal(wound(MACHINE(net, 1), 1, 1, 100), BRM_OK);
     assert_int_equal(brm_net_set_prop(MACHINE(net, 1)->session, 1, &(brm_prop){1, "x", 1}), BRM_OK);
     assert_int_equal(wound(MACHINE(net, 1), 0, 1, 1), BRM_OK);
-    net->seats[1].is_stalled = false;
+    net->endpoints[1].is_stalled = false;
     network_run(net, BRM_SECOND);
     assert_int_equal(machine_read(owner_of(net, 0, 1), 1, "depths"), 1);
     assert_int_equal(machine_info(MACHINE(net, 0)).props, 0);
@@ -240,7 +240,7 @@ TEST(a_long_list_reaches_every_machine_and_those_who_join_later)
     network_run(net, BRM_SECOND);
     MACHINE(net, 2)->on_effect = NULL;
     lists_seen[0].count = 0;
-    network_seat(net, 3, NULL)->on_effect = note_list;
+    network_add(net, 3, NULL)->on_effect = note_list;
     network_run(net, BRM_SECOND);
     assert_int_equal(lists_seen[0].count, LONG_LIST);
     assert_int_equal(lists_seen[0].last, 7);
@@ -287,7 +287,7 @@ TEST(props_last_and_reach_those_who_join_later)
     brm_net_leave(session);
     network_run(net, BRM_SECOND);
     *heard = '\0';
-    machine *late = network_seat(net, 3, &(brm_net_def){.prop = note_prop});
+    machine *late = network_add(net, 3, &(brm_net_def){.prop = note_prop});
     network_run(net, BRM_SECOND);
     assert_string_equal(heard, "sprung");
     assert_int_equal(brm_net_prop(late->session, 0)->id, 2);
@@ -302,7 +302,7 @@ TEST(a_machine_that_missed_more_than_the_log_keeps_gets_a_copy)
 {
     static char bytes[BRM_NET_MAX_EFFECT];
     network *net = open_party();
-    net->seats[2].is_stalled = true;
+    net->endpoints[2].is_stalled = true;
     network_run(net, 31 * BRM_SECOND);
     for (int i = 0; i < 6000; i++) {
         bytes[0] = (char)(i % 100);
@@ -310,7 +310,7 @@ TEST(a_machine_that_missed_more_than_the_log_keeps_gets_a_copy)
         network_run(net, i % 50 == 0 ? net->frame : 0);
     }
     network_run(net, 10 * BRM_SECOND);
-    net->seats[2].is_stalled = false;
+    net->endpoints[2].is_stalled = false;
     network_run(net, 2 * BRM_SECOND);
     assert_int_equal(machine_info(MACHINE(net, 2)).resets, 1);
     assert_int_equal(machine_info(MACHINE(net, 2)).self, 2);

@@ -128,7 +128,7 @@ static brm_net_state join(const char *its_code)
     return machine_info(&guest.game).state;
 }
 
-static void assert_news_flows(void)
+static void assert_messages_flow(void)
 {
     static uint64_t id;
     assert_int_equal(brm_net_set_prop(guest.game.session, 0, &(brm_prop){++id, "x", 1}), BRM_OK);
@@ -288,7 +288,7 @@ TEST(loopback_needs_no_code_and_a_join_survives_loss)
     relay.loss = 20;
     assert_int_equal(join(""), BRM_NET_LIVE);
     relay.loss = 0;
-    assert_news_flows();
+    assert_messages_flow();
 }
 
 static void assert_refused(brm_enet_def def, const char *cause)
@@ -362,7 +362,7 @@ TEST(strangers_get_bounded_room_and_players_play_on)
     assert_int_equal(recv(noisy, address, sizeof address, 0), -1);
     close(noisy);
     assert_int_equal(station_info(&host).strangers - before, 2000);
-    assert_news_flows();
+    assert_messages_flow();
     PLAY_UNTIL(station_info(&host).handshakes == 0);
 }
 

@@ -94,7 +94,7 @@ static brm_peer choose_last(void *context, brm_entity creature, const brm_candid
 TEST(the_game_can_choose_the_owner)
 {
     network *net = open_network();
-    network_seat(net, 0, &(brm_net_def){.choose = choose_last});
+    network_add(net, 0, &(brm_net_def){.choose = choose_last});
     gather(net);
     assert_int_equal(owner_on(net, 1, 1), 2);
 }
@@ -106,7 +106,7 @@ TEST(a_late_joiner_gets_the_present_state)
     assert_int_equal(brm_net_show(MACHINE(net, 1)->session, 1, "muddy", 6), BRM_OK);
     network_run(net, 100 * BRM_MILLISECOND);
     settle(net);
-    machine *late = network_seat(net, 3, NULL);
+    machine *late = network_add(net, 3, NULL);
     network_run(net, BRM_SECOND);
     const brm_replica *known = brm_net_find(late->session, 1);
     assert_non_null(known);
@@ -154,9 +154,9 @@ TEST(another_constant_or_other_settings_are_named)
     *strstr(edited, "1; var wounds") = '2';
     brm_program *other = compile_brain(edited);
     brm_net_def map = {.settings = "map 1", .settings_length = 6};
-    network_seat(net, 0, &map);
-    machine *stranger = network_seat_with(net, 1, other, map);
-    machine *lost = network_seat(net, 2, NULL);
+    network_add(net, 0, &map);
+    machine *stranger = network_add_with(net, 1, other, map);
+    machine *lost = network_add(net, 2, NULL);
     network_run(net, BRM_SECOND);
     assert_string_equal(machine_info(stranger).summary, "the host runs another brain");
     assert_int_equal(machine_info(lost).state, BRM_NET_OTHER_SETTINGS);
@@ -190,13 +190,13 @@ TEST(a_transport_must_be_vouched_for)
 
 TEST(any_allocation_may_fail)
 {
-    for (int seat_number = 0; seat_number < 2; seat_number++) {
+    for (int number = 0; number < 2; number++) {
         for (size_t failing = 1;; failing++) {
             tally memory = {.failing_call = failing};
             network *net = network_open(1);
             for (int i = 0; i < 2; i++) {
                 brm_net_def def = {.allocator = tally_allocator(&memory)};
-                network_seat(net, i, i == seat_number ? &def : NULL);
+                network_add(net, i, i == number ? &def : NULL);
             }
             network_run(net, 300 * BRM_MILLISECOND);
             spawn_player(MACHINE(net, 0), 1, 0);

@@ -57,7 +57,7 @@ TEST(a_replica_guesses_ahead_only_briefly)
 {
     network *net = open_lossy_party();
     walk(net, SPEED, 2 * BRM_SECOND);
-    net->seats[1].is_cut_off = true;
+    net->endpoints[1].is_cut_off = true;
     walk(net, SPEED, 900 * BRM_MILLISECOND);
     float last = brm_net_find(MACHINE(net, 2)->session, FIRST_PLAYER + 1)->latest.position.x;
     assert_true(fabsf(seen_by_third(net).x - last - SPEED * 0.25F) < 0.1F);
@@ -94,13 +94,13 @@ TEST(a_still_creature_costs_nothing)
     assert_int_equal(costs[0], costs[1]);
 }
 
-static uint64_t bytes_to_seat_2;
+static uint64_t bytes_to_machine_2;
 
 // With the headers of IPv4, UDP and DTLS.
 static void count_bytes(network *net, const flight *packet)
 {
     (void)net;
-    bytes_to_seat_2 += packet->to == 2 ? packet->length + 20 + 8 + 13 + 16 : 0;
+    bytes_to_machine_2 += packet->to == 2 ? packet->length + 20 + 8 + 13 + 16 : 0;
 }
 
 // Each is on a long walk against the clock, so no two of its checkpoints are alike.
@@ -120,9 +120,9 @@ TEST(a_moving_creature_in_a_crowd_costs_under_100_bytes_a_second)
         spawn_pig(MACHINE(net, 0), id, 100);
     }
     settle(net);
-    bytes_to_seat_2 = 0;
+    bytes_to_machine_2 = 0;
     network_run(net, 10 * BRM_SECOND);
-    uint64_t idle = bytes_to_seat_2;
+    uint64_t idle = bytes_to_machine_2;
     MACHINE(net, 1)->is_frozen = false;
     MACHINE(net, 1)->is_idle = true;
     for (int frame = 0; frame < 200; frame++) {
@@ -131,5 +131,5 @@ TEST(a_moving_creature_in_a_crowd_costs_under_100_bytes_a_second)
         }
         network_run(net, net->frame);
     }
-    assert_in_range((bytes_to_seat_2 - 2 * idle) / crowd / 10, 50, 100);
+    assert_in_range((bytes_to_machine_2 - 2 * idle) / crowd / 10, 50, 100);
 }

@@ -1,5 +1,5 @@
-// What the host's game may order. An order is a claim like any other, so that one given by a host
-// that has been replaced, and does not know it yet, is carried out by the next.
+// Spawning, handing over, removing and disbanding. Each command is a proposal, so if its sender has
+// been replaced as host and does not know it yet, the next host carries it out.
 #include "../../src/util/sized_struct.h"
 #include "patch.h"
 #include "session.h"
@@ -10,9 +10,9 @@ static brm_result check_host(const brm_net *session)
                                                    : brm_net_check_open(session);
 }
 
-static brm_result give(brm_net *session, const message *order)
+static brm_result send_command(brm_net *session, const message *command)
 {
-    brm_net_claim(session, order);
+    brm_net_propose(session, command);
     return session->info.state == BRM_NET_OUT_OF_MEMORY ? BRM_ERROR_MEMORY : BRM_OK;
 }
 
@@ -21,32 +21,32 @@ static brm_result pack_newcomer(brm_net *session, const brm_creature_def *def, b
     if (!brm_is_alive(session->def.world, def->agent)) {
         return def->agent.generation == 0 ? BRM_OK : BRM_ERROR_STALE;
     }
-    courier *carrier = &session->carrier;
-    brm_result result = courier_pack(carrier, def->creature, def->agent);
-    if (result != BRM_OK || carrier->parcel.length > BRM_NET_MAX_PARCEL) {
+    handover_state *handover = &session->handover;
+    brm_result result = handover_pack(handover, def->creature, def->agent);
+    if (result != BRM_OK || handover->packed.length > BRM_NET_MAX_PARCEL) {
         return result != BRM_OK ? result : BRM_ERROR_LIMIT;
     }
-    brm_patch_make(out, (byte_reader){0}, buffer_reader(&carrier->parcel));
+    brm_patch_make(out, (byte_reader){0}, buffer_reader(&handover->packed));
     return BRM_OK;
 }
 
-static brm_result order_spawn(brm_net *session, const brm_creature_def *def)
+static brm_result send_spawn(brm_net *session, const brm_creature_def *def)
 {
     brm_buffer bytes = {.allocator = &session->def.allocator};
     put_number(&bytes, (brm_peer)(def->peer + 1));
     brm_result result = pack_newcomer(session, def, &bytes);
     if (result == BRM_OK) {
-        message order = {.kind = MESSAGE_SPAWN,
-                         .creature = def->creature,
-                         .number = def->kind,
-                         .flag = def->is_player,
-                         .place = brm_spot_of(def->placement),
-                         .bytes = buffer_reader(&bytes)};
-        result = bytes.failed ? BRM_ERROR_MEMORY : give(session, &order);
+        message command = {.kind = MESSAGE_SPAWN,
+                           .creature = def->creature,
+                           .number = def->kind,
+                           .flag = def->is_player,
+                           .place = brm_placement_to_wire(def->placement),
+                           .bytes = buffer_reader(&bytes)};
+        result = bytes.failed ? BRM_ERROR_MEMORY : send_command(session, &command);
     }
     brm_buffer_free(&bytes);
     if (result == BRM_OK && def->agent.generation != 0) {
-        courier_dismiss(&session->carrier, def->creature, def->agent);
+        handover_depart(&session->handover, def->creature, def->agent);
     }
     return result;
 }
@@ -58,7 +58,8 @@ brm_result brm_net_spawn(brm_net *session, const brm_creature_def *def)
     if (result != BRM_OK) {
         return result;
     }
-    const roster *creatures = session->is_host ? &session->rule.titles : &session->replicas;
+    const roster *creatures =
+        session->is_host ? &session->authority.ownerships : &session->replicas;
     if (!brm_read_def(&asked, sizeof asked, def) || asked.creature == 0 ||
         roster_find(creatures, asked.creature) != NULL) {
         return BRM_ERROR_ARGUMENT;
@@ -68,13 +69,13 @@ brm_result brm_net_spawn(brm_net *session, const brm_creature_def *def)
     }
     if (!asked.is_player) {
         asked.peer = session->is_host ? brm_net_choose_owner(session, asked.creature,
-                                                             brm_spot_of(asked.placement))
+                                                             brm_placement_to_wire(asked.placement))
                                       : BRM_NO_PEER;
     }
     if (session->is_host && brm_net_present(session, asked.peer) == NULL) {
         return BRM_ERROR_NOT_FOUND;
     }
-    return order_spawn(session, &asked);
+    return send_spawn(session, &asked);
 }
 
 brm_result brm_net_hand_over(brm_net *session, brm_entity creature, brm_peer peer)
@@ -83,16 +84,16 @@ brm_result brm_net_hand_over(brm_net *session, brm_entity creature, brm_peer pee
     if (result != BRM_OK) {
         return result;
     }
-    const net_title *title = roster_find(&session->rule.titles, creature);
+    const net_ownership *ownership = roster_find(&session->authority.ownerships, creature);
     if (peer == BRM_NO_PEER ||
-        (session->is_host && (title == NULL || !brm_net_is_candidate(session, peer)))) {
+        (session->is_host && (ownership == NULL || !brm_net_is_candidate(session, peer)))) {
         return BRM_ERROR_NOT_FOUND;
     }
-    if (title != NULL && title->is_player) {
+    if (ownership != NULL && ownership->is_player) {
         return BRM_ERROR_ARGUMENT;
     }
-    return give(session,
-                &(message){.kind = MESSAGE_HAND_OVER, .creature = creature, .number = peer});
+    return send_command(
+        session, &(message){.kind = MESSAGE_HAND_OVER, .creature = creature, .number = peer});
 }
 
 brm_result brm_net_remove(brm_net *session, brm_entity creature)
@@ -101,20 +102,20 @@ brm_result brm_net_remove(brm_net *session, brm_entity creature)
     if (result != BRM_OK) {
         return result;
     }
-    if (session->is_host ? roster_find(&session->rule.titles, creature) != NULL
+    if (session->is_host ? roster_find(&session->authority.ownerships, creature) != NULL
                          : session->has_hosted) {
-        return give(session, &(message){.kind = MESSAGE_REMOVE, .creature = creature});
+        return send_command(session, &(message){.kind = MESSAGE_REMOVE, .creature = creature});
     }
     const net_replica *replica = roster_find(&session->replicas, creature);
     if (session->is_host || replica == NULL || !replica->public.is_mine) {
         return BRM_ERROR_STALE;
     }
     message gone = brm_net_about(replica, MESSAGE_GONE);
-    return give(session, &gone);
+    return send_command(session, &gone);
 }
 
 brm_result brm_net_disband(brm_net *session)
 {
     brm_result result = check_host(session);
-    return result == BRM_OK ? give(session, &(message){.kind = MESSAGE_DISBAND}) : result;
+    return result == BRM_OK ? send_command(session, &(message){.kind = MESSAGE_DISBAND}) : result;
 }

@@ -1,6 +1,6 @@
 // Keeps the NATS client from changing what is the game's: the sequence of rand(), and SIGPIPE.
-#ifndef FLEET_MANNERS_H
-#define FLEET_MANNERS_H
+#ifndef FLEET_NATS_GUARD_H
+#define FLEET_NATS_GUARD_H
 
 #include <nats/nats.h>
 

@@ -1,4 +1,5 @@
-#include "manners.h"
+// Starts the NATS client, and blocks SIGPIPE around its calls.
+#include "nats_guard.h"
 
 #include <pthread.h>
 #include <signal.h>

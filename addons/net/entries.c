@@ -1,4 +1,4 @@
-// What every machine makes of the log, and the copy that stands in for a log that it has missed.
+// Applies the log's entries, or a copy of the whole session if this machine has missed them.
 #include "session.h"
 
 static void report_presence(const brm_net *session, const net_member *member, bool is_present)
@@ -8,7 +8,7 @@ static void report_presence(const brm_net *session, const net_member *member, bo
     }
 }
 
-static void take_standing(brm_net *session, brm_peer peer, standing agreed)
+static void take_status(brm_net *session, brm_peer peer, member_status agreed)
 {
     net_member *member = roster_find(&session->members, peer);
     if (member == NULL && session->members.count >= (size_t)MAX_MEMBERS << session->is_copying) {
@@ -22,7 +22,7 @@ static void take_standing(brm_net *session, brm_peer peer, standing agreed)
     }
     bool was_present = member->agreed.flags & IS_PRESENT;
     bool is_present = agreed.flags & IS_PRESENT;
-    bool is_same = member->agreed.ticket == agreed.ticket;
+    bool is_same = member->agreed.token == agreed.token;
     if (was_present && !(is_present && is_same)) {
         member->agreed.flags = 0;
         report_presence(session, member, false);
@@ -30,14 +30,14 @@ static void take_standing(brm_net *session, brm_peer peer, standing agreed)
     member->agreed = agreed;
     member->copy = session->copy;
     member->clock = is_same ? member->clock : (playback){0};
-    bool is_self = peer == session->info.self && agreed.ticket == session->ticket;
+    bool is_self = peer == session->info.self && agreed.token == session->token;
     if (is_self && is_present && session->info.state == BRM_NET_JOINING) {
         session->info.state = BRM_NET_LIVE;
     }
     if (is_present && !(was_present && is_same)) {
         report_presence(session, member, true);
     }
-    if (agreed.ticket == 0 && (!session->is_host || member->decided.ticket == 0)) {
+    if (agreed.token == 0 && (!session->is_host || member->decided.token == 0)) {
         roster_remove(&session->members, member);
     }
 }
@@ -60,12 +60,12 @@ static void take_receipt(brm_net *session, const message *note)
     }
 }
 
-void brm_net_hear(brm_net *session, byte_reader news)
+void brm_net_apply(brm_net *session, byte_reader entry)
 {
-    for (message note; brm_net_next_message(session, &news, &note);) {
+    for (message note; brm_net_next_message(session, &entry, &note);) {
         switch (note.kind) {
         case MESSAGE_MEMBER:
-            take_standing(session, (brm_peer)note.number, brm_standing_take(&note.bytes));
+            take_status(session, (brm_peer)note.number, brm_member_status_take(&note.bytes));
             break;
         case MESSAGE_TAKEN:
             take_receipt(session, &note);
@@ -77,13 +77,13 @@ void brm_net_hear(brm_net *session, byte_reader news)
             session->is_disbanded = true;
             break;
         case MESSAGE_POST:
-            brm_net_hear_post(session, &note);
+            brm_net_apply_post(session, &note);
             break;
         case MESSAGE_PROP:
-            brm_net_hear_prop(session, &note);
+            brm_net_apply_prop(session, &note);
             break;
         default:
-            brm_net_hear_of_creature(session, &note);
+            brm_net_apply_to_creature(session, &note);
         }
     }
 }
@@ -93,7 +93,7 @@ void brm_net_write_copy(brm_net *session, brm_buffer *out)
     brm_message_put(out, &(message){.kind = MESSAGE_HOST, .number = session->host});
     for (size_t i = 0; i < session->members.count; i++) {
         const net_member *member = session->members.items[i];
-        if (member->agreed.ticket != 0) {
+        if (member->agreed.token != 0) {
             brm_message_put_member(out, (brm_peer)member->key.id, &member->agreed);
         }
     }
@@ -107,8 +107,9 @@ void brm_net_write_copy(brm_net *session, brm_buffer *out)
     }
 }
 
-// A mind may hold the outcome of claims that no longer count, so each goes back to its checkpoint.
-static void forget_the_past(brm_net *session)
+// A brain may hold the results of proposals that no longer count, so each goes back to its
+// checkpoint.
+static void reset_session(brm_net *session)
 {
     brm_buffer_clear(&session->held_deeds);
     session->recalls = 0;
@@ -128,9 +129,9 @@ static void forget_the_past(brm_net *session)
 
 void brm_net_take_copy(brm_net *session, byte_reader copy)
 {
-    forget_the_past(session);
-    session->is_copying = session->lacks_minds = true;
-    brm_net_hear(session, copy);
+    reset_session(session);
+    session->is_copying = session->awaits_grants = true;
+    brm_net_apply(session, copy);
     session->is_copying = false;
     for (size_t i = session->replicas.count; i-- > 0;) {
         net_replica *replica = session->replicas.items[i];
@@ -142,7 +143,7 @@ void brm_net_take_copy(brm_net *session, byte_reader copy)
     for (size_t i = session->members.count; i-- > 0;) {
         const net_member *member = session->members.items[i];
         if (member->copy != session->copy) {
-            take_standing(session, (brm_peer)member->key.id, (standing){0});
+            take_status(session, (brm_peer)member->key.id, (member_status){0});
         }
     }
 }
