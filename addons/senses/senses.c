@@ -92,7 +92,7 @@ void brm_senses_destroy(brm_senses *senses)
     brm_release_array(&allocator, senses, 1, sizeof *senses);
 }
 
-static brm_result check_perceiver(brm_senses *senses, const brm_watcher_def *def)
+static brm_result check_perceiver(brm_senses *senses, const brm_perceiver_def *def)
 {
     const struct {
         const char *name;
@@ -145,7 +145,7 @@ static float cosine_of(float fov)
     return fov < 360 ? plane_cosine(fov / 2) : -2;
 }
 
-static perceiver make_perceiver(brm_agent agent, const brm_watcher_def *def)
+static perceiver make_perceiver(brm_agent agent, const brm_perceiver_def *def)
 {
     float fov = def->fov > 0 ? def->fov : 360;
     float range = greater(def->range, def->near_range);
@@ -176,9 +176,9 @@ static void vacate(brm_senses *senses, perceiver *place)
     }
 }
 
-brm_result brm_senses_add(brm_senses *senses, brm_agent agent, const brm_watcher_def *def)
+brm_result brm_senses_add(brm_senses *senses, brm_agent agent, const brm_perceiver_def *def)
 {
-    brm_watcher_def ours;
+    brm_perceiver_def ours;
     brm_result result = brm_senses_check_between_steps(senses);
     if (result == BRM_OK && !brm_read_def(&ours, sizeof ours, def)) {
         return fail_with(&senses->error, BRM_ERROR_ARGUMENT, "set the perceiver def's `size`");

@@ -102,7 +102,7 @@ void Game::spawn_guards()
         def.user = &scene.guards[i];
         check(brm_spawn(world.get(), &def, &agents[i]));
         check(brm_set(world.get(), agents[i], station, brm_vector(scene.guards[i].beat[0])));
-        brm_watcher_def perceiver = make_perceiver(i);
+        brm_perceiver_def perceiver = make_perceiver(i);
         check_senses(brm_senses_add(senses.get(), agents[i], &perceiver));
     }
 }

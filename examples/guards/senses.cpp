@@ -28,9 +28,9 @@ brm_senses_def make_senses(Scene &scene)
     return def;
 }
 
-brm_watcher_def make_perceiver(size_t guard)
+brm_perceiver_def make_perceiver(size_t guard)
 {
-    brm_watcher_def def = {};
+    brm_perceiver_def def = {};
     def.size = sizeof def;
     def.entity = first_guard_entity + guard;
     def.range = sight_range;

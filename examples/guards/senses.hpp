@@ -7,7 +7,7 @@
 #include "scene.hpp"
 
 brm_senses_def make_senses(Scene &scene);
-brm_watcher_def make_perceiver(size_t guard);
+brm_perceiver_def make_perceiver(size_t guard);
 
 // After each step: the guards hear any noise, and those whose turn it is look for the thief.
 brm_result sense(brm_senses *senses, const Scene &scene, std::optional<Noise> noise);

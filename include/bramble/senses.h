@@ -67,7 +67,7 @@ BRM_API void brm_senses_destroy(brm_senses *senses);
 /// Returns a sentence that describes the latest failed call.
 BRM_API const char *brm_senses_last_error(const brm_senses *senses);
 
-typedef struct brm_watcher_def {
+typedef struct brm_perceiver_def {
     size_t size;
     brm_entity entity; ///< Required. It never senses itself.
     float range;       ///< How far it sees. Default: it is blind.
@@ -86,11 +86,12 @@ typedef struct brm_watcher_def {
     /// It reports what it notices to its group, and accepts reports from others that share.
     bool shares;
     float report_range; ///< It ignores reports of things further off than this. Default: none.
-} brm_watcher_def;
+} brm_perceiver_def;
 
 /// Gives an agent senses, or changes their settings. Returns BRM_ERROR_NOT_FOUND if its brain does
 /// not import "senses". Settings are not saved, so add each perceiver again after a load.
-BRM_API brm_result brm_senses_add(brm_senses *senses, brm_agent agent, const brm_watcher_def *def);
+BRM_API brm_result brm_senses_add(brm_senses *senses, brm_agent agent,
+                                  const brm_perceiver_def *def);
 
 /// Takes an agent's senses away, and leaves its variables as they are. You do not need to call it
 /// for an agent that has been removed.

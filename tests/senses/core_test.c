@@ -23,7 +23,7 @@ static const char packing_brain[] =
 TEST(a_list_goes_to_and_from_a_c_array_and_wakes_who_reads_it)
 {
     yard *self = yard_open(packing_brain, NULL, (brm_jobs){0});
-    brm_agent agent = yard_add(self, (brm_vec3){0, 0, 0}, (brm_watcher_def){0});
+    brm_agent agent = yard_add(self, (brm_vec3){0, 0, 0}, (brm_perceiver_def){0});
     yard_look(self, 1);
     stack given[] = {{true, 6, 1}, {false, NAN, 0}, {false, 0, 2}};
     static const char *const names[] = {"pack", "store"};
@@ -55,7 +55,7 @@ TEST(a_glance_tells_the_living_from_the_gone)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
     while (self->perceiver_count < 3) {
-        yard_add(self, (brm_vec3){0, 0, 0}, (brm_watcher_def){0});
+        yard_add(self, (brm_vec3){0, 0, 0}, (brm_perceiver_def){0});
     }
     brm_var wounds = brm_find_var(self->world, "wounds");
     yard_record(self);
@@ -98,7 +98,7 @@ TEST(a_cause_stays_with_its_own_answer_and_stays_text)
     assert_ok(brm_reload(self->world, self->program, edited, NULL, NULL));
     brm_program_destroy(self->program);
     self->program = edited;
-    brm_agent agent = yard_add(self, (brm_vec3){0, 0, 0}, (brm_watcher_def){0});
+    brm_agent agent = yard_add(self, (brm_vec3){0, 0, 0}, (brm_perceiver_def){0});
     brm_var is_open = brm_find_var(self->world, "is_open");
     yard_record(self);
     assert_ok(brm_give_variable_cause(self->world, agent, is_open, "it is night"));

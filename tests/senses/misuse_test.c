@@ -13,10 +13,10 @@ static const brm_vec3 origin = {0, 0, 0};
 TEST(bad_input_is_refused_by_name)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
-    brm_agent agent = yard_add(self, origin, (brm_watcher_def){.range = 5});
-    brm_watcher_def def = {.size = sizeof def};
+    brm_agent agent = yard_add(self, origin, (brm_perceiver_def){.range = 5});
+    brm_perceiver_def def = {.size = sizeof def};
     assert_refused(brm_senses_add(self->senses, agent, &def), BRM_ERROR_ARGUMENT, "`entity`");
-    def = (brm_watcher_def){.size = sizeof def, .entity = 1, .fov = NAN};
+    def = (brm_perceiver_def){.size = sizeof def, .entity = 1, .fov = NAN};
     assert_refused(brm_senses_add(self->senses, agent, &def), BRM_ERROR_ARGUMENT, "`fov`");
     def.fov = 0;
     assert_refused(brm_senses_add(self->senses, (brm_agent){5, 5}, &def), BRM_ERROR_STALE, "agent");
@@ -56,7 +56,7 @@ TEST(a_brain_with_no_senses_and_a_call_from_a_leaf_are_told_so)
     assert_ok(brm_compile(&source, &program));
     after_test(destroy_program, program);
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
-    brm_agent agent = yard_add(self, origin, (brm_watcher_def){.range = 5});
+    brm_agent agent = yard_add(self, origin, (brm_perceiver_def){.range = 5});
     brm_tree plain;
     assert_ok(brm_bind_action(self->world, "shout", shout, self));
     assert_ok(brm_load(self->world, program, NULL, &plain));
@@ -74,10 +74,10 @@ TEST(a_brain_with_no_senses_and_a_call_from_a_leaf_are_told_so)
 TEST(an_agent_that_takes_the_place_of_a_perceiver_gets_no_senses)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
-    assert_ok(brm_remove(self->world, yard_add(self, origin, (brm_watcher_def){.range = 5})));
+    assert_ok(brm_remove(self->world, yard_add(self, origin, (brm_perceiver_def){.range = 5})));
     brm_agent_def def = {.size = sizeof def, .tree = self->tree};
     assert_ok(brm_spawn(self->world, &def, &self->agents[0]));
-    brm_senses_remove(self->senses, yard_add(self, origin, (brm_watcher_def){.range = 5}));
+    brm_senses_remove(self->senses, yard_add(self, origin, (brm_perceiver_def){.range = 5}));
     yard_target(self, 1, 0);
     yard_look(self, 1);
     assert_ok(brm_senses_hear(self->senses, &(brm_noise){.source = 1, .range = 5}, 1));
@@ -88,7 +88,7 @@ TEST(an_agent_that_is_saved_alone_keeps_what_it_knows)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
     yard *other = yard_open(counting_brain, NULL, (brm_jobs){0});
-    brm_agent agent = yard_add(self, origin, (brm_watcher_def){0});
+    brm_agent agent = yard_add(self, origin, (brm_perceiver_def){0});
     assert_ok(brm_senses_touch(self->senses, agent, 7, origin));
     yard_look(self, 2);
     brm_buffer bytes = {0};
@@ -110,7 +110,7 @@ TEST(no_sighting_is_lost_to_a_failed_allocation_and_a_steady_look_makes_none)
     for (bool has_failed = true; has_failed;) {
         memory = (tally){0};
         yard *self = yard_open(counting_brain, &allocator, (brm_jobs){0});
-        yard_add(self, origin, (brm_watcher_def){.range = 5, .shares = true});
+        yard_add(self, origin, (brm_perceiver_def){.range = 5, .shares = true});
         yard_target(self, 1, 0);
         assert_ok(brm_step(self->world, LOOK));
         memory.failing_call = memory.calls + ++failing;

@@ -28,7 +28,7 @@ static void fill(yard *self, uint64_t seed, uint32_t perceiver_count)
     assert_ok(brm_group_create(self->world, &groups[1]));
     self->wall_x = 7;
     while (self->perceiver_count < perceiver_count) {
-        brm_watcher_def def = {0};
+        brm_perceiver_def def = {0};
         def.range = one_in(&rolls, 20) ? 500 : draw(&rolls, 0, 40);
         def.fov = draw(&rolls, 1, 400);
         def.near_range = draw(&rolls, 0, 3);
@@ -73,7 +73,7 @@ static void stir(yard *self, uint64_t seed, int frame)
 static double clearness(const yard *self, uint32_t who, const brm_target *target, bool is_tracked,
                         double *distance)
 {
-    const brm_watcher_def *def = &self->defs[who];
+    const brm_perceiver_def *def = &self->defs[who];
     brm_pose eyes = self->poses[who];
     double x = (double)target->position.x - eyes.position.x;
     double y = (double)target->position.y - eyes.position.y;

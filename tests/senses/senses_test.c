@@ -3,7 +3,7 @@
 
 static const brm_vec3 origin = {0, 0, 0};
 
-static yard *open_with(brm_watcher_def def)
+static yard *open_with(brm_perceiver_def def)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
     yard_add(self, origin, def);
@@ -17,7 +17,7 @@ static bool sees(yard *self, brm_entity entity)
 
 TEST(sight_has_a_range_a_cone_and_a_line)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10, .fov = 90, .near_range = 1});
+    yard *self = open_with((brm_perceiver_def){.range = 10, .fov = 90, .near_range = 1});
     self->wall_x = 9;
     yard_target(self, 5, 4.9F);
     yard_target(self, 5, 5.1F);
@@ -37,7 +37,7 @@ TEST(sight_has_a_range_a_cone_and_a_line)
 
 TEST(a_perceiver_senses_only_its_interests_and_never_itself)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10, .interests = 6});
+    yard *self = open_with((brm_perceiver_def){.range = 10, .interests = 6});
     yard_target(self, 1, 0)->kinds = 1;
     yard_target(self, 1, 0)->kinds = 5;
     yard_target(self, 1, 0)->entity = FIRST_PERCEIVER;
@@ -51,7 +51,7 @@ TEST(a_perceiver_senses_only_its_interests_and_never_itself)
 
 TEST(concealment_shortens_the_range)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10});
+    yard *self = open_with((brm_perceiver_def){.range = 10});
     yard_target(self, 4.9F, 0)->concealment = 0.5F;
     yard_target(self, 5.1F, 0)->concealment = 0.5F;
     yard_target(self, 0, 0)->concealment = 1;
@@ -61,7 +61,7 @@ TEST(concealment_shortens_the_range)
 
 TEST(awareness_rises_faster_for_what_is_near)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10, .notice_time = 3100 * BRM_MILLISECOND});
+    yard *self = open_with((brm_perceiver_def){.range = 10, .notice_time = 3100 * BRM_MILLISECOND});
     yard_target(self, 10, 0);
     yard_target(self, 0, 0);
     int noticed_at[2] = {0};
@@ -80,7 +80,7 @@ TEST(awareness_rises_faster_for_what_is_near)
 
 TEST(what_is_lost_is_remembered_where_it_was_and_then_forgotten)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10, .memory = 2 * BRM_SECOND});
+    yard *self = open_with((brm_perceiver_def){.range = 10, .memory = 2 * BRM_SECOND});
     brm_target *player = yard_target(self, 6, 2);
     yard_look(self, 1);
     player->position.x = 50;
@@ -101,7 +101,7 @@ TEST(what_is_lost_is_remembered_where_it_was_and_then_forgotten)
 TEST(a_noticed_target_is_tracked_until_sight_of_it_is_lost)
 {
     yard *self = open_with(
-        (brm_watcher_def){.range = 5, .fov = 60, .tracking_range = 9, .tracking_fov = 360});
+        (brm_perceiver_def){.range = 5, .fov = 60, .tracking_range = 9, .tracking_fov = 360});
     brm_target *player = yard_target(self, 4, 0);
     static const struct {
         float x;
@@ -116,7 +116,7 @@ TEST(a_noticed_target_is_tracked_until_sight_of_it_is_lost)
 
 TEST(the_focus_stays_on_a_target_that_is_still_in_view)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10});
+    yard *self = open_with((brm_perceiver_def){.range = 10});
     brm_target *first = yard_target(self, 8, 0);
     yard_look(self, 1);
     yard_target(self, 1, 0);
@@ -129,7 +129,7 @@ TEST(the_focus_stays_on_a_target_that_is_still_in_view)
 
 TEST(in_a_crowd_the_nearest_are_seen_with_few_tests)
 {
-    yard *self = open_with((brm_watcher_def){.range = 200});
+    yard *self = open_with((brm_perceiver_def){.range = 200});
     for (int i = 100; i > 0; i--) {
         yard_target(self, (float)i, 0);
     }
@@ -140,7 +140,7 @@ TEST(in_a_crowd_the_nearest_are_seen_with_few_tests)
 
 TEST(a_full_memory_still_takes_in_what_is_new)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10, .notice_time = 10 * BRM_SECOND});
+    yard *self = open_with((brm_perceiver_def){.range = 10, .notice_time = 10 * BRM_SECOND});
     for (brm_entity who = 50; who < 50 + 2 * BRM_MAX_CONTACTS; who++) {
         assert_ok(brm_senses_touch(self->senses, self->agents[0], who, origin));
         assert_int_equal(yard_get(self, 0, "focus").as_entity, who);
@@ -154,11 +154,11 @@ TEST(a_full_memory_still_takes_in_what_is_new)
 
 TEST(a_noise_is_heard_within_its_range_and_less_far_through_a_wall)
 {
-    yard *self = open_with((brm_watcher_def){0});
-    yard_add(self, (brm_vec3){-7, 0, 0}, (brm_watcher_def){0});
-    yard_add(self, (brm_vec3){-7, 0, 0}, (brm_watcher_def){.hearing = 2});
-    yard_add(self, origin, (brm_watcher_def){.is_deaf = true});
-    yard_add(self, (brm_vec3){7, 0, 0}, (brm_watcher_def){0});
+    yard *self = open_with((brm_perceiver_def){0});
+    yard_add(self, (brm_vec3){-7, 0, 0}, (brm_perceiver_def){0});
+    yard_add(self, (brm_vec3){-7, 0, 0}, (brm_perceiver_def){.hearing = 2});
+    yard_add(self, origin, (brm_perceiver_def){.is_deaf = true});
+    yard_add(self, (brm_vec3){7, 0, 0}, (brm_perceiver_def){0});
     self->wall_x = 5;
     brm_noise step = {.source = 1, .position = {2, 0, 0}, .range = 8, .what = "footstep"};
     assert_ok(brm_senses_hear(self->senses, &step, 1));
@@ -173,7 +173,7 @@ TEST(a_noise_is_heard_within_its_range_and_less_far_through_a_wall)
 
 TEST(faint_noises_add_up_and_a_stone_gives_nobody_away)
 {
-    yard *self = open_with((brm_watcher_def){0});
+    yard *self = open_with((brm_perceiver_def){0});
     brm_noise noises[] = {{0, origin, 5}, {1, origin, 5, .strength = 0.5F}};
     assert_ok(brm_senses_hear(self->senses, noises, 2));
     assert_int_equal(brm_count_items(yard_get(self, 0, "contacts")), 1);
@@ -185,7 +185,7 @@ TEST(faint_noises_add_up_and_a_stone_gives_nobody_away)
 
 TEST(a_blow_from_behind_is_noticed_at_once)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10, .notice_time = 9 * BRM_SECOND});
+    yard *self = open_with((brm_perceiver_def){.range = 10, .notice_time = 9 * BRM_SECOND});
     assert_ok(brm_senses_hurt(self->senses, self->agents[0], 4, (brm_vec3){-3, 0, 0}, 2.5F));
     assert_ok(brm_senses_hurt(self->senses, self->agents[0], 0, origin, 1));
     assert_int_equal(yard_get(self, 0, "focus").as_entity, 4);
@@ -197,12 +197,12 @@ TEST(a_blow_from_behind_is_noticed_at_once)
 TEST(a_sighting_is_shared_within_the_group_and_does_not_echo)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
-    brm_watcher_def sharer = {.range = 5, .memory = BRM_SECOND, .shares = true};
+    brm_perceiver_def sharer = {.range = 5, .memory = BRM_SECOND, .shares = true};
     yard_add(self, (brm_vec3){-40, 0, 0}, sharer);
     yard_add(self, origin, sharer);
     yard_add(self, (brm_vec3){40, 0, 0}, sharer);
-    yard_add(self, (brm_vec3){40, 0, 0}, (brm_watcher_def){.shares = true, .report_range = 30});
-    yard_add(self, (brm_vec3){40, 0, 0}, (brm_watcher_def){0});
+    yard_add(self, (brm_vec3){40, 0, 0}, (brm_perceiver_def){.shares = true, .report_range = 30});
+    yard_add(self, (brm_vec3){40, 0, 0}, (brm_perceiver_def){0});
     brm_group strangers;
     assert_ok(brm_group_create(self->world, &strangers));
     assert_ok(brm_join(self->world, yard_add(self, (brm_vec3){40, 0, 0}, sharer), strangers));
@@ -224,8 +224,8 @@ TEST(a_sighting_is_shared_within_the_group_and_does_not_echo)
 
 TEST(what_the_game_has_all_forget_does_not_come_back_by_report)
 {
-    yard *self = open_with((brm_watcher_def){.shares = true});
-    yard_add(self, origin, (brm_watcher_def){.shares = true});
+    yard *self = open_with((brm_perceiver_def){.shares = true});
+    yard_add(self, origin, (brm_perceiver_def){.shares = true});
     assert_ok(brm_senses_touch(self->senses, self->agents[0], 1, origin));
     assert_ok(brm_senses_forget(self->senses, 1));
     yard_look(self, 2);
@@ -235,7 +235,7 @@ TEST(what_the_game_has_all_forget_does_not_come_back_by_report)
 
 TEST(a_brain_can_forget)
 {
-    yard *self = open_with((brm_watcher_def){0});
+    yard *self = open_with((brm_perceiver_def){0});
     for (brm_entity who = 1; who <= 3; who++) {
         assert_ok(brm_senses_touch(self->senses, self->agents[0], who, origin));
     }
@@ -251,7 +251,7 @@ TEST(a_brain_can_forget)
 
 TEST(a_perceiver_that_notices_nothing_sleeps)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10, .fov = 90, .shares = true});
+    yard *self = open_with((brm_perceiver_def){.range = 10, .fov = 90, .shares = true});
     yard_target(self, -3, 0);
     yard_look(self, 1);
     for (int frame = 0; frame < 100; frame++) {
@@ -266,7 +266,7 @@ TEST(looks_are_spread_over_the_frames_of_a_period)
 {
     yard *self = yard_open(counting_brain, NULL, (brm_jobs){0});
     while (self->perceiver_count < 128) {
-        yard_add(self, origin, (brm_watcher_def){.range = 10});
+        yard_add(self, origin, (brm_perceiver_def){.range = 10});
     }
     yard_target(self, 1, 0);
     for (uint32_t frame = 1; frame <= 16; frame++) {
@@ -277,7 +277,7 @@ TEST(looks_are_spread_over_the_frames_of_a_period)
 
 TEST(a_paused_perceiver_neither_sees_nor_forgets)
 {
-    yard *self = open_with((brm_watcher_def){.range = 10, .memory = BRM_SECOND});
+    yard *self = open_with((brm_perceiver_def){.range = 10, .memory = BRM_SECOND});
     assert_ok(brm_senses_touch(self->senses, self->agents[0], 7, origin));
     assert_ok(brm_pause(self->world, self->agents[0]));
     yard_target(self, 1, 0);
@@ -289,7 +289,7 @@ TEST(a_paused_perceiver_neither_sees_nor_forgets)
 TEST(why_says_what_kept_a_target_from_being_seen)
 {
     yard *self =
-        open_with((brm_watcher_def){.range = 10, .fov = 90, .notice_time = 9 * BRM_SECOND});
+        open_with((brm_perceiver_def){.range = 10, .fov = 90, .notice_time = 9 * BRM_SECOND});
     yard_record(self);
     yard_look(self, 1);
     assert_contains(yard_why(self, "Fight"), "sees_focus was false (there was nothing to see)");
@@ -338,7 +338,7 @@ TEST(in_a_large_crowd_each_looks_once_a_period_and_the_frames_are_nearly_even)
     assert_ok(brm_senses_create(world, &def, &senses));
     assert_ok(brm_load(world, program, NULL, &guard.tree));
     for (brm_entity entity = 1; entity <= CROWD; entity++) {
-        brm_watcher_def eyes = {.size = sizeof eyes, .entity = entity, .range = 1};
+        brm_perceiver_def eyes = {.size = sizeof eyes, .entity = entity, .range = 1};
         brm_agent agent;
         assert_ok(brm_spawn(world, &guard, &agent));
         assert_ok(brm_senses_add(senses, agent, &eyes));

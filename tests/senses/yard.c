@@ -116,7 +116,7 @@ yard *yard_open(const char *brain, const brm_allocator *allocator, brm_jobs jobs
     return self;
 }
 
-brm_agent yard_add(yard *self, brm_vec3 position, brm_watcher_def def)
+brm_agent yard_add(yard *self, brm_vec3 position, brm_perceiver_def def)
 {
     uint32_t who = self->perceiver_count++;
     brm_agent_def agent = {.size = sizeof agent, .tree = self->tree};

@@ -39,7 +39,7 @@ typedef struct yard {
     brm_tree tree;
     brm_agent agents[MOST_PERCEIVERS];
     brm_pose poses[MOST_PERCEIVERS];
-    brm_watcher_def defs[MOST_PERCEIVERS];
+    brm_perceiver_def defs[MOST_PERCEIVERS];
     uint32_t perceiver_count;
     brm_target targets[MOST_TARGETS];
     uint32_t target_count;
@@ -55,7 +55,7 @@ yard *yard_open(const char *brain, const brm_allocator *allocator, brm_jobs jobs
 void yard_close(yard *self);
 brm_program *yard_compile(const char *brain);
 // The def needs no `size` or `entity`. The perceiver faces along x.
-brm_agent yard_add(yard *self, brm_vec3 position, brm_watcher_def def);
+brm_agent yard_add(yard *self, brm_vec3 position, brm_perceiver_def def);
 brm_target *yard_target(yard *self, float x, float z);
 bool yard_is_clear(const yard *self, brm_vec3 from, brm_vec3 to);
 void yard_step(yard *self, brm_time frame);

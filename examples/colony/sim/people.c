@@ -130,17 +130,17 @@ brm_result bind_people(colony *c)
 brm_result give_senses(colony *c, const thing *person)
 {
     const struct physique *has = &physiques[person->kind];
-    brm_watcher_def def = {.size = sizeof def,
-                           .entity = person->id,
-                           .range = has->sight,
-                           .fov = has->fov,
-                           .near_range = 2,
-                           .tracking_fov = 360,
-                           .notice_time = 600 * BRM_MILLISECOND,
-                           .memory = 6 * BRM_SECOND,
-                           .hearing = has->hearing,
-                           .interests = side_of(person) ^ (SIDE_COLONY | SIDE_RAIDERS),
-                           .shares = true};
+    brm_perceiver_def def = {.size = sizeof def,
+                             .entity = person->id,
+                             .range = has->sight,
+                             .fov = has->fov,
+                             .near_range = 2,
+                             .tracking_fov = 360,
+                             .notice_time = 600 * BRM_MILLISECOND,
+                             .memory = 6 * BRM_SECOND,
+                             .hearing = has->hearing,
+                             .interests = side_of(person) ^ (SIDE_COLONY | SIDE_RAIDERS),
+                             .shares = true};
     return check(c, brm_senses_add(c->senses, person->agent, &def),
                  brm_senses_last_error(c->senses));
 }

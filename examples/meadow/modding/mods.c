@@ -145,7 +145,7 @@ static void drop_agent(void *context, meadow *m, meadow_id id, brm_agent agent)
 
 void mods_take_species(meadow_mods *mods, meadow_species *species)
 {
-    species->make_mind = make_agent;
+    species->make_agent = make_agent;
     species->drop_agent = drop_agent;
     species->context = mods;
 }

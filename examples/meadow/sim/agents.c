@@ -92,8 +92,8 @@ bool give_agent(meadow *m, entity *e)
 {
     const meadow_species *s = &m->species[e->kind].is;
     brm_agent agent = {0};
-    if (s->make_mind) {
-        agent = s->make_mind(s->context, m, e->id);
+    if (s->make_agent) {
+        agent = s->make_agent(s->context, m, e->id);
     } else if (s->tree.id) {
         brm_agent_def def = {.size = sizeof def, .tree = s->tree, .seed = e->id};
         if (brm_spawn(m->world, &def, &agent) != BRM_OK) {

@@ -306,7 +306,7 @@ typedef struct meadow_species {
     /// The tree that each new one runs; an id of 0 is none.
     brm_tree tree;
     /// If set, makes each new one's agent in place of `tree`. The entity can already be looked at.
-    brm_agent (*make_mind)(void *context, meadow *m, meadow_id id);
+    brm_agent (*make_agent)(void *context, meadow *m, meadow_id id);
     /// If set, is called in place of brm_remove() for each agent that the meadow is done with.
     void (*drop_agent)(void *context, meadow *m, meadow_id id, brm_agent agent);
     void *context;
