@@ -1,4 +1,4 @@
-// Watchers among a tenth as many targets, beside a plain loop that tests every pair at the same
+// Perceivers among a tenth as many targets, beside a plain loop that tests every pair at the same
 // moments. Only the looking is timed: for Bramble that includes telling the brains what was seen.
 #include "bench.h"
 
@@ -14,7 +14,7 @@
 #define PERIOD (200 * BRM_MILLISECOND)
 #define TURNS 64
 
-// The ground for each watcher. A look has on average 0.03 targets in its cone, or 1.7 in a town.
+// The ground for each perceiver. A look has on average 0.03 targets in its cone, or 1.7 in a town.
 #define COUNTRY_AREA 1600.0F
 #define TOWN_AREA 25.0F
 
@@ -22,9 +22,9 @@ static const char brain[] = "import \"senses\"\n"
                             "tree guard { priority { while(sees_focus) { idle }; idle } }";
 
 typedef struct scene {
-    brm_pose *watchers;
+    brm_pose *perceivers;
     brm_target *targets;
-    uint32_t watcher_count, target_count;
+    uint32_t perceiver_count, target_count;
     uint64_t random;
     uint32_t checksum; // of every sighting, in any order
 } scene;
@@ -36,12 +36,12 @@ static float draw(scene *self)
 
 static scene make_scene(uint32_t count, float area)
 {
-    scene self = {.watcher_count = count, .target_count = (count + 9) / 10};
-    self.watchers = bench_allocate(count, sizeof *self.watchers);
+    scene self = {.perceiver_count = count, .target_count = (count + 9) / 10};
+    self.perceivers = bench_allocate(count, sizeof *self.perceivers);
     self.targets = bench_allocate(self.target_count, sizeof *self.targets);
     float side = sqrtf(area * (float)count);
     for (uint32_t i = 0; i < count; i++) {
-        brm_pose *pose = &self.watchers[i];
+        brm_pose *pose = &self.perceivers[i];
         pose->position.x = side * draw(&self);
         pose->position.z = side * draw(&self);
         pose->facing.x = draw(&self) - 0.5F;
@@ -66,20 +66,20 @@ static void move_targets(scene *self)
 static void finish(scene *self, bench_run *run)
 {
     run->checksum = self->checksum;
-    free(self->watchers);
+    free(self->perceivers);
     free(self->targets);
 }
 
-static brm_pose pose(void *context, brm_entity watcher)
+static brm_pose pose(void *context, brm_entity perceiver)
 {
-    return ((const scene *)context)->watchers[watcher - 1];
+    return ((const scene *)context)->perceivers[perceiver - 1];
 }
 
 // It stands in for a ray, and hides one pair in four.
-static bool in_sight(void *context, brm_entity watcher, brm_vec3 eyes, const brm_target *target)
+static bool in_sight(void *context, brm_entity perceiver, brm_vec3 eyes, const brm_target *target)
 {
     (void)eyes;
-    uint32_t hash = (uint32_t)brm_mix(watcher << 32 | target->entity);
+    uint32_t hash = (uint32_t)brm_mix(perceiver << 32 | target->entity);
     ((scene *)context)->checksum += hash % 4 != 0 ? hash : 0;
     return hash % 4 != 0;
 }
@@ -92,7 +92,7 @@ typedef struct sighting {
 // Whether it sees anything. As the senses do, it stops at the nearest few.
 static bool look_at_all(scene *self, uint32_t index, sighting *in_cone)
 {
-    brm_pose eyes = self->watchers[index];
+    brm_pose eyes = self->perceivers[index];
     float facing = sqrtf(eyes.facing.x * eyes.facing.x + eyes.facing.z * eyes.facing.z);
     uint32_t count = 0;
     const brm_target *end = self->targets + self->target_count;
@@ -166,7 +166,7 @@ static void run_senses(bench_run *run, float area)
     bench_check(world, brm_senses_create(world, &def, &senses));
     brm_agent_def guard = {.size = sizeof guard, .tree = bench_load(world, program)};
     for (uint32_t i = 0; i < run->agents; i++) {
-        brm_watcher_def eyes = {.size = sizeof eyes, .entity = i + 1, .range = RANGE, .fov = 120};
+        brm_perceiver_def eyes = {.size = sizeof eyes, .entity = i + 1, .range = RANGE, .fov = 120};
         brm_agent agent;
         bench_check(world, brm_spawn(world, &guard, &agent));
         bench_check(NULL, brm_senses_add(senses, agent, &eyes));
@@ -213,7 +213,7 @@ static void run_in_town(bench_run *run)
 
 const bench_workload bench_senses = {
     .name = "senses",
-    .summary = "10,000 watchers look for 1,000 targets over 4 km by 4, beside testing every pair",
+    .summary = "10,000 perceivers look for 1,000 targets over 4 km by 4, beside testing every pair",
     .agents = 10000,
     .frames = 150,
     .rows = {{"bramble", run_in_country, 1}, {"every-pair", run_pairs_in_country, 1}},
@@ -221,7 +221,7 @@ const bench_workload bench_senses = {
 
 const bench_workload bench_senses_town = {
     .name = "senses-town",
-    .summary = "the same over 500 m by 500, where most watchers have something in view",
+    .summary = "the same over 500 m by 500, where most perceivers have something in view",
     .agents = 10000,
     .frames = 150,
     .rows = {{"bramble", run_in_town, 1}, {"every-pair", run_pairs_in_town, 1}},

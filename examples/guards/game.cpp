@@ -1,6 +1,7 @@
 #include "game.hpp"
 
 #include <cstdio>
+#include <filesystem>
 #include <sstream>
 #include <stdexcept>
 #include <utility>
@@ -121,6 +122,11 @@ void Game::step(Input input)
 // One line of the game's own numbers, then Bramble's snapshot.
 void Game::save(const std::string &path)
 {
+    // A slip of the hand must not replace a brain.
+    if (std::filesystem::exists(path) && !std::filesystem::is_empty(path) &&
+        read_file(path).rfind(save_title, 0) != 0) {
+        throw std::runtime_error(path + " is not a save of this game, so it is not replaced");
+    }
     std::ostringstream out;
     out.precision(9);
     out << save_title;

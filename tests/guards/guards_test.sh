@@ -79,6 +79,7 @@ cmp game before
 head -c -20 game >short
 refused 1 'snapshot' --load short
 refused 1 'is not a save of this game' --load story
+refused 1 'so it is not replaced' --save story
 refused 1 'cannot read nowhere' --load nowhere
 sed 's/patrol(/petrol(/' "$brain" >broken.brain
 refused 1 'did you mean' --brain broken.brain

@@ -34,7 +34,7 @@ static bool prepare(void *context, meadow *m)
     modded *game = context;
     game->mods = meadow_mods_open(m, 1, tell, game);
     bool is_loaded = game->mods && meadow_mods_load(game->mods, game->path);
-    game->rabbits_in_lua += meadow_species_of(m, MEADOW_RABBIT)->make_mind != NULL;
+    game->rabbits_in_lua += meadow_species_of(m, MEADOW_RABBIT)->make_agent != NULL;
     return is_loaded;
 }
 
