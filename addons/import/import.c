@@ -1,3 +1,4 @@
+// brm_import_trees(): picks the importer, checks the brain that it drafts, and reports.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,18 +45,18 @@ void imp_count_node(imp_job *job)
 static brm_import_format detect_format(imp_job *job, brm_source source)
 {
     char first = source.text[strspn(source.text, IMP_SPACES)];
-    const char *extension = imp_last_part(source.name);
+
     if (first == '<' || first == '{' || first == '[') {
         return first == '<' ? BRM_IMPORT_BTCPP : BRM_IMPORT_BEHAVIOR3;
     }
-    if (first == '%' || imp_is_alike(extension, "asset") ||
+    if (first == '%' || imp_has_extension(job, source.name, "asset") ||
         strstr(source.text, "mBehaviorSource")) {
         return BRM_IMPORT_BEHAVIOR_DESIGNER;
     }
-    if (imp_is_alike(extension, "xml") || imp_is_alike(extension, "btproj")) {
+    if (imp_has_extension(job, source.name, "xml btproj")) {
         return BRM_IMPORT_BTCPP;
     }
-    if (imp_is_alike(extension, "json") || imp_is_alike(extension, "b3")) {
+    if (imp_has_extension(job, source.name, "json b3")) {
         return BRM_IMPORT_BEHAVIOR3;
     }
     imp_fail(job, "BehaviorTree.CPP XML, Behavior3 JSON and Behavior Designer assets can be read",
@@ -87,6 +88,7 @@ static void check_brain(imp_job *job, const imp_page *page)
         .source = {"imported", page->text.bytes, page->text.length},
         .report = keep_first_error,
         .context = &error,
+        .allocator = job->def.allocator,
     };
     brm_program *program = NULL;
     brm_result result = brm_compile(&def, &program);
@@ -112,6 +114,9 @@ static int compare_findings(const void *left, const void *right)
     }
     if (a->position.line != b->position.line) {
         return a->position.line < b->position.line ? -1 : 1;
+    }
+    if (a->position.column != b->position.column) {
+        return a->position.column < b->position.column ? -1 : 1;
     }
     return (a->serial > b->serial) - (a->serial < b->serial);
 }
@@ -227,7 +232,8 @@ static brm_result run(imp_job *job)
     }
     // The formatter has the last word on layout.
     brm_compile_def brain = {.size = sizeof brain,
-                             .source = {"imported", page.text.bytes, page.text.length}};
+                             .source = {"imported", page.text.bytes, page.text.length},
+                             .allocator = job->def.allocator};
     return job->def.write ? brm_format(&brain, job->def.write, job->def.context) : BRM_OK;
 }
 
@@ -242,21 +248,16 @@ static brm_result run_or_report(imp_job *job)
 
 brm_result brm_import_trees(const brm_import_def *def, brm_import_info *info)
 {
-    if (!def || def->size < offsetof(brm_import_def, project) ||
-        (info && info->size < sizeof *info) ||
-        (unsigned)def->format > BRM_IMPORT_BEHAVIOR_DESIGNER) {
+    imp_job job = {.counts.size = sizeof job.counts};
+    if (!brm_read_def(&job.def, sizeof job.def, def) ||
+        (!job.def.source.text && !job.def.project) ||
+        (unsigned)job.def.format > BRM_IMPORT_BEHAVIOR_DESIGNER ||
+        !brm_allocator_is_whole(&job.def.allocator) || (info && info->size < sizeof info->size)) {
         return BRM_ERROR_ARGUMENT;
     }
-    imp_job job = {.at = {def->source.name ? def->source.name : "input", 1, 1}};
-    brm_read_def(&job.def, sizeof job.def, def);
-    if (!job.def.source.text && !job.def.project) {
-        return BRM_ERROR_ARGUMENT;
-    }
+    job.at = (brm_position){job.def.source.name ? job.def.source.name : "input", 1, 1};
     brm_result result = run_or_report(&job);
-    if (info) {
-        info->trees = job.counts.trees;
-        info->nodes = job.counts.nodes;
-    }
+    brm_write_info(info, &job.counts, sizeof job.counts);
     imp_free_all(&job);
     return result;
 }

@@ -25,7 +25,9 @@ void *imp_try_alloc(imp_job *job, size_t size)
     if (!block || block->size - block->used < size) {
         size_t room = size > BLOCK_BYTES ? size : BLOCK_BYTES;
         job->bytes_held += room;
-        block = job->bytes_held >> 20 < MAX_MIB_HELD ? calloc(1, sizeof *block + room) : NULL;
+        block = job->bytes_held >> 20 < MAX_MIB_HELD
+                    ? brm_allocate_array(&job->def.allocator, 1, sizeof *block + room)
+                    : NULL;
         if (!block) {
             return NULL;
         }
@@ -64,7 +66,7 @@ void imp_free_all(imp_job *job)
     imp_release(job);
     while (job->blocks) {
         imp_block *next = job->blocks->next;
-        free(job->blocks);
+        brm_release_block(&job->def.allocator, job->blocks, sizeof *next + job->blocks->size);
         job->blocks = next;
     }
 }
@@ -113,8 +115,8 @@ static void *allocate_for_buffer(void *job, size_t size)
 
 void imp_append_bytes(imp_job *job, brm_buffer *buffer, const char *bytes, size_t length)
 {
-    job->allocator = (brm_allocator){allocate_for_buffer, NULL, job};
-    buffer->allocator = &job->allocator;
+    job->buffer_allocator = (brm_allocator){allocate_for_buffer, NULL, job};
+    buffer->allocator = &job->buffer_allocator;
     if (!brm_buffer_add(buffer, bytes, length)) {
         imp_fail_memory(job);
     }
@@ -184,6 +186,13 @@ void imp_fail_limit(imp_job *job, const char *what, long limit)
     }
     stop(job, BRM_ERROR_LIMIT, imp_format(job, "past the limit of %ld%s %s", limit, groups, what),
          "");
+}
+
+void imp_limit_depth(imp_job *job, size_t depth)
+{
+    if (depth > IMP_MAX_DEPTH) {
+        imp_fail_limit(job, "levels of nesting", IMP_MAX_DEPTH);
+    }
 }
 
 void imp_fail_memory(imp_job *job)

@@ -46,7 +46,7 @@ typedef struct imp_job {
 
     struct imp_block *blocks;
     size_t bytes_held;
-    brm_allocator allocator; // of buffers: it takes from the blocks
+    brm_allocator buffer_allocator; // of buffers: it takes from the blocks
     void *held;
     void (*release_held)(void *held);
 
@@ -94,6 +94,8 @@ char *imp_format(imp_job *job, const char *format, ...) IMP_PRINTF(2);
 _Noreturn void imp_fail(imp_job *job, const char *hint, const char *format, ...) IMP_PRINTF(3);
 _Noreturn void imp_fail_limit(imp_job *job, const char *what, long limit);
 _Noreturn void imp_fail_memory(imp_job *job);
+// Ends the import if nodes nest deeper than a brain allows.
+void imp_limit_depth(imp_job *job, size_t depth);
 
 // Says what is not carried over exactly: a warning at `job->at`, and a comment in the output.
 void imp_warn(imp_job *job, const char *format, ...) IMP_PRINTF(2);

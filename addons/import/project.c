@@ -34,7 +34,7 @@ imp_list imp_project_files(imp_job *job, const char *extensions, const char *mar
 {
     imp_list files = {0};
     for (const char *const *path = job->def.project; path && *path; path++) {
-        if (!imp_is_one_of(imp_last_part(*path), extensions)) {
+        if (!imp_has_extension(job, *path, extensions)) {
             continue;
         }
         brm_source source = borrow(job, *path);

@@ -21,6 +21,12 @@ bool imp_starts_with(const char *text, const char *prefix)
     return text && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool imp_ends_with(const char *text, const char *suffix)
+{
+    return text && strlen(text) >= strlen(suffix) &&
+           imp_is(text + strlen(text) - strlen(suffix), suffix);
+}
+
 bool imp_is_one_of(const char *text, const char *words)
 {
     while (text && *words) {
@@ -31,6 +37,16 @@ bool imp_is_one_of(const char *text, const char *words)
         words += length + (words[length] == ' ');
     }
     return false;
+}
+
+const char *imp_look_up(const char *text, const char *const (*pairs)[2], size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (imp_is_one_of(text, pairs[i][0])) {
+            return pairs[i][1];
+        }
+    }
+    return NULL;
 }
 
 static int lower(char c)
@@ -80,6 +96,15 @@ const char *imp_last_part(const char *dotted)
 {
     const char *dot = strrchr(dotted, '.');
     return dot && dot[1] ? dot + 1 : dotted;
+}
+
+bool imp_has_extension(imp_job *job, const char *path, const char *words)
+{
+    char *extension = imp_format(job, "%s", imp_last_part(path));
+    for (char *c = extension; *c; c++) {
+        *c = (char)lower(*c);
+    }
+    return imp_is_one_of(extension, words);
 }
 
 uint32_t imp_next_code_point(const char **text)

@@ -10,10 +10,15 @@
 bool imp_is(const char *text, const char *other);
 bool imp_is_blank(const char *text);
 bool imp_starts_with(const char *text, const char *prefix);
+bool imp_ends_with(const char *text, const char *suffix);
 // `words` are separated by single spaces.
 bool imp_is_one_of(const char *text, const char *words);
 // Equal but for spaces and the case of ASCII letters.
 bool imp_is_alike(const char *text, const char *other);
+
+// In a table of pairs, the second of the first pair whose words include `text`; or NULL.
+const char *imp_look_up(const char *text, const char *const (*pairs)[2], size_t count);
+#define IMP_LOOK_UP(text, pairs) imp_look_up(text, pairs, IMP_COUNT(pairs))
 
 bool imp_is_digit(char c);
 bool imp_is_upper(char c);
@@ -23,6 +28,8 @@ char *imp_trim(imp_job *job, const char *text, size_t length);
 
 // What follows the last dot: `Seek` for `Tasks.Movement.Seek`.
 const char *imp_last_part(const char *dotted);
+// Whether its extension, in any letter case, is one of `words`, which are in lower case.
+bool imp_has_extension(imp_job *job, const char *path, const char *words);
 
 // The code point at `*text`, which moves past it. A stray byte reads as U+FFFD.
 uint32_t imp_next_code_point(const char **text);

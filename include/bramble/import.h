@@ -33,6 +33,9 @@ typedef struct brm_import_def {
     const char *const *project;
     /// The names of the leaves that are conditions, for files that do not say. It ends with NULL.
     const char *const *conditions;
+    /// Supplies the import's memory, except what the XML, JSON and YAML libraries take for
+    /// themselves. Default: malloc().
+    brm_allocator allocator;
 } brm_import_def;
 
 /// Counts what the file itself holds. Includes are not counted, and a subtree call is one node.
@@ -42,9 +45,9 @@ typedef struct brm_import_info {
     uint32_t nodes;
 } brm_import_info;
 
-/// Imports one file. Returns BRM_ERROR_FORMAT if it is malformed, BRM_ERROR_LIMIT if it is too big,
-/// and BRM_ERROR_BRAIN if `strict` is set and there is a warning. `info` may be NULL. You may call
-/// it from any thread.
+/// Imports one file, or a whole project. Returns BRM_ERROR_FORMAT if a file is malformed,
+/// BRM_ERROR_LIMIT if it is too big, and BRM_ERROR_BRAIN if `strict` is set and there is a warning.
+/// `info` may be NULL. You may call it from any thread.
 BRM_API brm_result brm_import_trees(const brm_import_def *def, brm_import_info *info);
 
 #endif

@@ -1,3 +1,4 @@
+// Behavior3's nodes, properties and projects.
 #include "harness.h"
 
 // `root` is the members of the top node. It may use the nodes c, t1, t2 and do1.

@@ -27,14 +27,6 @@ static const char *scratch_file(const char *contents)
     return path;
 }
 
-static text contents_of(const char *path)
-{
-    brm_buffer file;
-    assert_true(cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
-    after_test(free, file.bytes);
-    return file;
-}
-
 static cli_exit run(const char *line, text *printed)
 {
     char *argv[16];
@@ -55,7 +47,7 @@ static cli_exit run(const char *line, text *printed)
     dup2(saved, STDOUT_FILENO);
     close(saved);
     close(file);
-    *printed = contents_of(path);
+    *printed = read_file(path);
     return status;
 }
 
@@ -74,7 +66,7 @@ TEST(the_command_prints_the_brain_or_saves_it_and_reports)
         &printed,
         format("{\"trees\": 1, \"nodes_read\": 1, \"warnings\": [{\"file\": \"%s\", \"line\": 2,",
                input));
-    printed = contents_of(output);
+    printed = read_file(output);
     assert_holds(&printed, "task x");
 }
 
@@ -87,7 +79,7 @@ TEST(a_failed_import_leaves_the_output_as_it_was)
     assert_int_equal(run(format("samples/hen.json --from word -o %s", output), &printed),
                      CLI_BAD_USAGE);
     assert_int_equal(run(format("%s -o %s", output, output), &printed), CLI_BAD_INPUT);
-    printed = contents_of(output);
+    printed = read_file(output);
     assert_string_equal(text_of(&printed), "precious");
 }
 

@@ -1,3 +1,4 @@
+// Behavior Designer's tasks, aborts and variables.
 #include <string.h>
 
 #include "harness.h"

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/files.h"
 #include "harness.h"
 
 static const struct {
@@ -13,14 +12,6 @@ static const struct {
     {"samples/hen.json", "samples/hen.brain", 7},
     {"samples/bat.asset", "samples/bat.brain", 3},
 };
-
-static const char *read_file(const char *path)
-{
-    brm_buffer file;
-    assert_true(cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
-    after_test(free, file.bytes);
-    return file.bytes;
-}
 
 static const char *replace(const char *source, const char *old, const char *new)
 {
@@ -46,13 +37,13 @@ static const char *repeated(const char *piece, int times)
 TEST(each_sample_gives_its_brain_however_it_was_saved)
 {
     for (size_t i = 0; i < COUNT(samples); i++) {
-        const char *clean = read_file(samples[i].file);
+        const char *clean = read_file(samples[i].file).bytes;
         const char *variants[] = {clean, format("\xEF\xBB\xBF%s", clean),
                                   replace(clean, "\n", "\r\n"), replace(clean, "  ", "     ")};
         for (size_t j = 0; j < COUNT(variants); j++) {
             assert_int_equal(
                 try_import(j ? "samples/COPY.XML" : samples[i].file, variants[j], true), BRM_OK);
-            assert_string_equal(text_of(&latest.brain), read_file(samples[i].brain));
+            assert_string_equal(text_of(&latest.brain), read_file(samples[i].brain).bytes);
             assert_int_equal(latest.counts.trees, 1);
             assert_int_equal(latest.counts.nodes, samples[i].nodes);
         }
@@ -144,4 +135,11 @@ TEST(a_def_that_is_not_filled_in_is_refused)
     assert_int_equal(brm_import_trees(NULL, NULL), BRM_ERROR_ARGUMENT);
     assert_int_equal(brm_import_trees(&(brm_import_def){.source = {"a", "<root/>", 0}}, NULL),
                      BRM_ERROR_ARGUMENT);
+}
+
+TEST(the_warnings_of_one_line_come_in_order_of_column)
+{
+    import("<root><BehaviorTree><Inverter outer='1'><Inverter "
+           "inner='1'><a/></Inverter></Inverter></BehaviorTree></root>");
+    assert_holds(&latest.findings, "`outer`, so \"1\" is left out\nsamples/input:1:41: warning");
 }

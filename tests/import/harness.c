@@ -55,6 +55,14 @@ char *requote(const char *source)
     return copy;
 }
 
+text read_file(const char *path)
+{
+    text file;
+    assert_true(cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
+    after_test(free, file.bytes);
+    return file;
+}
+
 static brm_result import_with(brm_import_def def)
 {
     static const char *const instant[] = {"do0", "do1", "do2", "do3", "do4", "do5",
@@ -82,11 +90,9 @@ brm_result try_import(const char *name, const char *source, bool strict)
 
 brm_result try_import_project(const char *path, const char *const *project)
 {
-    brm_buffer file = {0};
-    assert_true(!path || cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
-    after_test(free, file.bytes);
     return import_with(
-        (brm_import_def){.source = {path ? path : "folder", file.bytes, 0}, .project = project});
+        (brm_import_def){.source = {path ? path : "folder", path ? read_file(path).bytes : NULL, 0},
+                         .project = project});
 }
 
 void import(const char *source)

@@ -36,6 +36,8 @@ const char *play(const char *script, int steps);
 
 void assert_holds(const text *haystack, const char *needle);
 
+// Its bytes last until the test ends.
+text read_file(const char *path);
 // A copy with " for each ', that lasts until the test ends.
 char *requote(const char *source);
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));

@@ -1,3 +1,4 @@
+// Nav2's control nodes.
 #include "harness.h"
 
 TEST(recovery_retries_after_each_remedy_until_it_runs_out)

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/files.h"
 #include "harness.h"
 
 static int compare_words(const void *a, const void *b)
@@ -39,9 +38,7 @@ static const char *with_stops_last(const char *trace)
 
 static void assert_agrees(const char *path)
 {
-    brm_buffer file;
-    assert_true(cli_read_file(path, CLI_MAX_TEXT_BYTES, &file));
-    after_test(free, file.bytes);
+    text file = read_file(path);
     int cases = 0;
     char *rest = NULL;
     for (char *source = strtok_r(file.bytes, "\r\n", &rest); source;

@@ -9,9 +9,9 @@ typedef struct b3_importer {
     imp_job *job;
     brm_name_table trees_by_id, custom_types;
     brm_name_table types_with_many_children;
-    brm_name_table trees_by_file, variables; // of nested trees
-    const imp_json *nodes;                   // of the tree being translated
-    brm_name_table visits;                   // from a node's id to whether it is still open
+    brm_name_table trees_by_file, trees_by_path, variables; // of nested trees
+    const imp_json *nodes;                                  // of the tree being translated
+    brm_name_table visits; // from a node's id to whether it is still open
     size_t translated;
     unsigned depth;
 } b3_importer;

@@ -105,10 +105,9 @@ static imp_node *parent(b3_importer *b3, const b3_node *node)
         {"repeat_until_succeed", "until_success"},
     };
     imp_job *job = b3->job;
-    for (size_t i = 0; i < IMP_COUNT(decorators); i++) {
-        if (imp_is(node->type, decorators[i][0])) {
-            return IMP_NODE(job, decorators[i][1], b3_child(b3, node));
-        }
+    const char *word = IMP_LOOK_UP(node->type, decorators);
+    if (word) {
+        return IMP_NODE(job, word, b3_child(b3, node));
     }
     if (imp_is_one_of(node->type, "sequence select")) {
         return imp_parent_of(job, imp_is(node->type, "select") ? "selector" : "sequence",

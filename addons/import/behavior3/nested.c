@@ -19,15 +19,7 @@ static imp_var *variable_at(b3_importer *b3, const nested *node, const char *lis
 {
     imp_list names = imp_member_items(node->json, list);
     const char *name = place < names.count ? ((const imp_json *)names.items[place])->text : NULL;
-    if (imp_is_blank(name)) {
-        return NULL;
-    }
-    imp_var *variable = imp_get(&b3->variables, name);
-    if (!variable) {
-        variable = imp_file_var(b3->job, name, BRM_NONE);
-        imp_put(b3->job, &b3->variables, name, variable);
-    }
-    return variable;
+    return imp_is_blank(name) ? NULL : imp_named_var(b3->job, &b3->variables, name);
 }
 
 // What is given either as an input or as an argument; NULL if it is neither.
@@ -83,10 +75,9 @@ static imp_node *decorator(b3_importer *b3, const nested *node)
         {"AlwaysFail AlwaysFailure", "force_failure"},
     };
     imp_job *job = b3->job;
-    for (size_t i = 0; i < IMP_COUNT(words); i++) {
-        if (imp_is_one_of(node->type, words[i][0])) {
-            return IMP_NODE(job, words[i][1], first_child(b3, node));
-        }
+    const char *word = IMP_LOOK_UP(node->type, words);
+    if (word) {
+        return IMP_NODE(job, word, first_child(b3, node));
     }
     if (imp_is(node->type, "Once")) {
         imp_var *has_run = imp_memory(job, "has_run", BRM_BOOL);
@@ -211,33 +202,33 @@ static imp_node *custom(b3_importer *b3, const nested *node)
     }
     pass_variables(b3, node, call, "input");
     pass_variables(b3, node, call, "output");
-    for (size_t i = 0; i < node->children.count; i++) {
-        imp_add(job, call, node->children.items[i]);
-    }
-    return call;
-}
-
-static bool ends_with_path(const char *name, const char *path)
-{
-    size_t start = strlen(name) - strlen(path);
-    return strlen(name) >= strlen(path) && imp_is(name + start, path) &&
-           (start == 0 || name[start - 1] == '/');
+    return imp_add_all(job, call, &node->children);
 }
 
 // A `path` names another tree's file, from the top of the project.
-static imp_node *subtree(b3_importer *b3, const char *path)
+static brm_source subtree_file(imp_job *job, const char *path)
 {
-    imp_job *job = b3->job;
+    const char *ending = imp_format(job, "/%s", path);
     for (const char *const *name = job->def.project; name && *name; name++) {
-        if (ends_with_path(*name, path)) {
-            brm_source source = imp_project_file(job, *name);
-            const imp_json *json =
-                imp_read_json(job, source.text, source.text, (brm_position){source.name, 1, 1});
-            return imp_call(job, b3_nested_tree(b3, json));
+        if (imp_is(*name, path) || imp_ends_with(*name, ending)) {
+            return imp_project_file(job, *name);
         }
     }
     imp_fail(job, "give the folder of the trees with --project", "cannot find the subtree `%s`",
              path);
+}
+
+static imp_node *subtree(b3_importer *b3, const char *path)
+{
+    imp_job *job = b3->job;
+    if (!imp_get(&b3->trees_by_path, path)) {
+        brm_import_info counts = job->counts;
+        imp_put(job, &b3->trees_by_path, path,
+                b3_nested_tree(b3, imp_read_json_file(job, subtree_file(job, path))));
+        // Only the file that is being imported is counted.
+        job->counts = job->def.source.text ? counts : job->counts;
+    }
+    return imp_call(job, imp_get(&b3->trees_by_path, path));
 }
 
 static imp_node *translate_node(b3_importer *b3, nested *node)
@@ -276,9 +267,7 @@ static imp_node *translate(b3_importer *b3, const imp_json *json)
     imp_job *job = b3->job;
     imp_place outer = imp_enter(job, json->position);
     imp_count_node(job);
-    if (++b3->depth > IMP_MAX_DEPTH) {
-        imp_fail_limit(job, "levels of nesting", IMP_MAX_DEPTH);
-    }
+    imp_limit_depth(job, ++b3->depth);
     nested node = {json, imp_member_text(json, "name"), {0}};
     imp_node *result = imp_authored(job, translate_node(b3, &node), imp_member_text(json, "desc"));
     b3->depth--;

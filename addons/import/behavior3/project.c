@@ -156,10 +156,7 @@ static imp_node *custom_node(b3_importer *b3, const b3_node *node)
         imp_leave(job, outer, &decl->notes);
     }
     imp_node *call = pass_properties(b3, node, imp_call(job, decl));
-    for (size_t i = 0; i < node->children.count; i++) {
-        imp_add(job, call, node->children.items[i]);
-    }
-    return call;
+    return imp_add_all(job, call, &node->children);
 }
 
 // The title, with each `<property>` filled in as the editor shows it. NULL if it says nothing.
@@ -265,9 +262,7 @@ static imp_node *translate(b3_importer *b3, const imp_json *reference)
     if (++b3->translated > IMP_MAX_NODES) {
         imp_fail_limit(job, "nodes", IMP_MAX_NODES);
     }
-    if (++b3->depth > IMP_MAX_DEPTH) {
-        imp_fail_limit(job, "levels of nesting", IMP_MAX_DEPTH);
-    }
+    imp_limit_depth(job, ++b3->depth);
     imp_put(job, &b3->visits, id, OPEN);
     imp_node *result = translate_node(b3, json);
     imp_put(job, &b3->visits, id, CLOSED);
@@ -379,8 +374,7 @@ void imp_import_behavior3(imp_job *job, const imp_list *sources)
     const char *selected_id = NULL;
     for (size_t i = 0; i < sources->count; i++) {
         const brm_source *source = sources->items[i];
-        const imp_json *file =
-            imp_read_json(job, source->text, source->text, (brm_position){source->name, 1, 1});
+        const imp_json *file = imp_read_json_file(job, *source);
         if (b3_is_nested(file)) {
             b3_nested_tree(&b3, file);
         } else if (job->def.source.text || strstr(source->text, "\"nodes\"")) {

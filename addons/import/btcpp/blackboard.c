@@ -68,20 +68,10 @@ static bt_key *key_of(bt_importer *bt, bt_tree *tree, const char *name)
     return key;
 }
 
-static imp_var *global(bt_importer *bt, const char *name)
-{
-    imp_var *variable = imp_get(&bt->globals, name);
-    if (!variable) {
-        variable = imp_file_var(bt->job, name, BRM_NONE);
-        imp_put(bt->job, &bt->globals, name, variable);
-    }
-    return variable;
-}
-
 imp_var *bt_entry(bt_importer *bt, const char *key, bt_access access)
 {
     if (*key == '@') {
-        return global(bt, key + 1);
+        return imp_named_var(bt->job, &bt->globals, key + 1);
     }
     bt_key *entry = imp_get(&bt->tree->keys_by_name, key);
     if (!entry) {
@@ -303,7 +293,7 @@ static void place_key(bt_importer *bt, bt_key *key)
     if (common) {
         make_alias(key, common);
     } else if (!tree->callers.count && !key->is_memory) {
-        make_alias(key, global(bt, key->name));
+        make_alias(key, imp_named_var(job, &bt->globals, key->name));
         warn_if_enum(bt, key, key->variable->alias);
     } else if (!given && key->is_set_first) {
         imp_push(job, &tree->decl->locals, key->variable);

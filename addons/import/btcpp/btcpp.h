@@ -135,7 +135,7 @@ imp_node *bt_end_with(bt_importer *bt, const char *status, bt_skip skip);
 imp_node *bt_skipped(bt_importer *bt, bt_skip skip);
 
 // For a node that is skipped when `needed` of its children are, and would then end as `natural`.
-// Translate those children with `inner`, and pass what the node becomes through bt_settle().
+// Translate those children with `inner`, and pass what the node becomes through bt_end_watch().
 typedef struct bt_watch {
     bt_skip outer, inner;
     size_t needed;
@@ -143,7 +143,7 @@ typedef struct bt_watch {
 bt_watch bt_watch_skips(bt_importer *bt, bt_skip outer, bool natural, size_t needed);
 // The same for a node that is skipped with all of its children.
 bt_watch bt_watch_children(bt_importer *bt, const bt_node *node, bt_skip outer, bool natural);
-imp_node *bt_settle(bt_importer *bt, bt_watch watch, imp_node *body);
+imp_node *bt_end_watch(bt_importer *bt, bt_watch watch, imp_node *body);
 
 // imp_after(), where a skipped body runs neither node. Translate the body with `inner`.
 bt_watch bt_watch_ending(bt_importer *bt, bt_skip outer, bool can_skip);

@@ -59,16 +59,16 @@ static imp_node *in_order(bt_importer *bt, const bt_node *node, bt_skip skip)
     imp_list children = translate_all(bt, node, watch);
     imp_node *body = imp_parent_of(job, is_sequence(node) ? "sequence" : "selector", &children);
     if (!imp_starts_with(node->type, "Async") || children.count == 1) {
-        return bt_settle(bt, watch, body);
+        return bt_end_watch(bt, watch, body);
     }
     warn_of_yielding_skips(bt, node);
     if (!body->may_last) {
-        return bt_settle(bt, watch, imp_paced(job, body));
+        return bt_end_watch(bt, watch, imp_paced(job, body));
     }
     imp_var *done = imp_local(job, "children_done", BRM_INT);
-    return bt_settle(bt, watch,
-                     IMP_NODE(job, "sequence", imp_set_number(job, done, 0),
-                              yielding(bt, node, &children, done)));
+    return bt_end_watch(bt, watch,
+                        IMP_NODE(job, "sequence", imp_set_number(job, done, 0),
+                                 yielding(bt, node, &children, done)));
 }
 
 static imp_node *reactive(bt_importer *bt, const bt_node *node, bt_skip skip)
@@ -83,7 +83,7 @@ static imp_node *reactive(bt_importer *bt, const bt_node *node, bt_skip skip)
     }
     imp_list translated = translate_all(bt, node, watch);
     imp_push_all(job, &children, &translated);
-    return bt_settle(bt, watch, imp_reactive(job, is_sequence(node), &children));
+    return bt_end_watch(bt, watch, imp_reactive(job, is_sequence(node), &children));
 }
 
 // Format 3's keeps its place through a failure, but not through a halt.
@@ -114,11 +114,11 @@ static imp_node *with_memory(bt_importer *bt, const bt_node *node, bt_skip skip)
     bt_watch watch = watch_all(bt, node, skip);
     imp_list children = translate_all(bt, node, watch);
     if (!bt->tree->is_v4) {
-        return bt_settle(bt, watch, from_last_failure(bt, &children));
+        return bt_end_watch(bt, watch, from_last_failure(bt, &children));
     }
     warn_of_yielding_skips(bt, node);
     imp_var *done = bt_memory(bt, "children_done", BRM_INT);
-    return bt_settle(
+    return bt_end_watch(
         bt, watch,
         imp_after(job, yielding(bt, node, &children, done), imp_set_number(job, done, 0), NULL));
 }
@@ -234,8 +234,8 @@ static imp_node *parallel_all(bt_importer *bt, const bt_node *node, bt_skip skip
         imp_add(job, all, IMP_NODE(job, "selector", child, imp_increment(job, lost)));
     }
     imp_node *verdict = imp_check(job, imp_operator(job, "<", imp_read(job, lost), limit));
-    return bt_settle(bt, watch,
-                     IMP_NODE(job, "sequence", imp_set_number(job, lost, 0), all, verdict));
+    return bt_end_watch(bt, watch,
+                        IMP_NODE(job, "sequence", imp_set_number(job, lost, 0), all, verdict));
 }
 
 static void warn_of_unreset_test(imp_job *job, const bt_node *node, const imp_node *test)
@@ -339,8 +339,8 @@ static imp_node *try_catch(bt_importer *bt, const bt_node *node, bt_skip skip)
     bt_watch watch = bt_watch_skips(bt, skip, true, node->core_can_skip ? tries : 0);
     imp_list children = bt_translate_children(bt, node, tries, watch.inner);
     imp_node *handler = bt_translate_child(bt, node, tries, BT_SKIP_FAILS);
-    return bt_settle(bt, watch,
-                     imp_after(job, imp_parent_of(job, "sequence", &children), NULL, handler));
+    return bt_end_watch(bt, watch,
+                        imp_after(job, imp_parent_of(job, "sequence", &children), NULL, handler));
 }
 
 const bt_builtin bt_controls[] = {

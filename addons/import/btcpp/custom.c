@@ -269,5 +269,5 @@ imp_node *bt_subtree(bt_importer *bt, const bt_node *node, bt_skip skip)
         }
         imp_pass(job, call, callee->skip.counter, imp_read(job, watch.inner.counter));
     }
-    return bt_settle(bt, watch, call);
+    return bt_end_watch(bt, watch, call);
 }

@@ -12,8 +12,8 @@ static imp_node *force(bt_importer *bt, const bt_node *node, bt_skip skip)
     bool succeeds = imp_is(node->type, "ForceSuccess");
     bt_watch watch = bt_watch_children(bt, node, skip, succeeds);
     imp_node *child = bt_translate_child(bt, node, 0, watch.inner);
-    return bt_settle(bt, watch,
-                     IMP_NODE(bt->job, succeeds ? "force_success" : "force_failure", child));
+    return bt_end_watch(bt, watch,
+                        IMP_NODE(bt->job, succeeds ? "force_success" : "force_failure", child));
 }
 
 static imp_node *repeat(bt_importer *bt, const bt_node *node, bt_skip skip)
@@ -31,7 +31,7 @@ static imp_node *repeat(bt_importer *bt, const bt_node *node, bt_skip skip)
     imp_node *child = bt_translate_child(bt, node, 0, watch.inner);
     // Format 4 yields after a pass that took no time.
     unsigned per_step = bt->tree->is_v4 ? 1 : IMP_ALL_PASSES;
-    return bt_settle(
+    return bt_end_watch(
         bt, watch,
         imp_repeat(bt->job, is_retry ? "until_success" : "loop", count, child, per_step));
 }

@@ -233,33 +233,44 @@ static void load_file(bt_importer *bt, brm_source source, const file *includer)
     }
 }
 
-static bool defines_tree(imp_job *job, const char *text, const char *id)
+// From each value in a <BehaviorTree> tag, and so from each ID, to the files that have it. The
+// files are not parsed, since one that is broken matters only if it is needed.
+static brm_name_table index_trees(imp_job *job, const imp_list *project)
 {
-    const char *quoted[] = {imp_format(job, "\"%s\"", id), imp_format(job, "'%s'", id)};
-    for (const char *tag = text; (tag = strstr(tag, "<BehaviorTree")); tag++) {
-        const char *attributes = imp_copy(job, tag, 1 + strcspn(tag + 1, "<>"));
-        if (strstr(attributes, quoted[0]) || strstr(attributes, quoted[1])) {
-            return true;
+    brm_name_table index = {0};
+    for (size_t i = 0; i < project->count; i++) {
+        const brm_source *source = project->items[i];
+        for (const char *at = source->text; (at = strstr(at, "<BehaviorTree"));) {
+            const char *tag = imp_copy(job, at, 1 + strcspn(at + 1, "<>"));
+            at += strlen(tag);
+            for (const char *end; (tag = strpbrk(tag, "\"'")) && (end = strchr(tag + 1, *tag));
+                 tag = end + 1) {
+                const char *value = imp_copy(job, tag + 1, (size_t)(end - tag - 1));
+                if (!imp_get(&index, value)) {
+                    imp_put(job, &index, value, IMP_NEW(job, imp_list));
+                }
+                imp_push(job, imp_get(&index, value), source);
+            }
         }
     }
-    return false;
+    return index;
 }
 
 // Loads the files of the project that have the trees which are called here, and are still missing.
-static void load_callees(bt_importer *bt, const imp_element *element, const imp_list *project)
+static void load_callees(bt_importer *bt, const imp_element *element, const brm_name_table *index)
 {
     const char *id = imp_is_one_of(element->tag, "SubTree SubTreePlus")
                          ? imp_peek_attribute(element, "ID")
                          : NULL;
-    bool is_missing = id && !imp_get(&bt->trees_by_id, id);
-    for (size_t i = 0; is_missing && i < project->count; i++) {
-        const brm_source *source = project->items[i];
-        if (!imp_get(&bt->files, source->name) && defines_tree(bt->job, source->text, id)) {
+    const imp_list *files = id && !imp_get(&bt->trees_by_id, id) ? imp_get(index, id) : NULL;
+    for (size_t i = 0; files && i < files->count; i++) {
+        const brm_source *source = files->items[i];
+        if (!imp_get(&bt->files, source->name)) {
             load_file(bt, *source, imp_get(&bt->files, element->position.file));
         }
     }
     for (size_t i = 0; i < element->children.count; i++) {
-        load_callees(bt, element->children.items[i], project);
+        load_callees(bt, element->children.items[i], index);
     }
 }
 
@@ -275,8 +286,9 @@ void bt_load(bt_importer *bt, const imp_list *sources)
         return;
     }
     imp_list project = imp_project_files(bt->job, "xml", "<BehaviorTree", "<TreeNodesModel");
+    brm_name_table index = index_trees(bt->job, &project);
     for (size_t i = 0; project.count && i < bt->trees.count; i++) {
-        load_callees(bt, ((bt_tree *)bt->trees.items[i])->element, &project);
+        load_callees(bt, ((bt_tree *)bt->trees.items[i])->element, &index);
     }
     const file *first = imp_get(&bt->files, ((brm_source *)sources->items[0])->name);
     for (size_t i = 0; i < project.count; i++) {

@@ -23,7 +23,7 @@ static imp_node *recovery(bt_importer *bt, const bt_node *node, bt_skip skip)
     imp_node *remedy = bt_translate_child(bt, node, 1, BT_SKIP_FAILS);
     if (imp_is(retries->text, "1") && attempt->decl && !attempt->children.count) {
         imp_node *again = IMP_NODE(job, "sequence", remedy, attempt);
-        return bt_settle(bt, watch, IMP_NODE(job, "selector", attempt, again));
+        return bt_end_watch(bt, watch, IMP_NODE(job, "selector", attempt, again));
     }
     imp_var *failures = imp_local(job, "failures", BRM_INT);
     imp_var *recoveries = imp_local(job, "recoveries", BRM_INT);
@@ -37,10 +37,10 @@ static imp_node *recovery(bt_importer *bt, const bt_node *node, bt_skip skip)
                  may_retry, remedy, imp_increment(job, recoveries));
     imp_expr *succeeded =
         imp_operator(job, "==", imp_read(job, failures), imp_read(job, recoveries));
-    return bt_settle(bt, watch,
-                     IMP_NODE(job, "sequence", imp_set_number(job, failures, 0),
-                              imp_set_number(job, recoveries, 0),
-                              IMP_NODE(job, "until_failure", pass), imp_check(job, succeeded)));
+    return bt_end_watch(bt, watch,
+                        IMP_NODE(job, "sequence", imp_set_number(job, failures, 0),
+                                 imp_set_number(job, recoveries, 0),
+                                 IMP_NODE(job, "until_failure", pass), imp_check(job, succeeded)));
 }
 
 static bool is_rate_limited(const bt_node *node)

@@ -1,3 +1,4 @@
+// Carries the SKIPPED result, which a brain lacks, up through the nodes. See bt_skip.
 #include "btcpp.h"
 
 imp_node *bt_skipped(bt_importer *bt, bt_skip skip)
@@ -30,7 +31,7 @@ bt_watch bt_watch_children(bt_importer *bt, const bt_node *node, bt_skip outer, 
     return bt_watch_skips(bt, outer, natural, node->core_can_skip ? node->child_count : 0);
 }
 
-imp_node *bt_settle(bt_importer *bt, bt_watch watch, imp_node *body)
+imp_node *bt_end_watch(bt_importer *bt, bt_watch watch, imp_node *body)
 {
     imp_job *job = bt->job;
     imp_var *counter = watch.inner.counter;
@@ -60,5 +61,5 @@ imp_node *bt_after(bt_importer *bt, bt_watch watch, imp_node *body, imp_node *on
         *like_a_skip = imp_if(job, imp_compare(job, watch.inner.counter, "==", 0), *like_a_skip,
                               imp_result(job, true));
     }
-    return bt_settle(bt, watch, imp_after(job, body, on_success, on_failure));
+    return bt_end_watch(bt, watch, imp_after(job, body, on_success, on_failure));
 }

@@ -151,9 +151,7 @@ static unsigned survey_node(bt_importer *bt, imp_element *element, const bt_node
         survey_tree(bt, node->callee, within, depth + 1);
         below = node->callee->height;
     }
-    if (depth + below >= IMP_MAX_DEPTH) {
-        imp_fail_limit(job, "levels of nesting", IMP_MAX_DEPTH);
-    }
+    imp_limit_depth(job, depth + below + 1);
     // An editor may write an expanded subtree inside its call, where it means nothing.
     node->child_count = node->is_call ? 0 : node->child_count;
     for (size_t i = 0; i < node->child_count; i++) {

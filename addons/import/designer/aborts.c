@@ -220,9 +220,7 @@ static imp_node *build(const composite *c, const branch *branches, size_t first,
                        unsigned depth)
 {
     imp_job *job = c->job;
-    if (depth > IMP_MAX_DEPTH) {
-        imp_fail_limit(job, "levels of nesting", IMP_MAX_DEPTH);
-    }
+    imp_limit_depth(job, depth);
     imp_node *in_order = imp_word(job, c->is_sequence ? "sequence" : "selector");
     for (; first < count && !is_reactive(&branches[first]); first++) {
         if (branches[first].restarts) {

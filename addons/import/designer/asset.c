@@ -93,9 +93,7 @@ static void take_scalar(reader *r, const char *key, found *source)
 // Reads the value whose first event is the current one.
 static void read_value(reader *r, const char *key, found *source, unsigned depth)
 {
-    if (depth > IMP_MAX_DEPTH) {
-        imp_fail_limit(r->job, "levels of nesting", IMP_MAX_DEPTH);
-    }
+    imp_limit_depth(r->job, depth);
     if (r->event.type == YAML_SCALAR_EVENT) {
         take_scalar(r, key, source);
     } else if (r->event.type == YAML_SEQUENCE_START_EVENT) {

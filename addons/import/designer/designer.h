@@ -62,7 +62,8 @@ typedef struct bd_type {
 typedef struct bd_importer {
     imp_job *job;
     brm_name_table types, globals, base_classes;
-    brm_name_table assets_by_guid;
+    brm_name_table assets_by_guid, paths_by_guid;
+    size_t paths_seen; // how many of the project's have been looked at for a guid
     size_t tasks_read;
 } bd_importer;
 
@@ -74,9 +75,13 @@ void bd_follow_external(bd_importer *bd, bd_behavior *behavior);
 bool bd_follow_reference(bd_importer *bd, const bd_task *reference, imp_list *tasks,
                          unsigned depth);
 void bd_warn_of_reference(bd_importer *bd, const bd_task *reference);
+
+// Kinds of task (kinds.c)
+
 void bd_read_classes(bd_importer *bd);
-// "Action" or "Conditional", if the user or the C# says which; else NULL.
-const char *bd_kind_of(bd_importer *bd, const char *type);
+bd_type *bd_type_of(bd_importer *bd, const bd_task *task);
+// Call it for each task, once its children have been read.
+void bd_learn_type(bd_importer *bd, const bd_task *task);
 
 // Tasks (tree.c)
 
@@ -84,7 +89,6 @@ bd_task *bd_read_task(bd_importer *bd, bd_origin *origin, const imp_json *json, 
 // Adds it to the tasks or, for a reference, what it stands for. One that is disabled adds nothing.
 void bd_add_task(bd_importer *bd, bd_origin *origin, const imp_json *json, imp_list *tasks,
                  unsigned depth);
-bd_type *bd_type_of(bd_importer *bd, const bd_task *task);
 imp_node *bd_translate(bd_importer *bd, bd_task *task);
 imp_list bd_translate_children(bd_importer *bd, const bd_task *task);
 

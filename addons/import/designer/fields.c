@@ -85,8 +85,7 @@ static const imp_json *constant_in(const imp_json *shared)
 {
     for (size_t i = 0; i < shared->items.count; i++) {
         const imp_json *member = shared->items.items[i];
-        const char *suffix = strstr(member->key, "mValue");
-        if (imp_is(suffix, "mValue")) {
+        if (imp_ends_with(member->key, "mValue")) {
             return member;
         }
     }
@@ -121,8 +120,7 @@ static brm_type type_of(const imp_json *field)
     const imp_json *value = type_name(field) ? constant_in(field) : field;
     const char *name = type_name(field) ? type_name(field) : field->key;
     name = imp_starts_with(name, "Shared") ? name + strlen("Shared") : name;
-    bool is_list = (value && value->kind == IMP_JSON_ARRAY) ||
-                   imp_is(strstr(name ? name : "", "List"), "List");
+    bool is_list = (value && value->kind == IMP_JSON_ARRAY) || imp_ends_with(name, "List");
     for (size_t i = 0; i < IMP_COUNT(types); i++) {
         if (imp_starts_with(name, types[i].prefix)) {
             return is_list ? imp_list_of(types[i].type) : types[i].type;

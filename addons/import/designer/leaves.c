@@ -59,23 +59,20 @@ static imp_expr *operate(bd_importer *bd, const bd_task *task)
     const char *operation = imp_is(task->stock_type, "BoolComparison")
                                 ? "EqualTo"
                                 : bd_value(bd, task, "operation")->text;
-    for (size_t i = 0; i < IMP_COUNT(symbols); i++) {
-        if (!imp_is(operation, symbols[i][0])) {
-            continue;
-        }
-        const char *symbol = symbols[i][1];
-        imp_expr *a = bd_value(bd, task, imp_format(job, "%s1", operand));
-        imp_expr *b = bd_value(bd, task, imp_format(job, "%s2", operand));
-        if (imp_is_one_of(symbol, "min max")) {
-            return imp_function(job, symbol, is_int ? BRM_INT : BRM_FLOAT, a, b);
-        }
-        imp_expr *result = imp_operator(job, symbol, a, b);
-        if (result->type != BRM_BOOL) {
-            result->type = is_int ? BRM_INT : BRM_FLOAT;
-        }
-        return result;
+    const char *symbol = IMP_LOOK_UP(operation, symbols);
+    if (!symbol) {
+        return NULL;
     }
-    return NULL;
+    imp_expr *a = bd_value(bd, task, imp_format(job, "%s1", operand));
+    imp_expr *b = bd_value(bd, task, imp_format(job, "%s2", operand));
+    if (imp_is_one_of(symbol, "min max")) {
+        return imp_function(job, symbol, is_int ? BRM_INT : BRM_FLOAT, a, b);
+    }
+    imp_expr *result = imp_operator(job, symbol, a, b);
+    if (result->type != BRM_BOOL) {
+        result->type = is_int ? BRM_INT : BRM_FLOAT;
+    }
+    return result;
 }
 
 static imp_node *variable_task(bd_importer *bd, const bd_task *task)

@@ -46,12 +46,9 @@ static imp_node *composite(bd_importer *bd, const bd_task *task)
     if (bd_flag(bd, task, "useSeed")) {
         imp_warn(job, "the seed is left out: each agent draws from its own seeded stream");
     }
-    for (size_t i = 0; i < IMP_COUNT(words); i++) {
-        if (imp_is(task->stock_type, words[i][0])) {
-            return bd_restart_on_change(bd, &watched, imp_parent_of(job, words[i][1], &children));
-        }
-    }
-    return bd_restart_on_change(bd, &watched, scored(bd, task, &children));
+    const char *word = IMP_LOOK_UP(task->stock_type, words);
+    return bd_restart_on_change(
+        bd, &watched, word ? imp_parent_of(job, word, &children) : scored(bd, task, &children));
 }
 
 static imp_node *repeater(bd_importer *bd, const bd_task *task, imp_node *child)
@@ -120,10 +117,9 @@ static imp_node *decorator(bd_importer *bd, const bd_task *task)
                  task->stock_type, task->children.count);
     }
     imp_node *child = bd_translate(bd, task->children.items[0]);
-    for (size_t i = 0; i < IMP_COUNT(words); i++) {
-        if (imp_is(task->stock_type, words[i][0])) {
-            return IMP_NODE(job, words[i][1], child);
-        }
+    const char *word = IMP_LOOK_UP(task->stock_type, words);
+    if (word) {
+        return IMP_NODE(job, word, child);
     }
     if (imp_is(task->stock_type, "Cooldown")) {
         imp_node *wait =

@@ -1,26 +1,33 @@
-// What the rest of a Unity project says: where an external tree is, and what kind each task is.
+// Finds the external trees that a component or a reference names, in the rest of a Unity project.
 #include <string.h>
 
 #include "designer.h"
 #include "project.h"
 
-static const char *path_of_guid(imp_job *job, const char *guid)
+// Reads the project's .meta files as far as the one that has it, each only once.
+static const char *path_of_guid(bd_importer *bd, const char *guid)
 {
-    for (const char *const *path = job->def.project; path && *path; path++) {
-        const char *end = strstr(*path, ".asset.meta");
-        if (imp_is(end, ".asset.meta") &&
-            strstr(imp_project_file(job, *path).text, imp_format(job, "\nguid: %s", guid))) {
-            return imp_copy(job, *path, (size_t)(end - *path) + strlen(".asset"));
+    imp_job *job = bd->job;
+    const char *const *paths = job->def.project;
+    while (!imp_get(&bd->paths_by_guid, guid) && paths && paths[bd->paths_seen]) {
+        const char *path = paths[bd->paths_seen++];
+        const char *line = imp_ends_with(path, ".asset.meta")
+                               ? strstr(imp_project_file(job, path).text, "\nguid: ")
+                               : NULL;
+        if (line) {
+            line += strlen("\nguid: ");
+            imp_put(job, &bd->paths_by_guid, imp_copy(job, line, strcspn(line, IMP_SPACES)),
+                    imp_copy(job, path, strlen(path) - strlen(".meta")));
         }
     }
-    return NULL;
+    return imp_get(&bd->paths_by_guid, guid);
 }
 
 // NULL if it is not in the project.
 static const bd_behavior *asset_of_guid(bd_importer *bd, const char *guid)
 {
     const bd_behavior *asset = imp_get(&bd->assets_by_guid, guid);
-    const char *path = asset || !*guid ? NULL : path_of_guid(bd->job, guid);
+    const char *path = asset || !*guid ? NULL : path_of_guid(bd, guid);
     if (path) {
         asset = bd_read_asset(bd->job, imp_project_file(bd->job, path)).items[0];
         imp_put(bd->job, &bd->assets_by_guid, guid, asset);
@@ -113,47 +120,4 @@ void bd_follow_external(bd_importer *bd, bd_behavior *behavior)
     if (imp_is_blank(behavior->name) || imp_is(behavior->name, "Behavior")) {
         behavior->name = external->asset_name;
     }
-}
-
-static const char *next_word(imp_job *job, const char **text)
-{
-    const char *start = *text + strspn(*text, IMP_SPACES);
-    *text = start + strcspn(start, IMP_SPACES ":,<{");
-    return imp_copy(job, start, (size_t)(*text - start));
-}
-
-void bd_read_classes(bd_importer *bd)
-{
-    imp_job *job = bd->job;
-    imp_list files = imp_project_files(job, "cs", "class ", NULL);
-    for (size_t i = 0; i < files.count; i++) {
-        const char *text = ((brm_source *)files.items[i])->text;
-        while ((text = strstr(text, "class "))) {
-            text += strlen("class ");
-            const char *name = next_word(job, &text);
-            text += strspn(text, IMP_SPACES);
-            if (*text != ':') {
-                continue;
-            }
-            text++;
-            const char *base = imp_last_part(next_word(job, &text));
-            const char *namesake = imp_get(&bd->base_classes, name);
-            imp_put(job, &bd->base_classes, name, !namesake || imp_is(namesake, base) ? base : "");
-        }
-    }
-}
-
-const char *bd_kind_of(bd_importer *bd, const char *type)
-{
-    if (imp_is_condition(bd->job, type)) {
-        return "Conditional";
-    }
-    const char *name = imp_last_part(type);
-    for (int depth = 0; name && depth < IMP_MAX_DEPTH; depth++) {
-        name = imp_get(&bd->base_classes, name);
-        if (imp_is_one_of(name, "Action Conditional")) {
-            return name;
-        }
-    }
-    return NULL;
 }

@@ -1,3 +1,4 @@
+// The draft's variables, leaves, trees and parameters.
 #include "draft.h"
 
 imp_var *imp_new_var(imp_job *job, const char *wanted, brm_type type)
@@ -13,6 +14,14 @@ imp_var *imp_file_var(imp_job *job, const char *wanted, brm_type type)
     imp_var *variable = imp_new_var(job, wanted, type);
     imp_push(job, &job->variables, variable);
     return variable;
+}
+
+imp_var *imp_named_var(imp_job *job, brm_name_table *table, const char *wanted)
+{
+    if (!imp_get(table, wanted)) {
+        imp_put(job, table, wanted, imp_file_var(job, wanted, BRM_NONE));
+    }
+    return imp_get(table, wanted);
 }
 
 imp_var *imp_memory(imp_job *job, const char *wanted, brm_type type)

@@ -95,6 +95,8 @@ struct imp_node {
 
 imp_var *imp_new_var(imp_job *job, const char *wanted, brm_type type);
 imp_var *imp_file_var(imp_job *job, const char *wanted, brm_type type);
+// The file's variable that `table` has under that name, which is made and added if need be.
+imp_var *imp_named_var(imp_job *job, brm_name_table *table, const char *wanted);
 // One of the file's that holds what a node of the other tool remembered.
 imp_var *imp_memory(imp_job *job, const char *wanted, brm_type type);
 // Of `job->tree`.
@@ -182,6 +184,7 @@ bool imp_constant(const imp_expr *expr, double *value);
 
 imp_node *imp_word(imp_job *job, const char *word);
 imp_node *imp_add(imp_job *job, imp_node *parent, imp_node *child);
+imp_node *imp_add_all(imp_job *job, imp_node *parent, const imp_list *children);
 imp_node *imp_parent(imp_job *job, const char *word, imp_node *const *children, size_t count);
 #define IMP_NODE(job, word, ...)                       \
     imp_parent(job, word, (imp_node *[]){__VA_ARGS__}, \

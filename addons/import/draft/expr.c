@@ -1,3 +1,4 @@
+// The draft's expressions.
 #include <math.h>
 #include <string.h>
 

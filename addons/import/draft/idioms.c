@@ -1,3 +1,4 @@
+// Ways to say in a brain what the other tools have a node for.
 #include <math.h>
 
 #include "draft.h"

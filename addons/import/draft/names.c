@@ -10,7 +10,8 @@ static bool compiles(imp_job *job, const char *text)
 {
     const char *verdict = imp_get(&job->probes, text);
     if (!verdict) {
-        brm_compile_def def = {.size = sizeof def, .source = {"", text, 0}};
+        brm_compile_def def = {
+            .size = sizeof def, .source = {"", text, 0}, .allocator = job->def.allocator};
         brm_program *program = NULL;
         brm_result result = brm_compile(&def, &program);
         brm_program_destroy(program);

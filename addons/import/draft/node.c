@@ -1,3 +1,4 @@
+// The draft's nodes, and what is known of each: whether it may last, or write.
 #include "draft.h"
 
 // Printing drops levels, so the real limit is left to the compiler. This one protects the stack.
@@ -46,13 +47,17 @@ imp_node *imp_parent(imp_job *job, const char *word, imp_node *const *children, 
     return parent;
 }
 
-imp_node *imp_parent_of(imp_job *job, const char *word, const imp_list *children)
+imp_node *imp_add_all(imp_job *job, imp_node *parent, const imp_list *children)
 {
-    imp_node *parent = imp_word(job, word);
     for (size_t i = 0; i < children->count; i++) {
         imp_add(job, parent, children->items[i]);
     }
     return parent;
+}
+
+imp_node *imp_parent_of(imp_job *job, const char *word, const imp_list *children)
+{
+    return imp_add_all(job, imp_word(job, word), children);
 }
 
 static imp_node *add_arg(imp_job *job, imp_node *node, imp_arg shape)

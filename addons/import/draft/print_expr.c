@@ -1,3 +1,4 @@
+// Writes values and expressions as brain text, converting between types where needed.
 #include <float.h>
 #include <math.h>
 #include <string.h>

@@ -196,7 +196,7 @@ static void follow_item(const type_link *link)
 }
 
 // With nothing to go by, the items are what their use suggests, or else the game's handles.
-static void settle_list(const type_link *link)
+static void guess_item_type(const type_link *link)
 {
     if (link->kind == ITEM && root_of(link->target)->evidence >> IMP_LISTS == 0) {
         unsigned hints = link->source ? root_of(link->source)->hints % (1U << IMP_LISTS) : 0;
@@ -207,8 +207,8 @@ static void settle_list(const type_link *link)
 void imp_infer_types(imp_job *job)
 {
     static void (*const stages[])(const type_link *) = {
-        follow_copy, follow_item, widen_operand, follow_operand,
-        follow_item, settle_list, follow_item,   follow_copy,
+        follow_copy, follow_item,     widen_operand, follow_operand,
+        follow_item, guess_item_type, follow_item,   follow_copy,
     };
     for (size_t stage = 0; stage < IMP_COUNT(stages); stage++) {
         for (size_t i = 0; i < job->type_links.count; i++) {

@@ -132,6 +132,11 @@ imp_json *imp_read_json(imp_job *job, const char *text, const char *written, brm
     return value;
 }
 
+imp_json *imp_read_json_file(imp_job *job, brm_source source)
+{
+    return imp_read_json(job, source.text, source.text, (brm_position){source.name, 1, 1});
+}
+
 imp_json *imp_member(const imp_json *object, const char *key)
 {
     imp_json *member = object ? imp_get(&object->members, key) : NULL;

@@ -26,6 +26,7 @@ typedef struct imp_json {
 // `written` is the text as it stands in the file, at `position`. It differs from `text` when the
 // JSON was a quoted string in some other format.
 imp_json *imp_read_json(imp_job *job, const char *text, const char *written, brm_position position);
+imp_json *imp_read_json_file(imp_job *job, brm_source source);
 
 // These accept NULL, and give NULL or an empty list for what is absent, null or of another kind.
 imp_json *imp_member(const imp_json *object, const char *key); // marks it as used
