@@ -8,38 +8,30 @@
 #include "bramble/creatures.h"
 #include "files.h"
 #include "report.h"
-
-// The compiler tells files apart by name, and one file can have many.
-typedef struct known_file {
-    dev_t device;
-    ino_t inode;
-    char *first_name;
-} known_file;
+#include "table.h"
 
 struct cli_importer {
-    known_file *files;
-    size_t file_count;
+    // The compiler tells files apart by name, and one file can have many. So the first is kept.
+    brm_name_table files;
+    char **first_names; // by the numbers in `files`
     brm_buffer text;
     char *problem;
 };
 
 static const char *first_name(cli_importer *importer, const struct stat *file, const char *path)
 {
-    for (size_t i = 0; i < importer->file_count; i++) {
-        const known_file *known = &importer->files[i];
-        if (known->device == file->st_dev && known->inode == file->st_ino) {
-            return known->first_name;
-        }
+    size_t known = importer->files.count;
+    size_t number = cli_number_of(&importer->files, cli_key_of(file).text);
+    if (number == known) {
+        importer->first_names = cli_grow(importer->first_names, known, sizeof(char *));
+        importer->first_names[number] = cli_format("%s", path);
     }
-    char *name = cli_format("%s", path);
-    importer->files = cli_grow(importer->files, importer->file_count, sizeof(known_file));
-    importer->files[importer->file_count++] = (known_file){file->st_dev, file->st_ino, name};
-    return name;
+    return importer->first_names[number];
 }
 
 const char *cli_importer_file(const cli_importer *importer, size_t index)
 {
-    return index < importer->file_count ? importer->files[index].first_name : NULL;
+    return index < importer->files.count ? importer->first_names[index] : NULL;
 }
 
 cli_importer *cli_importer_create(const char *root)
@@ -54,10 +46,11 @@ cli_importer *cli_importer_create(const char *root)
 
 void cli_importer_destroy(cli_importer *importer)
 {
-    for (size_t i = 0; i < importer->file_count; i++) {
-        free(importer->files[i].first_name);
+    for (size_t i = 0; i < importer->files.count; i++) {
+        free(importer->first_names[i]);
     }
-    free(importer->files);
+    free(importer->first_names);
+    cli_free_numbers(&importer->files);
     free(importer->text.bytes);
     free(importer->problem);
     free(importer);
@@ -84,8 +77,10 @@ static const char *read_import(cli_importer *importer, const char *path, brm_sou
     }
     free(importer->text.bytes);
     const char *problem = cli_try_read_file(path, CLI_MAX_TEXT_BYTES, &importer->text);
-    *source = (brm_source){first_name(importer, &file, path), importer->text.bytes,
-                           importer->text.length};
+    if (!problem) {
+        *source = (brm_source){first_name(importer, &file, path), importer->text.bytes,
+                               importer->text.length};
+    }
     return problem;
 }
 
@@ -146,7 +141,7 @@ brm_program *cli_compile_file(const char *path, bool lint)
     return program;
 }
 
-bool cli_can_be_an_agents_own(const brm_decl *decl)
+bool cli_can_be_root(const brm_decl *decl)
 {
     const brm_param_info *param;
     for (uint32_t i = 0; (param = brm_decl_param(decl, i)); i++) {
@@ -155,4 +150,9 @@ bool cli_can_be_an_agents_own(const brm_decl *decl)
         }
     }
     return decl->kind == BRM_DECL_TREE || decl->kind == BRM_DECL_GRAPH;
+}
+
+bool cli_is_built_in_leaf(const brm_decl *decl)
+{
+    return decl->kind >= BRM_DECL_CONDITION && decl->is_imported && decl->position.file[0] == '<';
 }

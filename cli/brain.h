@@ -13,8 +13,10 @@ brm_program *cli_compile_source(brm_source source, bool lint);
 // Whether the result is BRM_OK. Prints a failure that the diagnostics have not told of.
 bool cli_is_compiled(const char *name, brm_result result);
 
-// Whether it is a tree or graph that needs no arguments.
-bool cli_can_be_an_agents_own(const brm_decl *decl);
+// Whether an agent can be spawned with it: a tree or graph that needs no arguments.
+bool cli_can_be_root(const brm_decl *decl);
+// Whether it is a leaf of a built-in import such as <creatures>, which an add-on binds.
+bool cli_is_built_in_leaf(const brm_decl *decl);
 
 // The context of cli_import(), for one compilation of the file named `root`.
 typedef struct cli_importer cli_importer;

@@ -1,3 +1,4 @@
+// `bramble check`: a brain's errors, warnings and costs.
 #include <inttypes.h>
 #include <string.h>
 
@@ -64,7 +65,7 @@ static bool print_costs(const brm_program *program)
     bool is_fine = cli_open_stage(&stage, program, NULL, NULL);
     const brm_decl *decl;
     for (uint32_t i = 0; is_fine && (decl = brm_program_decl(program, i)); i++) {
-        if (!decl->is_imported && cli_can_be_an_agents_own(decl)) {
+        if (!decl->is_imported && cli_can_be_root(decl)) {
             is_fine = print_tree_cost(stage.world, program, decl);
         }
     }

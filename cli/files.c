@@ -7,6 +7,7 @@
 
 #include "../addons/support/staged_file.h"
 #include "report.h"
+#include "table.h"
 
 static bool is_standard_stream(const char *path)
 {
@@ -18,10 +19,10 @@ const char *cli_file_name(const char *path)
     return is_standard_stream(path) ? "<stdin>" : path;
 }
 
-bool cli_append(void *buffer, const void *bytes, size_t size)
+const char *cli_base_name(const char *path)
 {
-    cli_must(brm_buffer_add(buffer, bytes, size) ? buffer : NULL);
-    return true;
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 bool cli_write_stream(void *stream, const void *bytes, size_t size)
@@ -29,25 +30,26 @@ bool cli_write_stream(void *stream, const void *bytes, size_t size)
     return size == 0 || fwrite(bytes, 1, size, stream) == size;
 }
 
-static struct stat *files_read;
-static size_t read_count;
+cli_file_key cli_key_of(const struct stat *file)
+{
+    cli_file_key key;
+    snprintf(key.text, sizeof key.text, "%jx:%jx", (uintmax_t)file->st_dev,
+             (uintmax_t)file->st_ino);
+    return key;
+}
+
+static brm_name_table files_read;
 
 bool cli_was_read(const struct stat *file)
 {
-    for (size_t i = 0; i < read_count; i++) {
-        if (files_read[i].st_dev == file->st_dev && files_read[i].st_ino == file->st_ino) {
-            return true;
-        }
-    }
-    return false;
+    return cli_has_number(&files_read, cli_key_of(file).text);
 }
 
 static void note_read(FILE *stream)
 {
     struct stat file;
-    if (fstat(fileno(stream), &file) == 0 && !cli_was_read(&file)) {
-        files_read = cli_grow(files_read, read_count, sizeof file);
-        files_read[read_count++] = file;
+    if (fstat(fileno(stream), &file) == 0) {
+        cli_number_of(&files_read, cli_key_of(&file).text);
     }
 }
 

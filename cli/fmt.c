@@ -1,3 +1,4 @@
+// `bramble fmt`: rewrites brains in the standard layout.
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,8 +21,8 @@ static size_t first_changed_line(const brm_buffer *before, const brm_buffer *aft
     return line;
 }
 
-static bool settle(const char *path, const brm_buffer *before, const brm_buffer *after,
-                   bool only_checks)
+static bool save_or_compare(const char *path, const brm_buffer *before, const brm_buffer *after,
+                            bool only_checks)
 {
     bool is_same =
         before->length == after->length && memcmp(before->bytes, after->bytes, after->length) == 0;
@@ -52,7 +53,7 @@ static bool format_file(const char *path, bool only_checks)
                            .source = {cli_file_name(path), before.bytes, before.length},
                            .report = cli_print_diagnostic};
     bool is_fine = cli_is_compiled(def.source.name, brm_format(&def, cli_append, &after)) &&
-                   settle(path, &before, &after, only_checks);
+                   save_or_compare(path, &before, &after, only_checks);
     free(before.bytes);
     free(after.bytes);
     return is_fine;

@@ -1,3 +1,4 @@
+// `bramble import`: gives another tool's files to the importers.
 #include "bramble/import.h"
 
 #include <dirent.h>

@@ -1,3 +1,4 @@
+// `bramble leaves`: C stubs for a brain's leaves.
 #include <stdlib.h>
 
 #include "../addons/support/values.h"
@@ -62,12 +63,6 @@ static const struct {
     [BRM_LIST] = {", for brm_count_items() and brm_get_item()", "brm_list(NULL, 0)"},
     [BRM_STRUCT] = {", for brm_get_item()", "brm_struct(NULL, 0)"},
 };
-
-// The add-ons bind those of the imports that are built in, which have names such as <creatures>.
-static bool needs_stub(const brm_decl *decl)
-{
-    return decl->kind >= BRM_DECL_CONDITION && !(decl->is_imported && *decl->position.file == '<');
-}
 
 static const char *signature_of(cli_c_names *names, const brm_decl *leaf)
 {
@@ -145,7 +140,7 @@ static void print_each(FILE *out, cli_c_names *names, const brm_program *program
 {
     const brm_decl *decl;
     for (uint32_t i = 0; (decl = brm_program_decl(program, i)); i++) {
-        if (needs_stub(decl)) {
+        if (decl->kind >= BRM_DECL_CONDITION && !cli_is_built_in_leaf(decl)) {
             print(out, names, decl);
         }
     }
@@ -158,9 +153,8 @@ static cli_exit run(const cli_args *args)
         return CLI_BAD_INPUT;
     }
     cli_c_names names = {0};
-    char *text;
-    size_t length;
-    FILE *out = cli_must(open_memstream(&text, &length));
+    cli_text text;
+    FILE *out = cli_open_text(&text);
     fputs("#include <bramble/bramble.h>\n", out);
     print_each(out, &names, program, print_stub);
     fputs("\n// Call it before brm_load(). If it fails, brm_last_error() says why.\n"
@@ -168,10 +162,10 @@ static cli_exit run(const cli_args *args)
           out);
     print_each(out, &names, program, print_binding);
     fputs("    return true;\n}\n", out);
-    cli_must(fclose(out) == 0 ? text : NULL);
+    cli_close_text(&text);
     cli_exit status = names.has_clash ? CLI_BAD_INPUT : CLI_OK;
-    fwrite(text, 1, status == CLI_OK ? length : 0, stdout);
-    free(text);
+    fputs(status == CLI_OK ? text.bytes : "", stdout);
+    free(text.bytes);
     cli_c_names_free(&names);
     brm_program_destroy(program);
     return status;

@@ -1,3 +1,4 @@
+// The `bramble` program: picks the subcommand.
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>

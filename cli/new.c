@@ -1,3 +1,4 @@
+// `bramble new`: writes the files of starter/ into a folder.
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>

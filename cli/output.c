@@ -1,5 +1,6 @@
 #include "output.h"
 
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -7,28 +8,33 @@
 #include "files.h"
 #include "report.h"
 
-// A file is known by its extension, or by a mark near its start. Trees to import are XML too, so a
-// report has no extension of its own.
+// A file is known by its extension, or by a regular expression for how it starts. Trees to import
+// are XML too, so a report has no extension of its own. A depfile starts with the rule for the C
+// or the C#. A makefile may too, but that has tabs before its recipes.
 static const struct kind {
-    const char *noun, *extension, *mark;
+    const char *noun, *extension, *pattern;
 } kinds[] = {
-    [CLI_OUTPUT_BRAIN] = {"a brain", ".brain", "\ntree "},
+    [CLI_OUTPUT_BRAIN] = {"a brain", ".brain", "(^|\n)(once )?tree "},
     [CLI_OUTPUT_RECORDING] = {"a recording", ".rec", "BRMREC\n"},
     [CLI_OUTPUT_JUNIT] = {"a JUnit report", NULL, "<testsuite"},
-    [CLI_OUTPUT_CODE] = {"from `bramble build`", NULL, "\n" CLI_CODE_MARK},
-    [CLI_OUTPUT_DEPFILE] = {"a depfile", ".d", ".c: \\\n"},
+    [CLI_OUTPUT_CODE] = {"from `bramble build`", NULL, "(^|\n)" CLI_CODE_MARK},
+    [CLI_OUTPUT_DEPFILE] = {"a depfile", ".d", "^[^\n]*\\.cs?:( \\\\)?\n[^\t]*$"},
 };
 
-static bool has_mark(const char *path, const char *mark)
+static bool start_matches(const char *path, const char *pattern)
 {
-    char start[1 << 16] = "\n";
+    char start[1 << 16];
     FILE *file = fopen(path, "rb");
     if (!file) {
         return false;
     }
-    start[1 + fread(start + 1, 1, sizeof start - 2, file)] = '\0';
+    start[fread(start, 1, sizeof start - 1, file)] = '\0';
     fclose(file);
-    return strstr(start, mark) != NULL;
+    regex_t expression;
+    cli_must(regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) == 0 ? &expression : NULL);
+    bool is_match = regexec(&expression, start, 0, NULL, 0) == 0;
+    regfree(&expression);
+    return is_match;
 }
 
 // A link called run.rec may lead to a brain, so the name that counts is the file's own. One with
@@ -54,7 +60,7 @@ bool cli_may_replace(const char *path, cli_output_kind kind)
     }
     const struct kind *wanted = &kinds[kind];
     if (file.st_size == 0 || has_extension(path, &file, wanted->extension) ||
-        has_mark(path, wanted->mark)) {
+        start_matches(path, wanted->pattern)) {
         return true;
     }
     cli_error(path, "the output would replace this file, which is not %s", wanted->noun);

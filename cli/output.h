@@ -14,7 +14,7 @@ typedef enum cli_output_kind {
     CLI_OUTPUT_DEPFILE,
 } cli_output_kind;
 
-// What generated C starts with.
+// What generated code starts with. It is also used as a regular expression.
 #define CLI_CODE_MARK "// Written by `bramble build`"
 
 // False, after printing why, if `path` holds something else or has been read by this command. Ask

@@ -17,7 +17,7 @@ const brm_track *cli_find_track(const char *path, const brm_recording *recording
 // false after printing a usage error.
 bool cli_time_option(const cli_args *args, int option, brm_time *time);
 
-// Prints each spell of thrash that touches the times from `from` to `to`. False if memory ran out.
+// Prints each case of thrash that overlaps the times from `from` to `to`. False if memory ran out.
 bool cli_print_thrash(const brm_track *track, brm_time from, brm_time to);
 
 #endif

@@ -1,3 +1,4 @@
+// `bramble replay`: prints a recording.
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -94,12 +95,9 @@ static bool play_recording(replay *play, const brm_recording *recording, const c
 // The import is by the brain's own name, so the test belongs beside it.
 static void print_import(const char *brain)
 {
-    const char *slash = strrchr(brain, '/');
-    fputs("import \"", stdout);
-    for (const char *at = slash ? slash + 1 : brain; *at != '\0'; at++) {
-        printf(*at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
-    }
-    puts("\"\n");
+    fputs("import ", stdout);
+    cli_print_quoted(stdout, cli_base_name(brain));
+    puts("\n");
 }
 
 static bool print_test(const replay *play, const brm_track *track, const char *brain)
@@ -168,7 +166,8 @@ const cli_command cli_replay_command = {
                 [OPTION_ALL] = {"all", NULL, "show the thinking too: each entry, read and wake"},
                 [OPTION_AT] = {"at", "TIME",
                                "show the tree at one moment, with each node's status"},
-                [OPTION_TEST] = {"test", "BRAIN", "print that stretch as a test of the brain"}},
+                [OPTION_TEST] = {"test", "BRAIN",
+                                 "print that span of time as a test of the brain"}},
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "command.h"
-
 #define BOLD "\033[1m"
 #define RED "\033[1;31m"
 #define MAGENTA "\033[1;35m"
@@ -18,40 +16,6 @@ static const char *style(const char *code)
     const char *terminal = getenv("TERM");
     bool is_refused = (no_color && *no_color) || (terminal && strcmp(terminal, "dumb") == 0);
     return !is_refused && isatty(STDERR_FILENO) ? code : "";
-}
-
-void *cli_must(void *block)
-{
-    if (!block) {
-        fputs("bramble: error: out of memory\n", stderr);
-        exit(CLI_BAD_INPUT);
-    }
-    return block;
-}
-
-void *cli_grow(void *items, size_t count, size_t item_size)
-{
-    bool is_full = (count & (count - 1)) == 0;
-    return is_full ? cli_must(realloc(items, (count ? 2 * count : 1) * item_size)) : items;
-}
-
-__attribute__((format(printf, 1, 0))) static char *format_values(const char *format, va_list values)
-{
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = cli_must(open_memstream(&text, &length));
-    vfprintf(stream, format, values);
-    fclose(stream);
-    return cli_must(text);
-}
-
-char *cli_format(const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    char *text = format_values(format, values);
-    va_end(values);
-    return text;
 }
 
 static void print_escaping(FILE *out, const char *text, const char *also)
@@ -86,7 +50,7 @@ void cli_print_quoted(FILE *out, const char *text)
 
 __attribute__((format(printf, 1, 0))) static void finish_line(const char *format, va_list values)
 {
-    char *text = format_values(format, values);
+    char *text = cli_vformat(format, values);
     cli_print_escaped(stderr, text);
     fprintf(stderr, "%s\n", style(PLAIN));
     free(text);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "bramble/program.h"
+#include "memory.h"
 
 // "WHERE: error: ...". A NULL `where` stands for the program's name.
 void cli_error(const char *where, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -25,15 +26,5 @@ void cli_print_escaped(FILE *out, const char *text);
 
 // In double quotes, as a brain would write it.
 void cli_print_quoted(FILE *out, const char *text);
-
-// Returns `block`; if that is NULL, says that memory ran out and exits.
-void *cli_must(void *block) __attribute__((returns_nonnull));
-
-// A new string, for the caller to free.
-char *cli_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-// Returns `items`, moved if need be, with room for one more than `count`. An array must have been
-// grown only by this, from NULL, with `count` rising by one each time or going back to 0.
-void *cli_grow(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));
 
 #endif

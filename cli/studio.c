@@ -1,5 +1,5 @@
+// `bramble studio`: serves Studio for a brain, with no game.
 #include <errno.h>
-#include <jansson.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -28,23 +28,6 @@ static void end(int signal_number)
     is_over = 1;
 }
 
-typedef struct gathering {
-    cli_importer *importer;
-    json_t *paths; // an object, as a set that keeps its order
-} gathering;
-
-static const char *note_import(void *context, const char *path, const char *from,
-                               brm_source *source)
-{
-    gathering *found = context;
-    bool is_built_in = brm_import_creatures(NULL, path, from, source) == NULL;
-    const char *problem = cli_import(found->importer, path, from, source);
-    if (problem == NULL && !is_built_in) {
-        json_object_set_new_nocheck(found->paths, source->name, json_true());
-    }
-    return problem;
-}
-
 static bool create_if_missing(const char *path)
 {
     static const char starter[] = "tree main {\n  idle\n}\n";
@@ -61,27 +44,19 @@ static bool create_if_missing(const char *path)
     return true;
 }
 
-// Adds the brain and what it imports now, from whatever folder. A brain with errors opens too, so
-// that they can be mended there.
-static bool gather_files(const char *path, json_t *paths)
+// Has the importer list the brain and what it imports now, from whatever folder. A brain with
+// errors opens too, so that they can be mended there. NULL after printing why.
+static cli_importer *gather_files(const char *path)
 {
     brm_buffer text;
     if (!create_if_missing(path) || !cli_read_file(path, (size_t)4 << 20, &text)) {
-        return false;
+        return NULL;
     }
-    gathering found = {cli_importer_create(path), paths};
-    const brm_compile_def def = {.size = sizeof def,
-                                 .source = {path, text.bytes, text.length},
-                                 .import = note_import,
-                                 .report = cli_print_diagnostic,
-                                 .context = &found};
-    brm_program *program = NULL;
-    json_object_set_new_nocheck(paths, path, json_true());
-    brm_compile(&def, &program);
-    brm_program_destroy(program);
-    cli_importer_destroy(found.importer);
+    cli_importer *importer = cli_importer_create(path);
+    brm_program_destroy(
+        cli_compile_with(importer, (brm_source){path, text.bytes, text.length}, false));
     free(text.bytes);
-    return true;
+    return importer;
 }
 
 static void open_browser(const char *url)
@@ -132,23 +107,24 @@ static cli_exit run(const cli_args *args)
     if (path != NULL && strcmp(path, "-") == 0) {
         return cli_usage_error(args->command, "Studio saves what it edits, so it needs a file");
     }
-    json_t *paths = cli_must(json_object());
-    cli_exit status = CLI_BAD_INPUT;
-    if (path == NULL || gather_files(path, paths)) {
-        brm_debug_file *files = cli_must(calloc(json_object_size(paths) + 1, sizeof *files));
-        brm_debug_def def = {.size = sizeof def,
-                             .files = files,
-                             .rehearse = path != NULL,
-                             .import = brm_import_creatures,
-                             .title = path,
-                             .port = (uint16_t)port};
-        for (void *at = json_object_iter(paths); at; at = json_object_iter_next(paths, at)) {
-            files[def.file_count++].path = json_object_iter_key(at);
-        }
-        status = serve(&def, args->values[OPTION_NO_OPEN] == NULL);
-        free(files);
+    // With no path there is no file to list.
+    cli_importer *importer = path != NULL ? gather_files(path) : cli_importer_create("");
+    if (importer == NULL) {
+        return CLI_BAD_INPUT;
     }
-    json_decref(paths);
+    brm_debug_def def = {.size = sizeof def,
+                         .rehearse = path != NULL,
+                         .import = brm_import_creatures,
+                         .title = path,
+                         .port = (uint16_t)port};
+    brm_debug_file *files = NULL;
+    for (const char *next; (next = cli_importer_file(importer, def.file_count));) {
+        def.files = files = cli_grow(files, def.file_count, sizeof *files);
+        files[def.file_count++] = (brm_debug_file){.path = next};
+    }
+    cli_exit status = serve(&def, args->values[OPTION_NO_OPEN] == NULL);
+    free(files);
+    cli_importer_destroy(importer);
     return status;
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "report.h"
+#include "memory.h"
 
 void cli_make_room(brm_name_table *table)
 {
@@ -31,6 +31,11 @@ size_t cli_number_of(brm_name_table *table, const char *name)
     made->number = table->count;
     brm_name_slots_set(table, memcpy(made->name, name, length + 1), length, made);
     return table->count - 1;
+}
+
+bool cli_has_number(const brm_name_table *table, const char *name)
+{
+    return table->count > 0 && brm_name_slot(table, name, strlen(name))->value != NULL;
 }
 
 void cli_free_numbers(brm_name_table *table)

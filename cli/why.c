@@ -1,3 +1,4 @@
+// `bramble why`: puts one question to a recording.
 #include "files.h"
 #include "recording.h"
 #include "report.h"

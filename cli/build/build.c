@@ -1,3 +1,4 @@
+// `bramble build`: its options, and the files that it writes.
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,9 +32,7 @@ enum {
 
 typedef struct output {
     const char *path; // NULL if it is not wanted
-    FILE *stream;
-    char *text;
-    size_t length;
+    cli_text text;
 } output;
 
 typedef struct job {
@@ -43,12 +42,6 @@ typedef struct job {
     cli_c_names names;
 } job;
 
-static const char *last_part(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool is_word_character(char c)
 {
     return (unsigned char)c < 0x80 && (isalnum((unsigned char)c) || c == '_');
@@ -56,7 +49,7 @@ static bool is_word_character(char c)
 
 static char *prefix_from(const char *code_path)
 {
-    const char *name = last_part(code_path);
+    const char *name = cli_base_name(code_path);
     char *prefix = cli_format("%.*s", (int)(strrchr(name, '.') - name), name);
     for (char *at = prefix; *at; at++) {
         if (!is_word_character(*at)) {
@@ -84,7 +77,7 @@ static const char *prefix_problem(const char *prefix)
 static cli_exit read_options(job *self, const cli_args *args)
 {
     const char *code = args->values[OPTION_OUTPUT];
-    const char *extension = strrchr(last_part(code), '.');
+    const char *extension = strrchr(cli_base_name(code), '.');
     self->is_csharp = args->values[OPTION_CSHARP] != NULL;
     const char *wanted = self->is_csharp ? ".cs" : ".c";
     if (!extension || strcmp(extension, wanted) != 0) {
@@ -97,8 +90,8 @@ static cli_exit read_options(job *self, const cli_args *args)
             ? NULL
             : cli_c_keep(&self->names, cli_format("%.*s.h", (int)(extension - code), code));
     const char *depfile = args->values[OPTION_DEPFILE];
-    if (depfile && (strcmp(last_part(depfile), last_part(code)) == 0 ||
-                    (header && strcmp(last_part(depfile), last_part(header)) == 0))) {
+    if (depfile && (strcmp(cli_base_name(depfile), cli_base_name(code)) == 0 ||
+                    (header && strcmp(cli_base_name(depfile), cli_base_name(header)) == 0))) {
         return cli_usage_error(args->command, "--depfile needs a name of its own");
     }
     const char *given = args->values[OPTION_PREFIX];
@@ -122,22 +115,22 @@ static bool compose(job *self, const brm_program *program, const cli_importer *i
     output *outputs = self->outputs;
     const char *brain = cli_file_name(self->brain_path);
     char *banner = cli_format(CLI_CODE_MARK " from %s. Edits will be lost.\n",
-                              cli_c_string(&self->names, last_part(brain)));
-    fputs(banner, outputs[HEADER].stream);
-    fputs(banner, outputs[CODE].stream);
+                              cli_c_string(&self->names, cli_base_name(brain)));
+    fputs(banner, outputs[HEADER].text.stream);
+    fputs(banner, outputs[CODE].text.stream);
     free(banner);
     if (outputs[DEPFILE].path &&
-        !cli_write_depfile(outputs[DEPFILE].stream, outputs[CODE].path, importer)) {
+        !cli_write_depfile(outputs[DEPFILE].text.stream, outputs[CODE].path, importer)) {
         return false;
     }
     if (self->is_csharp) {
-        return cli_write_csharp(outputs[CODE].stream, program, self->prefix, &self->names);
+        return cli_write_csharp(outputs[CODE].text.stream, program, self->prefix, &self->names);
     }
-    if (!cli_write_header(outputs[HEADER].stream, program, self->prefix, &self->names)) {
+    if (!cli_write_header(outputs[HEADER].text.stream, program, self->prefix, &self->names)) {
         return false;
     }
     const char *name = cli_c_keep(&self->names, cli_format("%s_compiled", self->prefix));
-    brm_result result = brm_generate_c(program, name, cli_write_stream, outputs[CODE].stream);
+    brm_result result = brm_generate_c(program, name, cli_write_stream, outputs[CODE].text.stream);
     if (result != BRM_OK) {
         cli_error(brain, "cannot write the brain as C: %s", brm_result_name(result));
     }
@@ -149,8 +142,9 @@ static bool is_on_disk_already(const output *wanted)
     struct stat file;
     brm_buffer old = {0};
     bool is_same = stat(wanted->path, &file) == 0 && S_ISREG(file.st_mode) &&
-                   !cli_try_read_file(wanted->path, wanted->length, &old) &&
-                   old.length == wanted->length && memcmp(old.bytes, wanted->text, old.length) == 0;
+                   !cli_try_read_file(wanted->path, wanted->text.length, &old) &&
+                   old.length == wanted->text.length &&
+                   memcmp(old.bytes, wanted->text.bytes, old.length) == 0;
     free(old.bytes);
     return is_same;
 }
@@ -168,7 +162,8 @@ static cli_exit save(const job *self)
         // A new date on the header, or on C#, would recompile much of the game.
         bool is_costly = i == HEADER || (i == CODE && self->is_csharp && !outputs[DEPFILE].path);
         bool is_needed = outputs[i].path && !(is_costly && is_on_disk_already(&outputs[i]));
-        if (is_needed && !cli_replace_file(outputs[i].path, outputs[i].text, outputs[i].length)) {
+        if (is_needed &&
+            !cli_replace_file(outputs[i].path, outputs[i].text.bytes, outputs[i].text.length)) {
             return CLI_BAD_INPUT;
         }
     }
@@ -179,16 +174,15 @@ static cli_exit write_outputs(job *self, const brm_program *program, const cli_i
 {
     output *outputs = self->outputs;
     for (int i = 0; i < OUTPUT_COUNT; i++) {
-        outputs[i].stream = cli_must(open_memstream(&outputs[i].text, &outputs[i].length));
+        cli_open_text(&outputs[i].text);
     }
     bool is_composed = compose(self, program, importer);
     for (int i = 0; i < OUTPUT_COUNT; i++) {
-        bool is_whole = !ferror(outputs[i].stream);
-        cli_must(fclose(outputs[i].stream) == 0 && is_whole ? outputs[i].text : NULL);
+        cli_close_text(&outputs[i].text);
     }
     cli_exit status = is_composed ? save(self) : CLI_BAD_INPUT;
     for (int i = 0; i < OUTPUT_COUNT; i++) {
-        free(outputs[i].text);
+        free(outputs[i].text.bytes);
     }
     return status;
 }

@@ -111,10 +111,7 @@ static void for_each(writer *self, brm_decl_kind first, brm_decl_kind last,
 {
     const brm_decl *decl;
     for (uint32_t i = 0; (decl = brm_program_decl(self->program, i)); i++) {
-        // A built-in import such as "<creatures>" brings leaves that are bound already.
-        bool is_built_in =
-            decl->kind >= BRM_DECL_CONDITION && decl->is_imported && decl->position.file[0] == '<';
-        if (decl->kind >= first && decl->kind <= last && !is_built_in) {
+        if (decl->kind >= first && decl->kind <= last && !cli_is_built_in_leaf(decl)) {
             write(self, decl);
         }
     }
@@ -122,7 +119,7 @@ static void for_each(writer *self, brm_decl_kind first, brm_decl_kind last,
 
 static void write_tree(writer *self, const brm_decl *tree)
 {
-    if (cli_can_be_an_agents_own(tree)) {
+    if (cli_can_be_root(tree)) {
         line(self, "public const string %s = %s;", member_for(self, "Trees", tree),
              quoted(self, tree->name));
     }
@@ -243,8 +240,7 @@ static void write_type(writer *self, const brm_param_info *type, const brm_decl 
     if (type->type != BRM_ENUM && type->type != BRM_STRUCT) {
         return;
     }
-    const char *given =
-        type->enumeration ? type->enumeration->name : brm_aggregate_name(type->aggregate);
+    const char *given = name_of_type(type);
     const char *name = cli_csharp_pascal(&self->words, given, self->words.class_name);
     if (!claim(self, self->words.class_name, name, TEXT(self, "the type `%s`", given), user)) {
         return;
@@ -284,9 +280,7 @@ static const char *brain_type(const writer *self, const brm_param_info *type)
 {
     return type->type == BRM_LIST
                ? TEXT(self, "list<%s>", brain_type(self, brm_aggregate_field(type->aggregate, 0)))
-           : type->enumeration ? type->enumeration->name
-           : type->aggregate   ? brm_aggregate_name(type->aggregate)
-                               : brm_type_name(type->type);
+               : name_of_type(type);
 }
 
 static void write_interface(writer *self, const brm_decl *leaf)

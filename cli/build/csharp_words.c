@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../../addons/support/values.h"
 #include "../../src/util/utf8.h"
 #include "../files.h"
 #include "../report.h"
@@ -105,9 +106,9 @@ const char *cli_csharp_type(const cli_csharp *self, const brm_param_info *type)
     if (type->type < BRM_ENUM) {
         return plain[type->type];
     }
-    const char *name =
-        type->enumeration ? type->enumeration->name : brm_aggregate_name(type->aggregate);
-    return TEXT(self, "%s.%s", self->full_name, cli_csharp_pascal(self, name, self->class_name));
+
+    return TEXT(self, "%s.%s", self->full_name,
+                cli_csharp_pascal(self, name_of_type(type), self->class_name));
 }
 
 static const char *spell_float(const cli_csharp *self, float number)

@@ -32,7 +32,7 @@ static const c_type c_types[] = {
     [BRM_STRUCT] = {"struct", "brm_value ", "", NULL, "BRM_STRUCT"},
 };
 
-// How a call names those whom it is for.
+// How a call names the agent, the group or the world that it is for.
 typedef struct audience {
     const char *word, *parameter, *argument;
 } audience;
@@ -43,7 +43,7 @@ static const audience owners[] = {
     [BRM_SCOPE_WORLD] = {"world_", "", "nobody"},
 };
 
-static const audience hearers[] = {
+static const audience receivers[] = {
     {"post", "brm_agent agent, ", "agent, "},
     {"post_group", "brm_group group, ", "group, "},
     {"post_all", "", ""},
@@ -91,7 +91,7 @@ static void for_each(const header *self, brm_decl_kind kind,
 
 static void write_tree(const header *self, const brm_decl *tree)
 {
-    if (cli_can_be_an_agents_own(tree)) {
+    if (cli_can_be_root(tree)) {
         const cli_c_owner owner = {TEXT(self, "tree `%s`", tree->name), tree};
         fprintf(
             self->out, "#define %s %s\n",
@@ -322,7 +322,8 @@ static void write_posts(const header *self, const brm_decl *event)
         write_fields(self, event, type);
         data = TEXT(self, ", %s data", type);
     }
-    for (const audience *to = hearers; to < hearers + sizeof hearers / sizeof *hearers; to++) {
+    for (const audience *to = receivers; to < receivers + sizeof receivers / sizeof *receivers;
+         to++) {
         fprintf(self->out,
                 "\nstatic inline brm_result %s(brm_world *world, %sconst %s_ids *ids%s)\n{\n",
                 claim(self, TEXT(self, "%s_%s_%s", self->prefix, to->word, word), owner),

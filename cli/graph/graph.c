@@ -1,3 +1,4 @@
+// `bramble graph`: finds the trees and graphs to draw.
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,16 +22,16 @@ typedef struct body {
 } body;
 
 // The trees and graphs of a file and its imports.
-typedef struct atlas {
+typedef struct catalog {
     cli_importer *importer;
     json_t *files, *places; // from a name to true; to the places in `bodies` that it may run
     brm_outline **outlines;
     body *bodies;
     size_t *queue;
     size_t outline_count, body_count, queue_count;
-} atlas;
+} catalog;
 
-static json_t *places_of(atlas *self, const char *name)
+static json_t *places_of(catalog *self, const char *name)
 {
     if (!json_object_get(self->places, name)) {
         json_object_set_new(self->places, name, cli_must(json_array()));
@@ -38,7 +39,7 @@ static json_t *places_of(atlas *self, const char *name)
     return json_object_get(self->places, name);
 }
 
-static void add_body(atlas *self, const brm_outline *outline, uint32_t index)
+static void add_body(catalog *self, const brm_outline *outline, uint32_t index)
 {
     const brm_item *item = brm_outline_item(outline, index);
     json_t *place = cli_must(json_integer((json_int_t)self->body_count));
@@ -52,7 +53,7 @@ static void add_body(atlas *self, const brm_outline *outline, uint32_t index)
     self->bodies[self->body_count++] = (body){outline, index, false};
 }
 
-static void add_file(atlas *self, brm_source source)
+static void add_file(catalog *self, brm_source source)
 {
     brm_compile_def def = {.size = sizeof def, .source = source};
     brm_outline *outline = NULL;
@@ -74,7 +75,7 @@ static void add_file(atlas *self, brm_source source)
 static const char *import_and_add(void *context, const char *path, const char *from,
                                   brm_source *source)
 {
-    atlas *self = context;
+    catalog *self = context;
     const char *problem = cli_import(self->importer, path, from, source);
     if (!problem) {
         add_file(self, *source);
@@ -84,7 +85,7 @@ static const char *import_and_add(void *context, const char *path, const char *f
 
 static bool enqueue(void *context, const char *name)
 {
-    atlas *self = context;
+    catalog *self = context;
     const json_t *places = json_object_get(self->places, name);
     for (size_t i = 0; i < json_array_size(places); i++) {
         size_t place = (size_t)json_integer_value(json_array_get(places, i));
@@ -97,7 +98,7 @@ static bool enqueue(void *context, const char *name)
     return places != NULL;
 }
 
-static bool choose(atlas *self, const brm_program *program, const char *file, const char *name)
+static bool choose(catalog *self, const brm_program *program, const char *file, const char *name)
 {
     cli_suggestion suggestion = {.typed = name};
     const brm_decl *decl;
@@ -121,7 +122,7 @@ static bool choose(atlas *self, const brm_program *program, const char *file, co
     return self->queue_count > 0;
 }
 
-static bool draw_file(atlas *self, brm_source source, const char *name,
+static bool draw_file(catalog *self, brm_source source, const char *name,
                       const cli_graph_writer *writer)
 {
     add_file(self, source);
@@ -159,8 +160,8 @@ static cli_exit run(const cli_args *args)
         return CLI_BAD_INPUT;
     }
     brm_source source = {cli_file_name(args->operands[0]), file.bytes, file.length};
-    atlas self = {cli_importer_create(source.name), cli_must(json_object()),
-                  .places = cli_must(json_object())};
+    catalog self = {cli_importer_create(source.name), cli_must(json_object()),
+                    .places = cli_must(json_object())};
     bool is_drawn = draw_file(&self, source, args->values[OPTION_TREE], writer);
     for (size_t i = 0; i < self.outline_count; i++) {
         brm_outline_destroy(self.outlines[i]);

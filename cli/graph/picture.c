@@ -151,7 +151,7 @@ static size_t draw_endings(const picture *self)
     return id;
 }
 
-static bool is_sequel(const picture *self, const brm_item *item)
+static bool is_else_or_finally(const picture *self, const brm_item *item)
 {
     return is_named(item, "else") ||
            (is_named(item, "finally") && is_named(item_at(self, item->parent), "try"));
@@ -163,7 +163,8 @@ static void draw_child_link(const picture *self, uint32_t parent, uint32_t child
     const brm_item *item = item_at(self, child);
     const brm_item *next = item->end < item_at(self, parent)->end ? item_at(self, item->end) : NULL;
     char text[16] = "";
-    if (!is_sequel(self, item) && (number > 1 || (next && !is_sequel(self, next)))) {
+    if (!is_else_or_finally(self, item) &&
+        (number > 1 || (next && !is_else_or_finally(self, next)))) {
         snprintf(text, sizeof text, "%u", number);
     }
     self->canvas->writer->link(id_of(self, parent), id_of(self, child), CLI_LINK_CHILD,

@@ -11,16 +11,14 @@
 
 static void print_line(const char *text, void (*print_byte)(const char *line, size_t at))
 {
-    char *line = NULL;
-    size_t length = 0;
-    FILE *stream = cli_must(open_memstream(&line, &length));
-    cli_print_escaped(stream, text);
-    fclose(stream);
+    cli_text escaped;
+    cli_print_escaped(cli_open_text(&escaped), text);
+    char *line = cli_close_text(&escaped);
     size_t at = 0;
-    for (; at < length && (at < LONGEST_LINE || brm_is_continuation_byte(line[at])); at++) {
+    for (; at < escaped.length && (at < LONGEST_LINE || brm_is_continuation_byte(line[at])); at++) {
         print_byte(line, at);
     }
-    fputs(at < length ? "..." : "", stdout);
+    fputs(at < escaped.length ? "..." : "", stdout);
     free(line);
 }
 
@@ -28,8 +26,8 @@ static void print_caption(cli_caption caption, void (*print_byte)(const char *li
                           const char *line_break)
 {
     putchar('"');
-    print_line(caption.title, print_byte);
-    fputs(*caption.title && *caption.text ? line_break : "", stdout);
+    print_line(caption.heading, print_byte);
+    fputs(*caption.heading && *caption.text ? line_break : "", stdout);
     print_line(caption.text, print_byte);
     putchar('"');
 }
@@ -44,10 +42,10 @@ static void print_dot_byte(const char *line, size_t at)
     }
 }
 
-static void open_dot_group(size_t id, const char *title)
+static void open_dot_group(size_t id, const char *heading)
 {
     printf("  subgraph cluster_%zu {\n  label=", id);
-    print_caption((cli_caption){title, ""}, print_dot_byte, "");
+    print_caption((cli_caption){heading, ""}, print_dot_byte, "");
     puts("; style=rounded; color=gray");
 }
 
@@ -75,7 +73,7 @@ static void print_dot_link(size_t from, size_t to, cli_link link, cli_caption ca
         [CLI_LINK_TRANSITION] = "color=steelblue",
     };
     printf("  n%zu -> n%zu [%s", from, to, looks[link]);
-    if (*caption.title || *caption.text) {
+    if (*caption.heading || *caption.text) {
         fputs(", label=", stdout);
         print_caption(caption, print_dot_byte, "\\n");
     }
@@ -95,10 +93,10 @@ static void print_mermaid_byte(const char *line, size_t at)
     printf(is_plain ? "%c" : "#%d;", byte);
 }
 
-static void open_mermaid_group(size_t id, const char *title)
+static void open_mermaid_group(size_t id, const char *heading)
 {
     printf("  subgraph g%zu[", id);
-    print_caption((cli_caption){title, ""}, print_mermaid_byte, "");
+    print_caption((cli_caption){heading, ""}, print_mermaid_byte, "");
     puts("]");
 }
 
@@ -120,7 +118,7 @@ static void print_mermaid_link(size_t from, size_t to, cli_link link, cli_captio
     static const char *const arrows[] = {
         [CLI_LINK_CHILD] = "---", [CLI_LINK_PART] = "-.-", [CLI_LINK_TRANSITION] = "-->"};
     printf("  n%zu %s", from, arrows[link]);
-    if (*caption.title || *caption.text) {
+    if (*caption.heading || *caption.text) {
         putchar('|');
         print_caption(caption, print_mermaid_byte, "<br>");
         putchar('|');

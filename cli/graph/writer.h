@@ -22,14 +22,14 @@ typedef enum cli_link {
 
 // Two lines; either may be empty.
 typedef struct cli_caption {
-    const char *title, *text;
+    const char *heading, *text;
 } cli_caption;
 
 // Each prints to stdout. A box must be written before any link to it.
 typedef struct cli_graph_writer {
     const char *name;
     const char *opening, *closing;
-    void (*open_group)(size_t id, const char *title);
+    void (*open_group)(size_t id, const char *heading);
     const char *group_closing;
     void (*box)(size_t id, cli_shape shape, cli_caption caption);
     void (*link)(size_t from, size_t to, cli_link link, cli_caption caption);

@@ -1,3 +1,4 @@
+// Repairs halves of surrogate pairs in a message.
 #ifndef CLI_LSP_SURROGATES_H
 #define CLI_LSP_SURROGATES_H
 

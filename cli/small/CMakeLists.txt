@@ -1,7 +1,7 @@
 # A `bramble` for a game that has Bramble as a subproject. It has the commands that need no other
 # library.
 file(GLOB sources CONFIGURE_DEPENDS ../build/*.c ../test/*.c)
-foreach(name brain check command files fmt leaves main output report stand_ins suggest table)
+foreach(name brain check command files fmt leaves main memory output report stand_ins suggest table)
   list(APPEND sources ../${name}.c)
 endforeach()
 add_executable(bramble-small ${sources})

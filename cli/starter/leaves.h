@@ -1,3 +1,4 @@
+// What the game and its leaves share.
 #ifndef LEAVES_H
 #define LEAVES_H
 

@@ -1,53 +1,53 @@
-#include "actor.h"
+#include "agent.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "../report.h"
 
-brm_node_info cli_describe(brm_world *world, const cli_actor *actor, brm_node node)
+brm_node_info cli_describe(brm_world *world, const cli_agent *agent, brm_node node)
 {
     brm_node_info info = {.size = sizeof info, .kind = "", .label = "", .name = "", .text = ""};
-    brm_describe_node(world, actor->tree, node, &info);
+    brm_describe_node(world, agent->tree, node, &info);
     return info;
 }
 
-brm_result cli_open_actor(cli_actor *actor, brm_world *world, const brm_program *program,
+brm_result cli_open_agent(cli_agent *agent, brm_world *world, const brm_program *program,
                           brm_group group, uint32_t line_count)
 {
     brm_tree_info tree = {.size = sizeof tree};
-    brm_result result = brm_load(world, program, actor->info->tree, &actor->tree);
-    result = result == BRM_OK ? brm_describe_tree(world, actor->tree, &tree) : result;
+    brm_result result = brm_load(world, program, agent->info->tree, &agent->tree);
+    result = result == BRM_OK ? brm_describe_tree(world, agent->tree, &tree) : result;
     if (result != BRM_OK) {
         return result;
     }
-    actor->node_count = tree.node_count;
-    actor->nodes = cli_must(calloc(tree.node_count, sizeof *actor->nodes));
-    actor->is_entered = cli_must(calloc(tree.node_count, sizeof *actor->is_entered));
-    actor->line_watches = cli_must(calloc((size_t)line_count + 1, sizeof *actor->line_watches));
+    agent->node_count = tree.node_count;
+    agent->nodes = cli_must(calloc(tree.node_count, sizeof *agent->nodes));
+    agent->is_entered = cli_must(calloc(tree.node_count, sizeof *agent->is_entered));
+    agent->line_watches = cli_must(calloc((size_t)line_count + 1, sizeof *agent->line_watches));
     for (brm_node i = 0; i < tree.node_count; i++) {
-        brm_node_info node = cli_describe(world, actor, i);
-        actor->nodes[i] = (cli_actor_node){.label = node.label, .parent = node.parent};
+        brm_node_info node = cli_describe(world, agent, i);
+        agent->nodes[i] = (cli_agent_node){.label = node.label, .parent = node.parent};
     }
-    brm_agent_def def = {.size = sizeof def, .tree = actor->tree, .user = actor, .group = group};
-    return brm_spawn(world, &def, &actor->agent);
+    brm_agent_def def = {.size = sizeof def, .tree = agent->tree, .user = agent, .group = group};
+    return brm_spawn(world, &def, &agent->handle);
 }
 
-void cli_close_actor(cli_actor *actor)
+void cli_close_agent(cli_agent *agent)
 {
-    for (brm_node i = 0; i < actor->node_count; i++) {
-        for (cli_watch *next, *watch = actor->nodes[i].watches; watch; watch = next) {
+    for (brm_node i = 0; i < agent->node_count; i++) {
+        for (cli_watch *next, *watch = agent->nodes[i].watches; watch; watch = next) {
             next = watch->next_of_node;
             cli_watch_destroy(watch);
         }
     }
     for (size_t i = 0; i < CLI_LOG_LINES_KEPT; i++) {
-        free(actor->log[i]);
+        free(agent->log[i]);
     }
-    free(actor->nodes);
-    free(actor->is_entered);
-    free(actor->line_watches);
-    free(actor->scripts.lines);
+    free(agent->nodes);
+    free(agent->is_entered);
+    free(agent->line_watches);
+    free(agent->scripts.lines);
 }
 
 bool cli_is_of_post(const brm_test_line *line)
@@ -85,56 +85,56 @@ static bool is_called(const brm_node_info *node, const brm_test_line *line, bool
     return strcmp(by_label ? node->label : node->name, line->name) == 0 && *line->name;
 }
 
-bool cli_find_nodes(cli_actor *actor, brm_world *world, const brm_test_line *line, uint32_t index,
+bool cli_find_nodes(cli_agent *agent, brm_world *world, const brm_test_line *line, uint32_t index,
                     uint32_t since)
 {
-    brm_node_info node = cli_describe(world, actor, brm_find_node(world, actor->tree, line->name));
+    brm_node_info node = cli_describe(world, agent, brm_find_node(world, agent->tree, line->name));
     bool has_label = is_called(&node, line, true);
     if (line->kind == BRM_LINE_SCRIPT) {
         return has_label;
     }
-    cli_watch **link = &actor->line_watches[index];
-    for (brm_node i = 0; i < actor->node_count; i++) {
-        node = cli_describe(world, actor, i);
+    cli_watch **link = &agent->line_watches[index];
+    for (brm_node i = 0; i < agent->node_count; i++) {
+        node = cli_describe(world, agent, i);
         if (is_called(&node, line, has_label && !line->decl) &&
             (!cli_is_of_post(line) || posts_as_expected(&node, line))) {
             *link = cli_watch_create(line, i, since);
-            (*link)->next_of_node = actor->nodes[i].watches;
-            actor->nodes[i].watches = *link;
+            (*link)->next_of_node = agent->nodes[i].watches;
+            agent->nodes[i].watches = *link;
             link = &(*link)->next_of_line;
         }
     }
-    return actor->line_watches[index] != NULL;
+    return agent->line_watches[index] != NULL;
 }
 
-static void note_work(const cli_actor *actor, brm_node node, uint32_t step)
+static void note_work(const cli_agent *agent, brm_node node, uint32_t step)
 {
-    for (; node != BRM_NO_NODE; node = actor->nodes[node].parent) {
-        cli_watch_work(actor->nodes[node].watches, step);
+    for (; node != BRM_NO_NODE; node = agent->nodes[node].parent) {
+        cli_watch_work(agent->nodes[node].watches, step);
     }
 }
 
 // Notices come when the step is over. So the work of a new run waits for the notice of its entry,
 // which tells what runs it lies in.
-void cli_actor_act(cli_actor *actor, const brm_decl *leaf, const brm_call *call, cli_act act,
+void cli_agent_act(cli_agent *agent, const brm_decl *leaf, const brm_call *call, cli_act act,
                    uint32_t step)
 {
-    cli_actor_node *node = &actor->nodes[call->node];
+    cli_agent_node *node = &agent->nodes[call->node];
     cli_watch_act(node->watches, call->args, act, step);
     if (act == CLI_STARTED || leaf->kind == BRM_DECL_ACTION) {
-        node->untold_starts++;
-    } else if (leaf->kind == BRM_DECL_TASK && act != CLI_INTERRUPTED && node->untold_starts == 0) {
-        note_work(actor, call->node, step);
+        node->pending_starts++;
+    } else if (leaf->kind == BRM_DECL_TASK && act != CLI_INTERRUPTED && node->pending_starts == 0) {
+        note_work(agent, call->node, step);
     }
 }
 
-void cli_actor_notice(cli_actor *actor, const brm_notice *notice, uint32_t step)
+void cli_agent_notice(cli_agent *agent, const brm_notice *notice, uint32_t step)
 {
-    cli_actor_node *node = &actor->nodes[notice->node];
+    cli_agent_node *node = &agent->nodes[notice->node];
     cli_watch_notice(node->watches, notice, step);
-    actor->is_entered[notice->node] |= notice->kind == BRM_NOTICE_ENTER;
-    if (notice->kind == BRM_NOTICE_ENTER && node->untold_starts > 0) {
-        node->untold_starts--;
-        note_work(actor, notice->node, step);
+    agent->is_entered[notice->node] |= notice->kind == BRM_NOTICE_ENTER;
+    if (notice->kind == BRM_NOTICE_ENTER && node->pending_starts > 0) {
+        node->pending_starts--;
+        note_work(agent, notice->node, step);
     }
 }

@@ -8,7 +8,7 @@
 #include "trial.h"
 #include "values.h"
 
-#define MOST_AGENTS_TOLD 5
+#define MOST_AGENTS_SHOWN 5
 
 void cli_fail_at(cli_trial *trial, brm_position position, const char *format, ...)
 {
@@ -43,14 +43,14 @@ void cli_fail_unknown_node(cli_trial *trial, const brm_test_line *line)
     const char *sought = is_script ? "labelled" : "called";
     char *posts = cli_format("that posts `%s`%s", line->name, cli_audience_words(line));
     char *named = cli_format("%s `%s`", sought, line->name);
-    const char *tree = trial->actors[line->agents[0]].info->tree;
+    const char *tree = trial->agents[line->agents[0]].info->tree;
     bool is_one_tree = true;
     cli_suggestion suggestion = {.typed = line->name};
     for (uint32_t k = 0; k < line->agent_count; k++) {
-        const cli_actor *actor = &trial->actors[line->agents[k]];
-        is_one_tree &= strcmp(actor->info->tree, tree) == 0;
-        for (brm_node i = 0; i < actor->node_count && !cli_is_of_post(line); i++) {
-            brm_node_info node = cli_describe(trial->stage.world, actor, i);
+        const cli_agent *agent = &trial->agents[line->agents[k]];
+        is_one_tree &= strcmp(agent->info->tree, tree) == 0;
+        for (brm_node i = 0; i < agent->node_count && !cli_is_of_post(line); i++) {
+            brm_node_info node = cli_describe(trial->stage.world, agent, i);
             cli_offer(&suggestion, node.label);
             cli_offer(&suggestion, is_script ? "" : node.name);
         }
@@ -72,20 +72,20 @@ void cli_fail_unknown_node(cli_trial *trial, const brm_test_line *line)
 }
 
 // One agent's part of a report.
-typedef struct account {
+typedef struct agent_report {
     cli_trial *trial;
-    const cli_actor *actor;
-    bool *is_told; // by variable id
-} account;
+    const cli_agent *agent;
+    bool *is_printed; // by variable id
+} agent_report;
 
-static FILE *begin_line(const account *self, const char *heading)
+static FILE *begin_line(const agent_report *self, const char *heading)
 {
     FILE *out = self->trial->report;
-    fprintf(out, "%s%s: ", self->actor->info->name ? "    " : "  ", heading);
+    fprintf(out, "%s%s: ", self->agent->info->name ? "    " : "  ", heading);
     return out;
 }
 
-static void print_answer(const account *self, const char *heading, const brm_track *track,
+static void print_answer(const agent_report *self, const char *heading, const brm_track *track,
                          brm_question_def question)
 {
     char answer[BRM_ANSWER_SIZE];
@@ -102,12 +102,13 @@ static void print_answer(const account *self, const char *heading, const brm_tra
 }
 
 // `about` asks for nothing if it is all zero.
-static void print_why(const account *self, brm_question_def about)
+static void print_why(const agent_report *self, brm_question_def about)
 {
     const cli_trial *trial = self->trial;
-    const cli_actor *actor = self->actor;
+    const cli_agent *agent = self->agent;
     brm_recording *recording;
-    if (trial->step > 0 && brm_recorder_view(trial->recorder, actor->agent, &recording) == BRM_OK) {
+    if (trial->step > 0 &&
+        brm_recorder_view(trial->recorder, agent->handle, &recording) == BRM_OK) {
         const brm_track *track = brm_recording_track(recording, 0);
         if (about.name || about.node != 0) {
             print_answer(self, "why", track, about);
@@ -115,14 +116,14 @@ static void print_why(const account *self, brm_question_def about)
         print_answer(self, "now", track, (brm_question_def){0});
         brm_recording_destroy(recording);
     }
-    size_t kept = actor->log_count < CLI_LOG_LINES_KEPT ? actor->log_count : CLI_LOG_LINES_KEPT;
-    for (size_t i = actor->log_count - kept; i < actor->log_count; i++) {
-        cli_print_escaped(begin_line(self, "log"), actor->log[i % CLI_LOG_LINES_KEPT]);
+    size_t kept = agent->log_count < CLI_LOG_LINES_KEPT ? agent->log_count : CLI_LOG_LINES_KEPT;
+    for (size_t i = agent->log_count - kept; i < agent->log_count; i++) {
+        cli_print_escaped(begin_line(self, "log"), agent->log[i % CLI_LOG_LINES_KEPT]);
         fputc('\n', trial->report);
     }
 }
 
-static void print_latest_args(const account *self, const cli_watch *watch)
+static void print_latest_args(const agent_report *self, const cli_watch *watch)
 {
     for (; watch; watch = watch->next_of_line) {
         const brm_decl *leaf = watch->line->decl;
@@ -144,7 +145,7 @@ static void print_latest_args(const account *self, const cli_watch *watch)
     }
 }
 
-static void tell_of_nodes(const account *self, const cli_watch *first_of_line)
+static void report_nodes(const agent_report *self, const cli_watch *first_of_line)
 {
     const brm_test_line *line = first_of_line->line;
     if (line->times.is_given) {
@@ -153,32 +154,32 @@ static void tell_of_nodes(const account *self, const cli_watch *first_of_line)
                 count == 1 ? "time" : "times");
     }
     print_latest_args(self, first_of_line);
-    const cli_watch *culprit = cli_watch_find(first_of_line);
-    culprit = !culprit && cli_is_of_post(line) ? first_of_line : culprit;
-    print_why(self, culprit ? (brm_question_def){.node = culprit->node}
-                            : (brm_question_def){.name = line->name});
+    const cli_watch *at_fault = cli_watch_find(first_of_line);
+    at_fault = !at_fault && cli_is_of_post(line) ? first_of_line : at_fault;
+    print_why(self, at_fault ? (brm_question_def){.node = at_fault->node}
+                             : (brm_question_def){.name = line->name});
 }
 
-static brm_value read_aloud(void *context, const brm_decl *variable)
+static brm_value read_and_print(void *context, const brm_decl *variable)
 {
-    const account *self = context;
+    const agent_report *self = context;
     cli_trial *trial = self->trial;
     brm_world *world = trial->stage.world;
-    brm_value value = cli_read_variable(trial, self->actor, variable);
-    bool *is_told = &self->is_told[brm_find_var(world, variable->name).id];
-    if (*is_told) {
+    brm_value value = cli_read_variable(trial, self->agent, variable);
+    bool *is_printed = &self->is_printed[brm_find_var(world, variable->name).id];
+    if (*is_printed) {
         return value;
     }
-    *is_told = true;
+    *is_printed = true;
     FILE *out = begin_line(self, "why");
     fprintf(out, "%s is ", variable->name);
     cli_print_value(out, trial->test, value, &TYPE_OF(variable));
-    const cli_write *write = cli_latest_write(trial, self->actor, variable);
+    const cli_write *write = cli_latest_write(trial, self->agent, variable);
     if (write->step > 0) {
-        brm_node_info node = cli_describe(world, write->actor, write->node);
-        bool is_own = write->actor == self->actor;
+        brm_node_info node = cli_describe(world, write->agent, write->node);
+        bool is_own = write->agent == self->agent;
         char *source = cli_format(", written in step %u by %s%s`%s` at %s:%u", write->step - 1,
-                                  is_own ? "" : write->actor->info->name, is_own ? "" : "'s ",
+                                  is_own ? "" : write->agent->info->name, is_own ? "" : "'s ",
                                   node.text, node.position.file, node.position.line);
         cli_print_escaped(out, source);
         free(source);
@@ -187,20 +188,20 @@ static brm_value read_aloud(void *context, const brm_decl *variable)
     return value;
 }
 
-static void tell_of_agent(cli_trial *trial, const cli_actor *actor, uint32_t index)
+static void report_agent(cli_trial *trial, const cli_agent *agent, uint32_t index)
 {
     const brm_test_line *line = brm_test_line_at(trial->test, index);
-    account self = {trial, actor, NULL};
-    if (actor->info->name) {
-        fprintf(trial->report, "  %s:\n", actor->info->name);
+    agent_report self = {trial, agent, NULL};
+    if (agent->info->name) {
+        fprintf(trial->report, "  %s:\n", agent->info->name);
     }
     if (line->kind != BRM_LINE_EXPECT) {
-        tell_of_nodes(&self, actor->line_watches[index]);
+        report_nodes(&self, agent->line_watches[index]);
         return;
     }
-    self.is_told = cli_must(calloc(trial->variable_count, sizeof *self.is_told));
-    brm_line_holds(line, read_aloud, &self);
-    free(self.is_told);
+    self.is_printed = cli_must(calloc(trial->variable_count, sizeof *self.is_printed));
+    brm_line_holds(line, read_and_print, &self);
+    free(self.is_printed);
     print_why(&self, (brm_question_def){0});
 }
 
@@ -214,12 +215,12 @@ void cli_fail_line(cli_trial *trial, uint32_t index, uint32_t met, cli_finding a
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < line->agent_count; i++) {
-        const cli_actor *actor = &trial->actors[line->agents[i]];
-        if (cli_examine(trial, actor, index) == at_fault && count++ < MOST_AGENTS_TOLD) {
-            tell_of_agent(trial, actor, index);
+        const cli_agent *agent = &trial->agents[line->agents[i]];
+        if (cli_examine(trial, agent, index) == at_fault && count++ < MOST_AGENTS_SHOWN) {
+            report_agent(trial, agent, index);
         }
     }
-    if (count > MOST_AGENTS_TOLD) {
-        fprintf(trial->report, "  and %u more\n", count - MOST_AGENTS_TOLD);
+    if (count > MOST_AGENTS_SHOWN) {
+        fprintf(trial->report, "  and %u more\n", count - MOST_AGENTS_SHOWN);
     }
 }

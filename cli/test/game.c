@@ -12,9 +12,9 @@
 
 static const brm_test_line *script_for(const brm_decl *leaf, const brm_call *call)
 {
-    const cli_actor *actor = call->user;
-    const char *label = call->node < actor->node_count ? actor->nodes[call->node].label : "";
-    return cli_find_script(&actor->scripts, leaf, label, call->args);
+    const cli_agent *agent = call->user;
+    const char *label = call->node < agent->node_count ? agent->nodes[call->node].label : "";
+    return cli_find_script(&agent->scripts, leaf, label, call->args);
 }
 
 static char play_letter(void *context, const brm_decl *leaf, const brm_call *call)
@@ -37,10 +37,10 @@ static brm_value play_answer(void *context, const brm_decl *leaf, const brm_call
     if (script) {
         return script->value;
     }
-    const cli_actor *actor = call->user;
+    const cli_agent *agent = call->user;
     bool is_self =
         leaf->type == BRM_ENTITY && leaf->param_count == 0 && strcmp(leaf->name, "self") == 0;
-    return is_self ? brm_entity_value(actor->info->entity) : zero_of_type(leaf->type);
+    return is_self ? brm_entity_value(agent->info->entity) : zero_of_type(leaf->type);
 }
 
 static brm_status play_after(void *context, const brm_decl *leaf, const brm_call *call,
@@ -66,7 +66,7 @@ static bool is_scripted(void *context, const brm_decl *leaf)
 static void note_act(void *context, const brm_decl *leaf, const brm_call *call, cli_act act)
 {
     const cli_trial *self = context;
-    cli_actor_act(call->user, leaf, call, act, self->step);
+    cli_agent_act(call->user, leaf, call, act, self->step);
     const brm_test_line *script = act == CLI_SUCCEEDED ? script_for(leaf, call) : NULL;
     for (uint32_t i = 0; script && script->args && i < leaf->param_count; i++) {
         if (script->args[i].type != BRM_NONE && brm_decl_param(leaf, i)->is_out) {
@@ -76,11 +76,11 @@ static void note_act(void *context, const brm_decl *leaf, const brm_call *call, 
 }
 
 // A variable has one scope, so the rows of agents serve for groups and for the world too.
-cli_write *cli_latest_write(const cli_trial *trial, const cli_actor *actor,
+cli_write *cli_latest_write(const cli_trial *trial, const cli_agent *agent,
                             const brm_decl *variable)
 {
-    size_t row = variable->scope == BRM_SCOPE_GROUP ? actor->info->group : 0;
-    row = variable->scope == BRM_SCOPE_AGENT ? (size_t)(actor - trial->actors) : row;
+    size_t row = variable->scope == BRM_SCOPE_GROUP ? agent->info->group : 0;
+    row = variable->scope == BRM_SCOPE_AGENT ? (size_t)(agent - trial->agents) : row;
     return &trial->writes[row * trial->variable_count +
                           brm_find_var(trial->stage.world, variable->name).id];
 }
@@ -88,47 +88,47 @@ cli_write *cli_latest_write(const cli_trial *trial, const cli_actor *actor,
 static void note_notice(void *context, const brm_notice *notice)
 {
     cli_trial *self = context;
-    cli_actor *actor = brm_get_user(self->stage.world, notice->agent);
-    if (actor && notice->kind == BRM_NOTICE_WRITE) {
+    cli_agent *agent = brm_get_user(self->stage.world, notice->agent);
+    if (agent && notice->kind == BRM_NOTICE_WRITE) {
         const brm_decl *variable = brm_program_find(self->program, notice->name);
         if (variable && variable->kind == BRM_DECL_VAR) {
-            *cli_latest_write(self, actor, variable) =
-                (cli_write){notice->node != BRM_NO_NODE ? self->step : 0, actor, notice->node};
+            *cli_latest_write(self, agent, variable) =
+                (cli_write){notice->node != BRM_NO_NODE ? self->step : 0, agent, notice->node};
         }
-    } else if (actor && notice->node != BRM_NO_NODE) {
-        cli_actor_notice(actor, notice, self->step);
+    } else if (agent && notice->node != BRM_NO_NODE) {
+        cli_agent_notice(agent, notice, self->step);
     }
 }
 
 static void note_log(void *context, const brm_log_entry *entry)
 {
     cli_trial *self = context;
-    cli_actor *actor = brm_get_user(self->stage.world, entry->agent);
+    cli_agent *agent = brm_get_user(self->stage.world, entry->agent);
     if (entry->is_error && !self->has_failed) {
-        const char *name = actor ? actor->info->name : NULL;
+        const char *name = agent ? agent->info->name : NULL;
         cli_fail_at(self, entry->position.file ? entry->position : self->test->position, "%s%s%s",
                     name ? name : "", name ? ": " : "", entry->text);
-    } else if (actor) {
-        char **slot = &actor->log[actor->log_count++ % CLI_LOG_LINES_KEPT];
+    } else if (agent) {
+        char **slot = &agent->log[agent->log_count++ % CLI_LOG_LINES_KEPT];
         free(*slot);
         *slot = cli_format("step %u: %s", self->step - 1, entry->text);
     }
 }
 
-static brm_result add_actor(cli_trial *self, uint32_t index, brm_observer observer)
+static brm_result add_agent(cli_trial *self, uint32_t index, brm_observer observer)
 {
     brm_world *world = self->stage.world;
-    cli_actor *actor = &self->actors[index];
-    const brm_test_agent *info = actor->info = brm_test_agent_at(self->test, index);
+    cli_agent *agent = &self->agents[index];
+    const brm_test_agent *info = agent->info = brm_test_agent_at(self->test, index);
     brm_group *group = &self->groups[info->group];
     bool is_new_group = info->group != 0 && group->generation == 0;
     brm_result result = is_new_group ? brm_group_create(world, group) : BRM_OK;
     if (result == BRM_OK) {
-        result = cli_open_actor(actor, world, self->program, *group, self->line_count);
+        result = cli_open_agent(agent, world, self->program, *group, self->line_count);
     }
-    result = result == BRM_OK ? brm_watch(world, observer, actor->agent, true) : result;
+    result = result == BRM_OK ? brm_watch(world, observer, agent->handle, true) : result;
     const char *name = info->name ? info->name : info->tree;
-    return result == BRM_OK ? brm_record(self->recorder, actor->agent, name) : result;
+    return result == BRM_OK ? brm_record(self->recorder, agent->handle, name) : result;
 }
 
 static size_t count_variables(const cli_trial *self)
@@ -165,8 +165,8 @@ bool cli_open_game(cli_trial *trial)
     while (brm_test_agent_at(test, count)) {
         count++;
     }
-    trial->actor_count = count;
-    trial->actors = cli_must(calloc(count, sizeof *trial->actors));
+    trial->agent_count = count;
+    trial->agents = cli_must(calloc(count, sizeof *trial->agents));
     trial->groups = cli_must(calloc((size_t)count + 1, sizeof *trial->groups));
     uint32_t share = NOTICES_FOR_ALL / count;
     brm_recorder_def recorder = {.size = sizeof recorder,
@@ -176,7 +176,7 @@ bool cli_open_game(cli_trial *trial)
     brm_result result = brm_observer_add(world, note_notice, trial, &observer);
     result = result == BRM_OK ? brm_recorder_create(world, &recorder, &trial->recorder) : result;
     for (uint32_t i = 0; i < count && result == BRM_OK; i++) {
-        result = add_actor(trial, i, observer);
+        result = add_agent(trial, i, observer);
     }
     trial->variable_count = count_variables(trial);
     trial->writes =
@@ -189,10 +189,10 @@ void cli_close_game(cli_trial *trial)
     brm_recorder_destroy(trial->recorder);
     trial->recorder = NULL;
     cli_close_stage(&trial->stage);
-    for (uint32_t i = 0; i < trial->actor_count; i++) {
-        cli_close_actor(&trial->actors[i]);
+    for (uint32_t i = 0; i < trial->agent_count; i++) {
+        cli_close_agent(&trial->agents[i]);
     }
-    free(trial->actors);
+    free(trial->agents);
     free(trial->groups);
     free(trial->writes);
 }

@@ -31,62 +31,61 @@ static void print_attribute(FILE *out, const char *name, const char *text, const
     fputc('"', out);
 }
 
-static void print_totals(FILE *out, const cli_verdict *verdicts, size_t count)
+static void print_totals(FILE *out, const cli_result *results, size_t count)
 {
     size_t failures = 0;
     size_t errors = 0;
     double seconds = 0;
     for (size_t i = 0; i < count; i++) {
-        failures += verdicts[i].name && verdicts[i].failure;
-        errors += !verdicts[i].name;
-        seconds += verdicts[i].seconds;
+        failures += results[i].name && results[i].failure;
+        errors += !results[i].name;
+        seconds += results[i].seconds;
     }
     fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n", count, failures,
             errors, seconds);
 }
 
-static void print_case(FILE *out, const cli_verdict *verdict)
+static void print_case(FILE *out, const cli_result *result)
 {
     fputs("    <testcase", out);
-    print_attribute(out, "name", verdict->name ? verdict->name : "compiles", "");
-    print_attribute(out, "classname", verdict->file, "");
-    print_attribute(out, "file", verdict->file, "");
-    fprintf(out, " line=\"%u\" time=\"%.3f\"", verdict->line, verdict->seconds);
-    if (!verdict->failure) {
+    print_attribute(out, "name", result->name ? result->name : "compiles", "");
+    print_attribute(out, "classname", result->file, "");
+    print_attribute(out, "file", result->file, "");
+    fprintf(out, " line=\"%u\" time=\"%.3f\"", result->line, result->seconds);
+    if (!result->failure) {
         fputs("/>\n", out);
         return;
     }
-    const char *element = verdict->name ? "failure" : "error";
+    const char *element = result->name ? "failure" : "error";
     fprintf(out, ">\n      <%s", element);
-    print_attribute(out, "message", verdict->failure, "\n");
+    print_attribute(out, "message", result->failure, "\n");
     fputc('>', out);
-    print_text(out, verdict->failure, "");
+    print_text(out, result->failure, "");
     fprintf(out, "</%s>\n    </testcase>\n", element);
 }
 
-bool cli_write_junit(const char *path, const cli_verdict *verdicts, size_t count)
+bool cli_write_junit(const char *path, const cli_result *results, size_t count)
 {
-    char *xml = NULL;
-    size_t length = 0;
-    FILE *out = cli_must(open_memstream(&xml, &length));
+    cli_text xml;
+    FILE *out = cli_open_text(&xml);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites", out);
-    print_totals(out, verdicts, count);
+    print_totals(out, results, count);
     for (size_t end = 0; end < count;) {
         size_t first = end;
-        while (end < count && verdicts[end].file == verdicts[first].file) {
+        while (end < count && results[end].file == results[first].file) {
             end++;
         }
         fputs("  <testsuite", out);
-        print_attribute(out, "name", verdicts[first].file, "");
-        print_totals(out, verdicts + first, end - first);
+        print_attribute(out, "name", results[first].file, "");
+        print_totals(out, results + first, end - first);
         for (size_t i = first; i < end; i++) {
-            print_case(out, &verdicts[i]);
+            print_case(out, &results[i]);
         }
         fputs("  </testsuite>\n", out);
     }
     fputs("</testsuites>\n", out);
-    fclose(out);
-    bool is_written = cli_replace_file(path, cli_must(xml), length);
-    free(xml);
+    cli_close_text(&xml);
+    bool is_written = cli_replace_file(path, xml.bytes, xml.length);
+    free(xml.bytes);
     return is_written;
 }

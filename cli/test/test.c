@@ -1,3 +1,4 @@
+// `bramble test`: runs the tests of each file, and sums them up.
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -19,24 +20,24 @@ enum {
 typedef struct session {
     const char *only;
     cli_coverage *coverage;
-    cli_verdict *verdicts;
-    size_t verdict_count, passed, failed, broken_files;
+    cli_result *results;
+    size_t result_count, passed, failed, broken_files;
     cli_importer *importer;
     brm_buffer errors; // of the file at hand
 } session;
 
-static void add_verdict(session *self, cli_verdict verdict)
+static void add_result(session *self, cli_result result)
 {
-    self->verdicts = cli_grow(self->verdicts, self->verdict_count, sizeof verdict);
-    self->verdicts[self->verdict_count++] = verdict;
+    self->results = cli_grow(self->results, self->result_count, sizeof result);
+    self->results[self->result_count++] = result;
 }
 
 static void run_one(session *self, const char *file, const brm_suite *suite, const brm_test *test)
 {
     clock_t start = clock();
     char *failure = cli_run_test(suite, test, self->coverage);
-    add_verdict(self, (cli_verdict){file, cli_format("%s", test->name), test->position.line,
-                                    failure, (double)(clock() - start) / CLOCKS_PER_SEC});
+    add_result(self, (cli_result){file, cli_format("%s", test->name), test->position.line, failure,
+                                  (double)(clock() - start) / CLOCKS_PER_SEC});
     self->passed += !failure;
     self->failed += !!failure;
     fputs(failure ? "FAIL " : "ok   ", stdout);
@@ -82,7 +83,7 @@ static void run_file(session *self, const char *path)
     brm_suite *suite = compile(self, path);
     if (!suite) {
         const char *cause = self->errors.bytes ? self->errors.bytes : "cannot read the file\n";
-        add_verdict(self, (cli_verdict){file, NULL, 1, cli_format("%s", cause), 0});
+        add_result(self, (cli_result){file, NULL, 1, cli_format("%s", cause), 0});
         self->broken_files++;
     } else if (self->coverage) {
         cli_coverage_add_program(self->coverage, brm_suite_program(suite));
@@ -100,7 +101,7 @@ static void run_file(session *self, const char *path)
 
 static void print_summary(const session *self)
 {
-    if (self->verdict_count == 0) {
+    if (self->result_count == 0) {
         cli_error(NULL, "there is no test to run");
         cli_hint("%s", self->only ? "no test's name holds the text given to --only"
                                   : "write one in a brain: test \"name\" for tree { ... }");
@@ -132,14 +133,14 @@ static cli_exit run(const cli_args *args)
     // Only now is it known what the brains import.
     bool may_write = cli_may_replace(junit, CLI_OUTPUT_JUNIT);
     bool is_written =
-        may_write && (!junit || cli_write_junit(junit, self.verdicts, self.verdict_count));
-    for (size_t i = 0; i < self.verdict_count; i++) {
-        free(self.verdicts[i].name);
-        free(self.verdicts[i].failure);
+        may_write && (!junit || cli_write_junit(junit, self.results, self.result_count));
+    for (size_t i = 0; i < self.result_count; i++) {
+        free(self.results[i].name);
+        free(self.results[i].failure);
     }
-    free(self.verdicts);
+    free(self.results);
     cli_coverage_destroy(self.coverage);
-    if (is_written && self.passed > 0 && self.passed == self.verdict_count) {
+    if (is_written && self.passed > 0 && self.passed == self.result_count) {
         return CLI_OK;
     }
     return may_write ? CLI_BAD_INPUT : CLI_BAD_USAGE;

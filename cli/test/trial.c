@@ -23,7 +23,7 @@ static void find_nodes(cli_trial *self)
         }
         bool is_found = false;
         for (uint32_t i = 0; line->name && i < line->agent_count; i++) {
-            is_found |= cli_find_nodes(&self->actors[line->agents[i]], self->stage.world, line,
+            is_found |= cli_find_nodes(&self->agents[line->agents[i]], self->stage.world, line,
                                        index, is_never ? 1 : since);
         }
         if (line->name && !is_found) {
@@ -32,24 +32,24 @@ static void find_nodes(cli_trial *self)
     }
 }
 
-brm_value cli_read_variable(const cli_trial *trial, const cli_actor *actor,
+brm_value cli_read_variable(const cli_trial *trial, const cli_agent *agent,
                             const brm_decl *variable)
 {
     brm_world *world = trial->stage.world;
     brm_value value = zero_of_type(variable->type);
-    brm_get(world, actor->agent, brm_find_var(world, variable->name), &value);
+    brm_get(world, agent->handle, brm_find_var(world, variable->name), &value);
     return value;
 }
 
 typedef struct reader {
     const cli_trial *trial;
-    const cli_actor *actor;
+    const cli_agent *agent;
 } reader;
 
 static brm_value read_for(void *context, const brm_decl *variable)
 {
     const reader *from = context;
-    return cli_read_variable(from->trial, from->actor, variable);
+    return cli_read_variable(from->trial, from->agent, variable);
 }
 
 static bool allows(brm_test_count count, uint64_t number)
@@ -57,26 +57,26 @@ static bool allows(brm_test_count count, uint64_t number)
     return number >= count.least && (number <= count.most || count.most == UINT32_MAX);
 }
 
-cli_finding cli_examine(const cli_trial *trial, const cli_actor *actor, uint32_t index)
+cli_finding cli_examine(const cli_trial *trial, const cli_agent *agent, uint32_t index)
 {
     const brm_test_line *line = brm_test_line_at(trial->test, index);
     if (line->kind == BRM_LINE_EXPECT) {
-        return brm_line_holds(line, read_for, &(reader){trial, actor}) ? CLI_MET : CLI_UNMET;
+        return brm_line_holds(line, read_for, &(reader){trial, agent}) ? CLI_MET : CLI_UNMET;
     }
-    if (!actor->line_watches[index]) {
+    if (!agent->line_watches[index]) {
         return CLI_LEFT_OUT;
     }
-    uint64_t count = cli_watch_count(actor->line_watches[index]);
+    uint64_t count = cli_watch_count(agent->line_watches[index]);
     bool is_so = line->times.is_given ? allows(line->times, count) : count > 0;
     return is_so != line->is_negated ? CLI_MET : CLI_UNMET;
 }
 
-static void judge(cli_trial *self, uint32_t index)
+static void check_line(cli_trial *self, uint32_t index)
 {
     const brm_test_line *line = brm_test_line_at(self->test, index);
     uint32_t counts[CLI_UNMET + 1] = {0};
     for (uint32_t i = 0; i < line->agent_count; i++) {
-        counts[cli_examine(self, &self->actors[line->agents[i]], index)]++;
+        counts[cli_examine(self, &self->agents[line->agents[i]], index)]++;
     }
     uint32_t met = counts[CLI_MET];
     brm_test_count quorum = line->quorum;
@@ -91,12 +91,12 @@ static void judge(cli_trial *self, uint32_t index)
 }
 
 // A `never` is about each step by itself.
-static void judge_never(cli_trial *self, uint32_t index)
+static void check_never(cli_trial *self, uint32_t index)
 {
-    judge(self, index);
+    check_line(self, index);
     const brm_test_line *line = brm_test_line_at(self->test, index);
     for (uint32_t i = 0; i < line->agent_count; i++) {
-        cli_watch_afresh(self->actors[line->agents[i]].line_watches[index], self->step + 1);
+        cli_watch_restart(self->agents[line->agents[i]].line_watches[index], self->step + 1);
     }
 }
 
@@ -106,7 +106,7 @@ static void take_steps(cli_trial *self, const brm_test_line *line)
         brm_time now = self->step++ * self->test->step;
         cli_succeeds(self, line->position, brm_step(self->stage.world, now));
         for (size_t k = 0; k < self->never_count && !self->has_failed; k++) {
-            judge_never(self, self->nevers[k]);
+            check_never(self, self->nevers[k]);
         }
     }
 }
@@ -120,13 +120,13 @@ static brm_result post(const cli_trial *self, const brm_test_line *line)
     if (line->audience == BRM_SCOPE_WORLD) {
         return brm_post_all(world, event, line->args, count);
     }
-    bool *has_heard = cli_must(calloc((size_t)self->actor_count + 1, sizeof *has_heard));
+    bool *has_heard = cli_must(calloc((size_t)self->agent_count + 1, sizeof *has_heard));
     brm_result result = BRM_OK;
     for (uint32_t i = 0; i < line->agent_count && result == BRM_OK; i++) {
-        const cli_actor *actor = &self->actors[line->agents[i]];
-        uint32_t group = actor->info->group;
+        const cli_agent *agent = &self->agents[line->agents[i]];
+        uint32_t group = agent->info->group;
         if (line->audience == BRM_SCOPE_AGENT) {
-            result = brm_post(world, actor->agent, event, line->args, count);
+            result = brm_post(world, agent->handle, event, line->args, count);
         } else if (!has_heard[group]) {
             has_heard[group] = true;
             result = brm_post_group(world, self->groups[group], event, line->args, count);
@@ -143,8 +143,9 @@ static void play_line(cli_trial *self, uint32_t index)
     if (line->kind == BRM_LINE_SET) {
         brm_var variable = brm_find_var(world, line->decl->name);
         for (uint32_t i = 0; i < line->agent_count && !self->has_failed; i++) {
-            const cli_actor *actor = &self->actors[line->agents[i]];
-            cli_succeeds(self, line->position, brm_set(world, actor->agent, variable, line->value));
+            const cli_agent *agent = &self->agents[line->agents[i]];
+            cli_succeeds(self, line->position,
+                         brm_set(world, agent->handle, variable, line->value));
         }
     } else if (line->kind == BRM_LINE_POST) {
         cli_succeeds(self, line->position, post(self, line));
@@ -152,20 +153,18 @@ static void play_line(cli_trial *self, uint32_t index)
         take_steps(self, line);
     } else if (line->kind == BRM_LINE_SCRIPT) {
         for (uint32_t i = 0; i < line->agent_count; i++) {
-            cli_add_script(&self->actors[line->agents[i]].scripts, line);
+            cli_add_script(&self->agents[line->agents[i]].scripts, line);
         }
     } else if (line->kind != BRM_LINE_NEVER) {
-        judge(self, index);
+        check_line(self, index);
     }
 }
 
 char *cli_run_test(const brm_suite *suite, const brm_test *test, cli_coverage *coverage)
 {
-    char *report = NULL;
-    size_t length = 0;
-    cli_trial self = {.test = test,
-                      .program = brm_suite_program(suite),
-                      .report = cli_must(open_memstream(&report, &length))};
+    cli_text report;
+    cli_trial self = {
+        .test = test, .program = brm_suite_program(suite), .report = cli_open_text(&report)};
     while (brm_test_line_at(test, self.line_count)) {
         self.line_count++;
     }
@@ -174,16 +173,17 @@ char *cli_run_test(const brm_suite *suite, const brm_test *test, cli_coverage *c
         for (uint32_t i = 0; i < self.line_count && !self.has_failed; i++) {
             play_line(&self, i);
         }
-        for (uint32_t i = 0; coverage && i < self.actor_count; i++) {
-            cli_coverage_add_run(coverage, self.program, self.stage.world, self.actors[i].tree,
-                                 self.actors[i].is_entered);
+        for (uint32_t i = 0; coverage && i < self.agent_count; i++) {
+            cli_coverage_add_run(coverage, self.program, self.stage.world, self.agents[i].tree,
+                                 self.agents[i].is_entered);
         }
     }
     cli_close_game(&self);
     free(self.nevers);
-    fclose(self.report);
-    if (!self.has_failed) {
-        free(report);
+    cli_close_text(&report);
+    if (self.has_failed) {
+        return report.bytes;
     }
-    return self.has_failed ? cli_must(report) : NULL;
+    free(report.bytes);
+    return NULL;
 }

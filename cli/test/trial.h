@@ -4,13 +4,13 @@
 
 #include <stdio.h>
 
-#include "actor.h"
+#include "agent.h"
 #include "bramble/record.h"
 #include "coverage.h"
 
 typedef struct cli_write {
     uint32_t step; // 0 if no node has written it
-    const cli_actor *actor;
+    const cli_agent *agent;
     brm_node node;
 } cli_write;
 
@@ -22,8 +22,8 @@ typedef struct cli_trial {
     uint32_t line_count;
     uint32_t step; // how many have been taken
 
-    cli_actor *actors;
-    uint32_t actor_count;
+    cli_agent *agents;
+    uint32_t agent_count;
     brm_group *groups; // by their numbers in the test
     size_t variable_count;
     cli_write *writes;
@@ -45,14 +45,14 @@ typedef enum cli_finding {
 } cli_finding;
 
 // How one agent stands with the expectation at `index`.
-cli_finding cli_examine(const cli_trial *trial, const cli_actor *actor, uint32_t index);
-brm_value cli_read_variable(const cli_trial *trial, const cli_actor *actor,
+cli_finding cli_examine(const cli_trial *trial, const cli_agent *agent, uint32_t index);
+brm_value cli_read_variable(const cli_trial *trial, const cli_agent *agent,
                             const brm_decl *variable);
 
 // In game.c: makes the world and its agents, and plays the game's part in it.
 bool cli_open_game(cli_trial *trial);
 void cli_close_game(cli_trial *trial);
-cli_write *cli_latest_write(const cli_trial *trial, const cli_actor *actor,
+cli_write *cli_latest_write(const cli_trial *trial, const cli_agent *agent,
                             const brm_decl *variable);
 
 // In failure.c. Each fails the trial, and says why.

@@ -65,12 +65,12 @@ static void close_run(cli_watch *watch, uint32_t *endings, uint32_t step)
 
 static void note_field(cli_watch *watch, const brm_notice *notice, uint32_t step)
 {
-    brm_value *field = &watch->latest_args[watch->fields_told++];
+    brm_value *field = &watch->latest_args[watch->fields_seen++];
     cli_free_value(*field);
     *field = cli_copy_value(notice->value);
     watch->has_latest_args = true;
-    if (watch->fields_told == watch->line->decl->param_count) {
-        watch->fields_told = 0;
+    if (watch->fields_seen == watch->line->decl->param_count) {
+        watch->fields_seen = 0;
         if (cli_has_args(watch->line, watch->latest_args)) {
             open_run(watch, step);
             close_run(watch, &watch->succeeded, step);
@@ -167,7 +167,7 @@ const cli_watch *cli_watch_find(const cli_watch *first_of_line)
     return first_of_line;
 }
 
-void cli_watch_afresh(cli_watch *first_of_line, uint32_t step)
+void cli_watch_restart(cli_watch *first_of_line, uint32_t step)
 {
     for (cli_watch *watch = first_of_line; watch; watch = watch->next_of_line) {
         watch->since = step;

@@ -17,7 +17,7 @@ typedef struct cli_watch {
     bool is_open, is_counted;
 
     uint32_t ran, started, succeeded, failed, stopped; // how often
-    uint32_t fields_told;                              // of the post that is being made
+    uint32_t fields_seen;                              // of the post that is being made
     bool has_latest_args;                              // only if the line gives some
     brm_value latest_args[];                           // copies
 } cli_watch;
@@ -35,6 +35,6 @@ uint64_t cli_watch_count(const cli_watch *first_of_line);
 // The first that has done it; or NULL.
 const cli_watch *cli_watch_find(const cli_watch *first_of_line);
 // Has them count from `step` on, as if for a new line.
-void cli_watch_afresh(cli_watch *first_of_line, uint32_t step);
+void cli_watch_restart(cli_watch *first_of_line, uint32_t step);
 
 #endif

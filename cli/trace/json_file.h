@@ -41,6 +41,9 @@ bool cli_json_whole(const cli_json *json, cli_json_place place, int64_t low, int
 // A number of milliseconds, or a string as a brain would write it: "1.5s".
 bool cli_json_duration(const cli_json *json, cli_json_place place, brm_time *duration);
 
+// Whether each key names a field of `event` or, if that is NULL, of the struct `type`.
+bool cli_json_has_only_fields(const cli_json *json, json_t *object, const brm_decl *event,
+                              const brm_aggregate *type);
 // A string in `value` belongs to the document. Free it whatever the result.
 bool cli_json_value(const cli_json *json, cli_json_place place, const brm_param_info *type,
                     brm_value *value);

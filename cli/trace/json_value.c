@@ -8,7 +8,6 @@
 #include "../../addons/support/values.h"
 #include "../../src/util/value_text.h"
 #include "../report.h"
-#include "../stand_ins.h"
 #include "../suggest.h"
 #include "json_file.h"
 
@@ -96,19 +95,22 @@ static bool read_member(const cli_json *json, cli_json_place place,
     return false;
 }
 
-static bool has_only_fields(const cli_json *json, json_t *object, const brm_aggregate *type)
+bool cli_json_has_only_fields(const cli_json *json, json_t *object, const brm_decl *event,
+                              const brm_aggregate *type)
 {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         cli_suggestion suggestion = {.typed = json_object_iter_key(at)};
         const brm_param_info *field;
         for (uint32_t i = 0;
-             (field = brm_aggregate_field(type, i)) && strcmp(field->name, suggestion.typed) != 0;
+             (field = event ? brm_decl_param(event, i) : brm_aggregate_field(type, i)) &&
+             strcmp(field->name, suggestion.typed) != 0;
              i++) {
             cli_offer(&suggestion, field->name);
         }
         if (!field) {
             cli_json_error(json, (cli_json_place){object, suggestion.typed, 0},
-                           "`%s` has no field `%s`", brm_aggregate_name(type), suggestion.typed);
+                           "%s`%s` has no field `%s`", event ? "the event " : "",
+                           event ? event->name : brm_aggregate_name(type), suggestion.typed);
             cli_hint_suggestion(&suggestion);
             return false;
         }
@@ -133,7 +135,7 @@ static bool read_items(const cli_json *json, cli_json_place place, const brm_par
         return false;
     }
     brm_value *items = cli_must(calloc(count + 1, sizeof *items));
-    bool is_read = is_list || has_only_fields(json, given, type->aggregate);
+    bool is_read = is_list || cli_json_has_only_fields(json, given, NULL, type->aggregate);
     *value = (is_list ? brm_list : brm_struct)(items, (uint32_t)count);
     for (uint32_t i = 0; is_read && i < count; i++) {
         const brm_param_info *item = brm_aggregate_field(type->aggregate, i);

@@ -143,13 +143,13 @@ bool cli_read_script_settings(cli_script *script, const cli_json *json, const br
                      "tree or graph");
 }
 
-static cli_cue *add_cue(cli_script *script, const brm_decl *decl, uint32_t room)
+static cli_input *add_input(cli_script *script, const brm_decl *decl, uint32_t room)
 {
-    script->cues = cli_grow(script->cues, script->cue_count, sizeof *script->cues);
-    cli_cue *cue = &script->cues[script->cue_count];
-    *cue = (cli_cue){.order = script->cue_count++, .decl = decl, .value_room = room};
-    cue->values = room ? cli_must(calloc(room, sizeof *cue->values)) : NULL;
-    return cue;
+    script->inputs = cli_grow(script->inputs, script->input_count, sizeof *script->inputs);
+    cli_input *input = &script->inputs[script->input_count];
+    *input = (cli_input){.order = script->input_count++, .decl = decl, .value_room = room};
+    input->values = room ? cli_must(calloc(room, sizeof *input->values)) : NULL;
+    return input;
 }
 
 static bool read_step_key(const cli_json *json, cli_json_place place, int64_t *step)
@@ -163,28 +163,28 @@ static bool read_step_key(const cli_json *json, cli_json_place place, int64_t *s
     return true;
 }
 
-static bool read_value_cue(const reader *self, cli_json_place place, bool has_step,
-                           const brm_decl *decl, cli_part *part)
+static bool read_value_input(const reader *self, cli_json_place place, bool has_step,
+                             const brm_decl *decl, cli_leaf_script *entry)
 {
-    cli_cue *cue = add_cue(self->script, decl, 1);
-    cue->part = part;
-    return (!has_step || read_step_key(self->json, place, &cue->step)) &&
-           cli_json_value(self->json, place, &TYPE_OF(decl), cue->values);
+    cli_input *input = add_input(self->script, decl, 1);
+    input->entry = entry;
+    return (!has_step || read_step_key(self->json, place, &input->step)) &&
+           cli_json_value(self->json, place, &TYPE_OF(decl), input->values);
 }
 
 // Values by step, or one value from the start.
 static bool read_timeline(const reader *self, cli_json_place place, const brm_decl *decl,
-                          cli_part *part)
+                          cli_leaf_script *entry)
 {
     json_t *steps = cli_json_at(self->json, place);
     const char *key = json_object_iter_key(json_object_iter(steps));
     if (decl->type == BRM_STRUCT && !(key && *key >= '0' && *key <= '9')) { // no field is so named
-        return read_value_cue(self, place, false, decl, part);
+        return read_value_input(self, place, false, decl, entry);
     }
-    bool is_read = json_is_object(steps) || read_value_cue(self, place, false, decl, part);
+    bool is_read = json_is_object(steps) || read_value_input(self, place, false, decl, entry);
     for (void *at = json_object_iter(steps); at && is_read; at = json_object_iter_next(steps, at)) {
         cli_json_place member = {steps, json_object_iter_key(at), 0};
-        is_read = read_value_cue(self, member, true, decl, part);
+        is_read = read_value_input(self, member, true, decl, entry);
     }
     return is_read;
 }
@@ -195,35 +195,18 @@ static bool read_var(const reader *self, cli_json_place place)
     return decl && read_timeline(self, place, decl, NULL);
 }
 
-static bool check_field(const cli_json *json, cli_json_place place, const brm_decl *event)
-{
-    cli_suggestion suggestion = {.typed = place.key};
-    const brm_param_info *field;
-    for (uint32_t i = 0; (field = brm_decl_param(event, i)); i++) {
-        if (strcmp(field->name, place.key) == 0) {
-            return true;
-        }
-        cli_offer(&suggestion, field->name);
-    }
-    cli_json_error(json, place, "the event `%s` has no field `%s`", event->name, place.key);
-    cli_hint_suggestion(&suggestion);
-    return false;
-}
-
-static bool read_event_data(const cli_json *json, cli_json_place place, cli_cue *cue)
+static bool read_event_data(const cli_json *json, cli_json_place place, cli_input *input)
 {
     json_t *data = cli_json_at(json, place);
     if (!json_is_object(data)) {
         return cli_json_expected(json, place, "an object of the event's fields");
     }
-    for (void *at = json_object_iter(data); at; at = json_object_iter_next(data, at)) {
-        if (!check_field(json, (cli_json_place){data, json_object_iter_key(at), 0}, cue->decl)) {
-            return false;
-        }
+    if (!cli_json_has_only_fields(json, data, input->decl, NULL)) {
+        return false;
     }
-    for (size_t left = json_object_size(data); left; cue->value_count++) {
-        const brm_param_info *field = brm_decl_param(cue->decl, cue->value_count);
-        brm_value *value = &cue->values[cue->value_count];
+    for (size_t left = json_object_size(data); left; input->value_count++) {
+        const brm_param_info *field = brm_decl_param(input->decl, input->value_count);
+        brm_value *value = &input->values[input->value_count];
         cli_json_place member = {data, field->name, 0};
         if (cli_json_at(json, member)) {
             if (!cli_json_value(json, member, field, value)) {
@@ -248,10 +231,10 @@ static bool read_posts(const reader *self, cli_json_place place, const brm_decl 
     int64_t step = 0;
     bool is_read = read_step_key(self->json, place, &step);
     for (size_t i = 0; is_read && i < (is_list ? json_array_size(several) : 1); i++) {
-        cli_cue *cue = add_cue(self->script, event, event->param_count);
-        cue->step = step;
-        is_read =
-            read_event_data(self->json, is_list ? (cli_json_place){several, NULL, i} : place, cue);
+        cli_input *input = add_input(self->script, event, event->param_count);
+        input->step = step;
+        is_read = read_event_data(self->json, is_list ? (cli_json_place){several, NULL, i} : place,
+                                  input);
     }
     return is_read;
 }
@@ -267,7 +250,7 @@ static bool read_event(const reader *self, cli_json_place place)
     bool is_read = decl;
     for (size_t i = 0; is_read && i < json_array_size(steps); i++) {
         is_read = cli_json_whole(json, (cli_json_place){steps, NULL, i}, 0, MAX_STEPS,
-                                 &add_cue(self->script, decl, 0)->step);
+                                 &add_input(self->script, decl, 0)->step);
     }
     for (void *at = json_object_iter(steps); at && is_read; at = json_object_iter_next(steps, at)) {
         is_read = read_posts(self, (cli_json_place){steps, json_object_iter_key(at), 0}, decl);
@@ -289,10 +272,10 @@ static bool read_listed_post(const reader *self, cli_json_place place)
     if (!event) {
         return false;
     }
-    cli_cue *cue = add_cue(self->script, event, event->param_count);
-    return cli_json_whole(json, (cli_json_place){post, NULL, 0}, 0, MAX_STEPS, &cue->step) &&
+    cli_input *input = add_input(self->script, event, event->param_count);
+    return cli_json_whole(json, (cli_json_place){post, NULL, 0}, 0, MAX_STEPS, &input->step) &&
            (json_array_size(post) == 2 ||
-            read_event_data(json, (cli_json_place){post, NULL, 2}, cue));
+            read_event_data(json, (cli_json_place){post, NULL, 2}, input));
 }
 
 static bool read_events(const reader *self, cli_json_place place)
@@ -306,19 +289,19 @@ static bool read_events(const reader *self, cli_json_place place)
     return is_read;
 }
 
-cli_part *cli_find_part(const cli_script *script, const char *key)
+cli_leaf_script *cli_find_leaf_script(const cli_script *script, const char *key)
 {
-    const json_t *number = json_object_get(script->part_numbers, key);
-    return number ? &script->parts[json_integer_value(number)] : NULL;
+    const json_t *number = json_object_get(script->leaf_numbers, key);
+    return number ? &script->leaves[json_integer_value(number)] : NULL;
 }
 
-static cli_part *add_part(cli_script *script, const char *key)
+static cli_leaf_script *add_leaf_script(cli_script *script, const char *key)
 {
-    if (!cli_find_part(script, key)) {
-        json_int_t count = (json_int_t)json_object_size(script->part_numbers);
-        json_object_set_new(script->part_numbers, key, json_integer(count));
+    if (!cli_find_leaf_script(script, key)) {
+        json_int_t count = (json_int_t)json_object_size(script->leaf_numbers);
+        json_object_set_new(script->leaf_numbers, key, json_integer(count));
     }
-    return cli_must(cli_find_part(script, key));
+    return cli_must(cli_find_leaf_script(script, key));
 }
 
 // Reads the member for each leaf that its key stands for, as a name or as a label.
@@ -326,15 +309,15 @@ static bool read_for_leaves(const reader *self, cli_json_place place, unsigned k
                             const char *wanted,
                             bool (*read)(const reader *, cli_json_place, const brm_decl *))
 {
-    json_t *bearers = json_object_get(self->labels, place.key);
+    json_t *labelled = json_object_get(self->labels, place.key);
     const brm_decl *named = brm_program_find(self->script->program, place.key);
     bool is_read = true;
-    if (!bearers || (named && (KIND(named->kind) & kinds))) {
+    if (!labelled || (named && (KIND(named->kind) & kinds))) {
         named = find_decl(self, place, place.key, kinds, wanted);
         is_read = named && read(self, place, named);
     }
-    for (void *at = json_object_iter(bearers); at && is_read;
-         at = json_object_iter_next(bearers, at)) {
+    for (void *at = json_object_iter(labelled); at && is_read;
+         at = json_object_iter_next(labelled, at)) {
         const brm_decl *leaf = find_decl(self, place, json_object_iter_key(at), kinds, wanted);
         is_read = leaf && read(self, place, leaf);
     }
@@ -343,22 +326,22 @@ static bool read_for_leaves(const reader *self, cli_json_place place, unsigned k
 
 static bool read_letters(const reader *self, cli_json_place place, const brm_decl *leaf)
 {
-    cli_part *part = add_part(self->script, place.key);
-    part->is_in_leaves = true;
+    cli_leaf_script *entry = add_leaf_script(self->script, place.key);
+    entry->is_in_leaves = true;
     if (leaf->kind == BRM_DECL_QUERY) {
-        return read_timeline(self, place, leaf, part);
+        return read_timeline(self, place, leaf, entry);
     }
     const char *allowed = cli_letters(leaf);
-    part->letters = json_string_value(cli_json_at(self->json, place));
-    if (!part->letters || !part->letters[0]) {
+    entry->letters = json_string_value(cli_json_at(self->json, place));
+    if (!entry->letters || !entry->letters[0]) {
         cli_json_expected(self->json, place, "a string with a letter for each step");
     } else {
-        part->length = strspn(part->letters, allowed);
-        if (!part->letters[part->length]) {
+        entry->length = strspn(entry->letters, allowed);
+        if (!entry->letters[entry->length]) {
             return true;
         }
         cli_json_error(self->json, place, "`%s` has a wrong letter for step %zu", place.key,
-                       part->length);
+                       entry->length);
     }
     cli_hint("`%s` is %s, whose letters are %s", leaf->name, kind_names[leaf->kind], allowed);
     return false;
@@ -372,9 +355,9 @@ static bool read_leaf(const reader *self, cli_json_place place)
 static bool read_sleep_time(const reader *self, cli_json_place place, const brm_decl *leaf)
 {
     (void)leaf;
-    cli_part *part = add_part(self->script, place.key);
-    part->is_in_sleeps = true;
-    return read_span(self->json, place, &part->sleep);
+    cli_leaf_script *entry = add_leaf_script(self->script, place.key);
+    entry->is_in_sleeps = true;
+    return read_span(self->json, place, &entry->sleep);
 }
 
 static bool read_sleep(const reader *self, cli_json_place place)
@@ -404,10 +387,10 @@ static json_t *collect_labels(const brm_program *program, brm_world *world, brm_
     return labels;
 }
 
-static int compare_cues(const void *left, const void *right)
+static int compare_inputs(const void *left, const void *right)
 {
-    const cli_cue *a = left;
-    const cli_cue *b = right;
+    const cli_input *a = left;
+    const cli_input *b = right;
     if (a->step != b->step) {
         return a->step < b->step ? -1 : 1;
     }
@@ -418,7 +401,7 @@ static int compare_cues(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-bool cli_read_script_cues(cli_script *script, brm_world *world, brm_tree tree)
+bool cli_read_script_inputs(cli_script *script, brm_world *world, brm_tree tree)
 {
     static const struct {
         const char *key, *wanted;
@@ -429,10 +412,10 @@ bool cli_read_script_cues(cli_script *script, brm_world *world, brm_tree tree)
         {"sleep_ms", "an object such as {\"walk\": 250}", read_sleep},
     };
     json_t *root = script->json->root;
-    size_t most_parts = json_object_size(json_object_get(root, "leaves")) +
-                        json_object_size(json_object_get(root, "sleep_ms"));
-    script->parts = cli_must(calloc(most_parts + 1, sizeof *script->parts));
-    script->part_numbers = cli_must(json_object());
+    size_t most_leaves = json_object_size(json_object_get(root, "leaves")) +
+                         json_object_size(json_object_get(root, "sleep_ms"));
+    script->leaves = cli_must(calloc(most_leaves + 1, sizeof *script->leaves));
+    script->leaf_numbers = cli_must(json_object());
     const reader self = {script, script->json, collect_labels(script->program, world, tree)};
     bool is_read = read_events(&self, (cli_json_place){root, "events", 0});
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
@@ -440,22 +423,22 @@ bool cli_read_script_cues(cli_script *script, brm_world *world, brm_tree tree)
         is_read = read_members(&self, place, sections[i].wanted, sections[i].read) && is_read;
     }
     json_decref(self.labels);
-    if (script->cues) {
-        qsort(script->cues, script->cue_count, sizeof *script->cues, compare_cues);
+    if (script->inputs) {
+        qsort(script->inputs, script->input_count, sizeof *script->inputs, compare_inputs);
     }
     return is_read;
 }
 
 void cli_free_script(cli_script *script)
 {
-    for (size_t i = 0; i < script->cue_count; i++) {
-        for (uint32_t k = 0; k < script->cues[i].value_room; k++) {
-            cli_json_free_value(script->cues[i].values[k]);
+    for (size_t i = 0; i < script->input_count; i++) {
+        for (uint32_t k = 0; k < script->inputs[i].value_room; k++) {
+            cli_json_free_value(script->inputs[i].values[k]);
         }
-        free(script->cues[i].values);
+        free(script->inputs[i].values);
     }
-    free(script->cues);
-    free(script->parts);
-    json_decref(script->part_numbers);
+    free(script->inputs);
+    free(script->leaves);
+    json_decref(script->leaf_numbers);
     *script = (cli_script){0};
 }

@@ -1,3 +1,4 @@
+// `bramble trace`: its options and files.
 #include <stdlib.h>
 #include <string.h>
 

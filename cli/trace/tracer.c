@@ -25,48 +25,50 @@ typedef struct tracer {
     bool has_faulted;
 } tracer;
 
-// The script's part for the label of the calling node, if that node is the leaf itself.
-static const cli_part *labelled_part(const tracer *self, const brm_decl *leaf, const brm_call *call)
+// The script for the label of the calling node, if that node is the leaf itself.
+static const cli_leaf_script *script_by_label(const tracer *self, const brm_decl *leaf,
+                                              const brm_call *call)
 {
     brm_node_info node = {.size = sizeof node};
     if (brm_describe_node(call->world, self->tree, call->node, &node) != BRM_OK || !node.label[0] ||
         cli_leaf_of(self->def->program, &node) != leaf) {
         return NULL;
     }
-    return cli_find_part(&self->script, node.label);
+    return cli_find_leaf_script(&self->script, node.label);
 }
 
-static const cli_part *played_part(const tracer *self, const brm_decl *leaf, const brm_call *call)
+static const cli_leaf_script *script_for(const tracer *self, const brm_decl *leaf,
+                                         const brm_call *call)
 {
-    const cli_part *part = labelled_part(self, leaf, call);
-    return part && part->is_in_leaves ? part : cli_find_part(&self->script, leaf->name);
+    const cli_leaf_script *entry = script_by_label(self, leaf, call);
+    return entry && entry->is_in_leaves ? entry : cli_find_leaf_script(&self->script, leaf->name);
 }
 
 static char pick_letter(void *context, const brm_decl *leaf, const brm_call *call)
 {
     const tracer *self = context;
-    const cli_part *part = played_part(self, leaf, call);
-    if (!part || !part->letters) {
+    const cli_leaf_script *entry = script_for(self, leaf, call);
+    if (!entry || !entry->letters) {
         return 0;
     }
     size_t step = (size_t)self->step;
-    return part->letters[step < part->length ? step : part->length - 1];
+    return entry->letters[step < entry->length ? step : entry->length - 1];
 }
 
 static brm_value pick_answer(void *context, const brm_decl *leaf, const brm_call *call)
 {
-    const cli_part *part = played_part(context, leaf, call);
-    return part ? part->answer : zero_of_type(BRM_NONE);
+    const cli_leaf_script *entry = script_for(context, leaf, call);
+    return entry ? entry->answer : zero_of_type(BRM_NONE);
 }
 
 static brm_time pick_sleep(void *context, const brm_decl *leaf, const brm_call *call)
 {
     const tracer *self = context;
-    const cli_part *part = labelled_part(self, leaf, call);
-    if (!part || !part->is_in_sleeps) {
-        part = cli_find_part(&self->script, leaf->name);
+    const cli_leaf_script *entry = script_by_label(self, leaf, call);
+    if (!entry || !entry->is_in_sleeps) {
+        entry = cli_find_leaf_script(&self->script, leaf->name);
     }
-    return part ? part->sleep : 0;
+    return entry ? entry->sleep : 0;
 }
 
 static void note_act(void *context, const brm_decl *leaf, const brm_call *call, cli_act act)
@@ -89,7 +91,7 @@ static void print_log(void *context, const brm_log_entry *entry)
     fputc('\n', stderr);
 }
 
-static bool went_well(const tracer *self, brm_result result)
+static bool succeeds(const tracer *self, brm_result result)
 {
     if (result != BRM_OK) {
         cli_error(NULL, "%s", brm_last_error(self->stage.world));
@@ -97,18 +99,18 @@ static bool went_well(const tracer *self, brm_result result)
     return result == BRM_OK;
 }
 
-static brm_result play_cue(const tracer *self, const cli_cue *cue)
+static brm_result play_input(const tracer *self, const cli_input *input)
 {
     brm_world *world = self->stage.world;
-    const char *name = cue->decl->name;
-    switch (cue->decl->kind) {
+    const char *name = input->decl->name;
+    switch (input->decl->kind) {
     case BRM_DECL_VAR:
-        return brm_set(world, self->agent, brm_find_var(world, name), cue->values[0]);
+        return brm_set(world, self->agent, brm_find_var(world, name), input->values[0]);
     case BRM_DECL_EVENT:
-        return brm_post(world, self->agent, brm_find_event(world, name), cue->values,
-                        cue->value_count);
+        return brm_post(world, self->agent, brm_find_event(world, name), input->values,
+                        input->value_count);
     default:
-        cue->part->answer = cue->values[0];
+        input->entry->answer = input->values[0];
         return BRM_OK;
     }
 }
@@ -124,18 +126,18 @@ static bool play(tracer *self)
 {
     const cli_script *script = &self->script;
     brm_world *world = self->stage.world;
-    size_t cue = 0;
+    size_t input = 0;
     tell_caller(self);
     for (; self->step < script->steps && !ferror(self->def->out); self->step++) {
-        for (; cue < script->cue_count && script->cues[cue].step == self->step; cue++) {
-            if (!went_well(self, play_cue(self, &script->cues[cue]))) {
+        for (; input < script->input_count && script->inputs[input].step == self->step; input++) {
+            if (!succeeds(self, play_input(self, &script->inputs[input]))) {
                 return false;
             }
         }
         brm_status status;
         cli_trace_line_begin(&self->line, self->step);
-        if (!went_well(self, brm_step(world, self->step * script->step_time)) ||
-            !went_well(self, brm_get_status(world, self->agent, 0, &status))) {
+        if (!succeeds(self, brm_step(world, self->step * script->step_time)) ||
+            !succeeds(self, brm_get_status(world, self->agent, 0, &status))) {
             return false;
         }
         cli_trace_line_end(&self->line, status);
@@ -153,10 +155,9 @@ static bool play_watching_if_needed(tracer *self)
     }
     brm_world *world = self->stage.world;
     brm_observer observer;
-    return went_well(self,
-                     brm_observer_add(world, cli_trace_line_notice, &self->line, &observer)) &&
-           went_well(self, brm_watch(world, observer, self->agent, true)) && play(self) &&
-           went_well(self, brm_observer_remove(world, observer));
+    return succeeds(self, brm_observer_add(world, cli_trace_line_notice, &self->line, &observer)) &&
+           succeeds(self, brm_watch(world, observer, self->agent, true)) && play(self) &&
+           succeeds(self, brm_observer_remove(world, observer));
 }
 
 static bool has_recorded(brm_result result)
@@ -171,11 +172,11 @@ static bool play_and_record(tracer *self)
 {
     brm_world *world = self->stage.world;
     brm_tree_info tree = {.size = sizeof tree};
-    if (!went_well(self, brm_describe_tree(world, self->tree, &tree))) {
+    if (!succeeds(self, brm_describe_tree(world, self->tree, &tree))) {
         return false;
     }
     // Room for the whole run, unless it is a very long one. A post may add a pass.
-    int64_t passes = self->script.steps + (int64_t)self->script.cue_count + 2;
+    int64_t passes = self->script.steps + (int64_t)self->script.input_count + 2;
     int64_t notices = passes * (tree.node_count + 4) * NOTICES_PER_NODE;
     const brm_recorder_def def = {
         .size = sizeof def, .capacity = (uint32_t)(notices < MAX_NOTICES ? notices : MAX_NOTICES)};
@@ -191,7 +192,7 @@ static bool play_and_record(tracer *self)
     return is_done;
 }
 
-static bool set_stage(tracer *self)
+static bool open_world(tracer *self)
 {
     const brm_world_def world_def = {.size = sizeof world_def,
                                      .seed = (uint64_t)self->script.seed,
@@ -204,13 +205,13 @@ static bool set_stage(tracer *self)
         return false;
     }
     brm_world *world = self->stage.world;
-    if (!went_well(self, brm_load(world, program, self->script.tree, &self->tree)) ||
-        !cli_read_script_cues(&self->script, world, self->tree)) {
+    if (!succeeds(self, brm_load(world, program, self->script.tree, &self->tree)) ||
+        !cli_read_script_inputs(&self->script, world, self->tree)) {
         return false;
     }
     cli_trace_line_open(&self->line, self->def->out, world, self->tree);
     const brm_agent_def agent_def = {.size = sizeof agent_def, .tree = self->tree};
-    return went_well(self, brm_spawn(world, &agent_def, &self->agent));
+    return succeeds(self, brm_spawn(world, &agent_def, &self->agent));
 }
 
 bool cli_trace(const cli_trace_def *def)
@@ -219,7 +220,7 @@ bool cli_trace(const cli_trace_def *def)
     cli_json json;
     bool is_done = cli_json_open(&json, def->script) &&
                    cli_read_script_settings(&self.script, &json, def->program) &&
-                   set_stage(&self) &&
+                   open_world(&self) &&
                    (def->record_path ? play_and_record(&self) : play_watching_if_needed(&self));
     cli_close_stage(&self.stage);
     cli_trace_line_close(&self.line);

@@ -72,6 +72,19 @@ for command in "${trace[*]}" "${junit[*]}" "${import[*]}"; do
     rm link out.put
 done
 
+# So is a depfile, for C or C#, with or without files to list. A makefile is not one.
+for _ in first second; do
+    "$bramble" build main.brain --csharp --output Main.cs --depfile cs.deps
+    "$bramble" build - --output other.c --depfile stdin.deps <other.brain
+done
+printf 'all: game\ngame.c: \\\n game.y\n' >rules.mk
+printf 'game.c: \\\n game.y\n\tyacc game.y\n' >recipe.mk
+for file in rules.mk recipe.mk; do
+    leaves_alone 2 build main.brain --output main.c --depfile "$file"
+done
+echo 'once tree t { idle }' >once.out
+"$bramble" "${import[@]}" once.out
+
 # A run that fails leaves the earlier output whole.
 "$bramble" "${trace[@]}" run.rec >/dev/null
 echo '{"steps": 9, "vars": {"nope": 1}}' >bad.json
