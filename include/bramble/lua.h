@@ -36,7 +36,7 @@ typedef struct brm_lua_def {
 BRM_API void brm_lua_preload(struct lua_State *L);
 
 /// Links the world to Lua, and pushes the world's Lua object. Free the returned link with
-/// brm_lua_detach(). Scripts cannot tick, restore or close this world.
+/// brm_lua_detach(). Scripts cannot tick, save, restore or close this world.
 BRM_API brm_lua *brm_lua_attach(struct lua_State *L, const brm_lua_def *def);
 
 /// Pushes the Lua object for an agent, or nil for a stale handle.

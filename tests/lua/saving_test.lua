@@ -117,6 +117,13 @@ test("after a load an id stands for the object that the game has now", function(
     equal(agent:get("friend"), loaded_deer)
 end)
 
+test("a remap is given every digit of an id past 2^53", function()
+    local world, tree = counting_world(t.log())
+    local agent = world:spawn(tree, { vars = { friend = "9007199254740993" } })
+    world:restore(world:save(), { remap = function(id) return id end })
+    equal(tostring(agent:get("friend")), "9007199254740993")
+end)
+
 test("a run that a load replaces is told that it is discarded", function()
     local world, log = t.world(), t.log()
     world:task("hold", {

@@ -20,7 +20,7 @@ local function post(world, agent, group, ...)
     local refusal = world._link:post(agent, group, ...)
     if refusal then
         roster.report(world, refusal, agent)
-        roster.settle(world)
+        roster.flush(world)
     end
     return not refusal
 end
@@ -35,29 +35,29 @@ function Agent:remove()
         return false
     end
     self.world._link:remove(self)
-    roster.enqueue(self.world, roster.tidy, self[2] + 1)
-    roster.settle(self.world)
+    roster.enqueue(self.world, roster.prune, self[2] + 1)
+    roster.flush(self.world)
     return true
 end
 
 function Agent:set_tree(tree)
     local world = self.world
     own(world, tree, Tree, "a tree")
-    roster.clear_mind(world, self)
+    roster.clear_instance(world, self)
     world._link:set_tree(self, tree.id)
-    local mind = roster.mind(world, self[2], self[1])
-    if mind then
-        mind.is_displaced = true
-        roster.enqueue(world, roster.dismiss, mind)
+    local instance = roster.instance(world, self[2], self[1])
+    if instance then
+        instance.is_displaced = true
+        roster.enqueue(world, roster.stop_brain, instance)
     end
-    roster.settle(world)
+    roster.flush(world)
 end
 
 for _, name in ipairs { "pause", "resume", "wake", "rethink", "stop", "restart", "set_interval" } do
     Agent[name] = function(self, argument)
         local link = self.world._link
         link[name](link, self, argument)
-        roster.settle(self.world)
+        roster.flush(self.world)
     end
 end
 
@@ -79,8 +79,8 @@ end
 function Agent:status(node)
     local name = status.names[self.world._link:get_status(self, node or 0)]
     -- The root of a constructor-form brain fails, for the engine, when it is not yet time to think.
-    local mind = not node and name == status.FAILED and roster.mind(self.world, self[2], self[1])
-    local is_resting = mind and mind[roster.SHAPE].template.is_resting
+    local instance = not node and name == status.FAILED and roster.instance(self.world, self[2], self[1])
+    local is_resting = instance and instance[roster.SHAPE].template.is_resting
     return is_resting and self:get(is_resting) and status.READY or name
 end
 

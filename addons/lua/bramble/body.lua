@@ -1,11 +1,9 @@
--- A body written in Lua, and the hooks of constructor-form behaviours. The other halves are
--- src/body_lua.c and src/body_hooks.c.
+-- A body written in Lua; src/body_lua.c is the other half.
 local require = ...
-local core = require "bramble.core"
 local expect = require "bramble.expect"
 local roster = require "bramble.roster"
 local status = require "bramble.status"
-local fail = core.fail
+local fail = require("bramble.core").fail
 
 local bodies = {}
 
@@ -28,7 +26,7 @@ function bodies.check(body)
 end
 
 -- A deed is {action, target, position, reach}, or a table like that game's BufferedAction.
-local function answer_deed(world, index, node, deed)
+function bodies.answer_deed(world, index, node, deed)
     if not deed then
         return false
     end
@@ -115,7 +113,7 @@ local function add_body_handlers(world, handlers, body)
     end
 
     function handlers.body_choose(index, generation, node, ...)
-        return answer_deed(world, index, node, call("choose", index, generation, ...))
+        return bodies.answer_deed(world, index, node, call("choose", index, generation, ...))
     end
 
     local function deed_and_ticket(index, generation, node, action, target, position, is_awaited, serial)
@@ -141,58 +139,7 @@ local function add_body_handlers(world, handlers, body)
     add_search_handlers(world, handlers, body)
 end
 
-local function add_hook_handlers(world, handlers)
-    -- A slot's value, or what its function gives for the creature.
-    local function evaluate(index, slot)
-        local mind = world._minds[index + 1]
-        local value = mind[slot]
-        if type(value) == "function" then
-            return (value(mind[roster.BRAIN].inst))
-        end
-        return value
-    end
-
-    function handlers.slot(index, generation, slot)
-        local mind = roster.mind(world, index, generation)
-        return mind, mind and mind[slot]
-    end
-
-    function handlers.hook_home(index, _, slot)
-        local home = evaluate(index, slot)
-        return home, home
-    end
-
-    function handlers.hook_deed(index, _, slot, node)
-        return answer_deed(world, index, node, evaluate(index, slot))
-    end
-
-    function handlers.hook_avoid(index, _, slot)
-        return world._minds[index + 1][slot]()
-    end
-
-    function handlers.hook_filter(index, _, slot, candidate)
-        return candidate and world._minds[index + 1][slot](candidate)
-    end
-
-    -- Lines are held until the next step, which is how long a body may keep a topic.
-    local said, said_at
-
-    function handlers.hook_lines(index, _, slot, pick)
-        local line = evaluate(index, slot)
-        if type(line) == "table" then
-            line = #line > 0 and line[pick % #line + 1]
-        end
-        local now = core.leaf_time()
-        if now ~= said_at then
-            said, said_at = {}, now
-        end
-        said[#said + 1] = line
-        return line, line
-    end
-end
-
 function bodies.add_handlers(world, handlers)
-    add_hook_handlers(world, handlers)
     if world._body then
         add_body_handlers(world, handlers, world._body)
     end

@@ -2,15 +2,15 @@
 local require = ...
 local expect = require "bramble.expect"
 local status = require "bramble.status"
-local minds = require "bramble.brains.brain"
+local brain = require "bramble.brains.brain"
 
 require "bramble.brains.late"
 
 local names = {
     Class = require "bramble.brains.class",
-    Brain = minds.Brain,
-    BT = minds.BT,
-    GetTime = minds.time,
+    Brain = brain.Brain,
+    BT = brain.BT,
+    GetTime = brain.time,
     READY = status.READY,
     RUNNING = status.RUNNING,
     SUCCESS = status.SUCCESS,
@@ -30,13 +30,13 @@ for _, module in ipairs { "behaviours", "shield" } do
     end
 end
 
-local brains = { world = minds.default_world, use = minds.use }
+local brains = { world = brain.default_world, use = brain.use }
 for name, value in pairs(names) do
     brains[name] = value
 end
 
 function brains.step(now)
-    minds.default_world():step(now)
+    brain.default_world():step(now)
 end
 
 -- Puts the names in a table, by default the globals.

@@ -11,6 +11,10 @@ function expect.type(value, wanted, what)
     return value
 end
 
+function expect.is_object(value)
+    return type(value) == "table" or type(value) == "userdata"
+end
+
 local function index(object, key)
     return object[key]
 end

@@ -1,7 +1,8 @@
 -- What Lua keeps for each agent of a world, and the work that waits for a step to end.
 --
--- An agent object and a mind both start {generation, index}, which is how C reads a handle. A mind
--- goes on {shape, brain, slots...}. Both are filed under index + 1.
+-- An instance is one creature's copy of a constructor-form brain: {generation, index, shape, brain,
+-- slots...}. An agent object starts {generation, index} too, which is how C reads a handle. Both
+-- are kept under index + 1.
 local require = ...
 local core = require "bramble.core"
 
@@ -14,26 +15,26 @@ function roster.agent(world, index, generation)
     local agent = world._agents[index + 1]
     if not agent or agent[1] ~= generation then
         agent = setmetatable({ generation, index, world = world }, roster.Agent)
-        roster.file(world, world._agents, agent)
+        roster.put(world, world._agents, agent)
     end
     return agent
 end
 
-function roster.mind(world, index, generation)
-    local mind = world._minds[index + 1]
-    return mind and mind[1] == generation and mind or nil
+function roster.instance(world, index, generation)
+    local instance = world._instances[index + 1]
+    return instance and instance[1] == generation and instance or nil
 end
 
-function roster.file(world, list, entry)
+function roster.put(world, list, entry)
     list[entry[2] + 1] = entry
     world._top = math.max(world._top, entry[2] + 1)
 end
 
 -- What a body is told the creature is.
 function roster.creature(world, index, generation)
-    local mind = roster.mind(world, index, generation)
-    if mind then
-        return mind[roster.BRAIN].inst
+    local instance = roster.instance(world, index, generation)
+    if instance then
+        return instance[roster.BRAIN].inst
     end
     local agent = roster.agent(world, index, generation)
     return agent.data or agent
@@ -71,7 +72,7 @@ local ZEROS = { bool = false, int = 0, duration = 0 }
 
 -- Before an agent that has the tree of a constructor-form brain is given another. What that tree kept
 -- for itself would otherwise be carried over, or reported as lost.
-function roster.clear_mind(world, agent)
+function roster.clear_instance(world, agent)
     local link = world._link
     local tree = link:describe_agent(agent)
     for template, shape in pairs(world._shapes) do
@@ -84,35 +85,35 @@ function roster.clear_mind(world, agent)
     end
 end
 
--- Stops the brain that a mind belongs to, if it still does.
-function roster.dismiss(world, mind)
-    local brain = mind[roster.BRAIN]
-    if brain._mind == mind then
+-- Stops the brain that an instance belongs to, if it still does.
+function roster.stop_brain(world, instance)
+    local brain = instance[roster.BRAIN]
+    if brain._instance == instance then
         roster.guarded(world, brain.Stop, brain)
     end
-    if world._minds[mind[2] + 1] == mind then
-        world._minds[mind[2] + 1] = false
+    if world._instances[instance[2] + 1] == instance then
+        world._instances[instance[2] + 1] = false
     end
 end
 
--- Lets go of whatever is filed at a place for an agent that is gone.
-function roster.tidy(world, place)
-    local mind = world._minds[place]
-    if mind and not world._link:is_alive(mind) then
-        roster.dismiss(world, mind)
+-- Lets go of whatever is kept at a place for an agent that is gone.
+function roster.prune(world, place)
+    local instance = world._instances[place]
+    if instance and not world._link:is_alive(instance) then
+        roster.stop_brain(world, instance)
     end
     local agent = world._agents[place]
     if agent and not world._link:is_alive(agent) then
         world._agents[place] = false
     end
-    if not world._agents[place] and not world._minds[place] then
+    if not world._agents[place] and not world._instances[place] then
         world._deeds[place] = nil
     end
 end
 
-function roster.tidy_all(world)
+function roster.prune_all(world)
     for place = 1, world._top do
-        roster.tidy(world, place)
+        roster.prune(world, place)
     end
 end
 
@@ -120,7 +121,7 @@ end
 function roster.sweep(world)
     for _ = 1, math.min(SWEEP, world._top) do
         world._swept = world._swept % world._top + 1
-        roster.tidy(world, world._swept)
+        roster.prune(world, world._swept)
     end
 end
 
@@ -146,13 +147,13 @@ end
 
 -- Does the queued work, unless a leaf is running. An error raised by on_error reaches the caller,
 -- and the rest waits for the next time.
-function roster.settle(world)
-    if world._is_settling or world._link:is_busy() then
+function roster.flush(world)
+    if world._is_flushing or world._link:is_busy() then
         return
     end
-    world._is_settling = true
+    world._is_flushing = true
     local ok, problem = pcall(drain, world)
-    world._is_settling = false
+    world._is_flushing = false
     if not ok then
         error(problem, 0)
     end

@@ -12,8 +12,8 @@ local NOT_CARRIED = "it is a coroutine or a custom node, or its state holds what
     .. "what may be an entity that `entities` does not declare, or an entity that is gone"
 
 local function id_at(world, index, generation)
-    local mind, agent = roster.mind(world, index, generation), world._agents[index + 1]
-    local inst = mind and mind[roster.BRAIN].inst
+    local instance, agent = roster.instance(world, index, generation), world._agents[index + 1]
+    local inst = instance and instance[roster.BRAIN].inst
     return agent and agent[1] == generation and agent.id or tonumber(expect.field(inst, "GUID")) or 0
 end
 
@@ -23,7 +23,7 @@ local function key_of(id, index, generation)
 end
 
 -- Hands the objects of an agent before the restore to the one that takes its place.
-local function move_in(world, index, generation, id)
+local function hand_over(world, index, generation, id)
     local job, key = world._transfer, key_of(id, index, generation)
     world._deeds[index + 1] = nil -- They were chosen in the play that is abandoned.
     for _, side in ipairs(job.sides) do
@@ -34,10 +34,10 @@ local function move_in(world, index, generation, id)
                 side.list[entry[2] + 1] = false
             end
             entry[1], entry[2], side.left[entry] = generation, index, nil
-            roster.file(world, side.list, entry)
+            roster.put(world, side.list, entry)
         end
     end
-    if id ~= 0 and not roster.mind(world, index, generation) then
+    if id ~= 0 and not roster.instance(world, index, generation) then
         roster.agent(world, index, generation).id = id
     end
 end
@@ -57,8 +57,8 @@ function saving.add_handlers(world, handlers)
         return true, id_at(world, index, generation)
     end
 
-    function handlers.restored(index, generation, digits)
-        move_in(world, index, generation, tonumber(digits))
+    function handlers.restored(index, generation, id)
+        hand_over(world, index, generation, tonumber(id))
     end
 
     function handlers.reset(index, generation, what, why)
@@ -72,14 +72,14 @@ function saving.add_handlers(world, handlers)
         end
     end
 
-    function handlers.remap(_, _, digits)
-        local id, remap = tonumber(digits), world._transfer.remap
+    function handlers.remap(_, _, id)
+        local remap = world._transfer.remap
         if entities.is_made_id(id) then
             return handlers.reset(0, 0, "an entity", "it was a table with no GUID")
         elseif remap then
             return true, remap(id)
         end
-        return true, digits
+        return true, id
     end
 end
 
@@ -103,13 +103,13 @@ local function finish(world, resets)
         name_agent(world, reset)
         roster.enqueue(world, deliver_reset, reset)
     end
-    roster.settle(world)
+    roster.flush(world)
     return resets
 end
 
 function saving.save(world)
     local bytes = world._link:save()
-    roster.settle(world)
+    roster.flush(world)
     return bytes
 end
 
@@ -117,7 +117,7 @@ function saving.reload(world, old_program, new_program)
     return finish(world, transfer(world, {}, "reload", old_program, new_program))
 end
 
-local function take_stock(world, list)
+local function index_by_key(world, list)
     local side = { list = list, by_key = {}, left = {} }
     for place = 1, world._top do
         local entry = list[place]
@@ -143,7 +143,7 @@ local function note_brainless(world, resets)
             break
         end
         agent = { generation, index }
-        if is_constructed[link:describe_agent(agent)] and not roster.mind(world, index, generation) then
+        if is_constructed[link:describe_agent(agent)] and not roster.instance(world, index, generation) then
             link:stop(agent)
             resets[#resets + 1] = { agent = agent, what = "its brain", why = "no started brain has its id and shape" }
         end
@@ -154,21 +154,21 @@ function saving.restore(world, bytes, options)
     local remap = expect.options(options, { remap = "function" }).remap
     world._entities.look_up_again()
     idle_shapes.stand_in_for_missing(world, bytes)
-    local agents, minds = take_stock(world, world._agents), take_stock(world, world._minds)
-    local resets = transfer(world, { remap = remap, sides = { agents, minds } }, "restore", bytes)
+    local agents, instances = index_by_key(world, world._agents), index_by_key(world, world._instances)
+    local resets = transfer(world, { remap = remap, sides = { agents, instances } }, "restore", bytes)
     -- A snapshot brings old generations back, so a handle that is over could come to life again.
-    for _, side in ipairs { agents, minds } do
+    for _, side in ipairs { agents, instances } do
         for entry in pairs(side.left) do
             entry[1] = 0
         end
     end
-    for _, mind in ipairs(minds) do
-        if minds.left[mind] or world._link:describe_agent(mind) ~= mind[roster.SHAPE][0] then
-            mind.is_displaced = true
-            roster.dismiss(world, mind)
+    for _, instance in ipairs(instances) do
+        if instances.left[instance] or world._link:describe_agent(instance) ~= instance[roster.SHAPE][0] then
+            instance.is_displaced = true
+            roster.stop_brain(world, instance)
         end
     end
-    roster.tidy_all(world)
+    roster.prune_all(world)
     note_brainless(world, resets)
     return finish(world, resets)
 end

@@ -1,5 +1,6 @@
 -- A task's state in a snapshot: which of it is an entity, and whether it can come back right.
 local require = ...
+local expect = require "bramble.expect"
 local plain = require "bramble.plain"
 
 local task_state = {}
@@ -9,7 +10,7 @@ local DECLARED = "d;"
 
 -- Returns the mark for an entity; nil if it is none, or has no id that outlasts this process.
 local function mark(entities, value)
-    local is_object = type(value) == "table" or type(value) == "userdata"
+    local is_object = expect.is_object(value)
     local id = value
     if is_object then
         id = entities.lasting_id(value)
@@ -78,7 +79,7 @@ function task_state.load(task, text, found, may_remap)
     local state = plain.decode(was_declared and text:sub(#DECLARED + 1) or text, function(is_object)
         taken = taken + 1
         local id, object = found[taken].id, found[taken].object
-        local has_object = type(object) == "table" or type(object) == "userdata"
+        local has_object = expect.is_object(object)
         is_whole = is_whole and (has_object or not is_object and id ~= 0)
         return is_object and has_object and object or id
     end)

@@ -6,6 +6,7 @@ local bodies = require "bramble.body"
 local custom = require "bramble.brains.custom"
 local entities = require "bramble.entities"
 local expect = require "bramble.expect"
+local hooks = require "bramble.brains.hooks"
 local leaves = require "bramble.leaves"
 local roster = require "bramble.roster"
 local saving = require "bramble.saving"
@@ -75,7 +76,7 @@ end
 
 function World:step(now)
     self._link:step(now)
-    roster.settle(self)
+    roster.flush(self)
 end
 
 function World:now()
@@ -90,13 +91,13 @@ end
 -- Calls fn when the step ends, or now if none is under way.
 function World:later(fn)
     roster.enqueue(self, roster.guarded, expect.type(fn, "function", "later"))
-    roster.settle(self)
+    roster.flush(self)
 end
 
 local function forget_everything(world)
     -- No shape can be unloaded now.
     world._shapes, world._idle = {}, { count = 0 }
-    roster.tidy_all(world)
+    roster.prune_all(world)
     world._leaves, world._bindings, world._resting = {}, {}, {}
 end
 
@@ -106,7 +107,7 @@ function World:close()
     end
     self._link:close()
     forget_everything(self)
-    roster.settle(self)
+    roster.flush(self)
 end
 
 expect.colons(World, "world")
@@ -143,7 +144,7 @@ local function add_handlers(world, handlers)
             roster.enqueue(world, deliver_log, text, agent)
         end
         -- The agent may have gone since it wrote this.
-        roster.enqueue(world, roster.tidy, index + 1)
+        roster.enqueue(world, roster.prune, index + 1)
     end
 
     function handlers.agent(index, generation)
@@ -154,13 +155,13 @@ local function add_handlers(world, handlers)
         return getmetatable(value) == roster.Agent and value.world == world and value
     end
 
-    function handlers.settle(is_closed)
+    function handlers.flush(is_closed)
         if is_closed then
             forget_everything(world)
         elseif not world._link:is_busy() then
             roster.sweep(world)
         end
-        roster.settle(world)
+        roster.flush(world)
     end
 end
 
@@ -173,7 +174,7 @@ local function make(options, has_body)
         _body = options.body,
         _has_body = has_body,
         _agents = {},
-        _minds = {},
+        _instances = {},
         _deeds = {},
         _top = 0,
         _swept = 0,
@@ -183,14 +184,14 @@ local function make(options, has_body)
         _idle = { count = 0 },
         _resting = {},
         _queue = { first = 1, last = 0 },
-        _is_settling = false,
+        _is_flushing = false,
     }, World)
     local handlers = { world = world }
     add_handlers(world, handlers)
-    for _, part in ipairs { entities, leaves, bodies, saving, custom } do
+    for _, part in ipairs { entities, leaves, bodies, hooks, saving, custom } do
         part.add_handlers(world, handlers)
     end
-    world._link = core.new_link(handlers, world._minds)
+    world._link = core.new_link(handlers, world._instances)
     return world, world._link
 end
 
@@ -200,8 +201,7 @@ local function default_self(agent)
     if expect.field(creature, "GUID") then
         return creature
     end
-    local is_object = type(creature) == "table" or type(creature) == "userdata"
-    return agent.id ~= 0 and agent.id or is_object and creature or agent
+    return agent.id ~= 0 and agent.id or expect.is_object(creature) and creature or agent
 end
 
 local worlds = { World = World }

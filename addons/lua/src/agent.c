@@ -1,4 +1,4 @@
-// Methods on agents. Unless it says otherwise, each takes an agent object or a mind first.
+// Methods on agents. Unless it says otherwise, each takes an agent object or an instance first.
 #include "errors.h"
 #include "link.h"
 #include "values.h"

@@ -1,5 +1,6 @@
 // The wrapper around a body, through which a constructor's arguments (a home, a deed, a filter,
 // lines to say) reach the behaviour that it compiled to.
+#include "../../../src/util/sized_struct.h"
 #include "../../support/plane.h"
 #include "body.h"
 #include "turn.h"
@@ -36,11 +37,11 @@ static int32_t find_hook(brm_lua *link, const brm_call *call, hook_kind kind)
 {
     // A call from inside a Lua leaf is the game's own use of its body.
     lua_State *L =
-        link->is_calling || brl_is_on_worker(link, call) ? NULL : brl_enter_mind(link, call);
+        link->is_calling || brl_is_on_worker(link, call) ? NULL : brl_enter_instance(link, call);
     if (!L) {
         return 0;
     }
-    lua_rawgeti(L, BRL_AT_MIND, BRL_SHAPE);
+    lua_rawgeti(L, BRL_AT_INSTANCE, BRL_SHAPE);
     lua_Integer tree = lua_istable(L, -1) ? shape_entry(L, 0) : 0;
     int place = (int)call->node + 1;
     lua_Integer hook = tree ? shape_entry(L, kind == HOOK_AVOID ? -place : place) : 0;
@@ -220,9 +221,8 @@ static bool wrapped_resume_deed(void *context, const brm_call *call, const brm_d
 void brl_wrap_body(brm_lua *link, brm_body_def *game_body)
 {
     // The game's def ends where its own header said.
-    size_t size = game_body->size < sizeof *game_body ? game_body->size : sizeof *game_body;
-    link->inner_body = (brm_body_def){0};
-    memcpy(&link->inner_body, game_body, size);
+    size_t size = brm_common_size(game_body, sizeof *game_body);
+    brm_read_def(&link->inner_body, sizeof link->inner_body, game_body);
     brm_body_def wrapped = link->inner_body;
     wrapped.context = link;
     wrapped.pose = wrapped_pose;

@@ -1,16 +1,15 @@
 #include "brain_leaves.h"
 
 #include "body.h"
-#include "periods.h"
 #include "turn.h"
 #include "values.h"
 
 // Pushes the call's slot.
 static lua_State *enter_slot(const brm_call *call)
 {
-    lua_State *L = brl_enter_mind(call->context, call);
+    lua_State *L = brl_enter_instance(call->context, call);
     if (L) {
-        lua_rawgeti(L, BRL_AT_MIND, call->args[0].as_int);
+        lua_rawgeti(L, BRL_AT_INSTANCE, call->args[0].as_int);
     }
     return L;
 }
@@ -105,12 +104,12 @@ typedef struct outcome {
 static outcome visit(const brm_call *call, int request)
 {
     outcome result = {.status = BRM_FAILURE};
-    lua_State *L = brl_enter_mind(call->context, call);
+    lua_State *L = brl_enter_instance(call->context, call);
     if (!L) {
         return result;
     }
     lua_pushvalue(L, BRL_AT_VISIT);
-    lua_rawgeti(L, BRL_AT_MIND, call->args[0].as_int);
+    lua_rawgeti(L, BRL_AT_INSTANCE, call->args[0].as_int);
     lua_pushinteger(L, request);
     lua_pushboolean(L, call->is_discarded);
     if (brl_protected_call(call->context, 3, 2) && lua_type(L, -2) == LUA_TNUMBER) {

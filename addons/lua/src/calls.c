@@ -20,10 +20,10 @@ void brl_hold(brm_lua *link)
     if (lua_istable(L, BRL_AT_STATE)) {
         lua_rawgeti(L, BRL_AT_STATE, BRL_TRACEBACK);
         lua_replace(L, BRL_AT_TRACEBACK);
-        lua_rawgeti(L, BRL_AT_STATE, BRL_MINDS);
+        lua_rawgeti(L, BRL_AT_STATE, BRL_INSTANCES);
         lua_rawgeti(L, BRL_AT_STATE, BRL_VISIT);
     }
-    lua_settop(L, BRL_AT_MIND);
+    lua_settop(L, BRL_AT_INSTANCE);
 }
 
 void brl_unhold(brm_lua *link)
@@ -65,22 +65,22 @@ void brl_leave(brm_lua *link)
     link->shared->running = link->outer;
     link->call = NULL;
     link->is_calling = false;
-    lua_settop(link->thread, BRL_AT_MIND);
+    lua_settop(link->thread, BRL_AT_INSTANCE);
     brl_unhold(link);
 }
 
-lua_State *brl_enter_mind(brm_lua *link, const brm_call *call)
+lua_State *brl_enter_instance(brm_lua *link, const brm_call *call)
 {
     lua_State *L = brl_enter(link, call);
     if (!L || brl_same_agent(link->cached, call->agent)) {
         return L;
     }
-    lua_rawgeti(L, BRL_AT_MINDS, (int)call->agent.index + 1);
+    lua_rawgeti(L, BRL_AT_INSTANCES, (int)call->agent.index + 1);
     if (!brl_same_agent(brl_to_handle(L, lua_gettop(L)), call->agent)) {
         brl_leave(link);
         return NULL;
     }
-    lua_replace(L, BRL_AT_MIND);
+    lua_replace(L, BRL_AT_INSTANCE);
     link->cached = call->agent;
     return L;
 }

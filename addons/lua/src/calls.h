@@ -55,15 +55,15 @@ void brl_unhold(brm_lua *link);
 enum {
     BRL_AT_TRACEBACK = 1,
     BRL_AT_STATE,
-    BRL_AT_MINDS,
+    BRL_AT_INSTANCES,
     BRL_AT_VISIT,
-    BRL_AT_MIND,
+    BRL_AT_INSTANCE,
 };
 lua_State *brl_enter(brm_lua *link, const brm_call *call);
 void brl_leave(brm_lua *link);
 
-// As brl_enter(), for an agent with a mind, which is put at BRL_AT_MIND.
-lua_State *brl_enter_mind(brm_lua *link, const brm_call *call);
+// As brl_enter(), for an agent with an instance, which is put at BRL_AT_INSTANCE.
+lua_State *brl_enter_instance(brm_lua *link, const brm_call *call);
 
 // lua_pcall(), which queues the error if there is one.
 bool brl_protected_call(brm_lua *link, int argument_count, int result_count);

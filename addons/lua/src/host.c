@@ -1,4 +1,5 @@
 // What a C game calls: <bramble/lua.h>.
+#include "../../../src/util/sized_struct.h"
 #include "body.h"
 #include "brain_leaves.h"
 #include "errors.h"
@@ -8,32 +9,33 @@
 
 brm_lua *brm_lua_attach(lua_State *L, const brm_lua_def *def)
 {
-    if (!def || def->size < sizeof *def || !def->world) {
+    brm_lua_def host;
+    if (!brm_read_def(&host, sizeof host, def) || !host.world) {
         brl_raise(L, "brm_lua_attach needs a def with its size and a world");
     }
-    if (def->body && (def->body->size < offsetof(brm_body_def, move_until) || !def->body->pose ||
-                      !def->body->move || !def->body->stop)) {
+    if (host.body && (host.body->size < offsetof(brm_body_def, move_until) || !host.body->pose ||
+                      !host.body->move || !host.body->stop)) {
         brl_raise(L, "brm_lua_attach needs the body that brm_bind_creatures accepted");
     }
     luaL_checkstack(L, LUA_MINSTACK, "brm_lua_attach");
     brl_push_module(L, "bramble.world");
     lua_getfield(L, -1, "for_game");
     lua_remove(L, -2);
-    lua_pushboolean(L, def->body != NULL);
+    lua_pushboolean(L, host.body != NULL);
     lua_call(L, 1, 2);
     brm_lua *link = ((brl_box *)lua_touserdata(L, -1))->link;
     link->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
 
     // From here the world may point at the link, so no error may lose it.
-    link->world = def->world;
-    link->host = *def;
+    link->world = host.world;
+    link->host = host;
     if (brl_bind_brain_leaves(link) != BRM_OK) {
         link->world = NULL;
         link->host = (brm_lua_def){0};
-        brl_raise(L, "%s", brm_last_error(def->world));
+        brl_raise(L, "%s", brm_last_error(host.world));
     }
-    if (def->body) {
-        brl_wrap_body(link, def->body);
+    if (host.body) {
+        brl_wrap_body(link, host.body);
     }
     return link;
 }
@@ -63,7 +65,7 @@ brm_agent brm_lua_to_agent(lua_State *L, brm_lua *link, int index)
 
 void brm_lua_flush(brm_lua *link)
 {
-    lua_State *L = link->chores;
+    lua_State *L = link->flush_thread;
     // The thread is in use if a flush has called back into the game, which flushes again.
     lua_Debug frame;
     if (!L || link->is_calling || lua_getstack(L, 0, &frame)) {
@@ -71,7 +73,7 @@ void brm_lua_flush(brm_lua *link)
     }
     link->turn = (brl_turn){0};
     brl_push_state(L, link);
-    lua_rawgeti(L, -1, BRL_SETTLE);
+    lua_rawgeti(L, -1, BRL_FLUSH);
     lua_pushboolean(L, link->world == NULL);
     if (lua_pcall(L, 1, 0, 0) != 0) {
         link->lost_faults++;
@@ -91,13 +93,13 @@ void brm_lua_detach(brm_lua *link)
     }
     link->world = NULL;
     brm_lua_flush(link);
-    if (!link->chores) {
+    if (!link->flush_thread) {
         brl_free_link(link);
         return;
     }
     // It is now a closed world of Lua's own. Not luaL_unref(), which may allocate.
     link->host = (brm_lua_def){0};
     brl_release_programs(link);
-    lua_pushboolean(link->chores, false);
-    lua_rawseti(link->chores, LUA_REGISTRYINDEX, link->anchor);
+    lua_pushboolean(link->flush_thread, false);
+    lua_rawseti(link->flush_thread, LUA_REGISTRYINDEX, link->anchor);
 }

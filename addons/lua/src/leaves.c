@@ -1,4 +1,5 @@
 // The leaves that scripts bind by name, and what a leaf can ask about its own call.
+#include "../../support/values.h"
 #include "calls.h"
 #include "errors.h"
 #include "values.h"
@@ -55,14 +56,7 @@ static bool do_action(const brm_call *call)
 static brm_value ask_query(const brm_call *call)
 {
     const brm_decl *leaf = find_leaf(call);
-    brm_value answer;
-    memset(&answer, 0, sizeof answer);
-    answer.type = leaf ? leaf->type : BRM_NONE;
-    if (answer.type == BRM_STRING) {
-        answer.as_string = "";
-    } else if (leaf && leaf->aggregate) {
-        answer = answer.type == BRM_LIST ? brm_list(NULL, 0) : brm_struct(NULL, 0);
-    }
+    brm_value answer = zero_of_type(leaf ? leaf->type : BRM_NONE);
     ask_leaf(call, "query", &answer);
     return answer;
 }

@@ -88,10 +88,10 @@ void brl_free_link(brm_lua *link)
 }
 
 // Lua is done with the link. A game's link lives on until the game detaches it.
-static void let_go(brm_lua *link)
+static void release_link(brm_lua *link)
 {
     link->thread = NULL;
-    link->chores = NULL;
+    link->flush_thread = NULL;
     link->box->link = NULL;
     link->box = NULL;
     if (!link->host.world) {
@@ -104,9 +104,9 @@ static int finalize(lua_State *L)
 {
     brm_lua *link = ((brl_box *)luaL_checkudata(L, 1, link_type))->link;
     if (link && link->pins > 0) {
-        link->is_doomed = true;
+        link->is_finalized = true;
     } else if (link && !link->is_calling) {
-        let_go(link);
+        release_link(link);
     }
     return 0;
 }
@@ -144,8 +144,8 @@ static int call_method(lua_State *L)
     lua_insert(L, 1);
     link->pins++;
     int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
-    if (--link->pins == 0 && link->is_doomed) {
-        let_go(link);
+    if (--link->pins == 0 && link->is_finalized) {
+        release_link(link);
     }
     if (status == LUA_ERRRUN && lua_type(L, -1) == LUA_TSTRING) {
         return brl_blame_caller(L);
@@ -184,14 +184,14 @@ static void push_metatable(lua_State *L)
     lua_setfield(L, LUA_REGISTRYINDEX, link_type);
 }
 
-static void push_state(lua_State *L, int userdata, int handlers, int minds)
+static void push_state(lua_State *L, int userdata, int handlers, int instances)
 {
-    static const char *const prefetched[] = {"visit", "fault", "settle"};
+    static const char *const prefetched[] = {"visit", "fault", "flush"};
     lua_createtable(L, BRL_USERDATA, 0);
     lua_pushvalue(L, handlers);
     lua_rawseti(L, -2, BRL_HANDLERS);
-    lua_pushvalue(L, minds);
-    lua_rawseti(L, -2, BRL_MINDS);
+    lua_pushvalue(L, instances);
+    lua_rawseti(L, -2, BRL_INSTANCES);
     for (int i = 0; i < 3; i++) {
         lua_getfield(L, handlers, prefetched[i]);
         lua_rawseti(L, -2, BRL_VISIT + i);
@@ -208,7 +208,7 @@ static void push_state(lua_State *L, int userdata, int handlers, int minds)
     lua_rawseti(L, -2, BRL_USERDATA);
 }
 
-brm_lua *brl_push_link(lua_State *L, int handlers, int minds)
+brm_lua *brl_push_link(lua_State *L, int handlers, int instances)
 {
     brl_shared *shared = brl_get_shared(L);
     brl_box *box = lua_newuserdata(L, sizeof *box);
@@ -217,11 +217,11 @@ brm_lua *brl_push_link(lua_State *L, int handlers, int minds)
     push_metatable(L);
     lua_setmetatable(L, userdata);
 
-    push_state(L, userdata, handlers, minds);
+    push_state(L, userdata, handlers, instances);
     lua_State *thread = lua_newthread(L);
     lua_rawseti(L, -2, BRL_LEAF_THREAD);
-    lua_State *chores = lua_newthread(L);
-    lua_rawseti(L, -2, BRL_CHORE_THREAD);
+    lua_State *flush_thread = lua_newthread(L);
+    lua_rawseti(L, -2, BRL_FLUSH_THREAD);
     int id = ++shared->last_id;
     lua_rawgeti(L, LUA_REGISTRYINDEX, shared->states);
     lua_pushvalue(L, -2);
@@ -233,7 +233,7 @@ brm_lua *brl_push_link(lua_State *L, int handlers, int minds)
     if (!box->link) {
         brl_raise(L, "not enough memory");
     }
-    *box->link =
-        (brm_lua){.shared = shared, .id = id, .thread = thread, .chores = chores, .box = box};
+    *box->link = (brm_lua){
+        .shared = shared, .id = id, .thread = thread, .flush_thread = flush_thread, .box = box};
     return box->link;
 }

@@ -17,24 +17,24 @@
 // The places in a link's state table, which is the user value of its userdata.
 enum {
     BRL_HANDLERS = 1, // The Lua half: functions by name.
-    BRL_MINDS,        // By agent index + 1, the closures of a constructor-form brain.
+    BRL_INSTANCES,    // By agent index + 1, the closures of a constructor-form brain.
     BRL_VISIT,        // Handlers that are fetched where looking up a name could raise an error.
     BRL_FAULT,
-    BRL_SETTLE,
+    BRL_FLUSH,
     BRL_TRACEBACK,
     BRL_TRAMPOLINE,
     BRL_LEAF_THREAD,
-    BRL_CHORE_THREAD,
+    BRL_FLUSH_THREAD,
     BRL_ANSWER,     // Keeps what the latest answer points at alive.
     BRL_ERROR_TEXT, // See push_state().
     BRL_USERDATA,
 };
 
-// The places in an agent object, a group object or a mind.
+// The places in an agent object, a group object or an instance.
 enum {
     BRL_GENERATION = 1,
     BRL_INDEX,
-    BRL_SHAPE, // Minds only.
+    BRL_SHAPE, // Instances only.
 };
 
 // One for each Lua state.
@@ -64,9 +64,9 @@ struct brm_lua {
     // Leaves run on a thread of their own, whose stack room is known. It is empty between calls, so
     // a script that gets hold of it finds a dead coroutine. Both are NULL once Lua has let go.
     lua_State *thread;
-    lua_State *chores; // For brm_lua_flush(), which may cause calls of leaves.
-    int holds;         // While above 0, the thread's stack is set up.
-    brm_agent cached;  // Whose mind is on that stack.
+    lua_State *flush_thread; // For brm_lua_flush(), which may cause calls of leaves.
+    int holds;               // While above 0, the thread's stack is set up.
+    brm_agent cached;        // Whose instance is on that stack.
     bool is_calling;
     const brm_call *call;
     brm_lua *outer;
@@ -76,7 +76,7 @@ struct brm_lua {
     bool test_raised;
 
     int pins;
-    bool is_doomed; // Finalized while pinned.
+    bool is_finalized; // Finalized while pinned.
     struct brl_box *box;
 
     struct brl_binding *bindings;
@@ -129,8 +129,8 @@ extern const brl_method brl_world_methods[], brl_agent_methods[], brl_variable_m
 
 brl_shared *brl_get_shared(lua_State *L);
 
-// Pushes a link with no world yet. `handlers` and `minds` are absolute stack positions.
-brm_lua *brl_push_link(lua_State *L, int handlers, int minds);
+// Pushes a link with no world yet. `handlers` and `instances` are absolute stack positions.
+brm_lua *brl_push_link(lua_State *L, int handlers, int instances);
 
 void brl_free_link(brm_lua *link);
 

@@ -16,7 +16,7 @@ extern const brm_source brl_scripts[];
 
 static const char modules_key[] = "bramble.modules";
 
-// (handlers, minds) to a link with no world yet.
+// (handlers, instances) to a link with no world yet.
 static int new_link(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);

@@ -1,6 +1,7 @@
+// The clock of a PriorityNode, whose period counts from its last evaluation.
+//
 // A period is often a whole number of frames, and then the last bits of Lua's numbers decide on
 // which frame it has passed. So a time is kept here as the engine's microseconds, and a *rest*.
-#include "periods.h"
 
 #include "brain_leaves.h"
 #include "calls.h"

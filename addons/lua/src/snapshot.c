@@ -4,9 +4,6 @@
 #include "calls.h"
 #include "errors.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 void brl_report_reset(void *context, const brm_reset *reset)
 {
     brm_value values[] = {brm_string(reset->what), brm_string(reset->why)};
@@ -21,12 +18,8 @@ typedef struct transfer_job {
 
 static uint64_t ask_id(transfer_job *job, const char *handler, brm_agent agent, uint64_t given)
 {
-    // As digits, since an entity would be turned into the object that has its id today.
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRId64, (int64_t)given);
-    brm_value values[] = {brm_string(digits)};
     brm_value answers[] = {brm_entity_value(0)};
-    brl_question question = {handler, .agent = agent, BRL_VALUES(values), BRL_ANSWERS(answers)};
+    brl_question question = {handler, .agent = agent, .id = &given, BRL_ANSWERS(answers)};
     job->has_failed |= brl_ask(job->link, &question) == BRL_RAISED;
     return answers[0].as_entity;
 }

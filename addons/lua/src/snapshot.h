@@ -1,3 +1,4 @@
+// Telling Lua what a restore or a reload could not keep.
 #ifndef BRAMBLE_LUA_SNAPSHOT_H
 #define BRAMBLE_LUA_SNAPSHOT_H
 

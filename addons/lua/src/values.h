@@ -39,7 +39,7 @@ static inline lua_Number brl_seconds(brm_time time)
     return (lua_Number)time / (lua_Number)BRM_SECOND;
 }
 
-// The handle in an agent, group or mind; all zero if there is none. Raises no error.
+// The handle in an agent, group or instance; all zero if there is none. Raises no error.
 brm_agent brl_to_handle(lua_State *L, int at);
 // The handle of a living agent.
 brm_agent brl_to_agent(lua_State *L, const brm_lua *link, int at);

@@ -114,19 +114,16 @@ static int report(lua_State *L, brm_lua *link)
     return 1;
 }
 
-// (tree, node) to its kind, label, text and parent; nothing past the last.
-static int describe_node(lua_State *L, brm_lua *link)
+// (tree, node) to its label; nothing past the last.
+static int get_label(lua_State *L, brm_lua *link)
 {
     brm_tree tree = {brl_to_count(L, 2, "tree")};
     brm_node_info info = {.size = sizeof info};
     if (brm_describe_node(brl_world(link), tree, brl_to_count(L, 3, "node"), &info) != BRM_OK) {
         return 0;
     }
-    lua_pushstring(L, info.kind);
     lua_pushstring(L, info.label);
-    lua_pushstring(L, info.text);
-    lua_pushinteger(L, info.parent == BRM_NO_NODE ? -1 : (lua_Integer)info.parent);
-    return 4;
+    return 1;
 }
 
 static int create_group(lua_State *L, brm_lua *link)
@@ -150,7 +147,7 @@ const brl_method brl_world_methods[] = {
     {"is_busy", is_busy, BRL_EVEN_CLOSED},
     {"take_lost_faults", take_lost_faults, BRL_EVEN_CLOSED},
     {"report", report, BRL_EVEN_CLOSED},
-    {"describe_node", describe_node, 0},
+    {"get_label", get_label, 0},
     {"create_group", create_group, BRL_BETWEEN_STEPS},
     {"destroy_group", destroy_group, BRL_BETWEEN_STEPS},
     {0},

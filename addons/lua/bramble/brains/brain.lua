@@ -28,16 +28,16 @@ function module.time()
     return core.leaf_time() or module.default_world():now()
 end
 
--- The link of a mind's world, if its agent is alive.
-local function live_link(mind)
-    local world = mind and mind[SHAPE].world
-    return world and world._link:is_alive(mind) and world._link or nil
+-- The link of an instance's world, if its agent is alive.
+local function live_link(instance)
+    local world = instance and instance[SHAPE].world
+    return world and world._link:is_alive(instance) and world._link or nil
 end
 
-local function command(mind, name)
-    local link = live_link(mind)
+local function command(instance, name)
+    local link = live_link(instance)
     if link then
-        link[name](link, mind)
+        link[name](link, instance)
     end
 end
 
@@ -47,11 +47,11 @@ local BT = Class(function(self, inst, root)
     self.inst, self.root = inst, expect.type(root, "table", "BT's root node")
 end)
 
--- Once a brain has started, its mind stands in for its BT: one table less for each creature.
-local Mind = { _base = BT }
+-- Once a brain has started, its instance stands in for its BT: one table less for each creature.
+local Instance = { _base = BT }
 
-function Mind:__index(key)
-    if key == "_mind" then
+function Instance:__index(key)
+    if key == "_instance" then
         return self
     elseif key == "inst" then
         return self[BRAIN] and self[BRAIN].inst
@@ -62,32 +62,32 @@ end
 -- The nodes are let go of, which is most of the memory saved.
 local function compile(bt)
     if bt.root then
-        local mind = shapes.make_mind(bt.root, bt.inst)
+        local instance = shapes.make_instance(bt.root, bt.inst)
         bt.root = nil
-        bt._mind = setmetatable(mind, Mind)
+        bt._instance = setmetatable(instance, Instance)
     end
-    return bt._mind
+    return bt._instance
 end
 
 function BT:ForceUpdate()
-    command(self._mind, "wake")
-    command(self._mind, "rethink")
+    command(self._instance, "wake")
+    command(self._instance, "rethink")
 end
 
 function BT:Reset()
-    command(self._mind, "restart")
+    command(self._instance, "restart")
 end
 
 function BT:__tostring()
-    local mind = self.root and shapes.make_mind(self.root, self.inst) or self._mind
-    local shape, link, lines = mind[SHAPE], live_link(mind), {}
+    local instance = self.root and shapes.make_instance(self.root, self.inst) or self._instance
+    local shape, link, lines = instance[SHAPE], live_link(instance), {}
     local is_stepping = link and link:is_busy()
     for i, row in ipairs(shape.template.rows) do
-        local node, state = row.slot and mind[row.slot], status.READY
+        local node, state = row.slot and instance[row.slot], status.READY
         if is_stepping then
             state = node and node.status or "?"
-        elseif link and link:describe_agent(mind) == shape[0] then
-            state = status.names[link:get_status(mind, shape.nodes[i])]
+        elseif link and link:describe_agent(instance) == shape[0] then
+            state = status.names[link:get_status(instance, shape.nodes[i])]
         end
         local note = node and state == status.RUNNING and node.DBString and node:DBString() or ""
         lines[i] = ("  "):rep(row.depth) .. row.name:gsub("%c", " ") .. " - " .. state
@@ -96,23 +96,23 @@ function BT:__tostring()
     return table.concat(lines, "\n")
 end
 
-Mind.__tostring = BT.__tostring
+Instance.__tostring = BT.__tostring
 
 -- Events.
 
-local function post(mind, order, data)
-    local link, template = live_link(mind), mind[SHAPE].template
+local function post(instance, order, data)
+    local link, template = live_link(instance), instance[SHAPE].template
     if link then
-        mind[template.listens[order]].data = data
-        link:post(mind, nil, template.events[order])
+        instance[template.listens[order]].data = data
+        link:post(instance, nil, template.events[order])
     end
 end
 
-local function listen(mind)
-    for order, slot in ipairs(mind[SHAPE].template.listens) do
-        local node = mind[slot]
+local function listen(instance)
+    for order, slot in ipairs(instance[SHAPE].template.listens) do
+        local node = instance[slot]
         if expect.field(node.inst, "ListenForEvent") then
-            node.eventfn = function(_, data) post(mind, order, data) end
+            node.eventfn = function(_, data) post(instance, order, data) end
             node.inst:ListenForEvent(node.event, node.eventfn)
         end
     end
@@ -135,58 +135,58 @@ Brain.stopped, Brain.paused = false, false
 
 -- Ends a brain's agent and tells its nodes. Not during a step.
 local function halt(brain)
-    local mind = brain._mind
-    local world, template = mind[SHAPE].world, mind[SHAPE].template
-    brain._mind = nil
-    if not mind.is_displaced then
-        command(mind, mind.is_borrowed and "stop" or "remove")
+    local instance = brain._instance
+    local world, template = instance[SHAPE].world, instance[SHAPE].template
+    brain._instance = nil
+    if not instance.is_displaced then
+        command(instance, instance.is_borrowed and "stop" or "remove")
     end
-    local place = mind[2] + 1
-    if world._minds[place] == mind then
-        world._minds[place] = false
+    local place = instance[2] + 1
+    if world._instances[place] == instance then
+        world._instances[place] = false
     end
-    mind[1] = 0
-    roster.tidy(world, place)
-    idle_shapes.leave(world, mind[SHAPE])
-    for late_brain in pairs(mind._late or {}) do
+    instance[1] = 0
+    roster.prune(world, place)
+    idle_shapes.leave(world, instance[SHAPE])
+    for late_brain in pairs(instance._late or {}) do
         roster.guarded(world, late_brain.Stop, late_brain)
-        mind._late[late_brain] = nil
+        instance._late[late_brain] = nil
     end
     for _, slot in ipairs(template.listens) do
-        roster.guarded(world, stop_listening, mind[slot])
+        roster.guarded(world, stop_listening, instance[slot])
     end
     for _, slot in ipairs(template.stops) do
-        roster.guarded(world, mind[slot].OnStop, mind[slot])
+        roster.guarded(world, instance[slot].OnStop, instance[slot])
     end
 end
 
-local function take_agent(brain, mind, world, agent)
-    local link, shape = world._link, shapes.load(world, mind[SHAPE].template)
+local function take_agent(brain, instance, world, agent)
+    local link, shape = world._link, shapes.load(world, instance[SHAPE].template)
     local index, generation
     if agent then
-        roster.clear_mind(world, agent)
+        roster.clear_instance(world, agent)
         link:set_tree(agent, shape[0])
         index, generation = agent[2], agent[1]
     else
         index, generation = link:spawn(shape[0], tonumber(expect.field(brain.inst, "GUID")))
     end
-    local previous = world._minds[index + 1]
-    mind[1], mind[2], mind[SHAPE], mind[BRAIN] = generation, index, shape, brain
-    if agent or mind.is_borrowed or mind.is_displaced then
-        mind.is_borrowed, mind.is_displaced = agent ~= nil, nil
+    local previous = world._instances[index + 1]
+    instance[1], instance[2], instance[SHAPE], instance[BRAIN] = generation, index, shape, brain
+    if agent or instance.is_borrowed or instance.is_displaced then
+        instance.is_borrowed, instance.is_displaced = agent ~= nil, nil
     end
-    brain._mind = mind
+    brain._instance = instance
     idle_shapes.use(world, shape)
-    roster.file(world, world._minds, mind)
-    if previous and previous ~= mind then
+    roster.put(world, world._instances, instance)
+    if previous and previous ~= instance then
         previous.is_displaced = true
-        roster.dismiss(world, previous)
+        roster.stop_brain(world, previous)
     end
 end
 
 local function has_own_fields(bt)
     for key in pairs(bt) do
-        if key ~= "inst" and key ~= "_mind" then
+        if key ~= "inst" and key ~= "_instance" then
             return true
         end
     end
@@ -206,22 +206,22 @@ local function begin(brain, world, agent)
     if not BT.is_instance(brain.bt) then
         core.fail("the brain's OnStart must set self.bt = BT(self.inst, root)")
     end
-    local mind = compile(brain.bt)
-    if brain._mind or (mind[BRAIN] and mind[BRAIN]._mind == mind) then
+    local instance = compile(brain.bt)
+    if brain._instance or (instance[BRAIN] and instance[BRAIN]._instance == instance) then
         core.fail("this BT is already running; each brain must build its own")
     end
-    take_agent(brain, mind, world, agent)
+    take_agent(brain, instance, world, agent)
     -- A subclass, or a BT that has been given fields, must stay.
     if getmetatable(brain.bt) == BT and not has_own_fields(brain.bt) then
-        brain.bt = mind
+        brain.bt = instance
     end
     if brain.stopped then
         brain.stopped = false
     end
     if brain.paused then
-        command(mind, "pause")
+        command(instance, "pause")
     end
-    listen(mind)
+    listen(instance)
 end
 
 local function busy(world)
@@ -229,7 +229,7 @@ local function busy(world)
 end
 
 local function world_of(brain)
-    return brain._mind and brain._mind[SHAPE].world
+    return brain._instance and brain._instance[SHAPE].world
 end
 
 local function expect_brain(self, method)
@@ -242,9 +242,9 @@ end
 function Brain:Start(where)
     expect_brain(self, "Start")
     local agent = getmetatable(where) == roster.Agent and where or nil
-    local last_world = type(self.bt) == "table" and self.bt._mind and self.bt._mind[SHAPE].world
+    local last_world = type(self.bt) == "table" and self.bt._instance and self.bt._instance[SHAPE].world
     local world = agent and agent.world or where or last_world or module.default_world()
-    if where == nil and last_world and self.bt._mind.is_borrowed then
+    if where == nil and last_world and self.bt._instance.is_borrowed then
         agent = self._agent
     end
     expect.instance(world, worlds.World, "a world or an agent")
@@ -256,14 +256,14 @@ function Brain:Start(where)
             Brain.Start(self, agent or world)
         end)
     end
-    if self._mind then
+    if self._instance then
         Brain.Stop(self)
     end
     if agent or self._agent then
         self._agent = agent
     end
     begin(self, world, agent)
-    roster.settle(world)
+    roster.flush(world)
 end
 
 function Brain:Stop()
@@ -271,7 +271,7 @@ function Brain:Stop()
     local world = world_of(self)
     local waiting_on = busy(world) or busy(self._starting_in)
     if waiting_on then
-        command(self._mind, "stop")
+        command(self._instance, "stop")
         return waiting_on:later(function() Brain.Stop(self) end)
     elseif not world or self._is_stopping then
         return
@@ -281,20 +281,20 @@ function Brain:Stop()
         roster.guarded(world, self.OnStop, self)
     end
     self._is_stopping = nil
-    if self._mind then
+    if self._instance then
         halt(self)
     end
-    roster.settle(world)
+    roster.flush(world)
 end
 
 function Brain:Pause()
     self.paused = true
-    command(self._mind, "pause")
+    command(self._instance, "pause")
 end
 
 function Brain:Resume()
     self.paused = false
-    command(self._mind, "resume")
+    command(self._instance, "resume")
 end
 
 function Brain:ForceUpdate()
@@ -302,8 +302,8 @@ function Brain:ForceUpdate()
 end
 
 function Brain:GetAgent()
-    local mind = self._mind
-    return live_link(mind) and roster.agent(mind[SHAPE].world, mind[2], mind[1])
+    local instance = self._instance
+    return live_link(instance) and roster.agent(instance[SHAPE].world, instance[2], instance[1])
 end
 
 function Brain:AddEventHandler(event, handler)
@@ -312,10 +312,10 @@ function Brain:AddEventHandler(event, handler)
 end
 
 function Brain:PushEvent(event, data)
-    local mind = self._mind
-    for order, slot in ipairs(mind and mind[SHAPE].template.listens or {}) do
-        if mind[slot].event == event then
-            post(mind, order, data)
+    local instance = self._instance
+    for order, slot in ipairs(instance and instance[SHAPE].template.listens or {}) do
+        if instance[slot].event == event then
+            post(instance, order, data)
         end
     end
     local handler = self.events and self.events[event]
@@ -325,7 +325,7 @@ function Brain:PushEvent(event, data)
 end
 
 function Brain:__tostring()
-    local state = not self._mind and "stopped" or self.paused and "paused" or "running"
+    local state = not self._instance and "stopped" or self.paused and "paused" or "running"
     return "Brain (" .. state .. ")" .. (self.bt and "\n" .. tostring(self.bt) or "")
 end
 

@@ -124,7 +124,7 @@ local function is_running(node)
 end
 
 -- Tells those of the nodes that are running that they are interrupted, ahead of the engine.
-function custom.dismiss(nodes, reason)
+function custom.interrupt(nodes, reason)
     for _, node in ipairs(nodes) do
         if is_running(node) then
             node._run = nil
@@ -133,17 +133,17 @@ function custom.dismiss(nodes, reason)
     end
 end
 
-local function dismiss_rivals(node)
+local function interrupt_rivals(node)
     for _, rivals in ipairs(node._rivals or NONE) do
-        custom.dismiss(rivals, "preempted")
+        custom.interrupt(rivals, "preempted")
     end
 end
 
 local function visit_leaf(node, request, is_discarded)
     if request ~= VISIT_AGAIN then
         if request > VISIT_FIRST then
-            local was_dismissed = request >= FIRST_INTERRUPTION and node.status == READY
-            return not was_dismissed and stop(node, request, is_discarded)
+            local was_interrupted = request >= FIRST_INTERRUPTION and node.status == READY
+            return not was_interrupted and stop(node, request, is_discarded)
         elseif request < VISIT_AGAIN then
             for visited in pairs(node._visited or NONE) do
                 custom.late.pause(visited, request == TELL_OF_PAUSE)
@@ -157,7 +157,7 @@ local function visit_leaf(node, request, is_discarded)
             node.status = READY
         end
         if node.CanStart then
-            dismiss_rivals(node)
+            interrupt_rivals(node)
             return READY_CODE
         end
         local code, sleep = visit_leaf(node, VISIT_AGAIN)
@@ -263,9 +263,9 @@ end
 function custom.add_handlers(world, handlers)
     local function on_node(work)
         return function(index, generation, slot, ...)
-            local mind = roster.mind(world, index, generation)
-            if mind then
-                return true, work(mind[slot], ...)
+            local instance = roster.instance(world, index, generation)
+            if instance then
+                return true, work(instance[slot], ...)
             end
         end
     end
@@ -275,7 +275,7 @@ function custom.add_handlers(world, handlers)
         if not node:CanStart() then
             return FAILED_CODE
         end
-        dismiss_rivals(node)
+        interrupt_rivals(node)
         return codes.SUCCESS
     end)
     handlers.branch_choose = on_node(choose)

@@ -68,8 +68,8 @@ function events.write_parent(out, node, slot)
 end
 
 -- A test that tells the running nodes among those that they are interrupted, and is false.
-function events.dismissal(out, customs, reason)
-    return customs[1] and out:call("lua_test", function() custom.dismiss(customs, reason) end)
+function events.interruption(out, customs, reason)
+    return customs[1] and out:call("lua_test", function() custom.interrupt(customs, reason) end)
 end
 
 -- Its child is stopped and entered afresh when the event comes again.
@@ -78,7 +78,7 @@ if($heard) $label {
 var $succeeded = false
 until_success(per_step: 1) {
 set $heard = false
-$reset while(not $heard$or_dismissal) {
+$reset while(not $heard$or_interruption) {
 force_success {
 $child
 set $succeeded = true
@@ -104,7 +104,7 @@ function events.write(node, out, name)
         source, may_be_ready = out:child_text(child, true)
     end
     local customs, inner = out:since(mark)
-    local dismissal, afterwards = events.dismissal(out, customs, "event"), ""
+    local interruption, afterwards = events.interruption(out, customs, "event"), ""
     local is_in_priority = parent and out:is(parent, "Priority")
     if may_be_ready and parent and not (is_in_priority and is_stepped) then
         afterwards = ("set %s = lua_ready\n"):format(event.heard)
@@ -117,7 +117,7 @@ function events.write(node, out, name)
     end
     out:put(text.fill(EVENT, {
         heard = event.heard, label = label, succeeded = out:local_name("succeeded"),
-        reset = events.reset(inner), or_dismissal = dismissal and " or " .. dismissal or "", child = source,
+        reset = events.reset(inner), or_interruption = interruption and " or " .. interruption or "", child = source,
         afterwards = afterwards, ready = out:ready(),
     }))
     return true

@@ -3,7 +3,7 @@
 local require = ...
 local core = require "bramble.core"
 local custom = require "bramble.brains.custom"
-local minds = require "bramble.brains.brain"
+local brains = require "bramble.brains.brain"
 local roster = require "bramble.roster"
 local status = require "bramble.status"
 local worlds = require "bramble.world"
@@ -39,10 +39,10 @@ end
 local function brain_of(node, outer, owner, now)
     local brain = node._brain
     if not brain then
-        brain = minds.Brain(owner[roster.BRAIN].inst)
-        brain.bt = minds.BT(brain.inst, node)
+        brain = brains.Brain(owner[roster.BRAIN].inst)
+        brain.bt = brains.BT(brain.inst, node)
         node._brain = brain
-    elseif brain._mind and brain.owner == owner and brain.world:now() <= now then
+    elseif brain._instance and brain.owner == owner and brain.world:now() <= now then
         return brain
     end
     brain:Stop()
@@ -67,7 +67,7 @@ local late = {}
 
 function late.visit(node)
     local outer, index, generation = core.leaf_agent()
-    local owner = outer and roster.mind(outer, index, generation)
+    local owner = outer and roster.instance(outer, index, generation)
     if not owner then
         core.fail("a built-in node can be visited only from inside a running brain")
     end
@@ -75,15 +75,15 @@ function late.visit(node)
     local brain = brain_of(node, outer, owner, now)
     set_resting(brain, false)
     brain.world:step(now)
-    node.status = brain._mind and brain:GetAgent():status() or status.FAILED
+    node.status = brain._instance and brain:GetAgent():status() or status.FAILED
     set_resting(brain, node.status ~= status.RUNNING)
 end
 
 function late.interrupt(node)
     local brain = node._brain
-    if brain._mind and not brain.is_resting then
+    if brain._instance and not brain.is_resting then
         brain.bt:Reset()
-        roster.settle(brain.world)
+        roster.flush(brain.world)
         set_resting(brain, true)
     end
 end

@@ -169,9 +169,9 @@ set $is_found = true
 } else { success }
 }]]
 
-local DISMISSAL = [[
+local INTERRUPTION = [[
 if($runs and $chosen != $number) {
-$dismiss set $runs = false
+$interrupt set $runs = false
 } else { success }
 ]]
 
@@ -179,7 +179,7 @@ local function describe_group(out, group, names, has_behaviour)
     local values = setmetatable({
         number = group.number, runs = out:local_name("runs_" .. group.number), child = group.text,
         may_run = "not " .. names.is_found, is_heard = "", forget = "", on_entry = "", on_winning = "",
-        or_stop = "", after_stop = "failure", dismiss = "", own_rank = group.rank,
+        or_stop = "", after_stop = "failure", interrupt = "", own_rank = group.rank,
     }, { __index = names })
     local event = group.event
     if event then
@@ -195,14 +195,14 @@ local function describe_group(out, group, names, has_behaviour)
     if has_behaviour or group.asks_first then
         values.on_entry = "lua_forget_orders\n"
     end
-    local dismissal = events.dismissal(out, group.customs, "preempted")
-    if dismissal then
-        values.or_stop, values.dismiss = " or " .. dismissal, "force_success { check(" .. dismissal .. ") }\n"
+    local interruption = events.interruption(out, group.customs, "preempted")
+    if interruption then
+        values.or_stop, values.interrupt = " or " .. interruption, "force_success { check(" .. interruption .. ") }\n"
     end
     if has_behaviour then
         values.or_stop = values.or_stop .. fill(" or lua_hush(not $runs)", values)
         values.after_stop = "force_failure { lua_end_hush }"
-        values.dismiss = values.dismiss .. (group.has_behaviour and "lua_release_body\n" or "")
+        values.interrupt = values.interrupt .. (group.has_behaviour and "lua_release_body\n" or "")
     end
     return values
 end
@@ -217,11 +217,11 @@ local function write_with_events(out, parts, plan)
     for _, group in ipairs(groups) do
         has_behaviour = has_behaviour or group.has_behaviour
     end
-    local locals, strands, dismissals, running, ranks = {}, {}, {}, {}, {}
+    local locals, strands, interruptions, running, ranks = {}, {}, {}, {}, {}
     for number, group in ipairs(groups) do
         local values = describe_group(out, group, names, has_behaviour)
         locals[number], running[number] = "var " .. values.runs .. " = false\n", "check(" .. values.runs .. ")\n"
-        strands[number], dismissals[number] = fill(GROUP, values), fill(DISMISSAL, values)
+        strands[number], interruptions[number] = fill(GROUP, values), fill(INTERRUPTION, values)
         ranks[number] = group.rank or 0
     end
     names.rank_of_chosen = ("lua_ranks_%d[%s]"):format(#out.variables + 1, names.chosen)
@@ -232,7 +232,7 @@ local function write_with_events(out, parts, plan)
     out:put("race " .. plan.label .. " {")
     out:put(fill(BEGINNING, names))
     out:put(table.concat(strands, "\n"))
-    out:put("until_failure {\n" .. table.concat(dismissals) .. "selector {\n" .. table.concat(running) .. "}\n}\n}")
+    out:put("until_failure {\n" .. table.concat(interruptions) .. "selector {\n" .. table.concat(running) .. "}\n}\n}")
     out:put(plan.ending .. fill("check($winner > 0 and $winner == $chosen)\n}", names))
 end
 

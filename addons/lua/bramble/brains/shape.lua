@@ -1,4 +1,4 @@
--- From a tree of nodes to a mind, sharing one program among all the trees of a shape.
+-- From a tree of nodes to an instance, sharing one program among all the trees of a shape.
 local require = ...
 local core = require "bramble.core"
 local events = require "bramble.brains.events"
@@ -103,8 +103,8 @@ local function make_template(root, inst)
     }
 end
 
--- Returns a mind that is in no world yet.
-function shapes.make_mind(root, inst)
+-- Returns an instance that is in no world yet.
+function shapes.make_instance(root, inst)
     local writer = write(root, inst)
     local template = templates[writer.text]
     if not template then
@@ -113,13 +113,13 @@ function shapes.make_mind(root, inst)
         writer = write(root, inst)
         templates[writer.text] = template
     end
-    local mind = core.new_array(writer.last_slot)
-    mind[1], mind[2], mind[roster.SHAPE], mind[roster.BRAIN] = 0, 0, { template = template }, false
+    local instance = core.new_array(writer.last_slot)
+    instance[1], instance[2], instance[roster.SHAPE], instance[roster.BRAIN] = 0, 0, { template = template }, false
     for slot = roster.BRAIN + 1, writer.last_slot do
-        mind[slot] = writer.slots[slot] or false
+        instance[slot] = writer.slots[slot] or false
     end
-    writer.home.mind = mind
-    return mind
+    writer.home.instance = instance
+    return instance
 end
 
 local function compile(template)
@@ -135,8 +135,8 @@ local function load(world, template)
     idle_shapes.make_room(world)
     local shape = { [0] = (link:load(program)), world = world, template = template, nodes = {}, users = 0 }
     for node = 0, math.huge do
-        local kind, label = link:describe_node(shape[0], node)
-        if not kind then
+        local label = link:get_label(shape[0], node)
+        if not label then
             break
         end
         shape[node + 1] = 0

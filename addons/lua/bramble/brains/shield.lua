@@ -3,10 +3,10 @@ local require = ...
 local Class = require "bramble.brains.class"
 local custom = require "bramble.brains.custom"
 local expect = require "bramble.expect"
-local minds = require "bramble.brains.brain"
+local brains = require "bramble.brains.brain"
 local status = require "bramble.status"
 
-local field, now = expect.field, minds.time
+local field, now = expect.field, brains.time
 
 -- Calls a method, if the object has it.
 local function try(object, method, ...)

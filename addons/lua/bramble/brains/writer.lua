@@ -135,7 +135,7 @@ function Writer:after_arguments(write)
             if value == nil then
                 return false
             end
-            home.mind[entry[1]] = value
+            home.instance[entry[1]] = value
         end
         return true
     end))
