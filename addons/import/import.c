@@ -17,49 +17,49 @@ enum {
     "save it as UTF-8; for a Unity asset, set Asset Serialization to Force Text in the editor's " \
     "settings"
 
-brm_source imp_own_source(imp_job *job, brm_source source)
+brm_source bri_own_source(bri_job *job, brm_source source)
 {
     size_t length = source.length ? source.length : strlen(source.text);
     brm_position outer = job->at;
-    job->at = (brm_position){imp_format(job, "%s", source.name ? source.name : "input"), 1, 1};
-    if (length > IMP_MAX_BYTES) {
-        imp_fail_limit(job, "MiB in a file", IMP_MAX_BYTES >> 20);
+    job->at = (brm_position){bri_format(job, "%s", source.name ? source.name : "input"), 1, 1};
+    if (length > BRI_MAX_BYTES) {
+        bri_fail_limit(job, "MiB in a file", BRI_MAX_BYTES >> 20);
     }
     if (memchr(source.text, '\0', length)) {
-        imp_fail(job, HOW_TO_SAVE_TEXT, "the file has NUL bytes, so it is UTF-16 or binary");
+        bri_fail(job, HOW_TO_SAVE_TEXT, "the file has NUL bytes, so it is UTF-16 or binary");
     }
-    const char *text = imp_copy(job, source.text, length);
-    size_t bom = imp_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+    const char *text = bri_copy(job, source.text, length);
+    size_t bom = bri_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
     source = (brm_source){job->at.file, text + bom, length - bom};
     job->at = outer;
     return source;
 }
 
-void imp_count_node(imp_job *job)
+void bri_count_node(bri_job *job)
 {
-    if (++job->counts.nodes > IMP_MAX_NODES) {
-        imp_fail_limit(job, "nodes", IMP_MAX_NODES);
+    if (++job->counts.nodes > BRI_MAX_NODES) {
+        bri_fail_limit(job, "nodes", BRI_MAX_NODES);
     }
 }
 
-static brm_import_format detect_format(imp_job *job, brm_source source)
+static brm_import_format detect_format(bri_job *job, brm_source source)
 {
-    char first = source.text[strspn(source.text, IMP_SPACES)];
+    char first = source.text[strspn(source.text, BRI_SPACES)];
 
     if (first == '<' || first == '{' || first == '[') {
         return first == '<' ? BRM_IMPORT_BTCPP : BRM_IMPORT_BEHAVIOR3;
     }
-    if (first == '%' || imp_has_extension(job, source.name, "asset") ||
+    if (first == '%' || bri_has_extension(job, source.name, "asset") ||
         strstr(source.text, "mBehaviorSource")) {
         return BRM_IMPORT_BEHAVIOR_DESIGNER;
     }
-    if (imp_has_extension(job, source.name, "xml btproj")) {
+    if (bri_has_extension(job, source.name, "xml btproj")) {
         return BRM_IMPORT_BTCPP;
     }
-    if (imp_has_extension(job, source.name, "json b3")) {
+    if (bri_has_extension(job, source.name, "json b3")) {
         return BRM_IMPORT_BEHAVIOR3;
     }
-    imp_fail(job, "BehaviorTree.CPP XML, Behavior3 JSON and Behavior Designer assets can be read",
+    bri_fail(job, "BehaviorTree.CPP XML, Behavior3 JSON and Behavior Designer assets can be read",
              "cannot tell what format this file is in");
 }
 
@@ -80,7 +80,7 @@ static void keep_first_error(void *context, const brm_diagnostic *diagnostic)
 }
 
 // Only the compiler can tell whether the brain is within its limits once subtrees are expanded.
-static void check_brain(imp_job *job, const imp_page *page)
+static void check_brain(bri_job *job, const bri_page *page)
 {
     first_error error = {0};
     brm_compile_def def = {
@@ -94,20 +94,20 @@ static void check_brain(imp_job *job, const imp_page *page)
     brm_result result = brm_compile(&def, &program);
     brm_program_destroy(program);
     if (result == BRM_ERROR_MEMORY) {
-        imp_fail_memory(job);
+        bri_fail_memory(job);
     }
     if (result != BRM_OK) {
         if (error.line - 1 < page->origins.count && page->origins.items[error.line - 1]) {
             job->at = *(const brm_position *)page->origins.items[error.line - 1];
         }
-        imp_fail(job, "", "as a brain, this would not compile: %s", error.message);
+        bri_fail(job, "", "as a brain, this would not compile: %s", error.message);
     }
 }
 
 static int compare_findings(const void *left, const void *right)
 {
-    const imp_finding *a = *(const imp_finding *const *)left;
-    const imp_finding *b = *(const imp_finding *const *)right;
+    const bri_finding *a = *(const bri_finding *const *)left;
+    const bri_finding *b = *(const bri_finding *const *)right;
     int by_file = strcmp(a->position.file, b->position.file);
     if (by_file) {
         return by_file;
@@ -127,7 +127,7 @@ static void copy_printable(char out[MAX_MESSAGE_BYTES], const char *text)
     size_t length = 0;
     while (*text && length + 4 < MAX_MESSAGE_BYTES) {
         const char *start = text;
-        if (imp_is_unprintable(imp_next_code_point(&text))) {
+        if (bri_is_unprintable(bri_next_code_point(&text))) {
             out[length++] = '?';
         } else {
             memcpy(out + length, start, (size_t)(text - start));
@@ -137,7 +137,7 @@ static void copy_printable(char out[MAX_MESSAGE_BYTES], const char *text)
     out[length] = '\0';
 }
 
-static void report(const imp_job *job, const imp_finding *finding, bool is_error, const char *code)
+static void report(const bri_job *job, const bri_finding *finding, bool is_error, const char *code)
 {
     if (!job->def.report) {
         return;
@@ -162,39 +162,39 @@ static void report(const imp_job *job, const imp_finding *finding, bool is_error
     job->def.report(job->def.context, &diagnostic);
 }
 
-static imp_list project_trees(imp_job *job, brm_import_format format)
+static bri_list project_trees(bri_job *job, brm_import_format format)
 {
     if (format == BRM_IMPORT_BTCPP) {
-        return imp_project_files(job, "xml btproj", "<BehaviorTree", "<TreeNodesModel");
+        return bri_project_files(job, "xml btproj", "<BehaviorTree", "<TreeNodesModel");
     }
     return format == BRM_IMPORT_BEHAVIOR3
-               ? imp_project_files(job, "json b3", "\"root\"", NULL)
-               : imp_project_files(job, "asset prefab unity", "mBehaviorSource", NULL);
+               ? bri_project_files(job, "json b3", "\"root\"", NULL)
+               : bri_project_files(job, "asset prefab unity", "mBehaviorSource", NULL);
 }
 
 // Of brm_source. Settles `*format` too.
-static imp_list find_sources(imp_job *job, brm_import_format *format)
+static bri_list find_sources(bri_job *job, brm_import_format *format)
 {
     static const brm_import_format formats[] = {BRM_IMPORT_BTCPP, BRM_IMPORT_BEHAVIOR_DESIGNER,
                                                 BRM_IMPORT_BEHAVIOR3};
-    imp_list sources = {0};
+    bri_list sources = {0};
     if (job->def.source.text) {
-        brm_source *source = IMP_NEW(job, brm_source);
-        *source = imp_own_source(job, job->def.source);
-        if (imp_is_blank(source->text)) {
-            imp_fail(job, "", "the file is empty");
+        brm_source *source = BRI_NEW(job, brm_source);
+        *source = bri_own_source(job, job->def.source);
+        if (bri_is_blank(source->text)) {
+            bri_fail(job, "", "the file is empty");
         }
         *format = *format ? *format : detect_format(job, *source);
-        imp_push(job, &sources, source);
+        bri_push(job, &sources, source);
     }
-    for (size_t i = 0; !sources.count && i < IMP_COUNT(formats); i++) {
+    for (size_t i = 0; !sources.count && i < BRI_COUNT(formats); i++) {
         if (!*format || *format == formats[i]) {
             sources = project_trees(job, formats[i]);
             *format = sources.count ? formats[i] : *format;
         }
     }
     if (!sources.count) {
-        imp_fail(
+        bri_fail(
             job,
             "trees are looked for in .xml, .btproj, .json, .b3, .asset, .prefab and .unity files",
             "the project holds no tree");
@@ -202,23 +202,23 @@ static imp_list find_sources(imp_job *job, brm_import_format *format)
     return sources;
 }
 
-static brm_result run(imp_job *job)
+static brm_result run(bri_job *job)
 {
     brm_position start = job->at;
     brm_import_format format = job->def.format;
-    imp_list sources = find_sources(job, &format);
+    bri_list sources = find_sources(job, &format);
     if (format == BRM_IMPORT_BTCPP) {
-        imp_import_btcpp(job, &sources);
+        bri_import_btcpp(job, &sources);
     } else if (format == BRM_IMPORT_BEHAVIOR3) {
-        imp_import_behavior3(job, &sources);
+        bri_import_behavior3(job, &sources);
     } else {
-        imp_import_designer(job, &sources);
+        bri_import_designer(job, &sources);
     }
     job->at = start;
-    imp_push_all(job, &job->heading, &job->notes);
-    imp_infer_types(job);
-    imp_assign_names(job);
-    imp_page page = imp_print(job);
+    bri_push_all(job, &job->heading, &job->notes);
+    bri_infer_types(job);
+    bri_assign_names(job);
+    bri_page page = bri_print(job);
     check_brain(job, &page);
 
     if (job->warnings.count) {
@@ -237,7 +237,7 @@ static brm_result run(imp_job *job)
     return job->def.write ? brm_format(&brain, job->def.write, job->def.context) : BRM_OK;
 }
 
-static brm_result run_or_report(imp_job *job)
+static brm_result run_or_report(bri_job *job)
 {
     if (setjmp(job->on_error)) {
         report(job, &job->error, true, "import-failed");
@@ -248,7 +248,7 @@ static brm_result run_or_report(imp_job *job)
 
 brm_result brm_import_trees(const brm_import_def *def, brm_import_info *info)
 {
-    imp_job job = {.counts.size = sizeof job.counts};
+    bri_job job = {.counts.size = sizeof job.counts};
     if (!brm_read_def(&job.def, sizeof job.def, def) ||
         (!job.def.source.text && !job.def.project) ||
         (unsigned)job.def.format > BRM_IMPORT_BEHAVIOR_DESIGNER ||
@@ -258,6 +258,6 @@ brm_result brm_import_trees(const brm_import_def *def, brm_import_info *info)
     job.at = (brm_position){job.def.source.name ? job.def.source.name : "input", 1, 1};
     brm_result result = run_or_report(&job);
     brm_write_info(info, &job.counts, sizeof job.counts);
-    imp_free_all(&job);
+    bri_free_all(&job);
     return result;
 }

@@ -6,10 +6,10 @@
 
 // Of brm_source: the files with one of those `extensions` whose text holds `mark`, or `other_mark`
 // if that is not NULL.
-imp_list imp_project_files(imp_job *job, const char *extensions, const char *mark,
+bri_list bri_project_files(bri_job *job, const char *extensions, const char *mark,
                            const char *other_mark);
 
 // Ends the import if it cannot be read.
-brm_source imp_project_file(imp_job *job, const char *path);
+brm_source bri_project_file(bri_job *job, const char *path);
 
 #endif

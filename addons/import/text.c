@@ -6,28 +6,28 @@
 #include "../../src/util/utf8.h"
 #include "../../src/util/value_text.h"
 
-bool imp_is(const char *text, const char *other)
+bool bri_is(const char *text, const char *other)
 {
     return text && strcmp(text, other) == 0;
 }
 
-bool imp_is_blank(const char *text)
+bool bri_is_blank(const char *text)
 {
-    return !text || !text[strspn(text, IMP_SPACES)];
+    return !text || !text[strspn(text, BRI_SPACES)];
 }
 
-bool imp_starts_with(const char *text, const char *prefix)
+bool bri_starts_with(const char *text, const char *prefix)
 {
     return text && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool imp_ends_with(const char *text, const char *suffix)
+bool bri_ends_with(const char *text, const char *suffix)
 {
     return text && strlen(text) >= strlen(suffix) &&
-           imp_is(text + strlen(text) - strlen(suffix), suffix);
+           bri_is(text + strlen(text) - strlen(suffix), suffix);
 }
 
-bool imp_is_one_of(const char *text, const char *words)
+bool bri_is_one_of(const char *text, const char *words)
 {
     while (text && *words) {
         size_t length = strcspn(words, " ");
@@ -39,10 +39,10 @@ bool imp_is_one_of(const char *text, const char *words)
     return false;
 }
 
-const char *imp_look_up(const char *text, const char *const (*pairs)[2], size_t count)
+const char *bri_look_up(const char *text, const char *const (*pairs)[2], size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (imp_is_one_of(text, pairs[i][0])) {
+        if (bri_is_one_of(text, pairs[i][0])) {
             return pairs[i][1];
         }
     }
@@ -51,10 +51,10 @@ const char *imp_look_up(const char *text, const char *const (*pairs)[2], size_t 
 
 static int lower(char c)
 {
-    return imp_is_upper(c) ? c - 'A' + 'a' : c;
+    return bri_is_upper(c) ? c - 'A' + 'a' : c;
 }
 
-bool imp_is_alike(const char *text, const char *other)
+bool bri_is_alike(const char *text, const char *other)
 {
     for (; text; text++, other++) {
         text += strspn(text, " ");
@@ -66,48 +66,48 @@ bool imp_is_alike(const char *text, const char *other)
     return false;
 }
 
-bool imp_is_digit(char c)
+bool bri_is_digit(char c)
 {
     return c >= '0' && c <= '9';
 }
 
-bool imp_is_upper(char c)
+bool bri_is_upper(char c)
 {
     return c >= 'A' && c <= 'Z';
 }
 
-bool imp_is_lower(char c)
+bool bri_is_lower(char c)
 {
     return c >= 'a' && c <= 'z';
 }
 
-char *imp_trim(imp_job *job, const char *text, size_t length)
+char *bri_trim(bri_job *job, const char *text, size_t length)
 {
-    for (; length && strchr(IMP_SPACES, *text); length--) {
+    for (; length && strchr(BRI_SPACES, *text); length--) {
         text++;
     }
-    while (length && strchr(IMP_SPACES, text[length - 1])) {
+    while (length && strchr(BRI_SPACES, text[length - 1])) {
         length--;
     }
-    return imp_copy(job, text, length);
+    return bri_copy(job, text, length);
 }
 
-const char *imp_last_part(const char *dotted)
+const char *bri_last_part(const char *dotted)
 {
     const char *dot = strrchr(dotted, '.');
     return dot && dot[1] ? dot + 1 : dotted;
 }
 
-bool imp_has_extension(imp_job *job, const char *path, const char *words)
+bool bri_has_extension(bri_job *job, const char *path, const char *words)
 {
-    char *extension = imp_format(job, "%s", imp_last_part(path));
+    char *extension = bri_format(job, "%s", bri_last_part(path));
     for (char *c = extension; *c; c++) {
         *c = (char)lower(*c);
     }
-    return imp_is_one_of(extension, words);
+    return bri_is_one_of(extension, words);
 }
 
-uint32_t imp_next_code_point(const char **text)
+uint32_t bri_next_code_point(const char **text)
 {
     unsigned char lead = (unsigned char)**text;
     size_t length = 0;
@@ -122,7 +122,7 @@ uint32_t imp_next_code_point(const char **text)
     return code == BRM_NOT_UTF8 ? 0xFFFD : code;
 }
 
-bool imp_is_unprintable(uint32_t code_point)
+bool bri_is_unprintable(uint32_t code_point)
 {
     return code_point < 0x20 || (code_point >= 0x7F && code_point < 0xA0) ||
            (code_point >= 0x2028 && code_point <= 0x202E) ||
@@ -130,7 +130,7 @@ bool imp_is_unprintable(uint32_t code_point)
            code_point == 0xFFFD;
 }
 
-void imp_advance(brm_position *position, const char *text, size_t length)
+void bri_advance(brm_position *position, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
         if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) {
@@ -145,7 +145,7 @@ void imp_advance(brm_position *position, const char *text, size_t length)
 static size_t scan_digits(const char **text, double *value)
 {
     size_t count = 0;
-    for (; imp_is_digit(**text); ++*text, count++) {
+    for (; bri_is_digit(**text); ++*text, count++) {
         *value = *value * 10 + (**text - '0');
     }
     return count;
@@ -158,7 +158,7 @@ static double scan_sign(const char **text)
     return sign;
 }
 
-size_t imp_scan_number(const char *text, double *value)
+size_t bri_scan_number(const char *text, double *value)
 {
     const char *end = text;
     double sign = scan_sign(&end);
@@ -186,13 +186,13 @@ size_t imp_scan_number(const char *text, double *value)
     return whole + decimals ? (size_t)(end - text) : 0;
 }
 
-bool imp_parse_number(const char *text, double *value)
+bool bri_parse_number(const char *text, double *value)
 {
-    size_t length = imp_scan_number(text, value);
+    size_t length = bri_scan_number(text, value);
     return length && !text[length];
 }
 
-const char *imp_numeral(imp_job *job, double value, int digits)
+const char *bri_numeral(bri_job *job, double value, int digits)
 {
-    return imp_format(job, "%s", brm_number_to_text(value == 0 ? 0 : value, digits).text);
+    return bri_format(job, "%s", brm_number_to_text(value == 0 ? 0 : value, digits).text);
 }

@@ -12,68 +12,68 @@
 
 typedef struct bt_key {
     const char *name;
-    imp_var *variable;
+    bri_var *variable;
     bt_tree *tree;
     brm_position position;
     size_t first_mention;
     bool is_memory, is_written, is_set_first;
     bool is_constant; // a parameter that is passed by value
-    imp_list args;    // of imp_arg, for a constant
+    bri_list args;    // of bri_arg, for a constant
 } bt_key;
 
 struct bt_call {
     bt_tree *caller, *callee;
-    imp_node *node;
+    bri_node *node;
     size_t mention;
     bool shares_keys;
-    brm_name_table values; // from the callee's key to an imp_expr
+    brm_name_table values; // from the callee's key to an bri_expr
 };
 
-const char *bt_key_in(bt_importer *bt, const char *text, const char *port)
+const char *bri_bt_key_in(bt_importer *bt, const char *text, const char *port)
 {
-    text += strspn(text, IMP_SPACES);
+    text += strspn(text, BRI_SPACES);
     text += text[0] == '$' && text[1] == '{';
     const char *end = *text == '{' ? strchr(text, '}') : NULL;
-    if (imp_is(text, "=")) {
+    if (bri_is(text, "=")) {
         return port;
     }
     // JSON is written in braces too.
-    if (!end || end == text + 1 || !imp_is_blank(end + 1) || strpbrk(text + 1, "{\":")) {
+    if (!end || end == text + 1 || !bri_is_blank(end + 1) || strpbrk(text + 1, "{\":")) {
         return NULL;
     }
-    const char *key = imp_trim(bt->job, text + 1, (size_t)(end - text - 1));
-    return imp_is(key, "=") ? port : key;
+    const char *key = bri_trim(bt->job, text + 1, (size_t)(end - text - 1));
+    return bri_is(key, "=") ? port : key;
 }
 
 static bt_key *new_key(bt_importer *bt, bt_tree *tree, const char *name)
 {
-    bt_key *key = IMP_NEW(bt->job, bt_key);
+    bt_key *key = BRI_NEW(bt->job, bt_key);
     key->name = name;
-    key->variable = imp_new_var(bt->job, name, BRM_NONE);
+    key->variable = bri_new_var(bt->job, name, BRM_NONE);
     key->variable->owner = key;
     key->tree = tree;
     key->position = bt->job->at;
     key->first_mention = ++bt->mentions;
-    imp_push(bt->job, &tree->keys, key);
+    bri_push(bt->job, &tree->keys, key);
     return key;
 }
 
 static bt_key *key_of(bt_importer *bt, bt_tree *tree, const char *name)
 {
-    bt_key *key = imp_get(&tree->keys_by_name, name);
+    bt_key *key = bri_get(&tree->keys_by_name, name);
     if (!key) {
         key = new_key(bt, tree, name);
-        imp_put(bt->job, &tree->keys_by_name, name, key);
+        bri_put(bt->job, &tree->keys_by_name, name, key);
     }
     return key;
 }
 
-imp_var *bt_entry(bt_importer *bt, const char *key, bt_access access)
+bri_var *bri_bt_entry(bt_importer *bt, const char *key, bt_access access)
 {
     if (*key == '@') {
-        return imp_named_var(bt->job, &bt->globals, key + 1);
+        return bri_named_var(bt->job, &bt->globals, key + 1);
     }
-    bt_key *entry = imp_get(&bt->tree->keys_by_name, key);
+    bt_key *entry = bri_get(&bt->tree->keys_by_name, key);
     if (!entry) {
         entry = key_of(bt, bt->tree, key);
         entry->is_set_first = access == BT_OVERWRITES && bt->is_certain;
@@ -82,48 +82,49 @@ imp_var *bt_entry(bt_importer *bt, const char *key, bt_access access)
     return entry->variable;
 }
 
-imp_expr *bt_value(bt_importer *bt, const char *text, const char *port)
+bri_expr *bri_bt_value(bt_importer *bt, const char *text, const char *port)
 {
-    const char *key = bt_key_in(bt, text, port);
-    return key ? imp_read(bt->job, bt_entry(bt, key, BT_READS)) : imp_guess_literal(bt->job, text);
+    const char *key = bri_bt_key_in(bt, text, port);
+    return key ? bri_read(bt->job, bri_bt_entry(bt, key, BT_READS))
+               : bri_guess_literal(bt->job, text);
 }
 
-imp_var *bt_named_entry(bt_importer *bt, const char *text, const char *port, bt_access access)
+bri_var *bri_bt_named_entry(bt_importer *bt, const char *text, const char *port, bt_access access)
 {
-    const char *key = bt_key_in(bt, text, port);
-    return bt_entry(bt, key ? key : text, access);
+    const char *key = bri_bt_key_in(bt, text, port);
+    return bri_bt_entry(bt, key ? key : text, access);
 }
 
-imp_var *bt_memory(bt_importer *bt, const char *name, brm_type type)
+bri_var *bri_bt_memory(bt_importer *bt, const char *name, brm_type type)
 {
     bt_key *key = new_key(bt, bt->tree, name);
     key->is_memory = key->is_written = true;
-    imp_must_hold(key->variable, type);
+    bri_must_hold(key->variable, type);
     return key->variable;
 }
 
-bt_call *bt_new_call(bt_importer *bt, bt_tree *callee, imp_node *node, bool shares_keys)
+bt_call *bri_bt_new_call(bt_importer *bt, bt_tree *callee, bri_node *node, bool shares_keys)
 {
-    bt_call *call = IMP_NEW(bt->job, bt_call);
+    bt_call *call = BRI_NEW(bt->job, bt_call);
     *call = (bt_call){bt->tree, callee, node, ++bt->mentions, shares_keys, {0}};
-    imp_push(bt->job, &bt->tree->calls, call);
-    imp_push(bt->job, &callee->callers, call);
+    bri_push(bt->job, &bt->tree->calls, call);
+    bri_push(bt->job, &callee->callers, call);
     return call;
 }
 
-void bt_remap(bt_importer *bt, bt_call *call, const char *port, imp_expr *value)
+void bri_bt_remap(bt_importer *bt, bt_call *call, const char *port, bri_expr *value)
 {
-    imp_put(bt->job, &call->values, key_of(bt, call->callee, port)->name, value);
+    bri_put(bt->job, &call->values, key_of(bt, call->callee, port)->name, value);
 }
 
 // Callees come first, so that sharing and writing reach through any number of levels.
 static void connect_call(bt_importer *bt, bt_call *call)
 {
     bt->connections += call->callee->keys.count;
-    if (bt->connections > IMP_MAX_NODES) {
+    if (bt->connections > BRI_MAX_NODES) {
         bt->job->at = call->node->position;
-        imp_fail_limit(bt->job, "blackboard entries, counted at each call of their subtree",
-                       IMP_MAX_NODES);
+        bri_fail_limit(bt->job, "blackboard entries, counted at each call of their subtree",
+                       BRI_MAX_NODES);
     }
     for (size_t i = 0; i < call->callee->keys.count; i++) {
         const bt_key *inner = call->callee->keys.items[i];
@@ -131,16 +132,16 @@ static void connect_call(bt_importer *bt, bt_call *call)
             continue;
         }
         bool is_private = *inner->name == '_' && call->callee->element;
-        imp_expr *value = imp_get(&call->values, inner->name);
+        bri_expr *value = bri_get(&call->values, inner->name);
         if (!value && call->shares_keys && !is_private) {
             bt->job->at = inner->position;
             bt_key *outer = key_of(bt, call->caller, inner->name);
             outer->is_set_first &= outer->first_mention < call->mention;
-            value = imp_read(bt->job, outer->variable);
-            imp_put(bt->job, &call->values, inner->name, value);
+            value = bri_read(bt->job, outer->variable);
+            bri_put(bt->job, &call->values, inner->name, value);
         }
         if (value) {
-            imp_flow(bt->job, inner->variable, value);
+            bri_flow(bt->job, inner->variable, value);
         }
         if (value && value->variable && value->variable->owner) {
             ((bt_key *)value->variable->owner)->is_written |= inner->is_written;
@@ -148,57 +149,57 @@ static void connect_call(bt_importer *bt, bt_call *call)
     }
 }
 
-static imp_expr *value_for(const bt_call *call, const bt_key *key)
+static bri_expr *value_for(const bt_call *call, const bt_key *key)
 {
-    return key->is_memory ? NULL : imp_get(&call->values, key->name);
+    return key->is_memory ? NULL : bri_get(&call->values, key->name);
 }
 
-static void make_alias(bt_key *key, imp_var *variable)
+static void make_alias(bt_key *key, bri_var *variable)
 {
     key->variable->alias = variable;
-    imp_share_type(variable, key->variable);
+    bri_share_type(variable, key->variable);
 }
 
-static imp_var *own_variable(bt_importer *bt, const char *name, imp_var *like, imp_expr *initial)
+static bri_var *own_variable(bt_importer *bt, const char *name, bri_var *like, bri_expr *initial)
 {
-    imp_var *variable = imp_memory(bt->job, name, BRM_NONE);
+    bri_var *variable = bri_memory(bt->job, name, BRM_NONE);
     variable->initial = initial;
-    imp_share_type(like, variable);
+    bri_share_type(like, variable);
     return variable;
 }
 
 // A variable that lasts, and that each instance of `tree` has for itself.
-static imp_var *storage_in(bt_importer *bt, bt_tree *tree, const char *name, imp_var *like,
-                           imp_expr *initial)
+static bri_var *storage_in(bt_importer *bt, bt_tree *tree, const char *name, bri_var *like,
+                           bri_expr *initial)
 {
-    imp_job *job = bt->job;
+    bri_job *job = bt->job;
     if (!tree->is_shared) {
         return own_variable(bt, name, like, initial);
     }
-    if (tree->decl->params.count >= IMP_MAX_PARAMS / 2) {
-        imp_place outer = imp_enter(job, tree->decl->position);
-        imp_warn(job, "all calls of this tree share one `%s`", name);
-        imp_leave(job, outer, &tree->decl->notes);
+    if (tree->decl->params.count >= BRI_MAX_PARAMS / 2) {
+        bri_place outer = bri_enter(job, tree->decl->position);
+        bri_warn(job, "all calls of this tree share one `%s`", name);
+        bri_leave(job, outer, &tree->decl->notes);
         return own_variable(bt, name, like, initial);
     }
-    imp_var *param = imp_new_var(job, name, BRM_NONE);
+    bri_var *param = bri_new_var(job, name, BRM_NONE);
     param->is_out = true;
-    imp_share_type(like, param);
-    imp_add_param(job, tree->decl, param);
+    bri_share_type(like, param);
+    bri_add_param(job, tree->decl, param);
     for (size_t i = 0; i < tree->callers.count; i++) {
         const bt_call *call = tree->callers.items[i];
-        imp_var *storage = storage_in(bt, call->caller, name, like, initial);
-        imp_pass(job, call->node, param, imp_read(job, storage));
+        bri_var *storage = storage_in(bt, call->caller, name, like, initial);
+        bri_pass(job, call->node, param, bri_read(job, storage));
     }
     return param;
 }
 
 static const char *qualified_name(bt_importer *bt, const bt_key *key)
 {
-    return imp_format(bt->job, "%s_%s", key->tree->id, key->name);
+    return bri_format(bt->job, "%s_%s", key->tree->id, key->name);
 }
 
-static bool is_constant(const imp_expr *value)
+static bool is_constant(const bri_expr *value)
 {
     const bt_key *key = value->variable ? value->variable->owner : NULL;
     return !value->variable || (key && key->is_constant);
@@ -207,11 +208,11 @@ static bool is_constant(const imp_expr *value)
 static void pass_by_reference(bt_importer *bt, bt_key *key);
 
 // What `call` passes for an `out` parameter.
-static imp_expr *reference_for(bt_importer *bt, const bt_call *call, const bt_key *key)
+static bri_expr *reference_for(bt_importer *bt, const bt_call *call, const bt_key *key)
 {
-    imp_expr *value = value_for(call, key);
+    bri_expr *value = value_for(call, key);
     if (!value || !value->variable) {
-        return imp_read(
+        return bri_read(
             bt->job, storage_in(bt, call->caller, qualified_name(bt, key), key->variable, value));
     }
     if (is_constant(value)) {
@@ -227,11 +228,11 @@ static void pass_by_reference(bt_importer *bt, bt_key *key)
     key->variable->is_out = true;
     for (size_t i = 0; i < key->tree->callers.count; i++) {
         const bt_call *call = key->tree->callers.items[i];
-        imp_expr *reference = reference_for(bt, call, key);
+        bri_expr *reference = reference_for(bt, call, key);
         if (i < key->args.count) {
-            ((imp_arg *)key->args.items[i])->value = reference;
+            ((bri_arg *)key->args.items[i])->value = reference;
         } else {
-            imp_pass(bt->job, call->node, key->variable, reference);
+            bri_pass(bt->job, call->node, key->variable, reference);
         }
     }
 }
@@ -241,22 +242,22 @@ static void pass_by_value(bt_importer *bt, bt_key *key)
     key->is_constant = true;
     for (size_t i = 0; i < key->tree->callers.count; i++) {
         const bt_call *call = key->tree->callers.items[i];
-        imp_expr *value = value_for(call, key);
-        imp_pass(bt->job, call->node, key->variable, value ? value : imp_zero(bt->job));
-        imp_push(bt->job, &key->args, call->node->args.items[call->node->args.count - 1]);
+        bri_expr *value = value_for(call, key);
+        bri_pass(bt->job, call->node, key->variable, value ? value : bri_zero(bt->job));
+        bri_push(bt->job, &key->args, call->node->args.items[call->node->args.count - 1]);
     }
 }
 
 // The file's variable that every call gives for the key under that same name, or NULL.
-static imp_var *common_variable(bt_importer *bt, const bt_key *key)
+static bri_var *common_variable(bt_importer *bt, const bt_key *key)
 {
-    imp_var *common = key->tree->is_main ? imp_get(&bt->globals, key->name) : NULL;
+    bri_var *common = key->tree->is_main ? bri_get(&bt->globals, key->name) : NULL;
     for (size_t i = 0; i < key->tree->callers.count; i++) {
-        const imp_expr *value = value_for(key->tree->callers.items[i], key);
-        if (!value || !value->variable || !imp_is(value->variable->wanted, key->name)) {
+        const bri_expr *value = value_for(key->tree->callers.items[i], key);
+        if (!value || !value->variable || !bri_is(value->variable->wanted, key->name)) {
             return NULL;
         }
-        imp_var *variable = imp_unalias(value->variable);
+        bri_var *variable = bri_unalias(value->variable);
         if (variable->owner || variable->is_out || (common && variable != common)) {
             return NULL;
         }
@@ -266,37 +267,37 @@ static imp_var *common_variable(bt_importer *bt, const bt_key *key)
 }
 
 // A name in capitals that nothing writes is probably an enum that the program registered.
-static void warn_if_enum(bt_importer *bt, const bt_key *key, imp_var *variable)
+static void warn_if_enum(bt_importer *bt, const bt_key *key, bri_var *variable)
 {
-    if (!key->is_written && strlen(key->name) > 1 && imp_is_upper(*key->name) &&
+    if (!key->is_written && strlen(key->name) > 1 && bri_is_upper(*key->name) &&
         !strpbrk(key->name, "abcdefghijklmnopqrstuvwxyz")) {
-        imp_place outer = imp_enter(bt->job, key->position);
-        imp_warn(bt->job, "nothing sets `%s`; if it is a scripting enum, give it its value",
+        bri_place outer = bri_enter(bt->job, key->position);
+        bri_warn(bt->job, "nothing sets `%s`; if it is a scripting enum, give it its value",
                  key->name);
-        imp_hint(variable, BRM_INT);
-        imp_leave(bt->job, outer, &variable->notes);
+        bri_hint(variable, BRM_INT);
+        bri_leave(bt->job, outer, &variable->notes);
     }
 }
 
 static void place_key(bt_importer *bt, bt_key *key)
 {
-    imp_job *job = bt->job;
+    bri_job *job = bt->job;
     bt_tree *tree = key->tree;
     size_t given = 0;
     size_t constants = 0;
     for (size_t i = 0; i < tree->callers.count; i++) {
-        const imp_expr *value = value_for(tree->callers.items[i], key);
+        const bri_expr *value = value_for(tree->callers.items[i], key);
         given += value != NULL;
         constants += value && is_constant(value);
     }
-    imp_var *common = common_variable(bt, key);
+    bri_var *common = common_variable(bt, key);
     if (common) {
         make_alias(key, common);
     } else if (!tree->callers.count && !key->is_memory) {
-        make_alias(key, imp_named_var(job, &bt->globals, key->name));
+        make_alias(key, bri_named_var(job, &bt->globals, key->name));
         warn_if_enum(bt, key, key->variable->alias);
     } else if (!given && key->is_set_first) {
-        imp_push(job, &tree->decl->locals, key->variable);
+        bri_push(job, &tree->decl->locals, key->variable);
     } else if (!given && !key->is_written) {
         // Nothing in the file can give it a value, so the game must.
         make_alias(key, own_variable(bt, qualified_name(bt, key), key->variable, NULL));
@@ -305,7 +306,7 @@ static void place_key(bt_importer *bt, bt_key *key)
         const char *name = tree->callers.count ? qualified_name(bt, key) : key->name;
         make_alias(key, storage_in(bt, tree, name, key->variable, NULL));
     } else {
-        imp_add_param(job, tree->decl, key->variable);
+        bri_add_param(job, tree->decl, key->variable);
         if (constants == given && !key->is_written) {
             pass_by_value(bt, key);
         } else {
@@ -331,7 +332,7 @@ static void place_keys(bt_importer *bt, bt_tree *tree)
     }
 }
 
-void bt_place_entries(bt_importer *bt)
+void bri_bt_place_entries(bt_importer *bt)
 {
     for (size_t i = 0; i < bt->callees_first.count; i++) {
         const bt_tree *tree = bt->callees_first.items[i];

@@ -18,238 +18,238 @@ typedef struct file {
 
 static void load_file(bt_importer *bt, brm_source source, const file *includer);
 
-bt_model *bt_model_of(bt_importer *bt, const char *type)
+bt_model *bri_bt_model_of(bt_importer *bt, const char *type)
 {
-    bt_model *model = imp_get(&bt->models, type);
+    bt_model *model = bri_get(&bt->models, type);
     if (!model) {
-        model = IMP_NEW(bt->job, bt_model);
-        imp_put(bt->job, &bt->models, type, model);
+        model = BRI_NEW(bt->job, bt_model);
+        bri_put(bt->job, &bt->models, type, model);
     }
     return model;
 }
 
-static void count_nodes(imp_job *job, const imp_element *parent)
+static void count_nodes(bri_job *job, const bri_element *parent)
 {
     for (size_t i = 0; i < parent->children.count; i++) {
-        imp_count_node(job);
+        bri_count_node(job);
         count_nodes(job, parent->children.items[i]);
     }
 }
 
-static const char *include_chain(imp_job *job, const file *last, const file *first)
+static const char *include_chain(bri_job *job, const file *last, const file *first)
 {
     return last == first || !last->includer
                ? last->name
-               : imp_format(job, "%s -> %s", include_chain(job, last->includer, first), last->name);
+               : bri_format(job, "%s -> %s", include_chain(job, last->includer, first), last->name);
 }
 
-static brm_source find_include(imp_job *job, const imp_element *element, const file *from)
+static brm_source find_include(bri_job *job, const bri_element *element, const file *from)
 {
-    const char *path = imp_attribute_of(element, "path");
-    const char *package = imp_attribute_of(element, "ros_pkg");
-    if (imp_is_blank(path) || !job->def.include) {
-        imp_fail(job, "", "%s",
+    const char *path = bri_attribute_of(element, "path");
+    const char *package = bri_attribute_of(element, "ros_pkg");
+    if (bri_is_blank(path) || !job->def.include) {
+        bri_fail(job, "", "%s",
                  job->def.include ? "<include> has no `path`" : "includes cannot be loaded here");
     }
     brm_source source = {0};
     if (!package || *path == '/') {
         const char *problem = job->def.include(job->def.context, path, from->name, &source);
         if (problem) {
-            imp_fail(job, "a path is taken from the folder of the file that includes it",
+            bri_fail(job, "a path is taken from the folder of the file that includes it",
                      "cannot include `%s`: %s", path, problem);
         }
         return source;
     }
     // There is no ROS to ask, but in a workspace packages lie side by side.
-    const char *candidate = imp_format(job, "%s/%s", package, path);
+    const char *candidate = bri_format(job, "%s/%s", package, path);
     for (int i = 0; i <= MAX_PACKAGE_DISTANCE; i++) {
         if (!job->def.include(job->def.context, candidate, from->name, &source)) {
             return source;
         }
-        candidate = imp_format(job, "../%s", candidate);
+        candidate = bri_format(job, "../%s", candidate);
     }
-    imp_fail(job, "put the package's folder beside this file's package, or give a plain path",
+    bri_fail(job, "put the package's folder beside this file's package, or give a plain path",
              "cannot find `%s` in the ROS package `%s`", path, package);
 }
 
-static void load_include(bt_importer *bt, const imp_element *element, const file *from)
+static void load_include(bt_importer *bt, const bri_element *element, const file *from)
 {
-    imp_job *job = bt->job;
+    bri_job *job = bt->job;
     brm_source source = find_include(job, element, from);
     if (!source.name || !source.text) {
-        imp_fail(job, "", "the include came back without a name or a text");
+        bri_fail(job, "", "the include came back without a name or a text");
     }
-    const file *known = imp_get(&bt->files, source.name);
+    const file *known = bri_get(&bt->files, source.name);
     if (known && known->is_open) {
-        imp_fail(job, "", "the includes form a cycle: %s -> %s", include_chain(job, from, known),
+        bri_fail(job, "", "the includes form a cycle: %s -> %s", include_chain(job, from, known),
                  known->name);
     }
-    if (from->depth >= IMP_MAX_DEPTH) {
-        imp_fail_limit(job, "levels of includes", IMP_MAX_DEPTH);
+    if (from->depth >= BRI_MAX_DEPTH) {
+        bri_fail_limit(job, "levels of includes", BRI_MAX_DEPTH);
     }
     if (!known) {
-        load_file(bt, imp_own_source(job, source), from);
+        load_file(bt, bri_own_source(job, source), from);
     }
 }
 
-static const char *key_in_file(imp_job *job, const char *id)
+static const char *key_in_file(bri_job *job, const char *id)
 {
-    return imp_format(job, "%s\n%s", job->at.file, id);
+    return bri_format(job, "%s\n%s", job->at.file, id);
 }
 
-bt_tree *bt_find_tree(bt_importer *bt, const char *id)
+bt_tree *bri_bt_find_tree(bt_importer *bt, const char *id)
 {
-    bt_tree *first = imp_get(&bt->trees_by_id, id);
+    bt_tree *first = bri_get(&bt->trees_by_id, id);
     if (!first || !first->has_namesake) {
         return first;
     }
-    bt_tree *own = imp_get(&bt->trees_by_id, key_in_file(bt->job, id));
+    bt_tree *own = bri_get(&bt->trees_by_id, key_in_file(bt->job, id));
     if (!own) {
-        imp_warn(bt->job, "several files have a tree `%s`; this calls the one in %s", id,
+        bri_warn(bt->job, "several files have a tree `%s`; this calls the one in %s", id,
                  first->element->position.file);
     }
     return own ? own : first;
 }
 
-static void load_tree(bt_importer *bt, imp_element *element, const file *in)
+static void load_tree(bt_importer *bt, bri_element *element, const file *in)
 {
-    imp_job *job = bt->job;
-    const char *id = imp_attribute_of(element, "ID");
-    bt_tree *tree = IMP_NEW(job, bt_tree);
-    tree->id = imp_is_blank(id) ? "main" : id;
+    bri_job *job = bt->job;
+    const char *id = bri_attribute_of(element, "ID");
+    bt_tree *tree = BRI_NEW(job, bt_tree);
+    tree->id = bri_is_blank(id) ? "main" : id;
     tree->element = element;
     tree->is_v4 = in->is_v4;
 
-    imp_push(job, &bt->trees, tree);
+    bri_push(job, &bt->trees, tree);
     if (!in->includer) {
         job->counts.trees++;
         count_nodes(job, element);
     }
-    bt_tree *namesake = imp_get(&bt->trees_by_id, tree->id);
+    bt_tree *namesake = bri_get(&bt->trees_by_id, tree->id);
     const char *own_key = key_in_file(job, tree->id);
-    if (imp_is_blank(id)) {
+    if (bri_is_blank(id)) {
         return;
     }
     if (!namesake) {
-        imp_put(job, &bt->trees_by_id, id, tree);
-    } else if (job->def.project && !imp_get(&bt->trees_by_id, own_key)) {
+        bri_put(job, &bt->trees_by_id, id, tree);
+    } else if (job->def.project && !bri_get(&bt->trees_by_id, own_key)) {
         namesake->has_namesake = true;
     } else {
-        imp_place outer = imp_enter(job, element->position);
-        imp_warn(job, "another tree has the ID `%s`; calls go to the first", id);
-        imp_leave(job, outer, &element->comments);
+        bri_place outer = bri_enter(job, element->position);
+        bri_warn(job, "another tree has the ID `%s`; calls go to the first", id);
+        bri_leave(job, outer, &element->comments);
         return;
     }
-    imp_put(job, &bt->trees_by_id, own_key, tree);
+    bri_put(job, &bt->trees_by_id, own_key, tree);
 }
 
-static void load_models(bt_importer *bt, const imp_element *models)
+static void load_models(bt_importer *bt, const bri_element *models)
 {
     for (size_t i = 0; i < models->children.count; i++) {
-        imp_element *entry = models->children.items[i];
-        const char *id = imp_attribute_of(entry, "ID");
-        bt_model *model = id ? bt_model_of(bt, id) : NULL;
-        if (entry->children.count > IMP_MAX_ATTRIBUTES) {
+        bri_element *entry = models->children.items[i];
+        const char *id = bri_attribute_of(entry, "ID");
+        bt_model *model = id ? bri_bt_model_of(bt, id) : NULL;
+        if (entry->children.count > BRI_MAX_ATTRIBUTES) {
             bt->job->at = entry->position;
-            imp_fail_limit(bt->job, "ports in a model", IMP_MAX_ATTRIBUTES);
+            bri_fail_limit(bt->job, "ports in a model", BRI_MAX_ATTRIBUTES);
         }
         if (model && !model->element) {
             model->kind = entry->tag;
             model->element = entry;
-            imp_push(bt->job, &bt->model_entries, entry);
+            bri_push(bt->job, &bt->model_entries, entry);
         }
     }
 }
 
 static void load_file(bt_importer *bt, brm_source source, const file *includer)
 {
-    imp_job *job = bt->job;
-    imp_element *root = imp_read_xml(job, source);
+    bri_job *job = bt->job;
+    bri_element *root = bri_read_xml(job, source);
     job->at = root->position;
-    const char *format = imp_attribute_of(root, "BTCPP_format");
-    int weight = bt_weigh_format(root);
-    file *this_file = IMP_NEW(job, file);
+    const char *format = bri_attribute_of(root, "BTCPP_format");
+    int weight = bri_bt_weigh_format(root);
+    file *this_file = BRI_NEW(job, file);
     *this_file = (file){
         .name = source.name,
         .includer = includer,
         .depth = includer ? includer->depth + 1 : 0,
-        .is_v4 = format   ? !imp_is(format, "3")
+        .is_v4 = format   ? !bri_is(format, "3")
                  : weight ? weight > 0
                           : includer && includer->is_v4,
         .is_open = true,
     };
-    imp_put(job, &bt->files, source.name, this_file);
+    bri_put(job, &bt->files, source.name, this_file);
 
-    const char *main_id = imp_attribute_of(root, "main_tree_to_execute");
+    const char *main_id = bri_attribute_of(root, "main_tree_to_execute");
     size_t first_tree = bt->trees.count;
-    imp_list includes = {0};
-    bool is_understood = imp_is(root->tag, "root");
-    imp_list *remarks = includer ? &root->comments : &job->heading;
+    bri_list includes = {0};
+    bool is_understood = bri_is(root->tag, "root");
+    bri_list *remarks = includer ? &root->comments : &job->heading;
     if (!includer) {
-        imp_push_all(job, remarks, &root->comments);
+        bri_push_all(job, remarks, &root->comments);
     }
     for (size_t i = 0; i < root->children.count; i++) {
-        imp_element *child = root->children.items[i];
-        imp_place outer = imp_enter(job, child->position);
-        if (imp_is(child->tag, "BehaviorTree")) {
+        bri_element *child = root->children.items[i];
+        bri_place outer = bri_enter(job, child->position);
+        if (bri_is(child->tag, "BehaviorTree")) {
             load_tree(bt, child, this_file);
             is_understood = true;
-        } else if (imp_is(child->tag, "TreeNodesModel")) {
+        } else if (bri_is(child->tag, "TreeNodesModel")) {
             load_models(bt, child);
-        } else if (imp_is(child->tag, "include")) {
-            imp_push(job, &includes, child);
-            imp_push_all(job, remarks, &child->comments);
+        } else if (bri_is(child->tag, "include")) {
+            bri_push(job, &includes, child);
+            bri_push_all(job, remarks, &child->comments);
         } else {
-            imp_warn(job, "<%s> means nothing to BehaviorTree.CPP, and is left out", child->tag);
+            bri_warn(job, "<%s> means nothing to BehaviorTree.CPP, and is left out", child->tag);
         }
-        imp_leave(job, outer, &job->heading);
+        bri_leave(job, outer, &job->heading);
     }
     if (!is_understood) {
-        imp_fail(job, "", "the outermost element is <%s>, and it holds no <BehaviorTree>",
+        bri_fail(job, "", "the outermost element is <%s>, and it holds no <BehaviorTree>",
                  root->tag);
     }
-    imp_push_all(job, remarks, &root->trailing_comments);
+    bri_push_all(job, remarks, &root->trailing_comments);
     if (includer && first_tree < bt->trees.count) {
-        imp_element *first = ((bt_tree *)bt->trees.items[first_tree])->element;
-        imp_push_all(job, remarks, &first->comments);
+        bri_element *first = ((bt_tree *)bt->trees.items[first_tree])->element;
+        bri_push_all(job, remarks, &first->comments);
         first->comments = *remarks;
     }
 
     for (size_t i = 0; i < includes.count; i++) {
-        job->at = ((imp_element *)includes.items[i])->position;
+        job->at = ((bri_element *)includes.items[i])->position;
         load_include(bt, includes.items[i], this_file);
     }
     this_file->is_open = false;
-    if (!includer && imp_is_blank(main_id) && job->counts.trees == 1 && job->def.source.text) {
+    if (!includer && bri_is_blank(main_id) && job->counts.trees == 1 && job->def.source.text) {
         ((bt_tree *)bt->trees.items[0])->is_main = true;
-    } else if (!includer && !imp_is_blank(main_id)) {
+    } else if (!includer && !bri_is_blank(main_id)) {
         job->at = root->position;
-        bt_tree *main_tree = bt_find_tree(bt, main_id);
+        bt_tree *main_tree = bri_bt_find_tree(bt, main_id);
         if (main_tree) {
             main_tree->is_main = true;
         } else if (job->def.source.text) {
-            imp_warn(job, "the main tree, `%s`, is not in this file or its includes", main_id);
+            bri_warn(job, "the main tree, `%s`, is not in this file or its includes", main_id);
         }
     }
 }
 
 // From each value in a <BehaviorTree> tag, and so from each ID, to the files that have it. The
 // files are not parsed, since one that is broken matters only if it is needed.
-static brm_name_table index_trees(imp_job *job, const imp_list *project)
+static brm_name_table index_trees(bri_job *job, const bri_list *project)
 {
     brm_name_table index = {0};
     for (size_t i = 0; i < project->count; i++) {
         const brm_source *source = project->items[i];
         for (const char *at = source->text; (at = strstr(at, "<BehaviorTree"));) {
-            const char *tag = imp_copy(job, at, 1 + strcspn(at + 1, "<>"));
+            const char *tag = bri_copy(job, at, 1 + strcspn(at + 1, "<>"));
             at += strlen(tag);
             for (const char *end; (tag = strpbrk(tag, "\"'")) && (end = strchr(tag + 1, *tag));
                  tag = end + 1) {
-                const char *value = imp_copy(job, tag + 1, (size_t)(end - tag - 1));
-                if (!imp_get(&index, value)) {
-                    imp_put(job, &index, value, IMP_NEW(job, imp_list));
+                const char *value = bri_copy(job, tag + 1, (size_t)(end - tag - 1));
+                if (!bri_get(&index, value)) {
+                    bri_put(job, &index, value, BRI_NEW(job, bri_list));
                 }
-                imp_push(job, imp_get(&index, value), source);
+                bri_push(job, bri_get(&index, value), source);
             }
         }
     }
@@ -257,16 +257,16 @@ static brm_name_table index_trees(imp_job *job, const imp_list *project)
 }
 
 // Loads the files of the project that have the trees which are called here, and are still missing.
-static void load_callees(bt_importer *bt, const imp_element *element, const brm_name_table *index)
+static void load_callees(bt_importer *bt, const bri_element *element, const brm_name_table *index)
 {
-    const char *id = imp_is_one_of(element->tag, "SubTree SubTreePlus")
-                         ? imp_peek_attribute(element, "ID")
+    const char *id = bri_is_one_of(element->tag, "SubTree SubTreePlus")
+                         ? bri_peek_attribute(element, "ID")
                          : NULL;
-    const imp_list *files = id && !imp_get(&bt->trees_by_id, id) ? imp_get(index, id) : NULL;
+    const bri_list *files = id && !bri_get(&bt->trees_by_id, id) ? bri_get(index, id) : NULL;
     for (size_t i = 0; files && i < files->count; i++) {
         const brm_source *source = files->items[i];
-        if (!imp_get(&bt->files, source->name)) {
-            load_file(bt, *source, imp_get(&bt->files, element->position.file));
+        if (!bri_get(&bt->files, source->name)) {
+            load_file(bt, *source, bri_get(&bt->files, element->position.file));
         }
     }
     for (size_t i = 0; i < element->children.count; i++) {
@@ -274,26 +274,26 @@ static void load_callees(bt_importer *bt, const imp_element *element, const brm_
     }
 }
 
-void bt_load(bt_importer *bt, const imp_list *sources)
+void bri_bt_load(bt_importer *bt, const bri_list *sources)
 {
     for (size_t i = 0; i < sources->count; i++) {
         const brm_source *source = sources->items[i];
-        if (!imp_get(&bt->files, source->name)) {
+        if (!bri_get(&bt->files, source->name)) {
             load_file(bt, *source, NULL);
         }
     }
     if (!bt->job->def.source.text) {
         return;
     }
-    imp_list project = imp_project_files(bt->job, "xml", "<BehaviorTree", "<TreeNodesModel");
+    bri_list project = bri_project_files(bt->job, "xml", "<BehaviorTree", "<TreeNodesModel");
     brm_name_table index = index_trees(bt->job, &project);
     for (size_t i = 0; project.count && i < bt->trees.count; i++) {
         load_callees(bt, ((bt_tree *)bt->trees.items[i])->element, &index);
     }
-    const file *first = imp_get(&bt->files, ((brm_source *)sources->items[0])->name);
+    const file *first = bri_get(&bt->files, ((brm_source *)sources->items[0])->name);
     for (size_t i = 0; i < project.count; i++) {
         const brm_source *models = project.items[i];
-        if (!imp_get(&bt->files, models->name) && !strstr(models->text, "<BehaviorTree") &&
+        if (!bri_get(&bt->files, models->name) && !strstr(models->text, "<BehaviorTree") &&
             !strstr(models->text, "<include")) {
             load_file(bt, *models, first);
         }

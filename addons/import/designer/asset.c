@@ -5,14 +5,14 @@
 #include "designer.h"
 
 typedef struct reader {
-    imp_job *job;
+    bri_job *job;
     yaml_parser_t parser;
     yaml_event_t event;
     const char *asset_name;
     // The start of a line, for finding text as it is written.
     const char *line;
     brm_position position;
-    imp_list behaviors;
+    bri_list behaviors;
     bd_behavior component; // what the document says outside its `mBehaviorSource`
 } reader;
 
@@ -31,11 +31,11 @@ static size_t line_length(const char *line)
 
 // Unity declares its tag once for all documents, and writes `stripped` after some; YAML allows
 // neither. Nothing that is needed is there.
-static const char *without_tags(imp_job *job, brm_source source)
+static const char *without_tags(bri_job *job, brm_source source)
 {
-    char *text = imp_copy(job, source.text, source.length);
+    char *text = bri_copy(job, source.text, source.length);
     for (char *line = text; *line; line += line_length(line)) {
-        if (imp_starts_with(line, "--- !u!")) {
+        if (bri_starts_with(line, "--- !u!")) {
             memset(line + 3, ' ', strcspn(line + 3, "\r\n"));
         }
     }
@@ -57,30 +57,30 @@ static yaml_event_type_t next_event(reader *r)
         return r->event.type;
     }
     if (r->parser.error == YAML_MEMORY_ERROR) {
-        imp_fail_memory(r->job);
+        bri_fail_memory(r->job);
     }
     r->job->at.line = (uint32_t)r->parser.problem_mark.line + 1;
     r->job->at.column = (uint32_t)r->parser.problem_mark.column + 1;
-    imp_fail(r->job, "", "malformed YAML: %s", r->parser.problem);
+    bri_fail(r->job, "", "malformed YAML: %s", r->parser.problem);
 }
 
 static const char *scalar(const reader *r)
 {
-    return imp_copy(r->job, (const char *)r->event.data.scalar.value, r->event.data.scalar.length);
+    return bri_copy(r->job, (const char *)r->event.data.scalar.value, r->event.data.scalar.length);
 }
 
 static void take_scalar(reader *r, const char *key, found *source)
 {
     if (!source) {
-        r->asset_name = imp_is(key, "m_Name") ? scalar(r) : r->asset_name;
-        r->component.runs_once |= imp_is(key, "restartWhenComplete") && imp_is(scalar(r), "0");
-    } else if (imp_is(key, "behaviorName")) {
+        r->asset_name = bri_is(key, "m_Name") ? scalar(r) : r->asset_name;
+        r->component.runs_once |= bri_is(key, "restartWhenComplete") && bri_is(scalar(r), "0");
+    } else if (bri_is(key, "behaviorName")) {
         source->behavior.name = scalar(r);
-    } else if (imp_is(key, "behaviorDescription")) {
+    } else if (bri_is(key, "behaviorDescription")) {
         source->behavior.description = scalar(r);
-    } else if (imp_is(key, "types")) {
+    } else if (bri_is(key, "types")) {
         source->has_binary_tasks |= r->event.data.scalar.length > 0;
-    } else if (imp_is(key, "JSONSerialization")) {
+    } else if (bri_is(key, "JSONSerialization")) {
         for (; r->position.line < r->job->at.line && *r->line; r->position.line++) {
             r->line += line_length(r->line);
         }
@@ -93,34 +93,34 @@ static void take_scalar(reader *r, const char *key, found *source)
 // Reads the value whose first event is the current one.
 static void read_value(reader *r, const char *key, found *source, unsigned depth)
 {
-    imp_limit_depth(r->job, depth);
+    bri_limit_depth(r->job, depth);
     if (r->event.type == YAML_SCALAR_EVENT) {
         take_scalar(r, key, source);
     } else if (r->event.type == YAML_SEQUENCE_START_EVENT) {
         while (next_event(r) != YAML_SEQUENCE_END_EVENT) {
-            if (source && imp_is(key, "unityObjects")) {
-                imp_push(r->job, &source->behavior.guids, "");
+            if (source && bri_is(key, "unityObjects")) {
+                bri_push(r->job, &source->behavior.guids, "");
             }
             read_value(r, key, source, depth + 1);
         }
     } else if (r->event.type == YAML_MAPPING_START_EVENT) {
-        if (imp_is(key, "mBehaviorSource")) {
-            source = IMP_NEW(r->job, found);
+        if (bri_is(key, "mBehaviorSource")) {
+            source = BRI_NEW(r->job, found);
             source->behavior = (bd_behavior){.asset_name = r->asset_name, .position = r->job->at};
-            imp_push(r->job, &r->behaviors, source);
+            bri_push(r->job, &r->behaviors, source);
         }
         while (next_event(r) != YAML_MAPPING_END_EVENT) {
             const char *inner_key = r->event.type == YAML_SCALAR_EVENT ? scalar(r) : NULL;
             read_value(r, NULL, NULL, depth + 1);
             next_event(r);
-            if (imp_is(key, "externalBehavior") && imp_is(inner_key, "guid") &&
+            if (bri_is(key, "externalBehavior") && bri_is(inner_key, "guid") &&
                 r->event.type == YAML_SCALAR_EVENT) {
                 r->component.external_guid = scalar(r);
                 r->component.external_position = r->job->at;
             }
-            imp_list *guids =
-                source && imp_is(key, "unityObjects") ? &source->behavior.guids : NULL;
-            if (guids && guids->count && imp_is(inner_key, "guid") &&
+            bri_list *guids =
+                source && bri_is(key, "unityObjects") ? &source->behavior.guids : NULL;
+            if (guids && guids->count && bri_is(inner_key, "guid") &&
                 r->event.type == YAML_SCALAR_EVENT) {
                 guids->items[guids->count - 1] = (void *)scalar(r);
             }
@@ -142,39 +142,39 @@ static void read_document(reader *r)
     }
 }
 
-static void parse_json(imp_job *job, found *source)
+static void parse_json(bri_job *job, found *source)
 {
     job->at = source->behavior.position;
-    if (!imp_is_blank(source->json)) {
-        source->behavior.json = imp_read_json(job, source->json, source->written, job->at);
+    if (!bri_is_blank(source->json)) {
+        source->behavior.json = bri_read_json(job, source->json, source->written, job->at);
     } else if (source->has_binary_tasks && !source->behavior.external_guid) {
-        imp_fail(job,
+        bri_fail(job,
                  "in the Behavior Designer window, open Preferences and set Serialization to JSON; "
                  "then change the tree and save it again",
                  "the tree was saved with binary serialization, and only JSON can be read");
     }
 }
 
-imp_list bd_read_asset(imp_job *job, brm_source source)
+bri_list bri_bd_read_asset(bri_job *job, brm_source source)
 {
     const char *text = without_tags(job, source);
-    reader *r = IMP_NEW(job, reader);
+    reader *r = BRI_NEW(job, reader);
     r->job = job;
     r->line = source.text;
     r->position = job->at = (brm_position){source.name, 1, 1};
     if (!yaml_parser_initialize(&r->parser)) {
-        imp_fail_memory(job);
+        bri_fail_memory(job);
     }
-    imp_hold(job, r, release_reader);
+    bri_hold(job, r, release_reader);
     yaml_parser_set_input_string(&r->parser, (const unsigned char *)text, source.length);
     while (next_event(r) != YAML_STREAM_END_EVENT) {
         read_document(r);
     }
-    imp_release(job);
+    bri_release(job);
 
     if (!r->behaviors.count) {
         job->at.line = 1;
-        imp_fail(job, "save the tree as an External Behavior Tree asset",
+        bri_fail(job, "save the tree as an External Behavior Tree asset",
                  "the file holds no Behavior Designer tree: it has no `mBehaviorSource`");
     }
     for (size_t i = 0; i < r->behaviors.count; i++) {

@@ -3,45 +3,45 @@
 
 #include "designer.h"
 
-static imp_node *wait_task(bd_importer *bd, const bd_task *task)
+static bri_node *wait_task(bd_importer *bd, const bd_task *task)
 {
-    imp_job *job = bd->job;
-    if (!bd_flag(bd, task, "randomWait")) {
-        return imp_wait(job, imp_duration(job, bd_value(bd, task, "waitTime"), BRM_SECOND));
+    bri_job *job = bd->job;
+    if (!bri_bd_flag(bd, task, "randomWait")) {
+        return bri_wait(job, bri_duration(job, bri_bd_value(bd, task, "waitTime"), BRM_SECOND));
     }
-    imp_expr *least = bd_value(bd, task, "randomWaitMin");
-    return imp_wait_between(job, least, bd_value(bd, task, "randomWaitMax"));
+    bri_expr *least = bri_bd_value(bd, task, "randomWaitMin");
+    return bri_wait_between(job, least, bri_bd_value(bd, task, "randomWaitMax"));
 }
 
-static imp_node *received_event(bd_importer *bd, const bd_task *task)
+static bri_node *received_event(bd_importer *bd, const bd_task *task)
 {
-    imp_job *job = bd->job;
-    const imp_expr *name = bd_value(bd, task, "eventName");
-    if (name->kind != IMP_LITERAL) {
+    bri_job *job = bd->job;
+    const bri_expr *name = bri_bd_value(bd, task, "eventName");
+    if (name->kind != BRI_LITERAL) {
         return NULL;
     }
     for (int i = 1; i <= 3; i++) {
-        if (bd_names_variable(bd_field(task, imp_format(job, "storedValue%d", i)))) {
-            imp_warn(job, "the event's value %d is not stored: give the event a field for it", i);
+        if (bri_bd_names_variable(bri_bd_field(task, bri_format(job, "storedValue%d", i)))) {
+            bri_warn(job, "the event's value %d is not stored: give the event a field for it", i);
         }
     }
-    imp_node *node = IMP_NODE(job, "on", imp_result(job, true));
-    node->decl = imp_declare(job, BRM_DECL_EVENT, name->text);
+    bri_node *node = BRI_NODE(job, "on", bri_result(job, true));
+    node->decl = bri_declare(job, BRM_DECL_EVENT, name->text);
     return node;
 }
 
-static imp_node *store(bd_importer *bd, const bd_task *task, const char *field, imp_expr *value)
+static bri_node *store(bd_importer *bd, const bd_task *task, const char *field, bri_expr *value)
 {
-    imp_var *target = bd_value(bd, task, field)->variable;
+    bri_var *target = bri_bd_value(bd, task, field)->variable;
     if (!target) {
-        imp_warn(bd->job, "%s has no variable to store its result in", task->stock_type);
-        return imp_result(bd->job, true);
+        bri_warn(bd->job, "%s has no variable to store its result in", task->stock_type);
+        return bri_result(bd->job, true);
     }
-    return imp_set(bd->job, target, value);
+    return bri_set(bd->job, target, value);
 }
 
 // Applies the task's `operation` to its two operands. NULL if that is unknown.
-static imp_expr *operate(bd_importer *bd, const bd_task *task)
+static bri_expr *operate(bd_importer *bd, const bd_task *task)
 {
     static const char *const symbols[][2] = {
         {"LessThan", "<"},    {"LessThanOrEqualTo", "<="},
@@ -53,97 +53,98 @@ static imp_expr *operate(bd_importer *bd, const bd_task *task)
         {"AND", "and"},       {"OR", "or"},
         {"XOR", "!="},
     };
-    imp_job *job = bd->job;
-    bool is_int = imp_starts_with(task->stock_type, "Int");
+    bri_job *job = bd->job;
+    bool is_int = bri_starts_with(task->stock_type, "Int");
     const char *operand = is_int ? "integer" : *task->stock_type == 'B' ? "bool" : "float";
-    const char *operation = imp_is(task->stock_type, "BoolComparison")
+    const char *operation = bri_is(task->stock_type, "BoolComparison")
                                 ? "EqualTo"
-                                : bd_value(bd, task, "operation")->text;
-    const char *symbol = IMP_LOOK_UP(operation, symbols);
+                                : bri_bd_value(bd, task, "operation")->text;
+    const char *symbol = BRI_LOOK_UP(operation, symbols);
     if (!symbol) {
         return NULL;
     }
-    imp_expr *a = bd_value(bd, task, imp_format(job, "%s1", operand));
-    imp_expr *b = bd_value(bd, task, imp_format(job, "%s2", operand));
-    if (imp_is_one_of(symbol, "min max")) {
-        return imp_function(job, symbol, is_int ? BRM_INT : BRM_FLOAT, a, b);
+    bri_expr *a = bri_bd_value(bd, task, bri_format(job, "%s1", operand));
+    bri_expr *b = bri_bd_value(bd, task, bri_format(job, "%s2", operand));
+    if (bri_is_one_of(symbol, "min max")) {
+        return bri_function(job, symbol, is_int ? BRM_INT : BRM_FLOAT, a, b);
     }
-    imp_expr *result = imp_operator(job, symbol, a, b);
+    bri_expr *result = bri_operator(job, symbol, a, b);
     if (result->type != BRM_BOOL) {
         result->type = is_int ? BRM_INT : BRM_FLOAT;
     }
     return result;
 }
 
-static imp_node *variable_task(bd_importer *bd, const bd_task *task)
+static bri_node *variable_task(bd_importer *bd, const bd_task *task)
 {
-    imp_job *job = bd->job;
+    bri_job *job = bd->job;
     const char *type = task->stock_type;
-    if (imp_is_one_of(type, "SetBool SetInt SetFloat")) {
+    if (bri_is_one_of(type, "SetBool SetInt SetFloat")) {
         return store(bd, task, "storeResult",
-                     bd_value(bd, task, imp_format(job, "%sValue", type + strlen("Set"))));
+                     bri_bd_value(bd, task, bri_format(job, "%sValue", type + strlen("Set"))));
     }
-    if (imp_starts_with(type, "SetShared") && bd_field(task, "targetValue")) {
-        return store(bd, task, "targetVariable", bd_value(bd, task, "targetValue"));
+    if (bri_starts_with(type, "SetShared") && bri_bd_field(task, "targetValue")) {
+        return store(bd, task, "targetVariable", bri_bd_value(bd, task, "targetValue"));
     }
-    if (imp_is(type, "BoolFlip")) {
-        return store(bd, task, "boolVariable", imp_not(job, bd_value(bd, task, "boolVariable")));
+    if (bri_is(type, "BoolFlip")) {
+        return store(bd, task, "boolVariable",
+                     bri_not(job, bri_bd_value(bd, task, "boolVariable")));
     }
-    if (imp_starts_with(type, "CompareShared")) {
-        imp_expr *a = bd_value(bd, task, "variable");
-        return imp_check(job, imp_operator(job, "==", a, bd_value(bd, task, "compareTo")));
+    if (bri_starts_with(type, "CompareShared")) {
+        bri_expr *a = bri_bd_value(bd, task, "variable");
+        return bri_check(job, bri_operator(job, "==", a, bri_bd_value(bd, task, "compareTo")));
     }
-    bool is_comparison = imp_is_one_of(type, "BoolComparison IntComparison FloatComparison");
-    imp_expr *result =
-        is_comparison || imp_is_one_of(type, "BoolOperator IntOperator FloatOperator")
+    bool is_comparison = bri_is_one_of(type, "BoolComparison IntComparison FloatComparison");
+    bri_expr *result =
+        is_comparison || bri_is_one_of(type, "BoolOperator IntOperator FloatOperator")
             ? operate(bd, task)
             : NULL;
     if (!result) {
         return NULL;
     }
-    return is_comparison ? imp_check(job, result) : store(bd, task, "storeResult", result);
+    return is_comparison ? bri_check(job, result) : store(bd, task, "storeResult", result);
 }
 
-static imp_node *perform_interruption(bd_importer *bd, const bd_task *task)
+static bri_node *perform_interruption(bd_importer *bd, const bd_task *task)
 {
-    imp_job *job = bd->job;
-    const imp_json *targets = bd_field(task, "interruptTasks");
-    int signal = bd_flag(bd, task, "interruptSuccess") ? BD_INTERRUPT_WITH_SUCCESS
-                                                       : BD_INTERRUPT_WITH_FAILURE;
-    imp_list sets = {0};
+    bri_job *job = bd->job;
+    const bri_json *targets = bri_bd_field(task, "interruptTasks");
+    int signal = bri_bd_flag(bd, task, "interruptSuccess") ? BD_INTERRUPT_WITH_SUCCESS
+                                                           : BD_INTERRUPT_WITH_FAILURE;
+    bri_list sets = {0};
     for (size_t i = 0; targets && i < targets->items.count; i++) {
-        const imp_json *id = targets->items.items[i];
-        imp_push(job, &sets, imp_set_number(job, bd_interruption(bd, task, id->text), signal));
+        const bri_json *id = targets->items.items[i];
+        bri_push(job, &sets, bri_set_number(job, bri_bd_interruption(bd, task, id->text), signal));
     }
-    return sets.count ? imp_parent_of(job, "sequence", &sets) : imp_result(job, true);
+    return sets.count ? bri_parent_of(job, "sequence", &sets) : bri_result(job, true);
 }
 
-imp_node *bd_stock_leaf(bd_importer *bd, const bd_task *task)
+bri_node *bri_bd_stock_leaf(bd_importer *bd, const bd_task *task)
 {
-    imp_job *job = bd->job;
+    bri_job *job = bd->job;
     const char *type = task->stock_type;
     if (!type) {
         return NULL;
     }
-    if (imp_is(type, "Wait")) {
+    if (bri_is(type, "Wait")) {
         return wait_task(bd, task);
     }
-    if (imp_is(type, "Idle")) {
-        return imp_word(job, "idle");
+    if (bri_is(type, "Idle")) {
+        return bri_word(job, "idle");
     }
-    if (imp_is(type, "Log")) {
-        if (bd_flag(bd, task, "logError") || bd_flag(bd, task, "logTime")) {
-            imp_warn(job, "`log` has no error level, and adds no time to the text");
+    if (bri_is(type, "Log")) {
+        if (bri_bd_flag(bd, task, "logError") || bri_bd_flag(bd, task, "logTime")) {
+            bri_warn(job, "`log` has no error level, and adds no time to the text");
         }
-        return imp_log(job, bd_value(bd, task, "text"));
+        return bri_log(job, bri_bd_value(bd, task, "text"));
     }
-    if (imp_is(type, "RandomProbability")) {
-        imp_expr *probability = bd_value(bd, task, "successProbability");
-        return imp_check(job, imp_function(job, "chance", BRM_BOOL, probability, NULL));
+    if (bri_is(type, "RandomProbability")) {
+        bri_expr *probability = bri_bd_value(bd, task, "successProbability");
+        return bri_check(job, bri_function(job, "chance", BRM_BOOL, probability, NULL));
     }
-    if (imp_is(type, "HasReceivedEvent")) {
+    if (bri_is(type, "HasReceivedEvent")) {
         return received_event(bd, task);
     }
-    return imp_is(type, "PerformInterruption") ? perform_interruption(bd, task)
+    return bri_is(type, "PerformInterruption") ? perform_interruption(bd, task)
                                                : variable_task(bd, task);
 }

@@ -7,77 +7,78 @@
 // Reads the project's .meta files as far as the one that has it, each only once.
 static const char *path_of_guid(bd_importer *bd, const char *guid)
 {
-    imp_job *job = bd->job;
+    bri_job *job = bd->job;
     const char *const *paths = job->def.project;
-    while (!imp_get(&bd->paths_by_guid, guid) && paths && paths[bd->paths_seen]) {
+    while (!bri_get(&bd->paths_by_guid, guid) && paths && paths[bd->paths_seen]) {
         const char *path = paths[bd->paths_seen++];
-        const char *line = imp_ends_with(path, ".asset.meta")
-                               ? strstr(imp_project_file(job, path).text, "\nguid: ")
+        const char *line = bri_ends_with(path, ".asset.meta")
+                               ? strstr(bri_project_file(job, path).text, "\nguid: ")
                                : NULL;
         if (line) {
             line += strlen("\nguid: ");
-            imp_put(job, &bd->paths_by_guid, imp_copy(job, line, strcspn(line, IMP_SPACES)),
-                    imp_copy(job, path, strlen(path) - strlen(".meta")));
+            bri_put(job, &bd->paths_by_guid, bri_copy(job, line, strcspn(line, BRI_SPACES)),
+                    bri_copy(job, path, strlen(path) - strlen(".meta")));
         }
     }
-    return imp_get(&bd->paths_by_guid, guid);
+    return bri_get(&bd->paths_by_guid, guid);
 }
 
 // NULL if it is not in the project.
 static const bd_behavior *asset_of_guid(bd_importer *bd, const char *guid)
 {
-    const bd_behavior *asset = imp_get(&bd->assets_by_guid, guid);
+    const bd_behavior *asset = bri_get(&bd->assets_by_guid, guid);
     const char *path = asset || !*guid ? NULL : path_of_guid(bd, guid);
     if (path) {
-        asset = bd_read_asset(bd->job, imp_project_file(bd->job, path)).items[0];
-        imp_put(bd->job, &bd->assets_by_guid, guid, asset);
+        asset = bri_bd_read_asset(bd->job, bri_project_file(bd->job, path)).items[0];
+        bri_put(bd->job, &bd->assets_by_guid, guid, asset);
     }
     return asset;
 }
 
 // Of each tree that the reference stands for; "" for one that is not set.
-static imp_list referenced_guids(imp_job *job, const bd_task *reference)
+static bri_list referenced_guids(bri_job *job, const bd_task *reference)
 {
-    const imp_json *numbers = bd_field(reference, "externalBehaviors");
-    const imp_list *known = &reference->origin->behavior->guids;
-    imp_list guids = {0};
+    const bri_json *numbers = bri_bd_field(reference, "externalBehaviors");
+    const bri_list *known = &reference->origin->behavior->guids;
+    bri_list guids = {0};
     for (size_t i = 0; numbers && i < numbers->items.count; i++) {
-        const imp_json *item = numbers->items.items[i];
+        const bri_json *item = numbers->items.items[i];
         double number;
-        bool is_known = item->text && imp_parse_number(item->text, &number) && number >= 0 &&
+        bool is_known = item->text && bri_parse_number(item->text, &number) && number >= 0 &&
                         number < (double)known->count;
-        imp_push(job, &guids, is_known ? known->items[(size_t)number] : "");
+        bri_push(job, &guids, is_known ? known->items[(size_t)number] : "");
     }
     return guids;
 }
 
-bool bd_follow_reference(bd_importer *bd, const bd_task *reference, imp_list *tasks, unsigned depth)
+bool bri_bd_follow_reference(bd_importer *bd, const bd_task *reference, bri_list *tasks,
+                             unsigned depth)
 {
-    imp_job *job = bd->job;
-    imp_list guids = referenced_guids(job, reference);
-    imp_list assets = {0};
+    bri_job *job = bd->job;
+    bri_list guids = referenced_guids(job, reference);
+    bri_list assets = {0};
     for (size_t i = 0; i < guids.count; i++) {
         const bd_behavior *asset = asset_of_guid(bd, guids.items[i]);
         if (!asset) {
             return false;
         }
-        imp_push(job, &assets, asset);
+        bri_push(job, &assets, asset);
     }
     for (size_t i = 0; i < assets.count; i++) {
-        bd_origin *origin = IMP_NEW(job, bd_origin);
+        bd_origin *origin = BRI_NEW(job, bd_origin);
         *origin = (bd_origin){assets.items[i], reference->origin,
-                              .settings = bd_field(reference, "variables")};
+                              .settings = bri_bd_field(reference, "variables")};
         for (const bd_origin *outer = origin->outer; outer; outer = outer->outer) {
             if (outer->behavior == origin->behavior) {
                 job->at = reference->json->position;
-                imp_fail(job, "", "the references form a cycle: `%s` lies beneath itself",
+                bri_fail(job, "", "the references form a cycle: `%s` lies beneath itself",
                          origin->behavior->asset_name ? origin->behavior->asset_name : "?");
             }
         }
         size_t first = tasks->count;
-        const imp_json *root = imp_member(origin->behavior->json, "RootTask");
+        const bri_json *root = bri_member(origin->behavior->json, "RootTask");
         if (root) {
-            bd_add_task(bd, origin, root, tasks, depth + 1);
+            bri_bd_add_task(bd, origin, root, tasks, depth + 1);
         }
         if (first < tasks->count) {
             ((bd_task *)tasks->items[first])->is_referred_to = true;
@@ -86,30 +87,30 @@ bool bd_follow_reference(bd_importer *bd, const bd_task *reference, imp_list *ta
     return guids.count > 0;
 }
 
-void bd_warn_of_reference(bd_importer *bd, const bd_task *reference)
+void bri_bd_warn_of_reference(bd_importer *bd, const bd_task *reference)
 {
-    imp_job *job = bd->job;
-    imp_list guids = referenced_guids(job, reference);
+    bri_job *job = bd->job;
+    bri_list guids = referenced_guids(job, reference);
     for (size_t i = 0; i < guids.count; i++) {
         const char *guid = guids.items[i];
-        if (*guid && !imp_get(&bd->assets_by_guid, guid)) {
-            imp_warn(job, "this refers to the asset with the guid %s, so it is left as a task; %s",
+        if (*guid && !bri_get(&bd->assets_by_guid, guid)) {
+            bri_warn(job, "this refers to the asset with the guid %s, so it is left as a task; %s",
                      guid,
                      job->def.project ? "no .asset.meta file in the project has that guid"
                                       : "give the Unity project's folder with --project");
             return;
         }
     }
-    imp_warn(job, "a tree that this refers to is not set, so it is left as a task");
+    bri_warn(job, "a tree that this refers to is not set, so it is left as a task");
 }
 
-void bd_follow_external(bd_importer *bd, bd_behavior *behavior)
+void bri_bd_follow_external(bd_importer *bd, bd_behavior *behavior)
 {
-    imp_job *job = bd->job;
+    bri_job *job = bd->job;
     const bd_behavior *external = asset_of_guid(bd, behavior->external_guid);
     job->at = behavior->external_position;
     if (!external) {
-        imp_fail(job,
+        bri_fail(job,
                  job->def.project ? "no .asset.meta file in the project has that guid"
                                   : "give the Unity project's folder with --project",
                  "the tree is in an external asset, with the guid %s", behavior->external_guid);
@@ -117,7 +118,7 @@ void bd_follow_external(bd_importer *bd, bd_behavior *behavior)
     behavior->overrides = behavior->json;
     behavior->json = external->json;
     behavior->guids = external->guids;
-    if (imp_is_blank(behavior->name) || imp_is(behavior->name, "Behavior")) {
+    if (bri_is_blank(behavior->name) || bri_is(behavior->name, "Behavior")) {
         behavior->name = external->asset_name;
     }
 }

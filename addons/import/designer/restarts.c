@@ -9,123 +9,123 @@ enum {
     FAILED,
 };
 
-static void list_conditionals(bd_importer *bd, bd_task *task, imp_list *found)
+static void list_conditionals(bd_importer *bd, bd_task *task, bri_list *found)
 {
-    if (bd_is_conditional(bd, task)) {
-        imp_push(bd->job, found, task);
+    if (bri_bd_is_conditional(bd, task)) {
+        bri_push(bd->job, found, task);
         return;
     }
     for (size_t i = 0; i < task->children.count; i++) {
-        if (bd_is_watched(bd, task->children.items[i])) {
+        if (bri_bd_is_watched(bd, task->children.items[i])) {
             list_conditionals(bd, task->children.items[i], found);
         }
     }
 }
 
-void bd_watch(bd_importer *bd, bd_task *child)
+void bri_bd_watch(bd_importer *bd, bd_task *child)
 {
-    imp_job *job = bd->job;
-    imp_list conditionals = {0};
+    bri_job *job = bd->job;
+    bri_list conditionals = {0};
     list_conditionals(bd, child, &conditionals);
     for (size_t i = 0; i < conditionals.count; i++) {
         bd_task *task = conditionals.items[i];
         if (!task->answer) {
-            task->answer = imp_local(job, "answer", BRM_INT);
-            imp_push(job, &task->answer->notes,
+            task->answer = bri_local(job, "answer", BRM_INT);
+            bri_push(job, &task->answer->notes,
                      "0 until it is asked; then 1 for yes, or 2 for no.");
         }
     }
-    if (!bd_is_conditional(bd, child)) {
-        child->has_ended = imp_local(job, "has_ended", BRM_BOOL);
+    if (!bri_bd_is_conditional(bd, child)) {
+        child->has_ended = bri_local(job, "has_ended", BRM_BOOL);
     }
 }
 
-imp_list bd_watch_children(bd_importer *bd, const bd_task *task)
+bri_list bri_bd_watch_children(bd_importer *bd, const bd_task *task)
 {
-    imp_list watched = {0};
-    bool runs_all = imp_starts_with(task->stock_type, "Parallel");
+    bri_list watched = {0};
+    bool runs_all = bri_starts_with(task->stock_type, "Parallel");
     for (size_t i = 0; i < task->children.count; i++) {
         bd_task *child = task->children.items[i];
         // No child of a parallel has a lower priority than another.
-        bool aborts = bd_aborts_self(task) || (!runs_all && !bd_is_conditional(bd, child));
-        if (aborts && bd_is_watched(bd, child)) {
-            bd_watch(bd, child);
-            imp_push(bd->job, &watched, child);
+        bool aborts = bri_bd_aborts_self(task) || (!runs_all && !bri_bd_is_conditional(bd, child));
+        if (aborts && bri_bd_is_watched(bd, child)) {
+            bri_bd_watch(bd, child);
+            bri_push(bd->job, &watched, child);
         }
     }
     return watched;
 }
 
-imp_node *bd_keep_answer(bd_importer *bd, bd_task *task, imp_node *node)
+bri_node *bri_bd_keep_answer(bd_importer *bd, bd_task *task, bri_node *node)
 {
-    imp_job *job = bd->job;
+    bri_job *job = bd->job;
     task->question = node;
     if (!task->answer) {
         return node;
     }
-    if (imp_is(node->word, "on")) {
-        task->is_owed = imp_local(job, "event_has_come", BRM_BOOL);
-        imp_node *takes = imp_set_bool(job, task->is_owed, false);
+    if (bri_is(node->word, "on")) {
+        task->is_owed = bri_local(job, "event_has_come", BRM_BOOL);
+        bri_node *takes = bri_set_bool(job, task->is_owed, false);
         node =
-            IMP_NODE(job, "selector", imp_if(job, imp_read(job, task->is_owed), takes, NULL), node);
+            BRI_NODE(job, "selector", bri_if(job, bri_read(job, task->is_owed), takes, NULL), node);
     }
-    return imp_after(job, node, imp_set_number(job, task->answer, SUCCEEDED),
-                     imp_set_number(job, task->answer, FAILED));
+    return bri_after(job, node, bri_set_number(job, task->answer, SUCCEEDED),
+                     bri_set_number(job, task->answer, FAILED));
 }
 
-imp_node *bd_note_end(bd_importer *bd, const bd_task *task, imp_node *node)
+bri_node *bri_bd_note_end(bd_importer *bd, const bd_task *task, bri_node *node)
 {
-    imp_node *notes = task->has_ended ? imp_set_bool(bd->job, task->has_ended, true) : NULL;
-    return imp_after(bd->job, node, notes, notes);
+    bri_node *notes = task->has_ended ? bri_set_bool(bd->job, task->has_ended, true) : NULL;
+    return bri_after(bd->job, node, notes, notes);
 }
 
 // Succeeds if the conditional has been asked, and would now answer otherwise.
-static imp_node *change_of(imp_job *job, const bd_task *task)
+static bri_node *change_of(bri_job *job, const bd_task *task)
 {
-    imp_expr *question = imp_as_expression(job, task->question, false);
+    bri_expr *question = bri_as_expression(job, task->question, false);
     if (question) {
-        imp_expr *other =
-            imp_choice(job, question, imp_number(job, FAILED), imp_number(job, SUCCEEDED));
-        return imp_check(job,
-                         imp_operator(job, "and", imp_compare(job, task->answer, "!=", NOT_ASKED),
-                                      imp_operator(job, "==", imp_read(job, task->answer), other)));
+        bri_expr *other =
+            bri_choice(job, question, bri_number(job, FAILED), bri_number(job, SUCCEEDED));
+        return bri_check(job,
+                         bri_operator(job, "and", bri_compare(job, task->answer, "!=", NOT_ASKED),
+                                      bri_operator(job, "==", bri_read(job, task->answer), other)));
     }
-    imp_node *asks = bd_asked_again(job, task->question);
+    bri_node *asks = bri_bd_asked_again(job, task->question);
     if (task->is_owed) {
-        asks = imp_after(job, asks, imp_set_bool(job, task->is_owed, true), NULL);
+        asks = bri_after(job, asks, bri_set_bool(job, task->is_owed, true), NULL);
     }
-    return imp_if(job, imp_compare(job, task->answer, "==", SUCCEEDED),
-                  IMP_NODE(job, "invert", asks),
-                  imp_if(job, imp_compare(job, task->answer, "==", FAILED), asks, NULL));
+    return bri_if(job, bri_compare(job, task->answer, "==", SUCCEEDED),
+                  BRI_NODE(job, "invert", asks),
+                  bri_if(job, bri_compare(job, task->answer, "==", FAILED), asks, NULL));
 }
 
-imp_node *bd_restart_on_change(bd_importer *bd, const imp_list *watched, imp_node *body)
+bri_node *bri_bd_restart_on_change(bd_importer *bd, const bri_list *watched, bri_node *body)
 {
-    imp_job *job = bd->job;
+    bri_job *job = bd->job;
     if (!watched->count) {
         return body;
     }
-    imp_node *pass = imp_word(job, "sequence");
-    imp_node *changes = imp_word(job, "selector");
+    bri_node *pass = bri_word(job, "sequence");
+    bri_node *changes = bri_word(job, "selector");
     for (size_t i = 0; i < watched->count; i++) {
         bd_task *child = watched->items[i];
-        imp_list conditionals = {0};
+        bri_list conditionals = {0};
         list_conditionals(bd, child, &conditionals);
-        imp_add(job, pass, child->has_ended ? imp_set_bool(job, child->has_ended, false) : NULL);
+        bri_add(job, pass, child->has_ended ? bri_set_bool(job, child->has_ended, false) : NULL);
         for (size_t k = 0; k < conditionals.count; k++) {
             const bd_task *task = conditionals.items[k];
-            imp_node *change = change_of(job, task);
-            imp_add(job, pass, imp_set_number(job, task->answer, NOT_ASKED));
-            imp_add(job, changes,
-                    child->has_ended ? imp_if(job, imp_read(job, child->has_ended), change, NULL)
+            bri_node *change = change_of(job, task);
+            bri_add(job, pass, bri_set_number(job, task->answer, NOT_ASKED));
+            bri_add(job, changes,
+                    child->has_ended ? bri_if(job, bri_read(job, child->has_ended), change, NULL)
                                      : change);
         }
     }
-    imp_var *succeeded = imp_local(job, "succeeded", BRM_BOOL);
-    imp_add(job, pass,
-            IMP_NODE(job, "reactive_sequence", IMP_NODE(job, "invert", changes),
-                     imp_store_result(job, succeeded, body)));
-    imp_node *passes = imp_repeat(job, "until_success", NULL, pass, 1);
-    imp_push(job, &passes->notes, "Starts again when a conditional changes its answer.");
-    return IMP_NODE(job, "sequence", passes, imp_check(job, imp_read(job, succeeded)));
+    bri_var *succeeded = bri_local(job, "succeeded", BRM_BOOL);
+    bri_add(job, pass,
+            BRI_NODE(job, "reactive_sequence", BRI_NODE(job, "invert", changes),
+                     bri_store_result(job, succeeded, body)));
+    bri_node *passes = bri_repeat(job, "until_success", NULL, pass, 1);
+    bri_push(job, &passes->notes, "Starts again when a conditional changes its answer.");
+    return BRI_NODE(job, "sequence", passes, bri_check(job, bri_read(job, succeeded)));
 }

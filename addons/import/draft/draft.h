@@ -7,30 +7,30 @@
 #include "read/json.h"
 #include "text.h"
 
-typedef struct imp_expr imp_expr;
-typedef struct imp_node imp_node;
+typedef struct bri_expr bri_expr;
+typedef struct bri_node bri_node;
 
 // A variable, a local or a parameter.
-typedef struct imp_var {
+typedef struct bri_var {
     const char *wanted;    // its name in the other tool
-    const char *name;      // set by imp_assign_names()
-    struct imp_var *alias; // written in its place; has no alias itself
+    const char *name;      // set by bri_assign_names()
+    struct bri_var *alias; // written in its place; has no alias itself
     void *owner;           // for the importer's use
-    imp_expr *initial;     // a literal, or NULL
+    bri_expr *initial;     // a literal, or NULL
     bool is_out;
     bool is_world;
     bool is_made_up; // by the importer
     bool is_item;    // of a `for_each`, which declares it
     size_t times_passed;
-    imp_list notes;
+    bri_list notes;
     // Variables that must share a type form a set, whose root holds a bit for each brm_type that
     // they must be able to hold, and for each that their use suggests.
-    struct imp_var *type_parent;
+    struct bri_var *type_parent;
     unsigned evidence, hints;
-} imp_var;
+} bri_var;
 
 // Anything declared but a variable.
-typedef struct imp_decl {
+typedef struct bri_decl {
     brm_decl_kind kind;
     const char *wanted;
     const char *name;
@@ -38,51 +38,51 @@ typedef struct imp_decl {
     bool is_main, is_once;
     brm_type type; // of a query
     brm_position position;
-    imp_list notes, params, locals;
+    bri_list notes, params, locals;
     brm_name_table params_by_key;
     size_t times_called;
-    imp_node *body; // of a graph: the `exit` block of its one state
-} imp_decl;
+    bri_node *body; // of a graph: the `exit` block of its one state
+} bri_decl;
 
-typedef struct imp_arg {
+typedef struct bri_arg {
     const char *option; // of a built-in node; NULL if it goes by position
     brm_type type;      // that the built-in node takes; BRM_NONE for any
-    imp_var *param;     // of a declaration
-    imp_expr *value;
-} imp_arg;
+    bri_var *param;     // of a declaration
+    bri_expr *value;
+} bri_arg;
 
-typedef enum imp_expr_kind {
-    IMP_LITERAL,  // `text` is its value, and it is written as whichever type is needed
-    IMP_VERBATIM, // `text` is brain text
-    IMP_ZERO,     // of whichever type is needed
-    IMP_VARIABLE,
-    IMP_CALL,     // of the condition or query in `call`
-    IMP_FUNCTION, // `text` names it
-    IMP_OPERATOR, // `text` is its symbol; one operand or two
-    IMP_ITEM,     // a[b]
-    IMP_CHOICE,   // a ? b : c
-} imp_expr_kind;
+typedef enum bri_expr_kind {
+    BRI_LITERAL,  // `text` is its value, and it is written as whichever type is needed
+    BRI_VERBATIM, // `text` is brain text
+    BRI_ZERO,     // of whichever type is needed
+    BRI_VARIABLE,
+    BRI_CALL,     // of the condition or query in `call`
+    BRI_FUNCTION, // `text` names it
+    BRI_OPERATOR, // `text` is its symbol; one operand or two
+    BRI_ITEM,     // a[b]
+    BRI_CHOICE,   // a ? b : c
+} bri_expr_kind;
 
-struct imp_expr {
-    imp_expr_kind kind;
+struct bri_expr {
+    bri_expr_kind kind;
     brm_type type; // BRM_NONE while it depends on variables
     const char *text;
-    imp_var *variable;
-    imp_node *call;
-    imp_expr *operands[3];
-    imp_list items; // of a list literal; with none, its text is cut at each `;`
+    bri_var *variable;
+    bri_node *call;
+    bri_expr *operands[3];
+    bri_list items; // of a list literal; with none, its text is cut at each `;`
     unsigned depth, size;
 };
 
 // A node may stand in more than one place.
-struct imp_node {
+struct bri_node {
     const char *word; // a built-in node; NULL for a call
-    imp_decl *decl;   // what is called, or the event of an `on`
-    imp_var *target;  // of a `set`
+    bri_decl *decl;   // what is called, or the event of an `on`
+    bri_var *target;  // of a `set`
     const char *sign; // of a `set` that adds or removes an item
-    imp_var *item;    // of a `for_each`
-    imp_list args, children, notes;
-    imp_node *otherwise; // the `else` of an `if`
+    bri_var *item;    // of a `for_each`
+    bri_list args, children, notes;
+    bri_node *otherwise; // the `else` of an `if`
     const char *label;
     brm_position position;
     bool is_authored; // stands for a node of the original, so it is not merged into its parent
@@ -93,161 +93,161 @@ struct imp_node {
 
 // Declarations (decl.c)
 
-imp_var *imp_new_var(imp_job *job, const char *wanted, brm_type type);
-imp_var *imp_file_var(imp_job *job, const char *wanted, brm_type type);
+bri_var *bri_new_var(bri_job *job, const char *wanted, brm_type type);
+bri_var *bri_file_var(bri_job *job, const char *wanted, brm_type type);
 // The file's variable that `table` has under that name, which is made and added if need be.
-imp_var *imp_named_var(imp_job *job, brm_name_table *table, const char *wanted);
+bri_var *bri_named_var(bri_job *job, brm_name_table *table, const char *wanted);
 // One of the file's that holds what a node of the other tool remembered.
-imp_var *imp_memory(imp_job *job, const char *wanted, brm_type type);
+bri_var *bri_memory(bri_job *job, const char *wanted, brm_type type);
 // Of `job->tree`.
-imp_var *imp_local(imp_job *job, const char *wanted, brm_type type);
-imp_var *imp_unalias(imp_var *variable);
+bri_var *bri_local(bri_job *job, const char *wanted, brm_type type);
+bri_var *bri_unalias(bri_var *variable);
 
-imp_decl *imp_new_decl(imp_job *job, brm_decl_kind kind, const char *wanted);
+bri_decl *bri_new_decl(bri_job *job, brm_decl_kind kind, const char *wanted);
 // The one declaration of that kind and name.
-imp_decl *imp_declare(imp_job *job, brm_decl_kind kind, const char *wanted);
+bri_decl *bri_declare(bri_job *job, brm_decl_kind kind, const char *wanted);
 // Whether the user listed it, by its whole name or its last part, as finishing at once.
-bool imp_is_instant(imp_job *job, const char *wanted);
+bool bri_is_instant(bri_job *job, const char *wanted);
 // The same for one that only asks a question.
-bool imp_is_condition(imp_job *job, const char *wanted);
+bool bri_is_condition(bri_job *job, const char *wanted);
 // An action if it finishes at once, or else a task.
-imp_decl *imp_declare_action(imp_job *job, const char *wanted);
+bri_decl *bri_declare_action(bri_job *job, const char *wanted);
 // Something that a brain cannot do, and that the game must therefore bind.
-imp_decl *imp_declare_helper(imp_job *job, brm_decl_kind kind, const char *wanted, brm_type type);
+bri_decl *bri_declare_helper(bri_job *job, brm_decl_kind kind, const char *wanted, brm_type type);
 // The one parameter of that name.
-imp_var *imp_param(imp_job *job, imp_decl *decl, const char *wanted);
-void imp_add_param(imp_job *job, imp_decl *decl, imp_var *param);
+bri_var *bri_param(bri_job *job, bri_decl *decl, const char *wanted);
+void bri_add_param(bri_job *job, bri_decl *decl, bri_var *param);
 
 // Types (types.c)
 
 // Here a list's type is a number past every brm_type, which tells the type of its items too.
 enum {
-    IMP_LISTS = 16
+    BRI_LISTS = 16
 };
 
-static inline brm_type imp_list_of(brm_type item)
+static inline brm_type bri_list_of(brm_type item)
 {
-    return (unsigned)item < IMP_LISTS ? item + IMP_LISTS : item;
+    return (unsigned)item < BRI_LISTS ? item + BRI_LISTS : item;
 }
 
 // BRM_NONE unless it is a list.
-static inline brm_type imp_item_type(brm_type list)
+static inline brm_type bri_item_type(brm_type list)
 {
-    return (unsigned)list > IMP_LISTS ? list - IMP_LISTS : BRM_NONE;
+    return (unsigned)list > BRI_LISTS ? list - BRI_LISTS : BRM_NONE;
 }
 
 // `list` is one, and `item`, which may be NULL, goes into it or comes out.
-void imp_link_item(imp_job *job, imp_var *list, imp_var *item);
-void imp_must_hold(imp_var *variable, brm_type type);
-void imp_hint(imp_var *variable, brm_type type);
-void imp_hint_expr(const imp_expr *expr, brm_type type);
-void imp_share_type(imp_var *a, imp_var *b);
+void bri_link_item(bri_job *job, bri_var *list, bri_var *item);
+void bri_must_hold(bri_var *variable, brm_type type);
+void bri_hint(bri_var *variable, brm_type type);
+void bri_hint_expr(const bri_expr *expr, brm_type type);
+void bri_share_type(bri_var *a, bri_var *b);
 // `value` is stored in `target`.
-void imp_flow(imp_job *job, imp_var *target, const imp_expr *value);
+void bri_flow(bri_job *job, bri_var *target, const bri_expr *value);
 // The same, but a variable with a type of its own keeps it.
-void imp_flow_loosely(imp_job *job, imp_var *target, const imp_expr *value);
-void imp_compare_types(imp_job *job, const char *symbol, const imp_expr *a, const imp_expr *b);
-void imp_infer_types(imp_job *job);
+void bri_flow_loosely(bri_job *job, bri_var *target, const bri_expr *value);
+void bri_compare_types(bri_job *job, const char *symbol, const bri_expr *a, const bri_expr *b);
+void bri_infer_types(bri_job *job);
 // These are for afterwards.
-bool imp_is_type_known(imp_var *variable);
-brm_type imp_var_type(imp_var *variable);
-brm_type imp_expr_type(imp_expr *expr);
-brm_type imp_wider_type(brm_type a, brm_type b);
+bool bri_is_type_known(bri_var *variable);
+brm_type bri_var_type(bri_var *variable);
+brm_type bri_expr_type(bri_expr *expr);
+brm_type bri_wider_type(brm_type a, brm_type b);
 
 // Expressions (expr.c)
 
-imp_expr *imp_literal(imp_job *job, brm_type type, const char *text);
+bri_expr *bri_literal(bri_job *job, brm_type type, const char *text);
 // Untyped text: a bool or a number if it reads as one, or else a string.
-imp_expr *imp_guess_literal(imp_job *job, const char *text);
-imp_expr *imp_bool(imp_job *job, bool value);
-imp_expr *imp_number(imp_job *job, double value);
-imp_expr *imp_zero(imp_job *job);
-imp_expr *imp_verbatim(imp_job *job, brm_type type, const char *text);
-imp_expr *imp_read(imp_job *job, imp_var *variable);
-imp_expr *imp_ask(imp_job *job, imp_node *call);
+bri_expr *bri_guess_literal(bri_job *job, const char *text);
+bri_expr *bri_bool(bri_job *job, bool value);
+bri_expr *bri_number(bri_job *job, double value);
+bri_expr *bri_zero(bri_job *job);
+bri_expr *bri_verbatim(bri_job *job, brm_type type, const char *text);
+bri_expr *bri_read(bri_job *job, bri_var *variable);
+bri_expr *bri_ask(bri_job *job, bri_node *call);
 // `b` may be NULL in these two. A function of BRM_NONE has the type of its operands.
-imp_expr *imp_function(imp_job *job, const char *name, brm_type type, imp_expr *a, imp_expr *b);
-imp_expr *imp_operator(imp_job *job, const char *symbol, imp_expr *a, imp_expr *b);
+bri_expr *bri_function(bri_job *job, const char *name, brm_type type, bri_expr *a, bri_expr *b);
+bri_expr *bri_operator(bri_job *job, const char *symbol, bri_expr *a, bri_expr *b);
 // `a` may be NULL, which gives `b`.
-imp_expr *imp_join(imp_job *job, const char *symbol, imp_expr *a, imp_expr *b);
-imp_expr *imp_compare(imp_job *job, imp_var *variable, const char *symbol, double number);
-imp_expr *imp_not(imp_job *job, imp_expr *a);
-imp_expr *imp_choice(imp_job *job, imp_expr *condition, imp_expr *a, imp_expr *b);
-imp_expr *imp_item(imp_job *job, imp_var *list, imp_expr *index);
+bri_expr *bri_join(bri_job *job, const char *symbol, bri_expr *a, bri_expr *b);
+bri_expr *bri_compare(bri_job *job, bri_var *variable, const char *symbol, double number);
+bri_expr *bri_not(bri_job *job, bri_expr *a);
+bri_expr *bri_choice(bri_job *job, bri_expr *condition, bri_expr *a, bri_expr *b);
+bri_expr *bri_item(bri_job *job, bri_var *list, bri_expr *index);
 // `amount` times `unit`, which is BRM_MILLISECOND or BRM_SECOND.
-imp_expr *imp_duration(imp_job *job, imp_expr *amount, brm_time unit);
-bool imp_is_comparison(const char *symbol);
+bri_expr *bri_duration(bri_job *job, bri_expr *amount, brm_time unit);
+bool bri_is_comparison(const char *symbol);
 // Whether it is a literal that reads as a number; true and false are 1 and 0.
-bool imp_constant(const imp_expr *expr, double *value);
+bool bri_constant(const bri_expr *expr, double *value);
 
 // Nodes (node.c). Children that are NULL are left out.
 
-imp_node *imp_word(imp_job *job, const char *word);
-imp_node *imp_add(imp_job *job, imp_node *parent, imp_node *child);
-imp_node *imp_add_all(imp_job *job, imp_node *parent, const imp_list *children);
-imp_node *imp_parent(imp_job *job, const char *word, imp_node *const *children, size_t count);
-#define IMP_NODE(job, word, ...)                       \
-    imp_parent(job, word, (imp_node *[]){__VA_ARGS__}, \
-               sizeof((imp_node *[]){__VA_ARGS__}) / sizeof(imp_node *))
-imp_node *imp_parent_of(imp_job *job, const char *word, const imp_list *children);
-imp_node *imp_option(imp_job *job, imp_node *node, const char *name, brm_type type,
-                     imp_expr *value);
-imp_node *imp_call(imp_job *job, imp_decl *decl);
-imp_node *imp_pass(imp_job *job, imp_node *call, imp_var *param, imp_expr *value);
-imp_node *imp_set(imp_job *job, imp_var *target, imp_expr *value);
-imp_node *imp_if(imp_job *job, imp_expr *condition, imp_node *then, imp_node *otherwise);
+bri_node *bri_word(bri_job *job, const char *word);
+bri_node *bri_add(bri_job *job, bri_node *parent, bri_node *child);
+bri_node *bri_add_all(bri_job *job, bri_node *parent, const bri_list *children);
+bri_node *bri_parent(bri_job *job, const char *word, bri_node *const *children, size_t count);
+#define BRI_NODE(job, word, ...)                       \
+    bri_parent(job, word, (bri_node *[]){__VA_ARGS__}, \
+               sizeof((bri_node *[]){__VA_ARGS__}) / sizeof(bri_node *))
+bri_node *bri_parent_of(bri_job *job, const char *word, const bri_list *children);
+bri_node *bri_option(bri_job *job, bri_node *node, const char *name, brm_type type,
+                     bri_expr *value);
+bri_node *bri_call(bri_job *job, bri_decl *decl);
+bri_node *bri_pass(bri_job *job, bri_node *call, bri_var *param, bri_expr *value);
+bri_node *bri_set(bri_job *job, bri_var *target, bri_expr *value);
+bri_node *bri_if(bri_job *job, bri_expr *condition, bri_node *then, bri_node *otherwise);
 // Marks what a node of the original became. `label` may be NULL.
-imp_node *imp_authored(imp_job *job, imp_node *node, const char *label);
+bri_node *bri_authored(bri_job *job, bri_node *node, const char *label);
 
 // Ways to say things that have no node of their own, and short forms (idioms.c)
 
-imp_node *imp_result(imp_job *job, bool succeeds);
-imp_node *imp_check(imp_job *job, imp_expr *condition);
-imp_node *imp_wait(imp_job *job, imp_expr *duration);
+bri_node *bri_result(bri_job *job, bool succeeds);
+bri_node *bri_check(bri_job *job, bri_expr *condition);
+bri_node *bri_wait(bri_job *job, bri_expr *duration);
 // A random time between two numbers of seconds, in either order.
-imp_node *imp_wait_between(imp_job *job, imp_expr *a, imp_expr *b);
-imp_node *imp_wait_until(imp_job *job, imp_expr *condition);
-imp_node *imp_timeout(imp_job *job, imp_expr *duration, imp_node *child);
-imp_node *imp_while(imp_job *job, imp_expr *condition, imp_node *child, bool else_succeeds);
-imp_node *imp_log(imp_job *job, imp_expr *message);
-imp_node *imp_paced(imp_job *job, imp_node *composite);
-imp_node *imp_set_number(imp_job *job, imp_var *target, double value);
-imp_node *imp_set_bool(imp_job *job, imp_var *target, bool value);
-imp_node *imp_increment(imp_job *job, imp_var *counter);
+bri_node *bri_wait_between(bri_job *job, bri_expr *a, bri_expr *b);
+bri_node *bri_wait_until(bri_job *job, bri_expr *condition);
+bri_node *bri_timeout(bri_job *job, bri_expr *duration, bri_node *child);
+bri_node *bri_while(bri_job *job, bri_expr *condition, bri_node *child, bool else_succeeds);
+bri_node *bri_log(bri_job *job, bri_expr *message);
+bri_node *bri_paced(bri_job *job, bri_node *composite);
+bri_node *bri_set_number(bri_job *job, bri_var *target, double value);
+bri_node *bri_set_bool(bri_job *job, bri_var *target, bool value);
+bri_node *bri_increment(bri_job *job, bri_var *counter);
 // As the `per_step` of a node that goes through all its passes in one tick.
-#define IMP_ALL_PASSES UINT16_MAX
+#define BRI_ALL_PASSES UINT16_MAX
 // `loop`, `repeat` or `until_success`. A count that is NULL or negative means for ever. `per_step`
 // may be 0.
-imp_node *imp_repeat(imp_job *job, const char *word, imp_expr *count, imp_node *child,
+bri_node *bri_repeat(bri_job *job, const char *word, bri_expr *count, bri_node *child,
                      unsigned per_step);
 // A `repeat` that ends as its last pass did.
-imp_node *imp_repeat_keeping_result(imp_job *job, imp_expr *count, imp_node *child,
+bri_node *bri_repeat_keeping_result(bri_job *job, bri_expr *count, bri_node *child,
                                     unsigned per_step);
 // Runs `test`, and then one of the others. `otherwise` may be NULL.
-imp_node *imp_if_succeeds(imp_job *job, imp_node *test, imp_node *then, imp_node *otherwise);
+bri_node *bri_if_succeeds(bri_job *job, bri_node *test, bri_node *then, bri_node *otherwise);
 // Runs `body`, then one of two nodes that cannot fail, and ends as `body` did. Either may be NULL.
-imp_node *imp_after(imp_job *job, imp_node *body, imp_node *on_success, imp_node *on_failure);
+bri_node *bri_after(bri_job *job, bri_node *body, bri_node *on_success, bri_node *on_failure);
 // Runs `body`, stores whether it succeeded, and succeeds.
-imp_node *imp_store_result(imp_job *job, imp_var *target, imp_node *body);
+bri_node *bri_store_result(bri_job *job, bri_var *target, bri_node *body);
 // Starts again from its first child on every step, going on past successes or past failures.
-imp_node *imp_reactive(imp_job *job, bool is_sequence, const imp_list *children);
+bri_node *bri_reactive(bri_job *job, bool is_sequence, const bri_list *children);
 // The same, but a child that a running rival displaces goes on later where it was.
-imp_node *imp_reactive_keeping_open(imp_job *job, bool is_sequence, const imp_list *children);
+bri_node *bri_reactive_keeping_open(bri_job *job, bool is_sequence, const bri_list *children);
 // The expression that is true when `node` would succeed, if it only asks questions; else NULL.
 // With `keep_text`, also NULL if that would lose a label or a comment.
-imp_expr *imp_as_expression(imp_job *job, imp_node *node, bool keep_text);
+bri_expr *bri_as_expression(bri_job *job, bri_node *node, bool keep_text);
 
 // Lists (lists.c)
 
 // NULL unless it is an array of bools, numbers or strings.
-imp_expr *imp_json_list(imp_job *job, const imp_json *array);
+bri_expr *bri_json_list(bri_job *job, const bri_json *array);
 // All the lists of a brain have one capacity, so that any can be passed for any other.
-void imp_make_room(imp_job *job, size_t items);
-imp_expr *imp_length(imp_job *job, imp_var *list);
-imp_expr *imp_has_items(imp_job *job, imp_var *list);
+void bri_make_room(bri_job *job, size_t items);
+bri_expr *bri_length(bri_job *job, bri_var *list);
+bri_expr *bri_has_items(bri_job *job, bri_var *list);
 // `sign` is "+" or "-".
-imp_node *imp_change_list(imp_job *job, imp_var *list, const char *sign, imp_expr *item);
+bri_node *bri_change_list(bri_job *job, bri_var *list, const char *sign, bri_expr *item);
 // Runs `child` with each item in `value`.
-imp_node *imp_for_each(imp_job *job, imp_var *value, imp_expr *list, imp_node *child);
+bri_node *bri_for_each(bri_job *job, bri_var *value, bri_expr *list, bri_node *child);
 
 #endif

@@ -8,28 +8,28 @@ enum {
     MAX_TERMS = 100000
 };
 
-static imp_expr *new_expr(imp_job *job, imp_expr shape)
+static bri_expr *new_expr(bri_job *job, bri_expr shape)
 {
-    imp_expr *expr = IMP_NEW(job, imp_expr);
+    bri_expr *expr = BRI_NEW(job, bri_expr);
     *expr = shape;
     expr->size = 1;
     for (size_t i = 0; i < 3 && expr->operands[i]; i++) {
-        const imp_expr *operand = expr->operands[i];
+        const bri_expr *operand = expr->operands[i];
         expr->depth = operand->depth >= expr->depth ? operand->depth + 1 : expr->depth;
         expr->size += operand->size;
     }
-    if (expr->depth > IMP_MAX_DEPTH) {
-        imp_fail_limit(job, "levels of nesting in an expression", IMP_MAX_DEPTH);
+    if (expr->depth > BRI_MAX_DEPTH) {
+        bri_fail_limit(job, "levels of nesting in an expression", BRI_MAX_DEPTH);
     }
     if (expr->size > MAX_TERMS) {
-        imp_fail_limit(job, "terms in an expression", MAX_TERMS);
+        bri_fail_limit(job, "terms in an expression", MAX_TERMS);
     }
     return expr;
 }
 
-imp_expr *imp_literal(imp_job *job, brm_type type, const char *text)
+bri_expr *bri_literal(bri_job *job, brm_type type, const char *text)
 {
-    return new_expr(job, (imp_expr){.kind = IMP_LITERAL, .type = type, .text = text});
+    return new_expr(job, (bri_expr){.kind = BRI_LITERAL, .type = type, .text = text});
 }
 
 static bool is_int(double value)
@@ -40,11 +40,11 @@ static bool is_int(double value)
 static brm_type guess_type(const char *text)
 {
     double value;
-    if (imp_is_one_of(text, "true false True False TRUE FALSE")) {
+    if (bri_is_one_of(text, "true false True False TRUE FALSE")) {
         return BRM_BOOL;
     }
     // Leading zeros, or more digits than an int has, mark a code and not an amount.
-    if (!imp_parse_number(text, &value) || (text[0] == '0' && imp_is_digit(text[1]))) {
+    if (!bri_parse_number(text, &value) || (text[0] == '0' && bri_is_digit(text[1]))) {
         return BRM_STRING;
     }
     if (strpbrk(text, ".eE")) {
@@ -53,142 +53,142 @@ static brm_type guess_type(const char *text)
     return is_int(value) ? BRM_INT : BRM_STRING;
 }
 
-imp_expr *imp_guess_literal(imp_job *job, const char *text)
+bri_expr *bri_guess_literal(bri_job *job, const char *text)
 {
-    return imp_literal(job, guess_type(text), text);
+    return bri_literal(job, guess_type(text), text);
 }
 
-imp_expr *imp_bool(imp_job *job, bool value)
+bri_expr *bri_bool(bri_job *job, bool value)
 {
-    return imp_literal(job, BRM_BOOL, value ? "true" : "false");
+    return bri_literal(job, BRM_BOOL, value ? "true" : "false");
 }
 
-imp_expr *imp_number(imp_job *job, double value)
+bri_expr *bri_number(bri_job *job, double value)
 {
-    return imp_literal(job, is_int(value) ? BRM_INT : BRM_FLOAT,
-                       imp_numeral(job, fmax(-1e300, fmin(value, 1e300)), 15));
+    return bri_literal(job, is_int(value) ? BRM_INT : BRM_FLOAT,
+                       bri_numeral(job, fmax(-1e300, fmin(value, 1e300)), 15));
 }
 
-imp_expr *imp_zero(imp_job *job)
+bri_expr *bri_zero(bri_job *job)
 {
-    return new_expr(job, (imp_expr){.kind = IMP_ZERO});
+    return new_expr(job, (bri_expr){.kind = BRI_ZERO});
 }
 
-imp_expr *imp_verbatim(imp_job *job, brm_type type, const char *text)
+bri_expr *bri_verbatim(bri_job *job, brm_type type, const char *text)
 {
-    return new_expr(job, (imp_expr){.kind = IMP_VERBATIM, .type = type, .text = text});
+    return new_expr(job, (bri_expr){.kind = BRI_VERBATIM, .type = type, .text = text});
 }
 
-imp_expr *imp_read(imp_job *job, imp_var *variable)
+bri_expr *bri_read(bri_job *job, bri_var *variable)
 {
-    return new_expr(job, (imp_expr){.kind = IMP_VARIABLE, .variable = variable});
+    return new_expr(job, (bri_expr){.kind = BRI_VARIABLE, .variable = variable});
 }
 
-imp_expr *imp_ask(imp_job *job, imp_node *call)
+bri_expr *bri_ask(bri_job *job, bri_node *call)
 {
     brm_type type = call->decl->kind == BRM_DECL_QUERY ? call->decl->type : BRM_BOOL;
-    imp_expr shape = {.kind = IMP_CALL, .type = type, .call = call};
+    bri_expr shape = {.kind = BRI_CALL, .type = type, .call = call};
     // Listed as operands too, so that they count toward the limits.
     for (size_t i = 0; i < 3 && i < call->args.count; i++) {
-        shape.operands[i] = ((imp_arg *)call->args.items[i])->value;
+        shape.operands[i] = ((bri_arg *)call->args.items[i])->value;
     }
     return new_expr(job, shape);
 }
 
-imp_expr *imp_function(imp_job *job, const char *name, brm_type type, imp_expr *a, imp_expr *b)
+bri_expr *bri_function(bri_job *job, const char *name, brm_type type, bri_expr *a, bri_expr *b)
 {
     return new_expr(
-        job, (imp_expr){.kind = IMP_FUNCTION, .type = type, .text = name, .operands = {a, b}});
+        job, (bri_expr){.kind = BRI_FUNCTION, .type = type, .text = name, .operands = {a, b}});
 }
 
-bool imp_is_comparison(const char *symbol)
+bool bri_is_comparison(const char *symbol)
 {
-    return imp_is_one_of(symbol, "== != < <= > >=");
+    return bri_is_one_of(symbol, "== != < <= > >=");
 }
 
-imp_expr *imp_operator(imp_job *job, const char *symbol, imp_expr *a, imp_expr *b)
+bri_expr *bri_operator(bri_job *job, const char *symbol, bri_expr *a, bri_expr *b)
 {
-    imp_expr shape = {.kind = IMP_OPERATOR, .text = symbol, .operands = {a, b}};
-    if (b && imp_is_comparison(symbol)) {
+    bri_expr shape = {.kind = BRI_OPERATOR, .text = symbol, .operands = {a, b}};
+    if (b && bri_is_comparison(symbol)) {
         shape.type = BRM_BOOL;
-        imp_compare_types(job, symbol, a, b);
-        imp_compare_types(job, symbol, b, a);
+        bri_compare_types(job, symbol, a, b);
+        bri_compare_types(job, symbol, b, a);
         return new_expr(job, shape);
     }
-    bool is_logic = imp_is_one_of(symbol, "and or not");
+    bool is_logic = bri_is_one_of(symbol, "and or not");
     if (is_logic) {
         shape.type = BRM_BOOL;
     } else if (b && b->type == BRM_DURATION) {
         shape.type = BRM_DURATION;
-    } else if (imp_is(symbol, "/")) {
+    } else if (bri_is(symbol, "/")) {
         shape.type = BRM_FLOAT;
     }
     for (size_t i = 0; i < 2 && shape.operands[i]; i++) {
-        imp_hint_expr(shape.operands[i], is_logic ? BRM_BOOL : BRM_FLOAT);
+        bri_hint_expr(shape.operands[i], is_logic ? BRM_BOOL : BRM_FLOAT);
     }
     return new_expr(job, shape);
 }
 
-imp_expr *imp_join(imp_job *job, const char *symbol, imp_expr *a, imp_expr *b)
+bri_expr *bri_join(bri_job *job, const char *symbol, bri_expr *a, bri_expr *b)
 {
-    return a ? imp_operator(job, symbol, a, b) : b;
+    return a ? bri_operator(job, symbol, a, b) : b;
 }
 
-imp_expr *imp_compare(imp_job *job, imp_var *variable, const char *symbol, double number)
+bri_expr *bri_compare(bri_job *job, bri_var *variable, const char *symbol, double number)
 {
-    return imp_operator(job, symbol, imp_read(job, variable), imp_number(job, number));
+    return bri_operator(job, symbol, bri_read(job, variable), bri_number(job, number));
 }
 
-imp_expr *imp_not(imp_job *job, imp_expr *a)
+bri_expr *bri_not(bri_job *job, bri_expr *a)
 {
     static const char *const opposites[] = {"==", "!=", "<", ">=", ">", "<="};
-    if (a->kind == IMP_OPERATOR) {
-        if (imp_is(a->text, "not") && a->operands[0]->type == BRM_BOOL) {
+    if (a->kind == BRI_OPERATOR) {
+        if (bri_is(a->text, "not") && a->operands[0]->type == BRM_BOOL) {
             return a->operands[0];
         }
-        for (size_t i = 0; i < IMP_COUNT(opposites); i++) {
-            if (imp_is(a->text, opposites[i])) {
-                return imp_operator(job, opposites[i ^ 1], a->operands[0], a->operands[1]);
+        for (size_t i = 0; i < BRI_COUNT(opposites); i++) {
+            if (bri_is(a->text, opposites[i])) {
+                return bri_operator(job, opposites[i ^ 1], a->operands[0], a->operands[1]);
             }
         }
     }
-    return imp_operator(job, "not", a, NULL);
+    return bri_operator(job, "not", a, NULL);
 }
 
-imp_expr *imp_choice(imp_job *job, imp_expr *condition, imp_expr *a, imp_expr *b)
+bri_expr *bri_choice(bri_job *job, bri_expr *condition, bri_expr *a, bri_expr *b)
 {
-    imp_hint_expr(condition, BRM_BOOL);
-    return new_expr(job, (imp_expr){.kind = IMP_CHOICE, .operands = {condition, a, b}});
+    bri_hint_expr(condition, BRM_BOOL);
+    return new_expr(job, (bri_expr){.kind = BRI_CHOICE, .operands = {condition, a, b}});
 }
 
-imp_expr *imp_item(imp_job *job, imp_var *list, imp_expr *index)
+bri_expr *bri_item(bri_job *job, bri_var *list, bri_expr *index)
 {
-    imp_link_item(job, list, NULL);
-    return new_expr(job, (imp_expr){.kind = IMP_ITEM, .operands = {imp_read(job, list), index}});
+    bri_link_item(job, list, NULL);
+    return new_expr(job, (bri_expr){.kind = BRI_ITEM, .operands = {bri_read(job, list), index}});
 }
 
-imp_expr *imp_duration(imp_job *job, imp_expr *amount, brm_time unit)
+bri_expr *bri_duration(bri_job *job, bri_expr *amount, brm_time unit)
 {
     double value;
-    if (!imp_constant(amount, &value)) {
+    if (!bri_constant(amount, &value)) {
         const char *one = unit == BRM_SECOND ? "1s" : "1ms";
-        return imp_operator(job, "*", amount, imp_verbatim(job, BRM_DURATION, one));
+        return bri_operator(job, "*", amount, bri_verbatim(job, BRM_DURATION, one));
     }
     // Thirty years is for ever, and is still written without an exponent.
     double micros = round(fmin(fmax(value, 0) * (double)unit, 999e12));
     bool in_seconds = micros == 0 || micros >= (double)BRM_SECOND;
-    const char *numeral = imp_numeral(job, micros / (in_seconds ? 1e6 : 1e3), 15);
-    return imp_verbatim(job, BRM_DURATION, imp_format(job, in_seconds ? "%ss" : "%sms", numeral));
+    const char *numeral = bri_numeral(job, micros / (in_seconds ? 1e6 : 1e3), 15);
+    return bri_verbatim(job, BRM_DURATION, bri_format(job, in_seconds ? "%ss" : "%sms", numeral));
 }
 
-bool imp_constant(const imp_expr *expr, double *value)
+bool bri_constant(const bri_expr *expr, double *value)
 {
-    if (expr->kind != IMP_LITERAL) {
+    if (expr->kind != BRI_LITERAL) {
         return false;
     }
     if (guess_type(expr->text) == BRM_BOOL) {
-        *value = imp_is_alike(expr->text, "true");
+        *value = bri_is_alike(expr->text, "true");
         return true;
     }
-    return imp_parse_number(expr->text, value);
+    return bri_parse_number(expr->text, value);
 }

@@ -12,93 +12,93 @@ enum {
     ENDLESS_PER_STEP = 100,
 };
 
-imp_node *imp_result(imp_job *job, bool succeeds)
+bri_node *bri_result(bri_job *job, bool succeeds)
 {
-    return imp_word(job, succeeds ? "success" : "failure");
+    return bri_word(job, succeeds ? "success" : "failure");
 }
 
-imp_node *imp_check(imp_job *job, imp_expr *condition)
+bri_node *bri_check(bri_job *job, bri_expr *condition)
 {
-    return imp_option(job, imp_word(job, "check"), NULL, BRM_BOOL, condition);
+    return bri_option(job, bri_word(job, "check"), NULL, BRM_BOOL, condition);
 }
 
-imp_node *imp_wait(imp_job *job, imp_expr *duration)
+bri_node *bri_wait(bri_job *job, bri_expr *duration)
 {
-    return imp_option(job, imp_word(job, "wait"), NULL, BRM_DURATION, duration);
+    return bri_option(job, bri_word(job, "wait"), NULL, BRM_DURATION, duration);
 }
 
-imp_node *imp_wait_between(imp_job *job, imp_expr *a, imp_expr *b)
+bri_node *bri_wait_between(bri_job *job, bri_expr *a, bri_expr *b)
 {
     double first;
     double second;
-    if (imp_constant(a, &first) && imp_constant(b, &second) && first > second) {
-        return imp_wait_between(job, b, a);
+    if (bri_constant(a, &first) && bri_constant(b, &second) && first > second) {
+        return bri_wait_between(job, b, a);
     }
-    return imp_wait(job, imp_operator(job, "..", imp_duration(job, a, BRM_SECOND),
-                                      imp_duration(job, b, BRM_SECOND)));
+    return bri_wait(job, bri_operator(job, "..", bri_duration(job, a, BRM_SECOND),
+                                      bri_duration(job, b, BRM_SECOND)));
 }
 
-imp_node *imp_wait_until(imp_job *job, imp_expr *condition)
+bri_node *bri_wait_until(bri_job *job, bri_expr *condition)
 {
-    return imp_option(job, imp_word(job, "wait_until"), NULL, BRM_BOOL, condition);
+    return bri_option(job, bri_word(job, "wait_until"), NULL, BRM_BOOL, condition);
 }
 
-imp_node *imp_timeout(imp_job *job, imp_expr *duration, imp_node *child)
+bri_node *bri_timeout(bri_job *job, bri_expr *duration, bri_node *child)
 {
-    return imp_option(job, IMP_NODE(job, "timeout", child), NULL, BRM_DURATION, duration);
+    return bri_option(job, BRI_NODE(job, "timeout", child), NULL, BRM_DURATION, duration);
 }
 
-imp_node *imp_while(imp_job *job, imp_expr *condition, imp_node *child, bool else_succeeds)
+bri_node *bri_while(bri_job *job, bri_expr *condition, bri_node *child, bool else_succeeds)
 {
-    imp_node *node = imp_option(job, IMP_NODE(job, "while", child), NULL, BRM_BOOL, condition);
+    bri_node *node = bri_option(job, BRI_NODE(job, "while", child), NULL, BRM_BOOL, condition);
     if (else_succeeds) {
-        imp_option(job, node, "else", BRM_ENUM, imp_verbatim(job, BRM_ENUM, "success"));
+        bri_option(job, node, "else", BRM_ENUM, bri_verbatim(job, BRM_ENUM, "success"));
     }
     return node;
 }
 
-imp_node *imp_log(imp_job *job, imp_expr *message)
+bri_node *bri_log(bri_job *job, bri_expr *message)
 {
     job->uses_log = true;
-    return imp_option(job, imp_word(job, "log"), NULL, BRM_NONE, message);
+    return bri_option(job, bri_word(job, "log"), NULL, BRM_NONE, message);
 }
 
-imp_node *imp_paced(imp_job *job, imp_node *composite)
+bri_node *bri_paced(bri_job *job, bri_node *composite)
 {
     composite->may_last = true;
-    return imp_option(job, composite, "paced", BRM_BOOL, imp_bool(job, true));
+    return bri_option(job, composite, "paced", BRM_BOOL, bri_bool(job, true));
 }
 
-imp_node *imp_set_number(imp_job *job, imp_var *target, double value)
+bri_node *bri_set_number(bri_job *job, bri_var *target, double value)
 {
-    return imp_set(job, target, imp_number(job, value));
+    return bri_set(job, target, bri_number(job, value));
 }
 
-imp_node *imp_set_bool(imp_job *job, imp_var *target, bool value)
+bri_node *bri_set_bool(bri_job *job, bri_var *target, bool value)
 {
-    return imp_set(job, target, imp_bool(job, value));
+    return bri_set(job, target, bri_bool(job, value));
 }
 
-imp_node *imp_increment(imp_job *job, imp_var *counter)
+bri_node *bri_increment(bri_job *job, bri_var *counter)
 {
-    return imp_set(job, counter,
-                   imp_operator(job, "+", imp_read(job, counter), imp_number(job, 1)));
+    return bri_set(job, counter,
+                   bri_operator(job, "+", bri_read(job, counter), bri_number(job, 1)));
 }
 
-static bool is_endless(const imp_expr *count)
+static bool is_endless(const bri_expr *count)
 {
     double value;
-    return !count || (imp_constant(count, &value) && (value < 0 || value > INT32_MAX));
+    return !count || (bri_constant(count, &value) && (value < 0 || value > INT32_MAX));
 }
 
-static imp_node *with_pace(imp_job *job, imp_node *node, const imp_expr *count, unsigned per_step)
+static bri_node *with_pace(bri_job *job, bri_node *node, const bri_expr *count, unsigned per_step)
 {
-    const imp_node *child = node->children.items[0];
+    const bri_node *child = node->children.items[0];
     double passes = ENDLESS_PER_STEP;
-    bool is_counted = count && imp_constant(count, &passes);
-    if (per_step != IMP_ALL_PASSES) {
+    bool is_counted = count && bri_constant(count, &passes);
+    if (per_step != BRI_ALL_PASSES) {
         passes = child->may_last ? per_step : 0;
-    } else if (!count && imp_as_expression(job, node->children.items[0], false)) {
+    } else if (!count && bri_as_expression(job, node->children.items[0], false)) {
         passes = 0; // the answer cannot change within a step
     } else if (count && (!is_counted || passes > MAX_PER_STEP)) {
         passes = MAX_PER_STEP;
@@ -106,130 +106,130 @@ static imp_node *with_pace(imp_job *job, imp_node *node, const imp_expr *count, 
         node->may_last = child->may_last;
         passes = passes > 1 ? passes : 0;
     }
-    return passes > 0 ? imp_option(job, node, "per_step", BRM_INT, imp_number(job, passes)) : node;
+    return passes > 0 ? bri_option(job, node, "per_step", BRM_INT, bri_number(job, passes)) : node;
 }
 
-imp_node *imp_repeat(imp_job *job, const char *word, imp_expr *count, imp_node *child,
+bri_node *bri_repeat(bri_job *job, const char *word, bri_expr *count, bri_node *child,
                      unsigned per_step)
 {
-    bool is_retry = imp_is(word, "until_success");
-    imp_node *node = IMP_NODE(job, word, child);
+    bool is_retry = bri_is(word, "until_success");
+    bri_node *node = BRI_NODE(job, word, child);
     if (is_endless(count)) {
         return with_pace(job, node, NULL, per_step);
     }
     double value;
-    if (!imp_constant(count, &value)) {
-        imp_warn(job,
+    if (!bri_constant(count, &value)) {
+        bri_warn(job,
                  "the count is read once, on entry, and a negative one does not mean for ever");
     } else if (value == 0) {
-        imp_note(job, "The count is 0, so this never runs.");
-        return imp_if(job, imp_bool(job, false), child, imp_result(job, !is_retry));
+        bri_note(job, "The count is 0, so this never runs.");
+        return bri_if(job, bri_bool(job, false), child, bri_result(job, !is_retry));
     } else {
-        count = imp_number(job, ceil(value));
+        count = bri_number(job, ceil(value));
     }
-    imp_option(job, node, is_retry ? "tries" : "times", BRM_INT, count);
+    bri_option(job, node, is_retry ? "tries" : "times", BRM_INT, count);
     return with_pace(job, node, count, per_step);
 }
 
-imp_node *imp_repeat_keeping_result(imp_job *job, imp_expr *count, imp_node *child,
+bri_node *bri_repeat_keeping_result(bri_job *job, bri_expr *count, bri_node *child,
                                     unsigned per_step)
 {
-    imp_node *node = imp_repeat(job, "repeat", count, child, per_step);
-    bool has_last_pass = imp_is(node->word, "repeat") && !is_endless(count);
-    return has_last_pass ? imp_option(job, node, "keep_result", BRM_BOOL, imp_bool(job, true))
+    bri_node *node = bri_repeat(job, "repeat", count, child, per_step);
+    bool has_last_pass = bri_is(node->word, "repeat") && !is_endless(count);
+    return has_last_pass ? bri_option(job, node, "keep_result", BRM_BOOL, bri_bool(job, true))
                          : node;
 }
 
-imp_node *imp_after(imp_job *job, imp_node *body, imp_node *on_success, imp_node *on_failure)
+bri_node *bri_after(bri_job *job, bri_node *body, bri_node *on_success, bri_node *on_failure)
 {
     if (on_success) {
-        body = IMP_NODE(job, "sequence", body, on_success);
+        body = BRI_NODE(job, "sequence", body, on_success);
     }
     if (on_failure) {
-        body = IMP_NODE(job, "selector", body, IMP_NODE(job, "force_failure", on_failure));
+        body = BRI_NODE(job, "selector", body, BRI_NODE(job, "force_failure", on_failure));
     }
     return body;
 }
 
-imp_node *imp_store_result(imp_job *job, imp_var *target, imp_node *body)
+bri_node *bri_store_result(bri_job *job, bri_var *target, bri_node *body)
 {
-    imp_expr *question = imp_as_expression(job, body, true);
+    bri_expr *question = bri_as_expression(job, body, true);
     if (question) {
-        return imp_set(job, target, question);
+        return bri_set(job, target, question);
     }
-    return IMP_NODE(job, "selector", imp_after(job, body, imp_set_bool(job, target, true), NULL),
-                    imp_set_bool(job, target, false));
+    return BRI_NODE(job, "selector", bri_after(job, body, bri_set_bool(job, target, true), NULL),
+                    bri_set_bool(job, target, false));
 }
 
-imp_node *imp_if_succeeds(imp_job *job, imp_node *test, imp_node *then, imp_node *otherwise)
+bri_node *bri_if_succeeds(bri_job *job, bri_node *test, bri_node *then, bri_node *otherwise)
 {
-    imp_expr *question = imp_as_expression(job, test, true);
+    bri_expr *question = bri_as_expression(job, test, true);
     if (question) {
-        return imp_if(job, question, then, otherwise);
+        return bri_if(job, question, then, otherwise);
     }
     if (!otherwise) {
-        return IMP_NODE(job, "sequence", test, then);
+        return BRI_NODE(job, "sequence", test, then);
     }
-    imp_var *held = imp_local(job, "condition_held", BRM_BOOL);
-    return IMP_NODE(job, "sequence", imp_store_result(job, held, test),
-                    imp_if(job, imp_read(job, held), then, otherwise));
+    bri_var *held = bri_local(job, "condition_held", BRM_BOOL);
+    return BRI_NODE(job, "sequence", bri_store_result(job, held, test),
+                    bri_if(job, bri_read(job, held), then, otherwise));
 }
 
 // Elsewhere a task that ends at once leaves the running branch alone.
-static imp_node *reactive_parent(imp_job *job, const char *word, const imp_list *children)
+static bri_node *reactive_parent(bri_job *job, const char *word, const bri_list *children)
 {
-    imp_node *parent = imp_parent_of(job, word, children);
+    bri_node *parent = bri_parent_of(job, word, children);
     bool is_after_task = false;
     bool overlaps = false;
     for (size_t i = 0; i < children->count; i++) {
-        const imp_node *child = children->items[i];
+        const bri_node *child = children->items[i];
         overlaps |= is_after_task && child->may_last;
         is_after_task |= child->may_come_and_go;
     }
-    return overlaps ? imp_option(job, parent, "overlap", BRM_BOOL, imp_bool(job, true)) : parent;
+    return overlaps ? bri_option(job, parent, "overlap", BRM_BOOL, bri_bool(job, true)) : parent;
 }
 
-imp_node *imp_reactive(imp_job *job, bool is_sequence, const imp_list *children)
+bri_node *bri_reactive(bri_job *job, bool is_sequence, const bri_list *children)
 {
     if (!is_sequence) {
         return reactive_parent(job, "priority", children);
     }
-    imp_expr *guard = NULL;
+    bri_expr *guard = NULL;
     size_t first = 0;
     for (; first + 1 < children->count && first < MAX_JOINED_QUESTIONS; first++) {
-        imp_expr *question = imp_as_expression(job, children->items[first], true);
+        bri_expr *question = bri_as_expression(job, children->items[first], true);
         if (!question) {
             break;
         }
-        guard = imp_join(job, "and", guard, question);
+        guard = bri_join(job, "and", guard, question);
     }
     if (!guard || first + 1 < children->count) {
         return reactive_parent(job, "reactive_sequence", children);
     }
-    return imp_while(job, guard, children->items[first], false);
+    return bri_while(job, guard, children->items[first], false);
 }
 
-static bool has_place_to_keep(const imp_node *node)
+static bool has_place_to_keep(const bri_node *node)
 {
-    return !node->word || imp_is_one_of(node->word, "sequence selector wait timeout loop repeat "
+    return !node->word || bri_is_one_of(node->word, "sequence selector wait timeout loop repeat "
                                                     "until_success");
 }
 
-imp_node *imp_reactive_keeping_open(imp_job *job, bool is_sequence, const imp_list *children)
+bri_node *bri_reactive_keeping_open(bri_job *job, bool is_sequence, const bri_list *children)
 {
-    imp_node *parent = imp_reactive(job, is_sequence, children);
+    bri_node *parent = bri_reactive(job, is_sequence, children);
     bool has_lasting_rival = false;
     for (size_t i = 0; i < children->count; i++) {
-        const imp_node *child = children->items[i];
+        const bri_node *child = children->items[i];
         if (has_lasting_rival && child->may_last && has_place_to_keep(child)) {
-            return imp_option(job, parent, "keep_open", BRM_BOOL, imp_bool(job, true));
+            return bri_option(job, parent, "keep_open", BRM_BOOL, bri_bool(job, true));
         }
         has_lasting_rival |= child->may_last;
     }
     return parent;
 }
 
-imp_expr *imp_as_expression(imp_job *job, imp_node *node, bool keep_text)
+bri_expr *bri_as_expression(bri_job *job, bri_node *node, bool keep_text)
 {
     if (node->may_last || node->may_write || node->depth > MAX_JOINED_DEPTH ||
         node->children.count > MAX_JOINED_QUESTIONS ||
@@ -237,22 +237,22 @@ imp_expr *imp_as_expression(imp_job *job, imp_node *node, bool keep_text)
         return NULL;
     }
     if (!node->word) {
-        return node->decl->kind == BRM_DECL_CONDITION ? imp_ask(job, node) : NULL;
+        return node->decl->kind == BRM_DECL_CONDITION ? bri_ask(job, node) : NULL;
     }
-    if (imp_is(node->word, "check")) {
-        return ((imp_arg *)node->args.items[0])->value;
+    if (bri_is(node->word, "check")) {
+        return ((bri_arg *)node->args.items[0])->value;
     }
-    if (!imp_is_one_of(node->word, "invert sequence reactive_sequence selector priority")) {
+    if (!bri_is_one_of(node->word, "invert sequence reactive_sequence selector priority")) {
         return NULL;
     }
-    const char *symbol = imp_is_one_of(node->word, "selector priority") ? "or" : "and";
-    imp_expr *all = NULL;
+    const char *symbol = bri_is_one_of(node->word, "selector priority") ? "or" : "and";
+    bri_expr *all = NULL;
     for (size_t i = 0; i < node->children.count; i++) {
-        imp_expr *question = imp_as_expression(job, node->children.items[i], keep_text);
+        bri_expr *question = bri_as_expression(job, node->children.items[i], keep_text);
         if (!question) {
             return NULL;
         }
-        all = imp_join(job, symbol, all, question);
+        all = bri_join(job, symbol, all, question);
     }
-    return all && imp_is(node->word, "invert") ? imp_not(job, all) : all;
+    return all && bri_is(node->word, "invert") ? bri_not(job, all) : all;
 }

@@ -6,9 +6,9 @@
 // Built-in meanings that a declaration would hide, and that imported text relies on.
 #define NAMES_IN_USE "none int float vec3 min max chance if len contains for_each"
 
-static bool compiles(imp_job *job, const char *text)
+static bool compiles(bri_job *job, const char *text)
 {
-    const char *verdict = imp_get(&job->probes, text);
+    const char *verdict = bri_get(&job->probes, text);
     if (!verdict) {
         brm_compile_def def = {
             .size = sizeof def, .source = {"", text, 0}, .allocator = job->def.allocator};
@@ -16,105 +16,105 @@ static bool compiles(imp_job *job, const char *text)
         brm_result result = brm_compile(&def, &program);
         brm_program_destroy(program);
         if (result == BRM_ERROR_MEMORY) {
-            imp_fail_memory(job);
+            bri_fail_memory(job);
         }
         verdict = result == BRM_OK ? "yes" : "no";
-        imp_put(job, &job->probes, text, verdict);
+        bri_put(job, &job->probes, text, verdict);
     }
-    return imp_is(verdict, "yes");
+    return bri_is(verdict, "yes");
 }
 
-static bool is_name_character(imp_job *job, const char *start, size_t length)
+static bool is_name_character(bri_job *job, const char *start, size_t length)
 {
     if ((unsigned char)*start < 0x80) {
-        return imp_is_lower(*start) || imp_is_upper(*start) || imp_is_digit(*start) ||
+        return bri_is_lower(*start) || bri_is_upper(*start) || bri_is_digit(*start) ||
                *start == '_';
     }
-    return compiles(job, imp_format(job, "task a%.*sz", (int)length, start));
+    return compiles(job, bri_format(job, "task a%.*sz", (int)length, start));
 }
 
-static const char *legal_spelling(imp_job *job, const char *wanted)
+static const char *legal_spelling(bri_job *job, const char *wanted)
 {
     brm_buffer name = {0};
     bool is_after_gap = false;
     for (const char *next = wanted; *next;) {
         const char *start = next;
-        imp_next_code_point(&next);
+        bri_next_code_point(&next);
         if (!is_name_character(job, start, (size_t)(next - start))) {
             is_after_gap = true;
             continue;
         }
-        if (name.length ? is_after_gap : imp_is_digit(*start)) {
-            imp_append(job, &name, "_");
+        if (name.length ? is_after_gap : bri_is_digit(*start)) {
+            bri_append(job, &name, "_");
         }
-        imp_append_bytes(job, &name, start, (size_t)(next - start));
+        bri_append_bytes(job, &name, start, (size_t)(next - start));
         is_after_gap = false;
     }
     return name.length ? name.bytes : "unnamed";
 }
 
-static const char *legal_name(imp_job *job, const char *wanted, bool is_node)
+static const char *legal_name(bri_job *job, const char *wanted, bool is_node)
 {
     const char *name = legal_spelling(job, wanted);
     // Every word of the language is short, and in lower case.
     if (strlen(name) > 20 || name[strspn(name, "abcdefghijklmnopqrstuvwxyz_3")]) {
         return name;
     }
-    const char *probe = is_node ? imp_format(job, "task %s\ntree T { %s }", name, name)
-                                : imp_format(job, "var %s = 0\ntree T { set %s = 1 }", name, name);
-    bool is_free = !imp_is_one_of(name, NAMES_IN_USE) && compiles(job, probe);
-    return is_free ? name : imp_format(job, "%s_", name);
+    const char *probe = is_node ? bri_format(job, "task %s\ntree T { %s }", name, name)
+                                : bri_format(job, "var %s = 0\ntree T { set %s = 1 }", name, name);
+    bool is_free = !bri_is_one_of(name, NAMES_IN_USE) && compiles(job, probe);
+    return is_free ? name : bri_format(job, "%s_", name);
 }
 
 // What a table of taken names holds. The count keeps a thousand namesakes from costing a million.
 typedef struct claim {
     unsigned next_suffix;
-    const imp_var *variable;
+    const bri_var *variable;
 } claim;
 
 static bool is_taken(const brm_name_table *names, const brm_name_table *outer, const char *name)
 {
-    const claim *other = outer ? imp_get(outer, name) : NULL;
-    return imp_get(names, name) || (other && !other->variable);
+    const claim *other = outer ? bri_get(outer, name) : NULL;
+    return bri_get(names, name) || (other && !other->variable);
 }
 
-static claim *take(imp_job *job, brm_name_table *names, const char *name)
+static claim *take(bri_job *job, brm_name_table *names, const char *name)
 {
-    claim *mine = IMP_NEW(job, claim);
+    claim *mine = BRI_NEW(job, claim);
     mine->next_suffix = 2;
-    imp_put(job, names, name, mine);
+    bri_put(job, names, name, mine);
     return mine;
 }
 
 // Takes `name`, or that with a number. Of the `outer` names, only a variable's may be hidden.
-static const char *take_like(imp_job *job, brm_name_table *names, const brm_name_table *outer,
+static const char *take_like(bri_job *job, brm_name_table *names, const brm_name_table *outer,
                              const char *name)
 {
     const char *free_name = name;
     if (is_taken(names, outer, name)) {
-        claim *first = imp_get(names, name);
+        claim *first = bri_get(names, name);
         first = first ? first : take(job, names, name);
         do {
-            free_name = imp_format(job, "%s_%u", name, first->next_suffix++);
+            free_name = bri_format(job, "%s_%u", name, first->next_suffix++);
         } while (is_taken(names, outer, free_name));
     }
     take(job, names, free_name);
     return free_name;
 }
 
-static void note_old_name(imp_job *job, imp_list *notes, const char *wanted, const char *name)
+static void note_old_name(bri_job *job, bri_list *notes, const char *wanted, const char *name)
 {
-    if (!imp_is(wanted, name) && *wanted) {
-        imp_push(job, notes, imp_format(job, "Was \"%s\".", wanted));
+    if (!bri_is(wanted, name) && *wanted) {
+        bri_push(job, notes, bri_format(job, "Was \"%s\".", wanted));
     }
 }
 
-static bool is_tree(const imp_decl *decl)
+static bool is_tree(const bri_decl *decl)
 {
     return decl->kind == BRM_DECL_TREE || decl->kind == BRM_DECL_GRAPH;
 }
 
-static bool is_type(const imp_decl *decl)
+static bool is_type(const bri_decl *decl)
 {
     return !is_tree(decl) && decl->kind != BRM_DECL_EVENT;
 }
@@ -129,27 +129,27 @@ static const char *last_parts(const char *dotted, int parts)
 }
 
 // From the last part or two of each type's name to its whole name, or to "" if several share it.
-static brm_name_table list_tails(imp_job *job)
+static brm_name_table list_tails(bri_job *job)
 {
     brm_name_table tails = {0};
     for (size_t i = 0; i < job->decls.count; i++) {
-        const imp_decl *decl = job->decls.items[i];
+        const bri_decl *decl = job->decls.items[i];
         for (int parts = 1; is_type(decl) && parts <= 2; parts++) {
             const char *tail = last_parts(decl->wanted, parts);
-            const char *other = imp_get(&tails, tail);
-            imp_put(job, &tails, tail, !other || imp_is(other, decl->wanted) ? decl->wanted : "");
+            const char *other = bri_get(&tails, tail);
+            bri_put(job, &tails, tail, !other || bri_is(other, decl->wanted) ? decl->wanted : "");
         }
     }
     return tails;
 }
 
-static void name_decl(imp_job *job, const brm_name_table *tails, imp_decl *decl)
+static void name_decl(bri_job *job, const brm_name_table *tails, bri_decl *decl)
 {
     const char *name = decl->wanted;
     // A type keeps only as much of its namespace as tells it from the others.
     for (int parts = 2; is_type(decl) && parts > 0; parts--) {
         const char *tail = last_parts(decl->wanted, parts);
-        name = imp_is(imp_get(tails, tail), decl->wanted) ? tail : name;
+        name = bri_is(bri_get(tails, tail), decl->wanted) ? tail : name;
     }
     decl->name = take_like(job, &job->file_names, NULL, legal_name(job, name, true));
     if (!decl->is_made_up) {
@@ -157,16 +157,16 @@ static void name_decl(imp_job *job, const brm_name_table *tails, imp_decl *decl)
     }
 }
 
-static void name_vars(imp_job *job, const imp_list *variables, brm_name_table *names,
+static void name_vars(bri_job *job, const bri_list *variables, brm_name_table *names,
                       const brm_name_table *outer)
 {
     for (size_t i = 0; i < variables->count; i++) {
-        imp_var *variable = variables->items[i];
+        bri_var *variable = variables->items[i];
         variable->name = take_like(job, names, outer, legal_name(job, variable->wanted, false));
     }
 }
 
-void imp_name_helper(imp_job *job, imp_decl *decl)
+void bri_name_helper(bri_job *job, bri_decl *decl)
 {
     if (!decl->name) {
         decl->name = take_like(job, &job->file_names, NULL, decl->wanted);
@@ -174,17 +174,17 @@ void imp_name_helper(imp_job *job, imp_decl *decl)
     }
 }
 
-static void reserve_var(imp_job *job, brm_name_table *names, imp_var *variable)
+static void reserve_var(bri_job *job, brm_name_table *names, bri_var *variable)
 {
-    const char *name = variable ? imp_unalias(variable)->name : NULL;
-    if (name && !imp_get(names, name)) {
+    const char *name = variable ? bri_unalias(variable)->name : NULL;
+    if (name && !bri_get(names, name)) {
         take(job, names, name);
     }
 }
 
-static void reserve_in_node(imp_job *job, brm_name_table *names, const imp_node *node);
+static void reserve_in_node(bri_job *job, brm_name_table *names, const bri_node *node);
 
-static void reserve_in_expr(imp_job *job, brm_name_table *names, const imp_expr *expr)
+static void reserve_in_expr(bri_job *job, brm_name_table *names, const bri_expr *expr)
 {
     reserve_var(job, names, expr->variable);
     if (expr->call) {
@@ -197,11 +197,11 @@ static void reserve_in_expr(imp_job *job, brm_name_table *names, const imp_expr 
 }
 
 // Keeps a tree's own names from hiding the file's variables that it uses.
-static void reserve_in_node(imp_job *job, brm_name_table *names, const imp_node *node)
+static void reserve_in_node(bri_job *job, brm_name_table *names, const bri_node *node)
 {
     reserve_var(job, names, node->target);
     for (size_t i = 0; i < node->args.count; i++) {
-        reserve_in_expr(job, names, ((const imp_arg *)node->args.items[i])->value);
+        reserve_in_expr(job, names, ((const bri_arg *)node->args.items[i])->value);
     }
     for (size_t i = 0; i < node->children.count; i++) {
         reserve_in_node(job, names, node->children.items[i]);
@@ -212,7 +212,7 @@ static void reserve_in_node(imp_job *job, brm_name_table *names, const imp_node 
 }
 
 // The game binds leaves by name, so they choose first, and among them those with no namespace.
-static int turn_to_choose(const imp_decl *decl)
+static int turn_to_choose(const bri_decl *decl)
 {
     if (decl->is_made_up || decl->kind == BRM_DECL_EVENT) {
         return 3;
@@ -220,7 +220,7 @@ static int turn_to_choose(const imp_decl *decl)
     return is_tree(decl) ? 2 : strchr(decl->wanted, '.') != NULL;
 }
 
-static void name_decls(imp_job *job, const brm_name_table *tails, int turn)
+static void name_decls(bri_job *job, const brm_name_table *tails, int turn)
 {
     for (size_t i = 0; i < job->decls.count; i++) {
         if (turn_to_choose(job->decls.items[i]) == turn) {
@@ -229,7 +229,7 @@ static void name_decls(imp_job *job, const brm_name_table *tails, int turn)
     }
 }
 
-void imp_assign_names(imp_job *job)
+void bri_assign_names(bri_job *job)
 {
     if (job->uses_log) {
         take(job, &job->file_names, "log");
@@ -240,8 +240,8 @@ void imp_assign_names(imp_job *job)
     }
     name_vars(job, &job->variables, &job->file_names, NULL);
     for (size_t i = 0; i < job->variables.count; i++) {
-        imp_var *variable = job->variables.items[i];
-        ((claim *)imp_get(&job->file_names, variable->name))->variable = variable;
+        bri_var *variable = job->variables.items[i];
+        ((claim *)bri_get(&job->file_names, variable->name))->variable = variable;
         if (!variable->is_made_up) {
             note_old_name(job, &variable->notes, variable->wanted, variable->name);
         }
@@ -249,7 +249,7 @@ void imp_assign_names(imp_job *job)
     name_decls(job, &tails, 3);
 
     for (size_t i = 0; i < job->decls.count; i++) {
-        imp_decl *decl = job->decls.items[i];
+        bri_decl *decl = job->decls.items[i];
         brm_name_table names = {0};
         if (decl->body) {
             reserve_in_node(job, &names, decl->body);

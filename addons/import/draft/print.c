@@ -9,21 +9,21 @@ enum {
 };
 
 typedef struct printer {
-    imp_job *job;
-    imp_page page;
+    bri_job *job;
+    bri_page page;
     size_t depth;
 } printer;
 
 static void print_line(printer *p, const char *text, const brm_position *origin)
 {
     for (size_t i = 0; *text && i < p->depth * INDENT; i++) {
-        imp_append(p->job, &p->page.text, " ");
+        bri_append(p->job, &p->page.text, " ");
     }
-    imp_append(p->job, &p->page.text, text);
-    imp_append(p->job, &p->page.text, "\n");
-    imp_push(p->job, &p->page.origins, origin);
-    if (p->page.text.length > IMP_MAX_BYTES) {
-        imp_fail_limit(p->job, "MiB of brain text", IMP_MAX_BYTES >> 20);
+    bri_append(p->job, &p->page.text, text);
+    bri_append(p->job, &p->page.text, "\n");
+    bri_push(p->job, &p->page.origins, origin);
+    if (p->page.text.length > BRI_MAX_BYTES) {
+        bri_fail_limit(p->job, "MiB of brain text", BRI_MAX_BYTES >> 20);
     }
 }
 
@@ -37,8 +37,8 @@ static void print_gap(printer *p)
 
 static bool is_gap(const char *text)
 {
-    uint32_t code = imp_next_code_point(&text);
-    return code == ' ' || imp_is_unprintable(code);
+    uint32_t code = bri_next_code_point(&text);
+    return code == ' ' || bri_is_unprintable(code);
 }
 
 // Keeps the text's line breaks but not its indentation, and wraps what is long.
@@ -51,7 +51,7 @@ static void print_comment(printer *p, const char *text)
     for (;;) {
         const char *word = text;
         while (!is_gap(text)) {
-            imp_next_code_point(&text);
+            bri_next_code_point(&text);
         }
         size_t length = (size_t)(text - word);
         if (length && line.length && line.length + 1 + length > width) {
@@ -59,8 +59,8 @@ static void print_comment(printer *p, const char *text)
             line.length = 0;
         }
         if (length) {
-            imp_append(p->job, &line, line.length ? " " : "# ");
-            imp_append_bytes(p->job, &line, word, length);
+            bri_append(p->job, &line, line.length ? " " : "# ");
+            bri_append_bytes(p->job, &line, word, length);
         }
         if (line.length && (!*text || *text == '\n')) {
             print_line(p, line.bytes, NULL);
@@ -69,80 +69,80 @@ static void print_comment(printer *p, const char *text)
         if (!*text) {
             return;
         }
-        imp_next_code_point(&text);
+        bri_next_code_point(&text);
     }
 }
 
-static void print_comments(printer *p, const imp_list *notes)
+static void print_comments(printer *p, const bri_list *notes)
 {
     for (size_t i = 0; i < notes->count; i++) {
         print_comment(p, notes->items[i]);
     }
 }
 
-static void print_set(imp_job *job, brm_buffer *line, const imp_node *node)
+static void print_set(bri_job *job, brm_buffer *line, const bri_node *node)
 {
-    imp_expr *value = ((imp_arg *)node->args.items[0])->value;
-    imp_var *target = imp_unalias(node->target);
-    brm_type type = imp_var_type(target);
+    bri_expr *value = ((bri_arg *)node->args.items[0])->value;
+    bri_var *target = bri_unalias(node->target);
+    brm_type type = bri_var_type(target);
     const char *sign = "";
     if (node->sign) {
         sign = node->sign;
-        type = imp_item_type(type);
-    } else if (value->kind == IMP_OPERATOR && value->operands[1] &&
-               imp_is_one_of(value->text, "+ -") && value->operands[0]->variable == node->target &&
+        type = bri_item_type(type);
+    } else if (value->kind == BRI_OPERATOR && value->operands[1] &&
+               bri_is_one_of(value->text, "+ -") && value->operands[0]->variable == node->target &&
                (type == BRM_INT || type == BRM_FLOAT)) {
         sign = value->text;
         value = value->operands[1];
     }
-    imp_append(job, line, imp_format(job, "set %s %s= ", target->name, sign));
-    imp_print_expr(job, line, value, type);
+    bri_append(job, line, bri_format(job, "set %s %s= ", target->name, sign));
+    bri_print_expr(job, line, value, type);
 }
 
 // The node up to its block. Prints the comments that go above it, since writing it may add some.
-static brm_buffer begin_node(printer *p, const imp_node *node)
+static brm_buffer begin_node(printer *p, const bri_node *node)
 {
-    imp_job *job = p->job;
+    bri_job *job = p->job;
     brm_buffer line = {0};
-    imp_place outer = imp_enter(job, node->position);
+    bri_place outer = bri_enter(job, node->position);
     if (node->target) {
         print_set(job, &line, node);
     } else if (node->item) {
-        imp_append(job, &line, imp_format(job, "for_each(%s in ", node->item->name));
-        imp_print_expr(job, &line, ((imp_arg *)node->args.items[0])->value, BRM_NONE);
-        imp_append(job, &line, ")");
+        bri_append(job, &line, bri_format(job, "for_each(%s in ", node->item->name));
+        bri_print_expr(job, &line, ((bri_arg *)node->args.items[0])->value, BRM_NONE);
+        bri_append(job, &line, ")");
     } else if (node->word && node->decl) {
-        imp_append(job, &line, imp_format(job, "on(%s, again: ignore)", node->decl->name));
+        bri_append(job, &line, bri_format(job, "on(%s, again: ignore)", node->decl->name));
     } else {
-        imp_append(job, &line, node->word ? node->word : node->decl->name);
-        imp_print_args(job, &line, node);
+        bri_append(job, &line, node->word ? node->word : node->decl->name);
+        bri_print_args(job, &line, node);
     }
     if (node->label) {
-        imp_append(job, &line, " ");
-        imp_print_string(job, &line, node->label);
+        bri_append(job, &line, " ");
+        bri_print_string(job, &line, node->label);
     }
-    imp_list warnings = {0};
-    imp_leave(job, outer, &warnings);
+    bri_list warnings = {0};
+    bri_leave(job, outer, &warnings);
     print_comments(p, &node->notes);
     print_comments(p, &warnings);
     return line;
 }
 
-static bool takes_one_child(const imp_node *node)
+static bool takes_one_child(const bri_node *node)
 {
-    return imp_is_one_of(node->word, "if while on invert force_success force_failure loop repeat "
+    return bri_is_one_of(node->word, "if while on invert force_success force_failure loop repeat "
                                      "until_success until_failure timeout score weight for_each");
 }
 
-static bool is_plain(const imp_node *node, const char *word)
+static bool is_plain(const bri_node *node, const char *word)
 {
-    return imp_is(node->word, word) && !node->label && !node->args.count;
+    return bri_is(node->word, word) && !node->label && !node->args.count;
 }
 
-static void print_node(printer *p, const imp_node *node);
+static void print_node(printer *p, const bri_node *node);
 
 // Prints a child of a block that runs its nodes as `word` would. Another of those needs no block.
-static void print_within(printer *p, const imp_node *child, const char *word, bool is_only_child)
+static void print_within(printer *p, const bri_node *child, const char *word, bool is_only_child)
 {
     if (word && is_plain(child, word) && (is_only_child || !child->is_authored)) {
         print_comments(p, &child->notes);
@@ -154,12 +154,12 @@ static void print_within(printer *p, const imp_node *child, const char *word, bo
     }
 }
 
-static void print_block(printer *p, const imp_node *node)
+static void print_block(printer *p, const bri_node *node)
 {
     const char *word = NULL;
     if (takes_one_child(node)) {
         word = "sequence";
-    } else if (imp_is_one_of(node->word, "sequence selector") && !node->args.count) {
+    } else if (bri_is_one_of(node->word, "sequence selector") && !node->args.count) {
         word = node->word;
     }
     p->depth++;
@@ -180,7 +180,7 @@ static void close_block(printer *p, size_t opening, size_t first_line, const brm
             *inner++ = ' ';
             memmove(inner, inner + indent, strlen(inner + indent));
             text->length -= indent + 1;
-            imp_append(p->job, text, " }\n");
+            bri_append(p->job, text, " }\n");
             p->page.origins.count--;
             return;
         }
@@ -188,7 +188,7 @@ static void close_block(printer *p, size_t opening, size_t first_line, const brm
     print_line(p, "}", origin);
 }
 
-static void print_node(printer *p, const imp_node *node)
+static void print_node(printer *p, const bri_node *node)
 {
     bool is_glue = !node->is_authored && (is_plain(node, "sequence") || is_plain(node, "selector"));
     if (is_glue && node->children.count == 1) {
@@ -203,7 +203,7 @@ static void print_node(printer *p, const imp_node *node)
     }
     size_t opening = p->page.text.length;
     size_t first_line = p->page.origins.count;
-    imp_append(p->job, &line, " {");
+    bri_append(p->job, &line, " {");
     print_line(p, line.bytes, &node->position);
     print_block(p, node);
     if (node->otherwise) {
@@ -215,29 +215,29 @@ static void print_node(printer *p, const imp_node *node)
     close_block(p, opening, first_line, &node->position);
 }
 
-static void print_typed_name(imp_job *job, brm_buffer *line, imp_var *variable, bool has_value)
+static void print_typed_name(bri_job *job, brm_buffer *line, bri_var *variable, bool has_value)
 {
-    brm_type type = imp_var_type(variable);
-    imp_append(job, line, imp_format(job, "%s: %s", variable->name, imp_type_name(job, type)));
+    brm_type type = bri_var_type(variable);
+    bri_append(job, line, bri_format(job, "%s: %s", variable->name, bri_type_name(job, type)));
     if (has_value) {
-        imp_append(job, line, " = ");
-        imp_print_constant(job, line, variable->initial, type);
+        bri_append(job, line, " = ");
+        bri_print_constant(job, line, variable->initial, type);
     }
 }
 
-static void print_variables(printer *p, const imp_list *variables)
+static void print_variables(printer *p, const bri_list *variables)
 {
     for (size_t i = 0; i < variables->count; i++) {
-        imp_var *variable = variables->items[i];
+        bri_var *variable = variables->items[i];
         if (variable->is_item) {
             continue;
         }
         brm_buffer line = {0};
-        imp_place outer = imp_enter(p->job, p->job->at);
-        imp_append(p->job, &line, variable->is_world ? "world var " : "var ");
+        bri_place outer = bri_enter(p->job, p->job->at);
+        bri_append(p->job, &line, variable->is_world ? "world var " : "var ");
         print_typed_name(p->job, &line, variable, variable->initial != NULL);
 
-        imp_leave(p->job, outer, &variable->notes);
+        bri_leave(p->job, outer, &variable->notes);
         print_comments(p, &variable->notes);
         print_line(p, line.bytes, NULL);
     }
@@ -245,11 +245,11 @@ static void print_variables(printer *p, const imp_list *variables)
 
 static void print_file_variables(printer *p)
 {
-    imp_list typed = {0};
-    imp_list untyped = {0};
+    bri_list typed = {0};
+    bri_list untyped = {0};
     for (size_t i = 0; i < p->job->variables.count; i++) {
-        imp_var *variable = p->job->variables.items[i];
-        imp_push(p->job, imp_is_type_known(variable) ? &typed : &untyped, variable);
+        bri_var *variable = p->job->variables.items[i];
+        bri_push(p->job, bri_is_type_known(variable) ? &typed : &untyped, variable);
     }
     print_variables(p, &typed);
     if (untyped.count) {
@@ -259,7 +259,7 @@ static void print_file_variables(printer *p)
     }
 }
 
-static void print_signature(printer *p, imp_decl *decl)
+static void print_signature(printer *p, bri_decl *decl)
 {
     static const char *const keywords[] = {
         [BRM_DECL_TREE] = "tree",           [BRM_DECL_GRAPH] = "graph",
@@ -268,41 +268,41 @@ static void print_signature(printer *p, imp_decl *decl)
         [BRM_DECL_TASK] = "task",           [BRM_DECL_DECORATOR] = "decorator",
         [BRM_DECL_COMPOSITE] = "composite",
     };
-    imp_job *job = p->job;
+    bri_job *job = p->job;
     brm_buffer line = {0};
-    imp_place outer = imp_enter(job, decl->position);
-    imp_append(job, &line, decl->is_once ? "once " : "");
-    imp_append(job, &line, imp_format(job, "%s %s", keywords[decl->kind], decl->name));
+    bri_place outer = bri_enter(job, decl->position);
+    bri_append(job, &line, decl->is_once ? "once " : "");
+    bri_append(job, &line, bri_format(job, "%s %s", keywords[decl->kind], decl->name));
     for (size_t i = 0; i < decl->params.count; i++) {
-        imp_var *param = decl->params.items[i];
+        bri_var *param = decl->params.items[i];
         bool is_optional = param->initial || param->times_passed < decl->times_called;
-        imp_append(job, &line, i ? ", " : "(");
-        imp_append(job, &line, param->is_out ? "out " : "");
+        bri_append(job, &line, i ? ", " : "(");
+        bri_append(job, &line, param->is_out ? "out " : "");
         print_typed_name(job, &line, param, is_optional && !param->is_out);
         if (is_optional && !param->initial && !param->is_out && param->times_passed) {
-            imp_warn(job, "the file gives no default for `%s`, which some calls of `%s` leave out",
+            bri_warn(job, "the file gives no default for `%s`, which some calls of `%s` leave out",
                      param->name, decl->name);
         }
         for (size_t j = 0; j < param->notes.count; j++) {
-            imp_push(job, &decl->notes,
-                     imp_format(job, "%s: %s", param->name, (char *)param->notes.items[j]));
+            bri_push(job, &decl->notes,
+                     bri_format(job, "%s: %s", param->name, (char *)param->notes.items[j]));
         }
     }
-    imp_append(job, &line, decl->params.count ? ")" : "");
+    bri_append(job, &line, decl->params.count ? ")" : "");
     if (decl->kind == BRM_DECL_QUERY) {
-        imp_append(job, &line, imp_format(job, ": %s", imp_type_name(job, decl->type)));
+        bri_append(job, &line, bri_format(job, ": %s", bri_type_name(job, decl->type)));
     }
     // Behavior Designer notes only that an event has come, not how often.
     const char *ending = decl->kind == BRM_DECL_EVENT ? " keep 8760h merge"
                          : decl->body                 ? " {"
                                                       : "";
-    imp_append(job, &line, ending);
-    imp_leave(job, outer, &decl->notes);
+    bri_append(job, &line, ending);
+    bri_leave(job, outer, &decl->notes);
     print_comments(p, &decl->notes);
     print_line(p, line.bytes, &decl->position);
 }
 
-static void print_tree(printer *p, imp_decl *tree)
+static void print_tree(printer *p, bri_decl *tree)
 {
     print_gap(p);
     print_signature(p, tree);
@@ -322,12 +322,12 @@ static void print_tree(printer *p, imp_decl *tree)
 }
 
 // Subtrees come first, and the main tree last, which is where the tools look for it.
-static int rank_of(const imp_decl *tree)
+static int rank_of(const bri_decl *tree)
 {
     return tree->is_main ? 2 : tree->times_called == 0;
 }
 
-imp_page imp_print(imp_job *job)
+bri_page bri_print(bri_job *job)
 {
     static const brm_decl_kind order[] = {
         BRM_DECL_EVENT, BRM_DECL_CONDITION, BRM_DECL_QUERY,     BRM_DECL_ACTION,
@@ -337,7 +337,7 @@ imp_page imp_print(imp_job *job)
     printer trees = {.job = job};
     for (int rank = 0; rank < 3; rank++) {
         for (size_t i = 0; i < job->decls.count; i++) {
-            imp_decl *decl = job->decls.items[i];
+            bri_decl *decl = job->decls.items[i];
             if (decl->body && rank_of(decl) == rank) {
                 print_tree(&trees, decl);
             }
@@ -348,16 +348,16 @@ imp_page imp_print(imp_job *job)
     print_comments(&p, &job->heading);
     print_gap(&p);
     print_file_variables(&p);
-    for (size_t k = 0; k < IMP_COUNT(order); k++) {
+    for (size_t k = 0; k < BRI_COUNT(order); k++) {
         print_gap(&p);
         for (size_t i = 0; i < job->decls.count; i++) {
-            if (((imp_decl *)job->decls.items[i])->kind == order[k]) {
+            if (((bri_decl *)job->decls.items[i])->kind == order[k]) {
                 print_signature(&p, job->decls.items[i]);
             }
         }
     }
     print_gap(&p);
-    imp_append_bytes(job, &p.page.text, trees.page.text.bytes, trees.page.text.length);
-    imp_push_all(job, &p.page.origins, &trees.page.origins);
+    bri_append_bytes(job, &p.page.text, trees.page.text.bytes, trees.page.text.length);
+    bri_push_all(job, &p.page.origins, &trees.page.origins);
     return p.page;
 }

@@ -26,7 +26,7 @@ typedef struct event {
 } event;
 
 typedef struct reader {
-    imp_job *job;
+    bri_job *job;
     XML_Parser parser;
     const char *file;
     event **last;
@@ -44,7 +44,7 @@ typedef struct reader {
 static size_t length_through(const char *text, const char *closing)
 {
     const char *c = text;
-    while (*c && !imp_starts_with(c, closing)) {
+    while (*c && !bri_starts_with(c, closing)) {
         c++;
     }
     return (size_t)(c - text) + (*c ? strlen(closing) : 0);
@@ -53,8 +53,8 @@ static size_t length_through(const char *text, const char *closing)
 static bool starts_reference(const char *text)
 {
     static const char *const names[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
-    for (size_t i = 0; i < IMP_COUNT(names); i++) {
-        if (imp_starts_with(text, names[i])) {
+    for (size_t i = 0; i < BRI_COUNT(names); i++) {
+        if (bri_starts_with(text, names[i])) {
             return true;
         }
     }
@@ -63,18 +63,18 @@ static bool starts_reference(const char *text)
 }
 
 // Copies markup that holds no references. Returns its length, or 0 if `text` starts with none.
-static size_t repair_special(imp_job *job, brm_buffer *out, const char *text)
+static size_t repair_special(bri_job *job, brm_buffer *out, const char *text)
 {
-    bool is_comment = imp_starts_with(text, "<!--");
-    bool is_declaration = imp_starts_with(text, "<?xml ");
-    if (!is_comment && !is_declaration && !imp_starts_with(text, "<![CDATA[")) {
+    bool is_comment = bri_starts_with(text, "<!--");
+    bool is_declaration = bri_starts_with(text, "<?xml ");
+    if (!is_comment && !is_declaration && !bri_starts_with(text, "<![CDATA[")) {
         return 0;
     }
     size_t length = 4 + length_through(text + 4, is_comment       ? "-->"
                                                  : is_declaration ? "?>"
                                                                   : "]]>");
     size_t start = out->length;
-    imp_append_bytes(job, out, text, length);
+    bri_append_bytes(job, out, text, length);
     char *copy = out->bytes + start;
     for (size_t i = 4; is_comment && i + 3 < length; i++) {
         if (copy[i] == '-') {
@@ -89,12 +89,12 @@ static size_t repair_special(imp_job *job, brm_buffer *out, const char *text)
 
 // Makes well-formed what BehaviorTree.CPP accepts: a raw `&` anywhere, a raw `<` in an attribute,
 // `--` in a comment and a late declaration. Lines keep their numbers.
-static brm_buffer repair(imp_job *job, const char *text)
+static brm_buffer repair(bri_job *job, const char *text)
 {
     brm_buffer out = {0};
     bool is_in_tag = false;
     char quote = 0;
-    imp_append(job, &out, "");
+    bri_append(job, &out, "");
     while (*text) {
         size_t length = is_in_tag || *text != '<' ? 0 : repair_special(job, &out, text);
         if (length) {
@@ -102,11 +102,11 @@ static brm_buffer repair(imp_job *job, const char *text)
             continue;
         }
         if (*text == '&' && !starts_reference(text)) {
-            imp_append(job, &out, "&amp;");
+            bri_append(job, &out, "&amp;");
         } else if (*text == '<' && quote) {
-            imp_append(job, &out, "&lt;");
+            bri_append(job, &out, "&lt;");
         } else {
-            imp_append_bytes(job, &out, text, 1);
+            bri_append_bytes(job, &out, text, 1);
         }
         if (quote) {
             if (*text == quote) {
@@ -130,7 +130,7 @@ static brm_position position_of(const reader *r)
 
 static void *reader_alloc(reader *r, size_t size)
 {
-    void *memory = r->state == READING ? imp_try_alloc(r->job, size) : NULL;
+    void *memory = r->state == READING ? bri_try_alloc(r->job, size) : NULL;
     if (!memory && r->state == READING) {
         r->state = OUT_OF_MEMORY;
     }
@@ -165,11 +165,11 @@ static void on_start(void *context, const char *tag, const char **attributes)
 {
     reader *r = context;
     // The root and the tree lie around the nodes.
-    if (++r->depth > IMP_MAX_DEPTH + 2) {
+    if (++r->depth > BRI_MAX_DEPTH + 2) {
         r->state = TOO_DEEP;
     }
     // An early refusal, with room for the elements that are not nodes.
-    if (++r->elements > IMP_MAX_NODES + IMP_MAX_NODES / 4) {
+    if (++r->elements > BRI_MAX_NODES + BRI_MAX_NODES / 4) {
         r->state = TOO_MANY;
     }
     size_t count = 0;
@@ -194,7 +194,7 @@ static void on_text(void *context, const char *text, int length)
 {
     bool is_indent = !((reader *)context)->is_in_text;
     for (int i = 0; is_indent && i < length; i++) {
-        is_indent = strchr(IMP_SPACES, text[i]) != NULL;
+        is_indent = strchr(BRI_SPACES, text[i]) != NULL;
     }
     if (!is_indent) {
         add_string(context, add_event(context, TEXT, 1), text, (size_t)length);
@@ -217,12 +217,12 @@ static void on_doctype(void *context, const char *name, const char *system_id,
     }
 }
 
-static event *read_events(imp_job *job, const char *file, brm_buffer text)
+static event *read_events(bri_job *job, const char *file, brm_buffer text)
 {
     event *first = NULL;
     reader r = {.job = job, .parser = XML_ParserCreate(NULL), .file = file, .last = &first};
     if (!r.parser) {
-        imp_fail_memory(job);
+        bri_fail_memory(job);
     }
     XML_SetUserData(r.parser, &r);
     XML_SetElementHandler(r.parser, on_start, on_end);
@@ -239,63 +239,63 @@ static event *read_events(imp_job *job, const char *file, brm_buffer text)
 
     job->at = end;
     if (r.state == OUT_OF_MEMORY || error == XML_ERROR_NO_MEMORY) {
-        imp_fail_memory(job);
+        bri_fail_memory(job);
     }
     if (r.state == TOO_DEEP) {
-        imp_fail_limit(job, "levels of nesting", IMP_MAX_DEPTH);
+        bri_fail_limit(job, "levels of nesting", BRI_MAX_DEPTH);
     }
     if (r.state == TOO_MANY) {
-        imp_fail_limit(job, "nodes", IMP_MAX_NODES);
+        bri_fail_limit(job, "nodes", BRI_MAX_NODES);
     }
     if (r.state == MET_ENTITY) {
-        imp_fail(job, "remove it, and write each entity's text where it is used",
+        bri_fail(job, "remove it, and write each entity's text where it is used",
                  "the DOCTYPE has declarations, and entities are never loaded");
     }
-    imp_fail(job,
+    bri_fail(job,
              error == XML_ERROR_INVALID_TOKEN ? "is the file UTF-8, and each quote closed?" : "",
              "malformed XML: %s", XML_ErrorString(error));
 }
 
-static void add_comment(imp_job *job, imp_list *comments, char *text)
+static void add_comment(bri_job *job, bri_list *comments, char *text)
 {
     for (char *dash = text; (dash = strchr(dash, HIDDEN_DASH));) {
         *dash = '-';
     }
     // Editors rule off trees with rows of punctuation.
-    if (text[strspn(text, IMP_SPACES "/-=*#_")]) {
-        imp_push(job, comments, text);
+    if (text[strspn(text, BRI_SPACES "/-=*#_")]) {
+        bri_push(job, comments, text);
     }
 }
 
 // `*next` is the element's START, and is moved past its END.
-static imp_element *build_element(imp_job *job, const event **next)
+static bri_element *build_element(bri_job *job, const event **next)
 {
     const event *start = *next;
-    imp_element *element = IMP_NEW(job, imp_element);
+    bri_element *element = BRI_NEW(job, bri_element);
     element->tag = start->strings[0];
     element->position = start->position;
     element->attribute_count = start->string_count / 2;
-    if (element->attribute_count > IMP_MAX_ATTRIBUTES) {
+    if (element->attribute_count > BRI_MAX_ATTRIBUTES) {
         job->at = start->position;
-        imp_fail_limit(job, "attributes of an element", IMP_MAX_ATTRIBUTES);
+        bri_fail_limit(job, "attributes of an element", BRI_MAX_ATTRIBUTES);
     }
-    element->attributes = imp_alloc(job, element->attribute_count * sizeof(imp_attribute));
+    element->attributes = bri_alloc(job, element->attribute_count * sizeof(bri_attribute));
     for (size_t i = 0; i < element->attribute_count; i++) {
         element->attributes[i].name = start->strings[2 * i + 1];
         element->attributes[i].value = start->strings[2 * i + 2];
     }
     for (*next = start->next; (*next)->kind != END;) {
         if ((*next)->kind == START) {
-            imp_element *child = build_element(job, next);
+            bri_element *child = build_element(job, next);
             child->comments = element->trailing_comments;
-            element->trailing_comments = (imp_list){0};
-            imp_push(job, &element->children, child);
+            element->trailing_comments = (bri_list){0};
+            bri_push(job, &element->children, child);
             continue;
         }
         if ((*next)->kind == COMMENT) {
             add_comment(job, &element->trailing_comments, (*next)->strings[0]);
         } else {
-            imp_append(job, &element->text, (*next)->strings[0]);
+            bri_append(job, &element->text, (*next)->strings[0]);
         }
         *next = (*next)->next;
     }
@@ -303,11 +303,11 @@ static imp_element *build_element(imp_job *job, const event **next)
     return element;
 }
 
-imp_element *imp_read_xml(imp_job *job, brm_source source)
+bri_element *bri_read_xml(bri_job *job, brm_source source)
 {
     const event *next = read_events(job, source.name, repair(job, source.text));
-    imp_element *root = NULL;
-    imp_list comments = {0};
+    bri_element *root = NULL;
+    bri_list comments = {0};
     while (next) {
         if (next->kind == START) {
             root = build_element(job, &next);
@@ -317,33 +317,33 @@ imp_element *imp_read_xml(imp_job *job, brm_source source)
         }
     }
     if (!root) {
-        imp_fail(job, "", "the file has no elements");
+        bri_fail(job, "", "the file has no elements");
     }
     root->comments = comments;
     return root;
 }
 
-static imp_attribute *find_attribute(const imp_element *element, const char *name)
+static bri_attribute *find_attribute(const bri_element *element, const char *name)
 {
     for (size_t i = 0; i < element->attribute_count; i++) {
-        if (imp_is(element->attributes[i].name, name)) {
+        if (bri_is(element->attributes[i].name, name)) {
             return &element->attributes[i];
         }
     }
     return NULL;
 }
 
-const char *imp_attribute_of(const imp_element *element, const char *name)
+const char *bri_attribute_of(const bri_element *element, const char *name)
 {
-    imp_attribute *attribute = find_attribute(element, name);
+    bri_attribute *attribute = find_attribute(element, name);
     if (attribute) {
         attribute->is_used = true;
     }
     return attribute ? attribute->value : NULL;
 }
 
-const char *imp_peek_attribute(const imp_element *element, const char *name)
+const char *bri_peek_attribute(const bri_element *element, const char *name)
 {
-    const imp_attribute *attribute = find_attribute(element, name);
+    const bri_attribute *attribute = find_attribute(element, name);
     return attribute ? attribute->value : NULL;
 }

@@ -5,32 +5,32 @@
 #include "job.h"
 
 enum {
-    IMP_MAX_ATTRIBUTES = 256
+    BRI_MAX_ATTRIBUTES = 256
 };
 
-typedef struct imp_attribute {
+typedef struct bri_attribute {
     const char *name, *value;
     bool is_used;
-} imp_attribute;
+} bri_attribute;
 
-typedef struct imp_element {
+typedef struct bri_element {
     const char *tag;
     brm_position position;
-    imp_attribute *attributes;
+    bri_attribute *attributes;
     size_t attribute_count;
-    imp_list children;
-    imp_list comments;          // those before it
-    imp_list trailing_comments; // those after its last child
+    bri_list children;
+    bri_list comments;          // those before it
+    bri_list trailing_comments; // those after its last child
     brm_buffer text;
     void *meaning; // for the importer's use
-} imp_element;
+} bri_element;
 
 // Returns the document's root element.
-imp_element *imp_read_xml(imp_job *job, brm_source source);
+bri_element *bri_read_xml(bri_job *job, brm_source source);
 
 // The attribute's value, or NULL. Marks it as used.
-const char *imp_attribute_of(const imp_element *element, const char *name);
+const char *bri_attribute_of(const bri_element *element, const char *name);
 // The same, unmarked.
-const char *imp_peek_attribute(const imp_element *element, const char *name);
+const char *bri_peek_attribute(const bri_element *element, const char *name);
 
 #endif
