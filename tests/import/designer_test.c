@@ -295,3 +295,9 @@ TEST(a_binary_asset_is_told_how_to_become_json)
     assert_refused("%YAML 1.1\n---\nMaterial:\n  m_Name: Red\n", "holds no Behavior Designer tree");
     assert_refused(asset("JSONSerialization: '{\"RootTask\":\n        {\"Type\" 3}}'"), "input:9:");
 }
+
+TEST(a_bad_byte_in_an_asset_is_refused_at_its_place)
+{
+    assert_refused(asset("note: \x1b"), "input:8:13: error: malformed YAML: control characters");
+    assert_refused(asset("note: \xfc"), "input:8:13: error: malformed YAML: invalid leading UTF-8");
+}

@@ -8,7 +8,7 @@ typedef struct reader {
     bri_job *job;
     yaml_parser_t parser;
     yaml_event_t event;
-    const char *asset_name;
+    const char *text, *asset_name;
     // The start of a line, for finding text as it is written.
     const char *line;
     brm_position position;
@@ -58,6 +58,11 @@ static yaml_event_type_t next_event(reader *r)
     }
     if (r->parser.error == YAML_MEMORY_ERROR) {
         bri_fail_memory(r->job);
+    }
+    if (r->parser.error == YAML_READER_ERROR) { // a bad byte has an offset, but no line
+        r->job->at = (brm_position){r->job->at.file, 1, 1};
+        bri_advance(&r->job->at, r->text, r->parser.problem_offset);
+        bri_fail(r->job, "is the file UTF-8?", "malformed YAML: %s", r->parser.problem);
     }
     r->job->at.line = (uint32_t)r->parser.problem_mark.line + 1;
     r->job->at.column = (uint32_t)r->parser.problem_mark.column + 1;
@@ -157,16 +162,17 @@ static void parse_json(bri_job *job, found *source)
 
 bri_list bri_bd_read_asset(bri_job *job, brm_source source)
 {
-    const char *text = without_tags(job, source);
+
     reader *r = BRI_NEW(job, reader);
     r->job = job;
+    r->text = without_tags(job, source);
     r->line = source.text;
     r->position = job->at = (brm_position){source.name, 1, 1};
     if (!yaml_parser_initialize(&r->parser)) {
         bri_fail_memory(job);
     }
     bri_hold(job, r, release_reader);
-    yaml_parser_set_input_string(&r->parser, (const unsigned char *)text, source.length);
+    yaml_parser_set_input_string(&r->parser, (const unsigned char *)r->text, source.length);
     while (next_event(r) != YAML_STREAM_END_EVENT) {
         read_document(r);
     }
