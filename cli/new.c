@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "files.h"
@@ -46,14 +47,20 @@ static bool can_quote(const char *url)
     return *url && *url != '-';
 }
 
-// The caller frees it.
-static char *fetching_from(const char *text, const char *url)
+// The caller frees it. A folder is built as it stands: it may have no git, or uncommitted work.
+static char *building_from(const char *text, const char *url)
 {
     const char *line = strstr(text, "find_package(");
-    return cli_format("%.*sinclude(FetchContent)\n"
-                      "FetchContent_Declare(bramble GIT_REPOSITORY \"%s\" GIT_TAG main)\n"
-                      "FetchContent_MakeAvailable(bramble)%s",
-                      (int)(line - text), text, url, strchr(line, '\n'));
+    char *lines =
+        *url == '/'
+            ? cli_format("add_subdirectory(\"%s\" bramble)", url)
+            : cli_format("include(FetchContent)\n"
+                         "FetchContent_Declare(bramble GIT_REPOSITORY \"%s\" GIT_TAG main)\n"
+                         "FetchContent_MakeAvailable(bramble)",
+                         url);
+    char *whole = cli_format("%.*s%s%s", (int)(line - text), text, lines, strchr(line, '\n'));
+    free(lines);
+    return whole;
 }
 
 static bool write_file(const char *folder, const brm_source *file, const char *url)
@@ -61,7 +68,7 @@ static bool write_file(const char *folder, const brm_source *file, const char *u
     // Under its own name, git would apply that one to Bramble's sources.
     const char *dot = strcmp(file->name, "gitignore") == 0 ? "." : "";
     char *path = cli_format("%s/%s%s", folder, dot, file->name);
-    char *text = url && strcmp(file->name, "CMakeLists.txt") == 0 ? fetching_from(file->text, url)
+    char *text = url && strcmp(file->name, "CMakeLists.txt") == 0 ? building_from(file->text, url)
                                                                   : cli_format("%s", file->text);
     bool is_written = cli_replace_file(path, text, strlen(text));
     free(text);
@@ -93,12 +100,29 @@ static cli_exit write_project(const cli_args *args, const char *url)
     return is_written ? CLI_OK : CLI_BAD_INPUT;
 }
 
+static bool holds_bramble(const char *folder)
+{
+    char *header = cli_format("%s/include/bramble/bramble.h", folder);
+    bool is_there = access(header, F_OK) == 0;
+    free(header);
+    return is_there;
+}
+
 static cli_exit run(const cli_args *args)
 {
     const char *url = args->values[OPTION_FROM];
-    char *checkout = url ? realpath(url, NULL) : NULL;
-    cli_exit status = write_project(args, checkout ? checkout : url);
-    free(checkout);
+    if (!url || strchr(url, ':') || !can_quote(url)) { // every git URL has a colon
+        return write_project(args, url);
+    }
+    char *folder = realpath(url, NULL);
+    cli_exit status = CLI_BAD_INPUT;
+    if (folder && holds_bramble(folder)) {
+        status = write_project(args, folder);
+    } else {
+        cli_error(url, "%s", folder ? "this folder is not Bramble's source" : strerror(errno));
+        cli_hint("--from takes a git URL, or the folder that holds Bramble's include/ and src/");
+    }
+    free(folder);
     return status;
 }
 
@@ -109,7 +133,8 @@ const cli_command cli_new_command = {
     .details =
         "FOLDER must be new or empty. The project uses the installed Bramble, or with --from\n"
         "fetches and builds its own copy.\n",
-    .options = {[OPTION_FROM] = {"from", "URL", .help = "Bramble's git URL, or a checkout of it"}},
+    .options = {[OPTION_FROM] = {"from", "URL",
+                                 .help = "Bramble's git URL, or a folder of its source"}},
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -34,9 +34,13 @@ refuses 1 'not empty' new 'my game'
 refuses 1 'No such file' new no/such/place
 refuses 2 'cannot start with a dash' new --from 'x" PATCH_COMMAND "rm' other
 [[ ! -e other ]]
-mkdir -p empty/.git checkout
+mkdir -p empty/.git checkout/include/bramble
+touch checkout/include/bramble/bramble.h
 "$bramble" new --from checkout empty >out
-grep -qF "GIT_REPOSITORY \"$(realpath checkout)\"" empty/CMakeLists.txt
+grep -qF "add_subdirectory(\"$(realpath checkout)\" bramble)" empty/CMakeLists.txt
+refuses 1 'not Bramble' new --from 'my game' other
+refuses 1 'No such file' new --from ./nowhere other
+[[ ! -e other ]]
 
 echo 'action shout(text: string)' >voice.brain
 cat >all.brain <<'END'

@@ -17,7 +17,7 @@ foreach(lua IN ITEMS lua5.1 lua5.4 luajit)
     add_test(NAME ${lua}-${script} COMMAND ${interpreter} ${script}_test.lua
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${lua}-${script} PROPERTIES
-      ENVIRONMENT "LUA_CPATH=${PROJECT_BINARY_DIR}/lua/${lua}/?.so")
+      ENVIRONMENT "LUA_CPATH=${PROJECT_BINARY_DIR}/lua/${lua}/?.so;LOCPATH=${PROJECT_BINARY_DIR}/tests/run")
   endforeach()
   add_test(NAME ${lua}-bench COMMAND ${interpreter} ${PROJECT_SOURCE_DIR}/bench/lua/compare.lua 1000 30 1)
   set_tests_properties(${lua}-bench PROPERTIES

@@ -25,6 +25,44 @@ local function counting_world(log)
     return world, (world:load(COUNTER))
 end
 
+test("a save does not depend on the locale's decimal point", function()
+    local log = t.log()
+    local world, tree = counting_world(log)
+    world:spawn(tree)
+    world.tick(1)
+    local with_point = world:save()
+    assert(os.setlocale("comma", "numeric"))
+    local with_comma = world:save()
+    local other = counting_world(log)
+    local is_restored = pcall(other.restore, other, with_point)
+    os.setlocale("C", "numeric")
+    equal(with_comma, with_point)
+    equal(is_restored, true)
+    log.take()
+    other.tick(1)
+    equal(log.take(), "2 spin")
+end)
+
+test("every float is read back exactly", function()
+    local numbers = { 0.1, -2.5, 1 / 3, 1e-7, 1.5e-300, 1.25e300, 1e22, 123456.789, 4.9e-324 }
+    local world, seen = t.world(), nil
+    world:task("keep", {
+        start = function(_, state)
+            for i, number in ipairs(numbers) do state[i] = number end
+        end,
+        update = function(_, state) seen = state end,
+    })
+    world:spawn((world:load("task keep; tree main { keep }")))
+    world.tick(1)
+    local before = seen
+    equal(#world:restore(world:save()), 0)
+    world.tick(1)
+    assert(seen ~= before)
+    for i, number in ipairs(numbers) do
+        equal(seen[i], number)
+    end
+end)
+
 test("plain state carries over to another world, and a coroutine starts again", function()
     local log = t.log()
     local world, tree = counting_world(log)

@@ -20,7 +20,9 @@ local function encode(value, seen, depth, is_refused)
     elseif kind == "boolean" then
         return value and "t;" or "f;"
     elseif kind == "number" and value == value then
-        return (number_type(value) == "integer" and "i%d;" or "n%.17g;"):format(value)
+        -- Whatever else stands between two digits is the locale's decimal point.
+        local text = (number_type(value) == "integer" and "i%d;" or "n%.17g;"):format(value)
+        return (text:gsub("(%d)[^%de;]+(%d)", "%1.%2"))
     elseif kind == "string" then
         return "s" .. value:gsub("[^0-9A-Za-z_]", function(c) return ("%%%02x"):format(c:byte()) end) .. ";"
     elseif kind ~= "table" or seen[value] or getmetatable(value) or depth > MAX_DEPTH or is_refused(value) then
@@ -46,6 +48,12 @@ function plain.encode(value, is_refused)
     return (encode(value, {}, 0, is_refused))
 end
 
+-- tonumber() follows the locale, so the point is moved into the exponent.
+local function read_number(text)
+    local whole, fraction, exponent = text:match("^(%-?%d+)[^%de]+(%d+)e?([-+]?%d*)$")
+    return tonumber(whole and ("%s%se%d"):format(whole, fraction, (tonumber(exponent) or 0) - #fraction) or text)
+end
+
 local function tokens_of(text)
     return text:gmatch("(.)([^;]*);")
 end
@@ -62,7 +70,7 @@ end
 -- Whether it has a whole number, or the digits that stand for one past 2^53.
 function plain.may_hold_id(text)
     for tag, digits in tokens_of(text) do
-        local number = (tag == "i" or tag == "n" or tag == "s" and #digits >= 16) and tonumber(digits)
+        local number = (tag == "i" or tag == "n" or tag == "s" and #digits >= 16) and read_number(digits)
         if number and number ~= 0 and number % 1 == 0 then
             return true
         end
@@ -80,7 +88,7 @@ local function decode(tokens, next_entity, tag, text)
     elseif tag == "i" then
         return assert(tonumber(text), "a task's saved state is corrupt")
     elseif tag == "n" then
-        return assert(special_numbers[text] or tonumber(text), "a task's saved state is corrupt") * 1.0
+        return assert(special_numbers[text] or read_number(text), "a task's saved state is corrupt") * 1.0
     end
     assert(tag == "{", "a task's saved state is corrupt")
     local result = {}
