@@ -39,8 +39,11 @@ namespace Bramble.Tests
                 using var world = new World();
                 Expect.Equal(world.Spawn(world.Load(Brain.FromFile(path))).Get<string>("word"), "é");
             }
-            File.WriteAllBytes(path, Text.Select(letter => (byte)letter).ToArray());
-            Expect.Refusal(ErrorCode.Brain, "is not UTF-8", () => Brain.FromFile(path));
+            foreach (byte[] mark in new[] { new byte[0], Encoding.UTF8.GetPreamble() })
+            {
+                File.WriteAllBytes(path, mark.Concat(Text.Select(letter => (byte)letter)).ToArray());
+                Expect.Refusal(ErrorCode.Brain, "is not UTF-8", () => Brain.FromFile(path));
+            }
         }
 
         public static void AReloadKeepsARunAndGivesItNewConstants()

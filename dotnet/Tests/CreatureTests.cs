@@ -36,6 +36,18 @@ namespace Bramble.Tests
             Expect.Items(body.Deeds, "nibble:carrot", "go_home:burrow");
         }
 
+        public static void BodiesOfSeveralClassesEachKeepTheirOwnMethods()
+        {
+            using var scene = new Scene("import \"creatures\"\ntree main { selector { go_home; stand_still } }");
+            (var walker, var statue) = (new Walker(), new Statue());
+            scene.World.BindCreatures(agent => (Body)agent.Owner!);
+            Agent still = scene.Spawn(statue);
+            scene.Spawn(walker);
+            Live(scene, walker, 20);
+            Expect.Items(walker.Deeds, "go_home:burrow");
+            Expect.That(still.IsRunning("stand_still") && !statue.WasMoved, "a body with no Act to decline");
+        }
+
         public static void APatrolFollowsItsRoute()
         {
             using var scene = Creature("patrol(\"wall\")", out Walker body, out _);
@@ -69,6 +81,29 @@ namespace Bramble.Tests
                 scene.Skip(1);
                 body.Advance(0.1f);
             }
+        }
+
+        private sealed class Statue : Body
+        {
+            public bool WasMoved { get; private set; }
+
+            public override Vector3 Position => default;
+
+            public override Vector3 Facing => Vector3.UnitX;
+
+            public override float Move(Vector3 direction, bool run)
+            {
+                WasMoved = true;
+                return 1;
+            }
+
+            public override void Stop()
+            {
+            }
+
+            public override Home? FindHome() => new Home(9 * Vector3.UnitX, Entity.Of(this));
+
+            public override Vector3? Locate(Entity entity) => 9 * Vector3.UnitX;
         }
 
         internal sealed class Walker : Body

@@ -47,6 +47,24 @@ namespace Bramble.Tests
             Expect.Equal(scene.World.Hash(), hash);
         }
 
+        public static void AQuickLoadKeepsAnAgentWatchedAndRecorded()
+        {
+            using Scene scene = Hunting(out _);
+            Agent ann = scene.Spawn();
+            ann.IsWatched = true;
+            ann.Record();
+            scene.Skip(1);
+            byte[] save = scene.World.Save();
+            scene.Skip(3);
+            scene.World.Restore(save);
+            int notices = 0;
+            scene.World.Noticed += _ => notices++;
+            scene.Skip(1);
+            Expect.That(ann.IsWatched && notices > 0, "notices after the load");
+            Expect.Contains(ann.Why(), "hunt");
+            Expect.Contains(ann.Why(at: scene.World.Now), "hunt");
+        }
+
         public static void OneAgentMovesToAnotherWorld()
         {
             using Scene first = Hunting(out Thing hare), second = Hunting(out Thing other);
@@ -115,6 +133,37 @@ namespace Bramble.Tests
             Expect.Items(scene.World.Restore(scene.World.Save()));
             Expect.Equal(scene.World.Hash(), hash);
             scene.Step("");
+        }
+
+        public static void AnObjectThatIsHeldTwiceIsStillOneAfterALoad()
+        {
+            using var scene = new Scene("task work\ntree main { work }");
+            scene.World.Bind<Ladder>("work");
+            scene.Spawn();
+            scene.Step("True");
+            (byte[] save, ulong hash) = (scene.World.Save(), scene.World.Hash());
+            Expect.That(save.Length < 2000, $"each rung to be saved once, but the save has {save.Length} bytes");
+            Expect.Items(scene.World.Restore(save));
+            Expect.Equal(scene.World.Hash(), hash);
+            scene.Step("True");
+        }
+
+        public static void EntitiesAreFoundInListsWorldVariablesAndPosts()
+        {
+            const string Text = "struct mark { far: float, who: entity }\nvar all: list<mark, 2>\nworld var king: entity\nevent hit(by: entity)\ntree main { idle }";
+            using Scene first = new(Text), second = new(Text);
+            (Agent ann, Thing[] things, var asked) = (first.Spawn(), new Thing[] { new("a"), new("b"), new("c") }, new List<string>());
+            ann.Set("all", new[] { new Dictionary<string, object> { ["far"] = -1.5f, ["who"] = things[0] } }.ToArray<object>());
+            first.World.Set("king", things[1]);
+            ann.Post("hit", things[2]);
+            second.World.Load(second.Brain);
+            second.World.Restore(first.World.Save(NameOf), name =>
+            {
+                asked.Add(name);
+                return new Thing(name);
+            });
+            Expect.Items(asked.OrderBy(name => name), "a", "b", "c", "scene");
+            GC.KeepAlive(things);
         }
 
         public static void ADamagedSaveChangesNothing()
@@ -198,6 +247,33 @@ namespace Bramble.Tests
                 scene!.Say($"{prey} {count} {mood} {at.X} {string.Join(",", steps)} {string.Join(",", stack)} " +
                     $"{string.Join(",", seen.Select(pair => $"{pair.Key}={pair.Value}"))} {link.weight} {spent} {(injected != null && scratch != null ? count : 0)}");
                 return count % 3 == 0 ? Status.Success : Status.Running;
+            }
+        }
+
+        [Serializable]
+        private sealed class Rung
+        {
+            public Rung? left, right;
+        }
+
+        // There are 2^16 ways down it.
+        private sealed class Ladder : Leaf
+        {
+            private readonly List<Rung> rungs = new();
+            private Rung? top;
+
+            public override void OnStart()
+            {
+                while (rungs.Count < 16)
+                {
+                    rungs.Add(top = new Rung { left = top, right = top });
+                }
+            }
+
+            public override Status OnUpdate()
+            {
+                Scene.Say(this, $"{top == rungs.Last() && top.left == top.right}");
+                return Status.Running;
             }
         }
 

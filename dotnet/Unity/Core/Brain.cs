@@ -13,7 +13,8 @@ namespace Bramble
     /// </summary>
     public sealed unsafe class Brain
     {
-        private static readonly Encoding StrictUtf8 = new UTF8Encoding(false, true);
+        // It must expect a byte order mark, or a reader that meets one switches to a lenient encoding.
+        private static readonly Encoding StrictUtf8 = new UTF8Encoding(encoderShouldEmitUTF8Identifier: true, throwOnInvalidBytes: true);
 
         private Brain(string name, string text, Func<string, string?> read, bool isOnDisk)
         {

@@ -101,6 +101,7 @@ namespace Bramble
         }
 
         /// <summary>Binds the behaviours of <c>import "creatures"</c>.</summary>
+        /// <typeparam name="TBody">The bodies' class, or a base of them all. <see cref="Body.MoveUntil"/> is used only if this class overrides it.</typeparam>
         /// <param name="bodyOf">Gives an agent's body, when that is first needed.</param>
         public void BindCreatures<TBody>(Func<Agent, TBody> bodyOf) where TBody : Body
         {

@@ -6,16 +6,20 @@ namespace Bramble
 {
     /// <summary>
     /// What the behaviours of <c>import "creatures"</c> need of one creature. They walk on the plane
-    /// of x and z. Without an optional method, a behaviour that needs it declines or fails.
+    /// of x and z. A behaviour cannot do its job without the optional methods that it needs.
     /// Questions must not change the game. Each order ends the movement or deed before it.
     /// </summary>
     public abstract class Body
     {
+        private bool? canAct;
+
         /// <summary>Where it stands.</summary>
         public abstract Vector3 Position { get; }
 
         /// <summary>The way it looks, with a length of 1.</summary>
         public abstract Vector3 Facing { get; }
+
+        internal bool CanAct => canAct ??= Reflect.Overrides(GetType(), nameof(Act));
 
         /// <summary>Faces that way and keeps going. Returns the speed, in units a second.</summary>
         public abstract float Move(Vector3 direction, bool run);

@@ -73,15 +73,16 @@ namespace Bramble
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate byte ResumeDeedFn(IntPtr context, RawCall* call, RawDeed* deed, Ticket ticket);
 
-        // The behaviours act otherwise without these, so C is given one only if the class has it.
+        // C has one set of callbacks for all bodies, and the behaviours change when one is missing.
+        // A subclass may add Face or Act, and their defaults are harmless. The default MoveUntil
+        // does not halt, so it is used only if every body has its own.
         public static RawBodyDef For(Type body)
         {
-            IntPtr IfHas(string method, IntPtr callback) => Reflect.Overrides(body, method) ? callback : IntPtr.Zero;
-
+            bool MayHave(string method) => !body.IsSealed || Reflect.Overrides(body, method);
             RawBodyDef def = All;
-            def.MoveUntil = IfHas(nameof(Body.MoveUntil), def.MoveUntil);
-            def.Face = IfHas(nameof(Body.Face), def.Face);
-            def.Act = IfHas(nameof(Body.Act), def.Act);
+            def.MoveUntil = Thunks.If(Reflect.Overrides(body, nameof(Body.MoveUntil)), def.MoveUntil);
+            def.Face = Thunks.If(MayHave(nameof(Body.Face)), def.Face);
+            def.Act = Thunks.If(MayHave(nameof(Body.Act)), def.Act);
             return def;
         }
 
@@ -102,10 +103,11 @@ namespace Bramble
                 return Store(seen is { } s ? new RawSighting { Entity = s.Entity.Id, Position = s.Position } : default(RawSighting?), it.Out);
             });
 
+        // A body with no Act cannot enter its home, so the behaviours are told of a bare spot.
         [MonoPInvokeCallback(typeof(HomeFn))]
         private static byte OnHome(IntPtr context, RawCall* call, RawHome* home) =>
             Guard(call, new Given { Out = home }, (body, it) =>
-                Store(body.FindHome() is { } h ? new RawHome { Entity = h.Entity.Id, Position = h.Position, IsBurning = Bit(h.IsBurning) } : default(RawHome?), it.Out));
+                Store(body.FindHome() is { } h ? new RawHome { Entity = body.CanAct ? h.Entity.Id : 0, Position = h.Position, IsBurning = Bit(h.IsBurning) } : default(RawHome?), it.Out));
 
         [MonoPInvokeCallback(typeof(CanWalkFn))]
         private static byte OnCanWalk(IntPtr context, RawCall* call, RawVec3 direction, float distance) =>

@@ -17,6 +17,8 @@ namespace Bramble.Interop
     {
         private static readonly List<Delegate> Kept = new();
 
+        public static IntPtr If(bool isWanted, IntPtr callback) => isWanted ? callback : IntPtr.Zero;
+
         // A pointer by which C can call a static method for as long as this assembly is loaded.
         public static IntPtr To<T>(T callback) where T : Delegate
         {

@@ -55,8 +55,6 @@ namespace Bramble
 
         protected static T Given<T>(T? callback) where T : Delegate => callback ?? throw new ArgumentNullException(nameof(callback));
 
-        protected static IntPtr If(bool isWanted, IntPtr callback) => isWanted ? callback : IntPtr.Zero;
-
         protected static BrambleException Misfit(Declaration declared, string problem) => new(ErrorCode.Binding, $"{declared} {problem}", declared.Position);
 
         protected ErrorCode AttachInstant(World world, byte* signature) =>
@@ -116,12 +114,12 @@ namespace Bramble
             var def = new RawTaskDef
             {
                 Size = (IntPtr)sizeof(RawTaskDef),
-                CanStart = If(canStart != null, LeafCallbacks.Test),
-                Start = If(start != null, LeafCallbacks.Start),
+                CanStart = Thunks.If(canStart != null, LeafCallbacks.Test),
+                Start = Thunks.If(start != null, LeafCallbacks.Start),
                 Update = LeafCallbacks.Update,
-                Stop = If(stop != null, LeafCallbacks.Stop),
+                Stop = Thunks.If(stop != null, LeafCallbacks.Stop),
                 Context = Context,
-                State = new RawStateBlock { Size = 1, HasNoEntities = 1, Resume = If(resume != null, LeafCallbacks.Resume) },
+                State = new RawStateBlock { Size = 1, HasNoEntities = 1, Resume = Thunks.If(resume != null, LeafCallbacks.Resume) },
             };
             return Native.brm_bind_task(world.Pointer, signature, &def);
         }

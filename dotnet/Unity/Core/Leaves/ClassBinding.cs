@@ -72,15 +72,15 @@ namespace Bramble
                 return AttachInstant(world, signature);
             }
             var state = new RawStateBlock { Size = (uint)sizeof(RunState), Transfer = LeafCallbacks.Transfer, Resume = LeafCallbacks.Resume };
-            IntPtr canStart = If(canDecline, LeafCallbacks.Test);
+            IntPtr canStart = Thunks.If(canDecline, LeafCallbacks.Test);
             if (Kind == DeclarationKind.Task)
             {
                 var task = new RawTaskDef { Size = (IntPtr)sizeof(RawTaskDef), Context = Context, State = state, CanStart = canStart };
                 (task.Start, task.Update, task.Stop) = (LeafCallbacks.Start, LeafCallbacks.Update, LeafCallbacks.Stop);
-                task.Pause = If(Has(nameof(LeafBase.OnPause)), LeafCallbacks.Pause);
+                task.Pause = Thunks.If(Has(nameof(LeafBase.OnPause)), LeafCallbacks.Pause);
                 return Native.brm_bind_task(world.Pointer, signature, &task);
             }
-            IntPtr update = If(Has(nameof(DecoratorLeaf.OnUpdate)), LeafCallbacks.Update);
+            IntPtr update = Thunks.If(Has(nameof(DecoratorLeaf.OnUpdate)), LeafCallbacks.Update);
             byte isPassive = Has(nameof(LeafBase.OnEnd)) ? (byte)0 : (byte)1;
             if (Kind == DeclarationKind.Decorator)
             {

@@ -11,6 +11,7 @@ namespace Bramble
     internal sealed class FieldReader
     {
         private readonly Loader loader;
+        private readonly List<object> copies = new(); // by the numbers that FieldTag.Shared gives
         private BinaryReader reader = null!;
         private string? missing;
 
@@ -79,9 +80,9 @@ namespace Bramble
                     missing ??= thing == null && !entity.IsNone ? type.Name : null;
                     return thing;
                 case FieldTag.Items when FieldWriter.ItemTypeOf(type) is { } item:
-                    return ReadItems(type, item, depth + 1);
+                    return Remember(ReadItems(type, item, depth + 1));
                 case FieldTag.Pairs when FieldWriter.Is(type, typeof(Dictionary<,>)):
-                    return ReadPairs(type, depth + 1);
+                    return Remember(ReadPairs(type, depth + 1));
                 case FieldTag.Fields when FieldWriter.IsCopied(type) && !type.IsAbstract:
                     FieldInfo[] fields = LeafShape.SavedFields(type);
                     object?[] values = ReadFields(fields, field => field.FieldType, depth + 1);
@@ -90,10 +91,20 @@ namespace Bramble
                     {
                         fields[i].SetValue(whole, values[i]);
                     }
-                    return whole;
+                    return type.IsValueType ? whole : Remember(whole);
+                case FieldTag.Shared:
+                    object shared = copies[reader.ReadInt32()];
+                    Expect(shared.GetType() == type);
+                    return shared;
                 default:
                     throw new FormatException();
             }
+        }
+
+        private object Remember(object copy)
+        {
+            copies.Add(copy);
+            return copy;
         }
 
         private Entity ReadEntity(string what)

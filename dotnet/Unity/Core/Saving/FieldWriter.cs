@@ -4,11 +4,12 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 
 namespace Bramble
 {
     // What comes before each saved value. These numbers are stored.
-    internal enum FieldTag : byte { Null, AsMade, Scalar, Entity, GameObject, Items, Pairs, Fields, Name }
+    internal enum FieldTag : byte { Null, AsMade, Scalar, Entity, GameObject, Items, Pairs, Fields, Name, Shared }
 
     // Saves the fields of one leaf object. If one cannot be kept, it saves the reason in place of them all.
     internal sealed class FieldWriter
@@ -18,6 +19,9 @@ namespace Bramble
         private readonly Saver saver;
         private readonly MemoryStream stream = new();
         private readonly BinaryWriter writer;
+
+        // The objects copied so far, numbered in the order in which they were finished.
+        private readonly Dictionary<object, int> copied = new(new IdentityComparer());
 
         public FieldWriter(Saver saver) => (this.saver, writer) = (saver, new BinaryWriter(stream));
 
@@ -111,9 +115,18 @@ namespace Bramble
             {
                 WriteScalar((IConvertible)value);
             }
-            else
+            else if (copied.TryGetValue(value, out int number))
             {
-                return WriteParts(value, type!, depth + 1);
+                Tag(FieldTag.Shared);
+                writer.Write(number);
+            }
+            else if (!WriteParts(value, type!, depth + 1))
+            {
+                return false;
+            }
+            else if (!type!.IsValueType)
+            {
+                copied.Add(value, copied.Count);
             }
             return true;
         }
@@ -175,6 +188,13 @@ namespace Bramble
                     writer.Write(value.ToInt64(null));
                     break;
             }
+        }
+
+        private sealed class IdentityComparer : IEqualityComparer<object>
+        {
+            public new bool Equals(object? a, object? b) => a == b;
+
+            public int GetHashCode(object value) => RuntimeHelpers.GetHashCode(value);
         }
     }
 }
