@@ -1,8 +1,8 @@
+// The creatures of the workloads in bench/, whose checksums these give too.
 using System.Linq;
 
 namespace Bramble.Bench
 {
-    // The creatures of the workloads in bench/, whose checksums these give too.
     internal sealed class Game
     {
         public const int FlagCount = 8, SleepyPeriod = 8, DeepFrames = 30;

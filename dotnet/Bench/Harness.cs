@@ -1,3 +1,4 @@
+// Times each workload's runners, and checks their checksums.
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;

@@ -1,4 +1,4 @@
+// usage: Bench REPOSITORY [--check] [WORKLOAD...]
 using Bramble.Bench;
 
-// usage: Bench REPOSITORY [--check] [WORKLOAD...]
 return Harness.Run(args, ("callbacks", game => new Callbacks(game)), ("batches", Batches.For));

@@ -1,3 +1,4 @@
+// The workloads on Bramble: with callbacks, and in batches.
 using System;
 using System.IO;
 using System.Linq;

@@ -1,8 +1,8 @@
+// The game: it knows where things are, and moves them.
 using System.Collections.Generic;
 using System.Numerics;
 using Bramble;
 
-// The game: it knows where things are, and moves them.
 internal class Thing
 {
     public Thing(string name, string tag, float x, float z) => (Name, Tag, Position) = (name, tag, new Vector3(x, 0, z));

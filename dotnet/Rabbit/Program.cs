@@ -1,11 +1,11 @@
+// A rabbit's day, with a leaf of each style.
+// usage: Rabbit BRAIN [--studio]
 using System;
 using System.Collections;
 using System.Threading;
 using Bramble;
 using static RabbitBrain;
 
-// A rabbit's day, with a leaf of each style.
-// usage: Rabbit BRAIN [--studio]
 bool hasStudio = Array.IndexOf(args, "--studio") >= 0;
 var meadow = new Meadow();
 Thing clover = meadow.Named("Clover")!, fox = meadow.Named("the fox")!;

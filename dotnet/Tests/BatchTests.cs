@@ -1,3 +1,4 @@
+// Writing many agents in one call, and the call queue.
 using System;
 using System.Collections.Generic;
 using System.Linq;

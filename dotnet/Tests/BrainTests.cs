@@ -1,3 +1,4 @@
+// Reading, reloading and asking why.
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
@@ -5,7 +6,6 @@ using System.Text;
 
 namespace Bramble.Tests
 {
-    // Reading, reloading and asking why.
     internal static class BrainTests
     {
         public static void ErrorsHaveTheirPlaces()

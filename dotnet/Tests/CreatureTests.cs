@@ -1,3 +1,4 @@
+// The creature behaviours, through a Body.
 using System;
 using System.Collections.Generic;
 using System.Numerics;
@@ -38,14 +39,14 @@ namespace Bramble.Tests
 
         public static void BodiesOfSeveralClassesEachKeepTheirOwnMethods()
         {
-            using var scene = new Scene("import \"creatures\"\ntree main { selector { go_home; stand_still } }");
+            using var scene = new Scene("import \"creatures\"\ntree main { go_home; stand_still }");
             (var walker, var statue) = (new Walker(), new Statue());
             scene.World.BindCreatures(agent => (Body)agent.Owner!);
             Agent still = scene.Spawn(statue);
             scene.Spawn(walker);
             Live(scene, walker, 20);
             Expect.Items(walker.Deeds, "go_home:burrow");
-            Expect.That(still.IsRunning("stand_still") && !statue.WasMoved, "a body with no Act to decline");
+            Expect.That(still.IsRunning("stand_still"), "a body with no Act to be home without entering");
         }
 
         public static void APatrolFollowsItsRoute()
@@ -85,25 +86,19 @@ namespace Bramble.Tests
 
         private sealed class Statue : Body
         {
-            public bool WasMoved { get; private set; }
-
             public override Vector3 Position => default;
 
             public override Vector3 Facing => Vector3.UnitX;
 
-            public override float Move(Vector3 direction, bool run)
-            {
-                WasMoved = true;
-                return 1;
-            }
+            public override float Move(Vector3 direction, bool run) => 1;
 
             public override void Stop()
             {
             }
 
-            public override Home? FindHome() => new Home(9 * Vector3.UnitX, Entity.Of(this));
+            public override Home? FindHome() => new Home(Position, Entity.Of(this));
 
-            public override Vector3? Locate(Entity entity) => 9 * Vector3.UnitX;
+            public override Vector3? Locate(Entity entity) => Position;
         }
 
         internal sealed class Walker : Body

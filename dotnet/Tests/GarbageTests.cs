@@ -1,3 +1,4 @@
+// A steady step allocates nothing.
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -5,7 +6,6 @@ using System.Numerics;
 
 namespace Bramble.Tests
 {
-    // A steady step allocates nothing.
     internal static class GarbageTests
     {
         public static void TypedLeavesVariablesAndPosts()

@@ -1,3 +1,4 @@
+// Lambda and class leaves, and their exceptions.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -155,7 +156,7 @@ namespace Bramble.Tests
             Expect.Refusal(ErrorCode.Stale, "ann is gone", ann.Wake);
         }
 
-        public static void AMisfitIsRefusedAtLoadingWithItsPlace()
+        public static void AMismatchIsRefusedAtLoadingWithItsPlace()
         {
             static void Refuses(string brain, string message, Action<World> bind)
             {

@@ -1,3 +1,4 @@
+// Disposal, collection, threads and the clock.
 using System;
 using System.Runtime.CompilerServices;
 using System.Threading;

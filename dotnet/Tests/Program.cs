@@ -1,3 +1,6 @@
+// Runs each public static method of each class whose name ends in "Tests".
+// usage: Tests REPOSITORY [PART-OF-A-NAME...]
+//        Tests --conformance CASES.jsonl...
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -5,9 +8,6 @@ using System.Reflection;
 
 namespace Bramble.Tests
 {
-    // Runs each public static method of each class whose name ends in "Tests".
-    // usage: Tests REPOSITORY [PART-OF-A-NAME...]
-    //        Tests --conformance CASES.jsonl...
     internal static class Program
     {
         public static string Repository { get; private set; } = "";

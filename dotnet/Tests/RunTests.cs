@@ -1,3 +1,4 @@
+// Coroutines and async methods.
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -7,7 +8,6 @@ using System.Threading.Tasks;
 
 namespace Bramble.Tests
 {
-    // Coroutines and async methods.
     internal static class RunTests
     {
         private const string Guarded = "var calm = true\nvar got: int\ntask work(n: int, out result: int)\ntree main {\n  while(calm) { work(7, got) }\n}";

@@ -1,3 +1,4 @@
+// Saving and restoring worlds, agents and leaves' fields.
 using System;
 using System.Collections.Generic;
 using System.IO;

@@ -1,43 +1,9 @@
+// A world with one brain, and the words that its leaves say.
 using System;
 using System.Collections.Generic;
-using System.IO;
 
 namespace Bramble.Tests
 {
-    internal static class Expect
-    {
-        public static void That(bool isSo, string what = "a condition")
-        {
-            if (!isSo)
-            {
-                throw new InvalidOperationException($"expected {what}");
-            }
-        }
-
-        public static void Equal<T>(T found, T wanted) => That(EqualityComparer<T>.Default.Equals(found, wanted), $"<{wanted}>, but found <{found}>");
-
-        public static void Items<T>(IEnumerable<T> found, params T[] wanted) => Equal(string.Join(", ", found), string.Join(", ", wanted));
-
-        public static void Contains(object? found, string part) => That(found?.ToString()?.Contains(part) == true, $"<{part}> in <{found}>");
-
-        public static T Throws<T>(Action act, string part = "") where T : Exception
-        {
-            try
-            {
-                act();
-            }
-            catch (T error)
-            {
-                Contains(error.Message, part);
-                return error;
-            }
-            throw new InvalidOperationException($"expected a {typeof(T).Name}");
-        }
-
-        public static void Refusal(ErrorCode code, string part, Action act) => Equal(Throws<BrambleException>(act, part).Code, code);
-    }
-
-    // A world with one brain, and the words that its leaves say.
     internal sealed class Scene : IDisposable
     {
         private readonly List<string> words = new();
@@ -95,23 +61,5 @@ namespace Bramble.Tests
         public string Name { get; }
 
         public override string ToString() => Name;
-    }
-
-    internal sealed class Folder : IDisposable
-    {
-        private readonly string root = Directory.CreateDirectory(Path.Combine(Path.GetTempPath(), $"bramble-é-{Guid.NewGuid():N}")).FullName;
-        private int writes;
-
-        // Each write has a later date, however coarse the disk's clock.
-        public string Write(string name, string text)
-        {
-            string path = Path.Combine(root, name);
-            Directory.CreateDirectory(Path.GetDirectoryName(path)!);
-            File.WriteAllText(path, text);
-            File.SetLastWriteTimeUtc(path, new DateTime(2020, 1, 1).AddMinutes(++writes));
-            return path;
-        }
-
-        public void Dispose() => Directory.Delete(root, recursive: true);
     }
 }

@@ -1,3 +1,4 @@
+// Studio's server. Each test talks to one that it has started itself, on this machine.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -10,7 +11,6 @@ using System.Threading.Tasks;
 
 namespace Bramble.Tests
 {
-    // Each test talks to the server that it has started itself, on this machine.
     internal static class StudioTests
     {
         private const string Text = "var n = 1\ntask go(speed: int)\ntree main { go(1) }\n";

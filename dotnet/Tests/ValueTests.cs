@@ -1,3 +1,4 @@
+// Variables, events and the code of `bramble build --csharp`.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -7,7 +8,6 @@ using static Bramble.Tests.KitBrain;
 
 namespace Bramble.Tests
 {
-    // Variables, events and the code of `bramble build --csharp`.
     internal static class ValueTests
     {
         internal static Scene Kit() => new(File.ReadAllText(Path.Combine(Program.Repository, "dotnet/Tests/kit.brain")));

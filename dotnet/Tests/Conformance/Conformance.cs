@@ -1,3 +1,4 @@
+// Plays the script of `bramble trace` through the public API, with each style of leaf in turn.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -5,7 +6,6 @@ using System.Linq;
 
 namespace Bramble.Tests
 {
-    // Plays the script of `bramble trace` through the public API, with each style of leaf in turn.
     internal sealed class Conformance
     {
         private readonly Dictionary<string, object?> script;
@@ -48,14 +48,14 @@ namespace Bramble.Tests
             var trace = new List<string>();
             for (step = 0; step < (int)script["steps"]!; step++)
             {
-                Cue(agent);
+                ApplyScript(agent);
                 world.StepTo(TimeSpan.FromMilliseconds(step * (int)script.GetValueOrDefault("step_ms", 100)!));
                 trace.Add($"{step}:{line.Take()} => {agent.Status.ToString().ToLowerInvariant()}");
             }
             return trace;
         }
 
-        private void Cue(Agent agent)
+        private void ApplyScript(Agent agent)
         {
             foreach ((string name, object? values) in Json.Members(script, "vars"))
             {
@@ -84,7 +84,7 @@ namespace Bramble.Tests
         {
             if (usesClasses)
             {
-                world.Bind(leaf.Name, () => new Actor(this, leaf));
+                world.Bind(leaf.Name, () => new ScriptedLeaf(this, leaf));
             }
             else if (leaf.Kind == DeclarationKind.Condition)
             {
@@ -126,14 +126,14 @@ namespace Bramble.Tests
             }
         }
 
-        private sealed class Actor : Leaf
+        private sealed class ScriptedLeaf : Leaf
         {
-            private readonly Conformance director;
+            private readonly Conformance player;
             private readonly Declaration leaf;
 
-            public Actor(Conformance director, Declaration leaf) => (this.director, this.leaf) = (director, leaf);
+            public ScriptedLeaf(Conformance player, Declaration leaf) => (this.player, this.leaf) = (player, leaf);
 
-            // The parameters of the cases' leaves, which the scripts pay no heed to.
+            // The parameters of the cases' leaves, which the scripts ignore.
             public object? From { get; set; }
 
             public object? See { get; set; }
@@ -144,19 +144,19 @@ namespace Bramble.Tests
 
             public object? Radius { get; set; }
 
-            public override bool CanStart() => director.Letter(Call, leaf) != 'D';
+            public override bool CanStart() => player.Letter(Call, leaf) != 'D';
 
             public override void OnStart()
             {
                 if (leaf.Kind == DeclarationKind.Task)
                 {
-                    director.line.Add(Call.Node, Act.Started);
+                    player.line.Add(Call.Node, Act.Started);
                 }
             }
 
-            public override Status OnUpdate() => director.Update(Call, leaf);
+            public override Status OnUpdate() => player.Update(Call, leaf);
 
-            public override void OnEnd() => director.Stop(Call, StopReason);
+            public override void OnEnd() => player.Stop(Call, StopReason);
         }
     }
 }

@@ -1,3 +1,4 @@
+// Enough JSON for the cases and for Studio's replies: .NET Standard has no reader of its own.
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
@@ -5,7 +6,6 @@ using System.Text.RegularExpressions;
 
 namespace Bramble.Tests
 {
-    // Enough JSON for the cases and for Studio's replies: .NET Standard has no reader of its own.
     internal sealed class Json
     {
         private readonly string text;

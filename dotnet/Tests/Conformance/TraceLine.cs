@@ -1,3 +1,5 @@
+// One step of a trace. Leaves speak during the step and notices come after it, so the two are
+// merged to put each transition in its place.
 using System.Collections.Generic;
 using System.Text;
 
@@ -5,8 +7,6 @@ namespace Bramble.Tests
 {
     internal enum Act { Started, Ran, Succeeded, Failed, Interrupted }
 
-    // One step of a trace. Leaves speak during the step and notices come after it, so the two are
-    // merged to put each transition in its place.
     internal sealed class TraceLine
     {
         private static readonly string[] Forms = { " +{0}", " {0}:R", " {0}:S", " {0}:F", " -{0}" };

@@ -1,7 +1,7 @@
+// Written as for Behavior Designer: only the first `using` is Bramble's.
 using Bramble.Designer;
 using UnityEngine;
 
-// Written as for Behavior Designer: only the first `using` is Bramble's.
 #nullable disable
 
 namespace Ported

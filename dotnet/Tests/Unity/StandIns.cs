@@ -1,10 +1,10 @@
+// Just enough of Unity's API to compile the package against, and to try its logic. This is not Unity:
+// it shows that the package's own code holds together, and nothing about the engine.
 using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 
-// Just enough of Unity's API to compile the package against, and to try its logic. This is not Unity:
-// it shows that the package's own code holds together, and nothing about the engine.
 #pragma warning disable CS0660, CS0661, CS0414, IDE1006
 
 namespace UnityEngine

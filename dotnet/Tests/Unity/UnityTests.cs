@@ -1,3 +1,4 @@
+// The Unity package, against StandIns.cs.
 using System;
 using System.Collections;
 using System.IO;
@@ -11,7 +12,6 @@ using UnityEngine.AI;
 
 namespace Bramble.Tests
 {
-    // The Unity package, against StandIns.cs.
     internal static class UnityTests
     {
         private const string Chase = "var prey: entity\naction FindByTag(targetTag: string, out storeResult: entity)\ntask WalkUp(speed: float, target: entity)\n" +

@@ -1,9 +1,9 @@
+// Recording an agent, and asking why it did something.
 using System;
 using Bramble.Interop;
 
 namespace Bramble
 {
-    // The flight recorder, and the questions that it answers.
     public sealed unsafe partial class Agent
     {
         private const int AnswerSize = 4096;

@@ -1,10 +1,11 @@
+// An agent, and what a game can ask of it or do to it.
 using System;
 using System.Collections.Generic;
 using Bramble.Interop;
 
 namespace Bramble
 {
-    /// <summary>One mind. From inside a leaf, the orders here take effect when the step ends.</summary>
+    /// <summary>One creature's running copy of a tree or graph. From inside a leaf, changes to it take effect when the step ends.</summary>
     public sealed unsafe partial class Agent : Blackboard
     {
         private BrainTree? tree;
@@ -73,7 +74,7 @@ namespace Bramble
             set
             {
                 using var scope = World.Enter();
-                World.Check(Native.brm_watch(World.Pointer, World.Observer(), Handle, value ? (byte)1 : (byte)0));
+                World.Check(Native.brm_watch(World.Pointer, World.Observer(), Handle, Native.Bool(value)));
                 isWatched = value;
             }
         }
@@ -137,11 +138,11 @@ namespace Bramble
         /// <inheritdoc/>
         public override string ToString() => Owner?.ToString() ?? $"{tree?.Name ?? "agent"} {Id.Index}";
 
-        // Its own brain's word for it comes first, since programs may give a name different types.
+        // Its own brain's declaration comes first, since two brains may give one name different types.
         internal override Declaration Find(Name name, DeclarationKind kind) =>
             Tree.Source.Find(name) is { } own && own.Kind == kind ? own : base.Find(name, kind);
 
-        internal void SettleTree()
+        internal void FinishTreeChange()
         {
             AskForTree();
             IsChangingTree = false;
@@ -175,7 +176,7 @@ namespace Bramble
             return info;
         }
 
-        // Another agent's leaf is refused, but for that one no change has been made yet.
+        // C refuses to answer inside another agent's leaf. No change of tree has been made by then, so the known tree stands.
         private BrainTree AskForTree()
         {
             using var scope = World.Enter();

@@ -1,3 +1,4 @@
+// Reading and checking a brain's text.
 using System;
 using System.Collections.Generic;
 using System.IO;

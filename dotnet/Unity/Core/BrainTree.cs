@@ -1,5 +1,5 @@
+// A loaded tree and its nodes.
 using System;
-using System.Collections.Generic;
 using Bramble.Interop;
 
 namespace Bramble
@@ -31,7 +31,7 @@ namespace Bramble
         {
             get
             {
-                if (World.IsPatching)
+                if (World.IsReloading)
                 {
                     source.Follow(Describe().Program);
                 }
@@ -109,66 +109,5 @@ namespace Bramble
 
         /// <inheritdoc/>
         public override string ToString() => Text;
-    }
-
-    // A world's own program for one brain, through all its reloads.
-    internal sealed unsafe class LoadedBrain
-    {
-        public readonly IntPtr* Slot;
-        public readonly List<BrainTree> Trees = new();
-        public readonly Dictionary<string, DateTime> Stamps = new(); // of its files, when last looked at
-
-        private readonly List<WeakReference<Brain>> earlier = new();
-        private Declaration?[] byName = Array.Empty<Declaration?>();
-        private IntPtr followed;
-
-        public LoadedBrain(Brain brain, IntPtr* slot)
-        {
-            Brain = brain;
-            Slot = slot;
-            CatchUp();
-        }
-
-        public Brain Brain { get; private set; }
-
-        // Studio may have saved an edit, of which Brain knows nothing.
-        public bool IsAheadOfBrain { get; set; }
-
-        public List<Declaration> Declarations { get; private set; } = new();
-
-        public Declaration? Find(Name name) => name.Number < byName.Length ? byName[name.Number] : null;
-
-        // A game that still holds the text from before a reload means this brain by it.
-        public bool StandsFor(Brain brain) =>
-            Brain == brain || Brain.HasTextOf(brain) || earlier.Exists(old => old.TryGetTarget(out Brain? text) && text == brain);
-
-        public void Replace(Brain edited, IntPtr program)
-        {
-            earlier.RemoveAll(old => !old.TryGetTarget(out _));
-            earlier.Add(new WeakReference<Brain>(Brain));
-            Native.brm_program_destroy(*Slot);
-            (Brain, IsAheadOfBrain) = (edited, false);
-            *Slot = program;
-        }
-
-        // After C may have swapped the program. A new one may lie where an old one did.
-        public void CatchUp()
-        {
-            followed = IntPtr.Zero;
-            Follow(*Slot);
-        }
-
-        public void Follow(IntPtr program)
-        {
-            if (program == followed)
-            {
-                return;
-            }
-            followed = program;
-            Declarations = Declaration.AllOf(program);
-            byName = Array.Empty<Declaration?>();
-            Declarations.ForEach(declared => Name.Store(ref byName, declared.Key.Number, declared));
-            Trees.ForEach(tree => tree.ForgetNodes());
-        }
     }
 }

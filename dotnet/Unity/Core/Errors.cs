@@ -1,3 +1,4 @@
+// Error codes, exceptions and diagnostics.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -66,7 +67,7 @@ namespace Bramble
         internal BrambleException(ErrorCode code, string message, Position position = default, Agent? agent = null, Exception? cause = null)
             : base(position.Before(message), cause) => (Code, Position, Agent) = (code, position, agent);
 
-        // Several errors of one call, told as the first.
+        // Several errors of one call, under the first one's message.
         internal BrambleException(BrambleException first, List<Exception> all)
             : base($"{first.Message} (and {all.Count - 1} more)", new AggregateException(all)) => (Code, Position, Agent) = (first.Code, first.Position, first.Agent);
 

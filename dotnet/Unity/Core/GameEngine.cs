@@ -1,3 +1,4 @@
+// The hooks by which a game engine describes its objects.
 using System;
 
 namespace Bramble

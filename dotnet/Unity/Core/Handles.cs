@@ -1,3 +1,4 @@
+// The handles of agents and of runs, laid out as in C.
 using System;
 
 namespace Bramble

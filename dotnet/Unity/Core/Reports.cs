@@ -1,3 +1,4 @@
+// The log entries, losses and notices that a world reports.
 namespace Bramble
 {
     /// <summary>A line from a <c>log</c> node, a warning about a tree, or a <see cref="Loss"/>.</summary>
@@ -27,7 +28,7 @@ namespace Bramble
     {
         internal Loss(Agent? agent, string what, string why) => (Agent, What, Why) = (agent, what, why);
 
-        /// <summary>Null for what agents share.</summary>
+        /// <summary>Null if it belonged to a group or the world.</summary>
         public Agent? Agent { get; }
 
         /// <summary>The name of a variable, an event, a node or a game object.</summary>

@@ -1,3 +1,4 @@
+// Statuses and stop reasons, numbered as in C.
 namespace Bramble
 {
     /// <summary>How a node is doing.</summary>

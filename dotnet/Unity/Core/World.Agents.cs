@@ -1,10 +1,10 @@
+// The world's agents and groups.
 using System;
 using System.Collections.Generic;
 using Bramble.Interop;
 
 namespace Bramble
 {
-    // Who lives in the world.
     public sealed unsafe partial class World
     {
         private readonly List<Agent> toReview = new();
@@ -61,7 +61,7 @@ namespace Bramble
             };
             ulong handle;
             Check(Native.brm_spawn(Pointer, &def, &handle));
-            Adopt(agent, new AgentId(handle));
+            Register(agent, new AgentId(handle));
             return agent;
         }
 
@@ -91,22 +91,22 @@ namespace Bramble
         internal void ReviewLater(Agent agent)
         {
             toReview.Add(agent);
-            hasChores = true;
+            hasDeferredWork = true;
         }
 
-        internal void Adopt(Agent agent, AgentId id)
+        internal void Register(Agent agent, AgentId id)
         {
             if (id.Index < agents.Length && agents[id.Index] is { } old && old != agent)
             {
-                Retire(old);
+                Unregister(old);
             }
             AgentCount += agent.IsAlive ? 0 : 1;
             (agent.Id, agent.IsAlive) = (id, true);
-            Name.Store(ref agents, id.Index, agent);
-            Name.Store(ref owners, id.Index, new OwnerCell { Owner = agent.Owner });
+            Tables.Store(ref agents, id.Index, agent);
+            Tables.Store(ref owners, id.Index, new OwnerCell { Owner = agent.Owner });
         }
 
-        internal void Retire(Agent agent)
+        internal void Unregister(Agent agent)
         {
             if (!agent.IsAlive)
             {
@@ -122,11 +122,11 @@ namespace Bramble
             }
         }
 
-        private void RetireAll()
+        private void UnregisterAll()
         {
             foreach (Agent agent in Agents)
             {
-                Retire(agent);
+                Unregister(agent);
             }
             toReview.Clear();
         }
@@ -138,7 +138,7 @@ namespace Bramble
                 Agent agent = toReview[i];
                 if (agent.IsAlive && Native.brm_is_alive(Pointer, agent.Id.Bits) == 0)
                 {
-                    Retire(agent);
+                    Unregister(agent);
                 }
                 if (!agent.IsAlive)
                 {
@@ -146,7 +146,7 @@ namespace Bramble
                 }
                 else if (agent.IsChangingTree)
                 {
-                    agent.SettleTree();
+                    agent.FinishTreeChange();
                 }
             }
             toReview.Clear();

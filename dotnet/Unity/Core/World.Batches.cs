@@ -1,10 +1,10 @@
+// Calls that cross into C once for many agents.
 using System;
 using System.Runtime.InteropServices;
 using Bramble.Interop;
 
 namespace Bramble
 {
-    // Calls that cross into C once for many agents.
     public sealed unsafe partial class World
     {
         /// <summary>Takes the place of callbacks, for leaves whose starts and stops the game reads after a step.</summary>

@@ -1,3 +1,4 @@
+// Loading and reloading, and the names that loaded brains declare.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -6,17 +7,15 @@ using Bramble.Interop;
 
 namespace Bramble
 {
-    // Loading and reloading, and the names that loaded brains declare.
     public sealed unsafe partial class World
     {
-        private readonly List<LoadedBrain> brains = new();
         private BrainTree?[] trees = Array.Empty<BrainTree?>();
         private uint[] variableIds = Array.Empty<uint>(), eventIds = Array.Empty<uint>();
 
-        internal List<LoadedBrain> Brains => brains;
+        internal List<LoadedBrain> Brains { get; } = new();
 
-        // C may swap a program at any moment now, so what is known of one must be checked first.
-        internal bool IsPatching { get; private set; }
+        // While this is set, C may replace a program at any moment, so cached declarations must be checked before use.
+        internal bool IsReloading { get; set; }
 
         /// <summary>
         /// Makes a tree or graph ready for agents. Every leaf that it uses must be bound first.
@@ -41,13 +40,13 @@ namespace Bramble
             Check(result);
             if (source == null)
             {
-                brains.Add(source = new LoadedBrain(brain, native.Keep(program)));
+                Brains.Add(source = new LoadedBrain(brain, native.Keep(program)));
                 ReviewBindings();
                 Studio?.NoteNewFiles();
             }
             if (id >= trees.Length || trees[id] == null)
             {
-                Name.Store(ref trees, (int)id, new BrainTree(this, id, source));
+                Tables.Store(ref trees, (int)id, new BrainTree(this, id, source));
                 source.Trees.Add(trees[id]!);
             }
             return trees[id]!;
@@ -60,7 +59,7 @@ namespace Bramble
         /// <returns>What could not be kept.</returns>
         public IReadOnlyList<Loss> Reload(Brain edited)
         {
-            List<LoadedBrain> named = brains.FindAll(source => source.Brain.Name == edited.Name);
+            List<LoadedBrain> named = Brains.FindAll(source => source.Brain.Name == edited.Name);
             return named.Count == 1
                 ? Reload(named[0], edited)
                 : throw new BrambleException(ErrorCode.NotFound, $"this world has {named.Count} brains called {edited.Name}; say which with Reload(old, edited)");
@@ -71,7 +70,7 @@ namespace Bramble
             Reload(Loaded(old) ?? throw new BrambleException(ErrorCode.NotFound, $"this world has not loaded {old.Name}"), edited);
 
         /// <summary>Whether a loaded brain has that name.</summary>
-        public bool HasLoaded(string name) => brains.Exists(source => source.Brain.Name == name);
+        public bool HasLoaded(string name) => Brains.Exists(source => source.Brain.Name == name);
 
         /// <summary>
         /// Reloads each brain on disk whose file, or an import, has been saved since. An edit that has
@@ -81,14 +80,14 @@ namespace Bramble
         public int ReloadChangedFiles()
         {
             int count = 0;
-            foreach (LoadedBrain source in brains.FindAll(source => source.Brain.IsOnDisk && HasNewStamps(source)))
+            foreach (LoadedBrain source in Brains.FindAll(source => source.Brain.IsOnDisk && HasNewWriteTimes(source)))
             {
                 try
                 {
-                    source.Stamps.Clear();
+                    source.WriteTimes.Clear();
                     Brain edited = Brain.FromFile(source.Brain.Name, path =>
                     {
-                        source.Stamps[path] = File.GetLastWriteTimeUtc(path);
+                        source.WriteTimes[path] = File.GetLastWriteTimeUtc(path);
                         return Brain.ReadFile(path);
                     });
                     if (source.IsAheadOfBrain || !edited.HasTextOf(source.Brain))
@@ -99,7 +98,7 @@ namespace Bramble
                 }
                 catch (IOException)
                 {
-                    source.Stamps.Clear(); // an editor is half-way through saving it
+                    source.WriteTimes.Clear(); // an editor is half-way through saving it
                 }
                 catch (BrambleException error) when (Error != null)
                 {
@@ -117,9 +116,9 @@ namespace Bramble
         // As in C, the oldest program that declares a name gives it its meaning.
         internal Declaration FirstDeclaration(Name name, DeclarationKind kind)
         {
-            for (int i = 0; i < brains.Count; i++)
+            for (int i = 0; i < Brains.Count; i++)
             {
-                if (brains[i].Trees[0].Source.Find(name) is { } declared && declared.Kind == kind)
+                if (Brains[i].Trees[0].Source.Find(name) is { } declared && declared.Kind == kind)
                 {
                     return declared;
                 }
@@ -133,38 +132,26 @@ namespace Bramble
         internal uint EventId(Name name) =>
             name.Number < eventIds.Length && eventIds[name.Number] != 0 ? eventIds[name.Number] : LookUp(ref eventIds, name, isEvent: true);
 
-        internal void BeginPatching() => IsPatching = true;
-
-        internal void EndPatching(LoadedBrain? only = null)
+        internal void EndReload(LoadedBrain? only = null)
         {
-            IsPatching = false;
-            foreach (LoadedBrain source in brains.FindAll(source => only == null || source == only))
+            IsReloading = false;
+            foreach (LoadedBrain source in Brains.FindAll(source => only == null || source == only))
             {
                 source.CatchUp();
             }
             ReviewBindings();
         }
 
-        private static bool HasNewStamps(LoadedBrain source) =>
-            source.Stamps.Count == 0 || source.Stamps.Any(stamp => File.GetLastWriteTimeUtc(stamp.Key) != stamp.Value);
+        private static bool HasNewWriteTimes(LoadedBrain source) =>
+            source.WriteTimes.Count == 0 || source.WriteTimes.Any(written => File.GetLastWriteTimeUtc(written.Key) != written.Value);
 
-        private LoadedBrain? Loaded(Brain brain)
-        {
-            foreach (LoadedBrain source in brains)
-            {
-                if (source.StandsFor(brain))
-                {
-                    return source;
-                }
-            }
-            return null;
-        }
+        private LoadedBrain? Loaded(Brain brain) => Brains.Find(source => source.StandsFor(brain));
 
         private uint LookUp(ref uint[] ids, Name name, bool isEvent)
         {
             byte* text = Scratch.Text(name.Text);
             uint id = isEvent ? Native.brm_find_event(Pointer, text) : Native.brm_find_var(Pointer, text);
-            Name.Store(ref ids, name.Number, id);
+            Tables.Store(ref ids, name.Number, id);
             return id;
         }
 
@@ -175,7 +162,7 @@ namespace Bramble
             PrepareBindings(edited.Declarations);
             IntPtr program = edited.Compile();
             List<Loss> lost = losses = new List<Loss>();
-            BeginPatching();
+            IsReloading = true;
             ErrorCode result = Native.brm_reload(Pointer, *source.Slot, program, IntPtr.Zero, IntPtr.Zero);
             losses = null;
             if (result == ErrorCode.None)
@@ -191,7 +178,7 @@ namespace Bramble
             {
                 Native.brm_program_destroy(program);
             }
-            EndPatching(source);
+            EndReload(source);
             Check(result);
             return lost;
         }

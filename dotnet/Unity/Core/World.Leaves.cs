@@ -1,3 +1,5 @@
+// Binding leaves. A name may come with the parameters that the code expects, which loading then
+// checks: "walk_to(target: entity)". It can be bound again until a loaded tree uses it.
 using System;
 using System.Collections;
 using System.Collections.Concurrent;
@@ -9,8 +11,6 @@ using Bramble.Interop;
 
 namespace Bramble
 {
-    // Binding leaves. A name may come with the parameters that the code expects, which loading then
-    // checks: "walk_to(target: entity)". It can be bound again until a loaded tree uses it.
     public sealed unsafe partial class World
     {
         private readonly Dictionary<Name, Binding> bindingsByName = new();
@@ -18,12 +18,11 @@ namespace Bramble
         private readonly ConcurrentQueue<Run> posted = new();
         private Binding[] bindings = Array.Empty<Binding>();
         private int bindingCount;
-        private Func<Agent, Body>? makeBody;
 
         /// <summary>Whether <see cref="BindCreatures"/> has been called.</summary>
-        public bool HasCreatures => makeBody != null;
+        public bool HasCreatures => MakeBody != null;
 
-        internal Func<Agent, Body> MakeBody => makeBody!;
+        internal Func<Agent, Body>? MakeBody { get; private set; }
 
         /// <summary>Binds a <c>condition</c>: a question with no effects.</summary>
         public void BindCondition(string name, LeafFunc<bool> ask) => Add(new TestBinding(name, DeclarationKind.Condition, ask));
@@ -106,12 +105,12 @@ namespace Bramble
         public void BindCreatures<TBody>(Func<Agent, TBody> bodyOf) where TBody : Body
         {
             using var scope = Enter();
-            if (makeBody != null)
+            if (MakeBody != null)
             {
                 throw new BrambleException(ErrorCode.Binding, "the creature behaviours are bound already");
             }
             Check(Native.brm_bind_creatures(Pointer, native.Keep(BodyCallbacks.For(typeof(TBody)))));
-            makeBody = bodyOf;
+            MakeBody = bodyOf;
         }
 
         internal Binding BindingAt(IntPtr context) => bindings[(int)context];
@@ -133,7 +132,7 @@ namespace Bramble
             using var scope = Enter();
             binding.Context = (IntPtr)bindingCount;
             Check(binding.Attach(this, NewScratch().Text(binding.Signature)));
-            Name.Store(ref bindings, bindingCount++, binding);
+            Tables.Store(ref bindings, bindingCount++, binding);
             bindingsByName[binding.Name] = binding;
         }
 
@@ -152,7 +151,7 @@ namespace Bramble
             // What these post in turn waits for the next step.
             for (int left = posted.Count; left > 0 && posted.TryDequeue(out Run? run); left--)
             {
-                run.Attend();
+                run.HandlePosted();
             }
         }
 
@@ -163,7 +162,7 @@ namespace Bramble
             {
                 bindingsByName.TryGetValue(declared.Key, out Binding? binding);
                 bool isBuiltIn = declared.Position.File.StartsWith("<", StringComparison.Ordinal);
-                if (binding is null or { IsDefault: true } && !isBuiltIn && Name.Pick(leafTypes, declared.Name) is { } type)
+                if (binding is null or { IsDefault: true } && !isBuiltIn && Reflect.Pick(leafTypes, declared.Name) is { } type)
                 {
                     Add(binding = new ClassBinding(declared.Name, () => (LeafBase)Activator.CreateInstance(type)!));
                 }
@@ -175,8 +174,8 @@ namespace Bramble
         {
             foreach (Binding binding in bindingsByName.Values)
             {
-                List<Declaration> all = brains.Select(source => source.Find(binding.Name)).OfType<Declaration>().ToList();
-                binding.Agreed = all.Count > 0 && all.TrueForAll(all[0].Matches) ? all[0] : null;
+                List<Declaration> all = Brains.Select(source => source.Find(binding.Name)).OfType<Declaration>().ToList();
+                binding.CommonDeclaration = all.Count > 0 && all.TrueForAll(all[0].Matches) ? all[0] : null;
             }
         }
     }

@@ -1,11 +1,10 @@
+// Errors, log lines and notices. They wait until C has returned, so a handler may do anything.
 using System;
 using System.Collections.Generic;
-using System.Runtime.InteropServices;
 using Bramble.Interop;
 
 namespace Bramble
 {
-    // What the game is told. It all waits until C has returned, so a handler may do anything.
     public sealed unsafe partial class World
     {
         private readonly Queue<object> reports = new();
@@ -30,7 +29,7 @@ namespace Bramble
         internal void Report(object report)
         {
             reports.Enqueue(report);
-            hasChores = true;
+            hasDeferredWork = true;
         }
 
         internal void Report(Loss loss)
@@ -74,7 +73,7 @@ namespace Bramble
             {
                 return; // a handler has called the world, and the loop below goes on
             }
-            List<Exception>? unheard = null;
+            List<Exception>? unhandled = null;
             isReporting = true;
             try
             {
@@ -89,7 +88,7 @@ namespace Bramble
                             Noticed?.Invoke(notice);
                             break;
                         case Exception error when Error == null:
-                            (unheard ??= new List<Exception>()).Add(error);
+                            (unhandled ??= new List<Exception>()).Add(error);
                             break;
                         case Exception error:
                             Error(AsOurs(error));
@@ -100,74 +99,15 @@ namespace Bramble
             finally
             {
                 isReporting = false;
-                hasChores |= reports.Count > 0; // a handler threw
+                hasDeferredWork |= reports.Count > 0; // a handler threw
             }
-            if (unheard != null && !isQuiet)
+            if (unhandled != null && !isQuiet)
             {
-                BrambleException first = AsOurs(unheard[0]);
-                throw unheard.Count == 1 ? first : new BrambleException(first, unheard);
+                BrambleException first = AsOurs(unhandled[0]);
+                throw unhandled.Count == 1 ? first : new BrambleException(first, unhandled);
             }
         }
 
         private static BrambleException AsOurs(Exception error) => error as BrambleException ?? new BrambleException(ErrorCode.Step, error.Message, cause: error);
-    }
-
-    internal static unsafe class WorldCallbacks
-    {
-        public static readonly IntPtr Log = Thunks.To<TellFn>(OnLog), Reset = Thunks.To<TellFn>(OnReset), Notice = Thunks.To<TellFn>(OnNotice);
-
-        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        private delegate void TellFn(IntPtr context, void* news);
-
-        private delegate void Listener(World world, void* news);
-
-        [MonoPInvokeCallback(typeof(TellFn))]
-        private static void OnLog(IntPtr context, void* news) => Guard(news, (world, raw) =>
-        {
-            var entry = (RawLogEntry*)raw;
-            if (entry->IsError != 0)
-            {
-                world.Report(new BrambleException(ErrorCode.Step, Utf8.Read(entry->Text), entry->Position.ToPosition(), world.Find(entry->Agent)));
-            }
-            else if (world.WantsLog)
-            {
-                world.Report(new LogEntry(entry->Agent == default, world.Find(entry->Agent), entry->Position.ToPosition(), Utf8.Read(entry->Text)));
-            }
-        });
-
-        [MonoPInvokeCallback(typeof(TellFn))]
-        private static void OnReset(IntPtr context, void* news) => Guard(news, (world, raw) =>
-        {
-            var reset = (RawReset*)raw;
-            string why = Utf8.Read(reset->Why);
-            world.Report(new Loss(world.Find(reset->Agent), Utf8.Read(reset->What), world.Loader?.Explain(why) ?? why));
-        });
-
-        [MonoPInvokeCallback(typeof(TellFn))]
-        private static void OnNotice(IntPtr context, void* news) => Guard(news, (world, raw) =>
-        {
-            var notice = (RawNotice*)raw;
-            if (notice->Kind <= NoticeKind.Transition && world.Find(notice->Agent) is { } agent)
-            {
-                BrainTree tree = world.TreeAt(notice->Tree);
-                world.Report(new Notice(notice->Kind, agent, tree.At(notice->Node), tree.At(notice->Other), notice->Status, notice->Reason, world.Strings.Read(notice->Name)));
-            }
-        });
-
-        private static void Guard(void* news, Listener listener)
-        {
-            if (World.Current is not { } world)
-            {
-                return;
-            }
-            try
-            {
-                listener(world, news);
-            }
-            catch (Exception error)
-            {
-                world.Report(error);
-            }
-        }
     }
 }

@@ -1,10 +1,10 @@
+// Saves. None of this is for use from inside a leaf.
 using System;
 using System.Collections.Generic;
 using Bramble.Interop;
 
 namespace Bramble
 {
-    // Saves. None of this is for use from inside a leaf.
     public sealed unsafe partial class World
     {
         internal Saver? Saver { get; private set; }
@@ -16,11 +16,11 @@ namespace Bramble
         /// Gives a lasting name for one of the game's objects: an owner, or an entity that a brain or
         /// a leaf holds. An object without one can be found again only by this process.
         /// </param>
-        public byte[] Save(Func<object, string?>? nameOf = null) => Save(null, nameOf);
+        public byte[] Save(Func<object, string?>? nameOf = null) => WithSaver(nameOf, saver => saver.Save(null));
 
         /// <summary>Saves one agent, for <see cref="RestoreAgent"/> in any world.</summary>
         public byte[] SaveAgent(Agent agent, Func<object, string?>? nameOf = null) =>
-            Save(agent.World == this ? agent : throw new ArgumentException("The agent is of another world.", nameof(agent)), nameOf);
+            agent.World == this ? WithSaver(nameOf, saver => saver.Save(agent)) : throw new ArgumentException("The agent is of another world.", nameof(agent));
 
         /// <summary>
         /// Replaces the agents, groups and shared variables with a save's. Bind the leaves, load the
@@ -40,16 +40,15 @@ namespace Bramble
         }
 
         /// <summary>A hash of all that decides what agents will do, for finding where two runs part. It costs as much as a save.</summary>
-        public ulong Hash()
+        public ulong Hash() => WithSaver(null, saver => saver.Hash());
+
+        private T WithSaver<T>(Func<object, string?>? nameOf, Func<Saver, T> work)
         {
             using var scope = Enter();
             BetweenSteps();
-            Saver = new Saver(this, null);
             try
             {
-                ulong hash;
-                Check(Native.brm_hash(Pointer, &hash));
-                return Saver.AddRestingLeaves(hash);
+                return work(Saver = new Saver(this, nameOf));
             }
             finally
             {
@@ -57,22 +56,7 @@ namespace Bramble
             }
         }
 
-        private byte[] Save(Agent? only, Func<object, string?>? nameOf)
-        {
-            using var scope = Enter();
-            BetweenSteps();
-            Saver = new Saver(this, nameOf);
-            try
-            {
-                return Saver.Save(only);
-            }
-            finally
-            {
-                Saver = null;
-            }
-        }
-
-        // With a group, it is of one agent.
+        // With a group, it restores one agent into that group. Without one, it restores the whole world.
         private IReadOnlyList<Loss> Restore(byte[] save, Func<string, object?>? find, Group? group, out Agent? agent)
         {
             using var scope = Enter();

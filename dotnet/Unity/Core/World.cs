@@ -1,3 +1,4 @@
+// Making, stepping and disposing a world. The World.*.cs files have the rest.
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
@@ -19,7 +20,7 @@ namespace Bramble
 
         private readonly NativeWorld native = new();
         private int depth, thread;
-        private bool hasChores, mustDispose;
+        private bool hasDeferredWork, mustDispose;
         private long now;
         private double remainder;
 
@@ -34,7 +35,7 @@ namespace Bramble
             {
                 Size = (IntPtr)sizeof(RawWorldDef),
                 Seed = seed,
-                NoScatter = scatter ? (byte)0 : (byte)1,
+                NoScatter = Native.Bool(!scatter),
                 Log = WorldCallbacks.Log,
                 Reset = WorldCallbacks.Reset,
                 MaxPosts = maxPosts is > 0 and <= ushort.MaxValue ? (uint)maxPosts : throw new ArgumentOutOfRangeException(nameof(maxPosts)),
@@ -104,7 +105,7 @@ namespace Bramble
                 return;
             }
             // If a call is under way, here or on another thread, that one does it as it leaves.
-            mustDispose = hasChores = true;
+            mustDispose = hasDeferredWork = true;
             if (Interlocked.CompareExchange(ref thread, Environment.CurrentManagedThreadId, 0) == 0)
             {
                 isQuiet = true;
@@ -126,7 +127,7 @@ namespace Bramble
         }
 
         // A leaf may close Studio, but C cannot until the step is over.
-        internal void CloseSessionLater() => hasChores = true;
+        internal void CloseSessionLater() => hasDeferredWork = true;
 
         internal Scratch NewScratch() => native.Scratch.Reset();
 
@@ -184,12 +185,12 @@ namespace Bramble
 
         private void Leave(World? outer)
         {
-            bool reports = depth == 1 && hasChores;
+            bool reports = depth == 1 && hasDeferredWork;
             try
             {
                 if (reports)
                 {
-                    DoChores();
+                    DoDeferredWork();
                 }
             }
             finally
@@ -206,7 +207,7 @@ namespace Bramble
             }
         }
 
-        private void DoChores()
+        private void DoDeferredWork()
         {
             ReviewAgents();
             if (Studio == null)
@@ -217,10 +218,10 @@ namespace Bramble
             {
                 native.Dispose();
                 Studio = null;
-                RetireAll();
+                UnregisterAll();
                 ContinueRuns();
             }
-            hasChores = false;
+            hasDeferredWork = false;
         }
 
         internal readonly ref struct Scope

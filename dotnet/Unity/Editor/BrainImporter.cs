@@ -1,3 +1,4 @@
+// Imports .brain files, and reloads them in play mode.
 using System.Collections.Generic;
 using System.Linq;
 using UnityEditor;
@@ -17,7 +18,7 @@ namespace Bramble.Unity.Editor
             {
                 if (path != context.assetPath)
                 {
-                    context.DependsOnSourceAsset(path); // even if it is missing, so that adding it mends this one
+                    context.DependsOnSourceAsset(path); // even if it is missing, so that adding it imports this one again
                 }
                 return Brain.ReadFile(path) is { } text ? files[path] = text : null;
             }

@@ -1,9 +1,9 @@
+// In play mode, Studio opens on the running game. Otherwise it rehearses the selected brain.
 using UnityEditor;
 using UnityEngine;
 
 namespace Bramble.Unity.Editor
 {
-    // In play mode, Studio opens on the running game. Otherwise it rehearses the selected brain.
     [InitializeOnLoad]
     internal static class StudioMenu
     {

@@ -1,3 +1,4 @@
+// A brain as a Unity asset.
 using System;
 using System.Collections.Generic;
 using System.Linq;

@@ -1,10 +1,11 @@
+// An agent as a component.
 using System;
 using System.Collections.Generic;
 using UnityEngine;
 
 namespace Bramble.Unity
 {
-    /// <summary>Gives a game object a mind. Disabling it pauses the agent, and destroying it removes it.</summary>
+    /// <summary>Runs a brain for a game object. Disabling it pauses the agent, and destroying it removes it.</summary>
     [AddComponentMenu("Bramble/Bramble Agent"), DisallowMultipleComponent]
     public sealed class BrambleAgent : MonoBehaviour
     {

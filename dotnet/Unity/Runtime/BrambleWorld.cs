@@ -1,3 +1,4 @@
+// A world as a component.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -30,7 +31,7 @@ namespace Bramble.Unity
         /// <summary>The world. Bind leaves to it in <c>Awake</c>, since agents begin in <c>Start</c>.</summary>
         public World World => world ??= MakeWorld();
 
-        /// <summary>As <see cref="World.Restore(byte[], Func{string, object})"/>, and gives each <see cref="BrambleAgent"/> its saved mind. One that was not saved begins anew.</summary>
+        /// <summary>As <see cref="World.Restore(byte[], Func{string, object})"/>, and gives each <see cref="BrambleAgent"/> its saved agent. One that was not saved begins anew.</summary>
         public IReadOnlyList<Loss> Restore(byte[] save, Func<string, object?>? find = null)
         {
             List<BrambleAgent> members = BrambleAgent.Living.Where(member => member.BelongsTo(this)).ToList();

@@ -1,3 +1,4 @@
+// The names of Behavior Designer's that need Unity's types.
 using UnityEngine;
 
 namespace Bramble.Designer

@@ -1,3 +1,4 @@
+// A creature's body on a NavMeshAgent.
 using System;
 using UnityEngine;
 using UnityEngine.AI;

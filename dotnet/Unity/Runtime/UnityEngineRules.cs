@@ -1,3 +1,4 @@
+// Tells Bramble about Unity's objects and waits.
 using System;
 using System.Collections;
 using System.Reflection;

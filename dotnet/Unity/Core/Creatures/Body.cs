@@ -1,3 +1,4 @@
+// What a game implements for the creature behaviours.
 using System;
 using System.Numerics;
 using Bramble.Interop;

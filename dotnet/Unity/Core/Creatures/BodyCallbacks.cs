@@ -1,3 +1,4 @@
+// Where the creature behaviours call a Body. An exception is reported, and fails the behaviour.
 using System;
 using System.Numerics;
 using System.Runtime.InteropServices;
@@ -5,7 +6,6 @@ using Bramble.Interop;
 
 namespace Bramble
 {
-    // Where the creature behaviours call a Body. An exception is reported, and fails the behaviour.
     internal static unsafe class BodyCallbacks
     {
         private static readonly RawBodyDef All = new()
@@ -92,11 +92,11 @@ namespace Bramble
 
         [MonoPInvokeCallback(typeof(LocateFn))]
         private static byte OnLocate(IntPtr context, RawCall* call, ulong entity, RawVec3* position) =>
-            Guard(call, new Given { Id = entity, Out = position }, (body, it) => Store(body.Locate(new Entity(it.Id)), it.Out));
+            Guard(call, new Arguments { Id = entity, Out = position }, (body, it) => Store(body.Locate(new Entity(it.Id)), it.Out));
 
         [MonoPInvokeCallback(typeof(NearestFn))]
         private static byte OnNearest(IntPtr context, RawCall* call, RawSearch* search, RawSighting* found) =>
-            Guard(call, new Given { In = search, Out = found }, (body, it) =>
+            Guard(call, new Arguments { In = search, Out = found }, (body, it) =>
             {
                 var raw = (RawSearch*)it.In;
                 Sighting? seen = body.Nearest(new Search(raw, Text(raw->Tags)));
@@ -106,33 +106,33 @@ namespace Bramble
         // A body with no Act cannot enter its home, so the behaviours are told of a bare spot.
         [MonoPInvokeCallback(typeof(HomeFn))]
         private static byte OnHome(IntPtr context, RawCall* call, RawHome* home) =>
-            Guard(call, new Given { Out = home }, (body, it) =>
-                Store(body.FindHome() is { } h ? new RawHome { Entity = body.CanAct ? h.Entity.Id : 0, Position = h.Position, IsBurning = Bit(h.IsBurning) } : default(RawHome?), it.Out));
+            Guard(call, new Arguments { Out = home }, (body, it) =>
+                Store(body.FindHome() is { } h ? new RawHome { Entity = body.CanAct ? h.Entity.Id : 0, Position = h.Position, IsBurning = Native.Bool(h.IsBurning) } : default(RawHome?), it.Out));
 
         [MonoPInvokeCallback(typeof(CanWalkFn))]
         private static byte OnCanWalk(IntPtr context, RawCall* call, RawVec3 direction, float distance) =>
-            Guard(call, new Given { Vector = direction, Number = distance }, (body, it) => Bit(body.CanWalk(it.Vector, it.Number)));
+            Guard(call, new Arguments { Vector = direction, Number = distance }, (body, it) => Native.Bool(body.CanWalk(it.Vector, it.Number)));
 
         [MonoPInvokeCallback(typeof(InSightFn))]
         private static byte OnInSight(IntPtr context, RawCall* call, RawVec3 point) =>
-            Guard(call, new Given { Vector = point }, (body, it) => Bit(body.InSight(it.Vector)));
+            Guard(call, new Arguments { Vector = point }, (body, it) => Native.Bool(body.InSight(it.Vector)));
 
         [MonoPInvokeCallback(typeof(WaypointFn))]
         private static byte OnWaypoint(IntPtr context, RawCall* call, byte* route, uint index, RawVec3* point) =>
-            Guard(call, new Given { In = route, Id = index, Out = point }, (body, it) => Store(body.Waypoint(Text(it.In), (int)it.Id), it.Out));
+            Guard(call, new Arguments { In = route, Id = index, Out = point }, (body, it) => Store(body.Waypoint(Text(it.In), (int)it.Id), it.Out));
 
         [MonoPInvokeCallback(typeof(ChooseFn))]
         private static byte OnChoose(IntPtr context, RawCall* call, byte* what, float range, RawDeed* deed) =>
-            Guard(call, new Given { In = what, Number = range, Out = deed }, (body, it) =>
+            Guard(call, new Arguments { In = what, Number = range, Out = deed }, (body, it) =>
                 Store(body.Choose(Text(it.In), it.Number) is { } chosen ? ToRaw(chosen, (byte*)it.In) : default(RawDeed?), it.Out));
 
         [MonoPInvokeCallback(typeof(MoveFn))]
         private static float OnMove(IntPtr context, RawCall* call, RawVec3 direction, byte run) =>
-            Guard(call, new Given { Vector = direction, Id = run }, (body, it) => body.Move(it.Vector, it.Id != 0));
+            Guard(call, new Arguments { Vector = direction, Id = run }, (body, it) => body.Move(it.Vector, it.Id != 0));
 
         [MonoPInvokeCallback(typeof(MoveUntilFn))]
         private static float OnMoveUntil(IntPtr context, RawCall* call, RawVec3 direction, RawVec3 end, byte run) =>
-            Guard(call, new Given { Vector = direction, End = end, Id = run }, (body, it) => body.MoveUntil(it.Vector, it.End, it.Id != 0));
+            Guard(call, new Arguments { Vector = direction, End = end, Id = run }, (body, it) => body.MoveUntil(it.Vector, it.End, it.Id != 0));
 
         [MonoPInvokeCallback(typeof(StopFn))]
         private static void OnStop(IntPtr context, RawCall* call) =>
@@ -144,7 +144,7 @@ namespace Bramble
 
         [MonoPInvokeCallback(typeof(FaceFn))]
         private static void OnFace(IntPtr context, RawCall* call, RawVec3 direction) =>
-            Guard(call, new Given { Vector = direction }, (body, it) =>
+            Guard(call, new Arguments { Vector = direction }, (body, it) =>
             {
                 body.Face(it.Vector);
                 return true;
@@ -152,7 +152,7 @@ namespace Bramble
 
         [MonoPInvokeCallback(typeof(SayFn))]
         private static void OnSay(IntPtr context, RawCall* call, byte* topic, uint pick) =>
-            Guard(call, new Given { In = topic, Id = pick }, (body, it) =>
+            Guard(call, new Arguments { In = topic, Id = pick }, (body, it) =>
             {
                 body.Say(Text(it.In), (uint)it.Id);
                 return true;
@@ -160,13 +160,11 @@ namespace Bramble
 
         [MonoPInvokeCallback(typeof(ActFn))]
         private static Status OnAct(IntPtr context, RawCall* call, RawDeed* deed, Ticket ticket) =>
-            Guard(call, new Given { In = deed, Ticket = ticket }, (body, it) => body.Act(FromRaw(it.In), it.Ticket), Status.Failure);
+            Guard(call, new Arguments { In = deed, Ticket = ticket }, (body, it) => body.Act(FromRaw(it.In), it.Ticket), Status.Failure);
 
         [MonoPInvokeCallback(typeof(ResumeDeedFn))]
         private static byte OnResumeDeed(IntPtr context, RawCall* call, RawDeed* deed, Ticket ticket) =>
-            Guard(call, new Given { In = deed, Ticket = ticket }, (body, it) => Bit(body.ResumeDeed(FromRaw(it.In), it.Ticket)));
-
-        private static byte Bit(bool value) => value ? (byte)1 : (byte)0;
+            Guard(call, new Arguments { In = deed, Ticket = ticket }, (body, it) => Native.Bool(body.ResumeDeed(FromRaw(it.In), it.Ticket)));
 
         private static string Text(void* text) => World.Current!.Strings.Read((byte*)text);
 
@@ -178,7 +176,7 @@ namespace Bramble
             {
                 *(T*)to = value;
             }
-            return Bit(found.HasValue);
+            return Native.Bool(found.HasValue);
         }
 
         // C does not copy the action's name.
@@ -195,7 +193,7 @@ namespace Bramble
             return new Deed(Text(deed->Action), new Entity(deed->Target), deed->Position, deed->Reach);
         }
 
-        private static T Guard<T>(RawCall* call, Given given, Func<Body, Given, T> work, T otherwise = default) where T : struct
+        private static T Guard<T>(RawCall* call, Arguments arguments, Func<Body, Arguments, T> work, T otherwise = default) where T : struct
         {
             if (World.Current is not { } world)
             {
@@ -204,7 +202,7 @@ namespace Bramble
             try
             {
                 Agent agent = world.AgentAt(call->Agent.Index);
-                return work(agent.CreatureBody ??= world.MakeBody(agent) ?? throw new InvalidOperationException($"{agent} has no body"), given);
+                return work(agent.CreatureBody ??= world.MakeBody!(agent) ?? throw new InvalidOperationException($"{agent} has no body"), arguments);
             }
             catch (Exception error)
             {
@@ -215,7 +213,7 @@ namespace Bramble
         }
 
         // A callback's arguments, which its lambda could not capture without making garbage.
-        private struct Given
+        private struct Arguments
         {
             public void* In, Out;
             public RawVec3 Vector, End;

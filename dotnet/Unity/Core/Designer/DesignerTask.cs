@@ -1,8 +1,8 @@
+// The names that tasks written for Behavior Designer use. They have a namespace to themselves,
+// since TaskStatus and Action are also the names of types in System.
 using System;
 using System.Collections.Generic;
 
-// The names that tasks written for Behavior Designer use. They have a namespace to themselves,
-// since TaskStatus and Action are also the names of types in System.
 namespace Bramble.Designer
 {
     /// <summary>A <see cref="Status"/>, as Behavior Designer spells it.</summary>

@@ -1,8 +1,8 @@
+// C counts microseconds. Its longest duration means for ever, as TimeSpan.MaxValue does here.
 using System;
 
 namespace Bramble.Interop
 {
-    // C counts microseconds. Its longest duration means for ever, as TimeSpan.MaxValue does here.
     internal static class Clock
     {
         public const long Forever = 1L << 61;

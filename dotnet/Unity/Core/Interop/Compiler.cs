@@ -1,3 +1,4 @@
+// One call of brm_compile().
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -6,7 +7,6 @@ using System.Runtime.InteropServices;
 
 namespace Bramble.Interop
 {
-    // One call of brm_compile().
     internal sealed unsafe class Compiler
     {
         // With no context it finds only the built-in imports.
@@ -66,7 +66,7 @@ namespace Bramble.Interop
                     Import = Import,
                     Report = Report,
                     Context = GCHandle.ToIntPtr(self),
-                    Lint = lint ? (byte)1 : (byte)0,
+                    Lint = Native.Bool(lint),
                 };
                 result = Native.brm_compile(&def, &program);
             }

@@ -1,9 +1,9 @@
+// The C API. Every signature is blittable, so that no runtime has to marshal: a bool is a byte.
 using System;
 using System.Runtime.InteropServices;
 
 namespace Bramble.Interop
 {
-    // The C API. Every signature is blittable, so that no runtime has to marshal: a bool is a byte.
     internal static unsafe class Native
     {
 #if UNITY_IOS && !UNITY_EDITOR
@@ -13,6 +13,8 @@ namespace Bramble.Interop
         public const string Library = "bramble_native";
 #endif
         private const CallingConvention C = CallingConvention.Cdecl;
+
+        public static byte Bool(bool value) => value ? (byte)1 : (byte)0;
 
         [DllImport(Library, CallingConvention = C)]
         public static extern int bramble_native_version();

@@ -1,3 +1,5 @@
+// All that a world has in C, with one finalizer, since it must be freed in one order. No
+// callback reaches the game from the finalizer's thread, where no world is current.
 using System;
 using System.Collections.Generic;
 using System.Runtime.ConstrainedExecution;
@@ -5,8 +7,6 @@ using System.Runtime.InteropServices;
 
 namespace Bramble.Interop
 {
-    // All that a world has in C, with one finalizer, since it must be freed in one order. No
-    // callback reaches the game from the finalizer's thread, where no world is current.
     internal sealed unsafe class NativeWorld : CriticalFinalizerObject, IDisposable
     {
         private const int Version = 1; // of bramble_native_version()

@@ -1,3 +1,4 @@
+// Unmanaged memory for the strings and items of one call into C. It all lasts until Reset().
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
@@ -5,7 +6,6 @@ using System.Text;
 
 namespace Bramble.Interop
 {
-    // Unmanaged room for the strings and items of one call into C. It all lasts until Reset().
     internal sealed unsafe class Scratch : IDisposable
     {
         private readonly List<IntPtr> outgrown = new();

@@ -1,10 +1,10 @@
+// Collects what C gives a brm_write_fn.
 using System;
 using System.IO;
 using System.Runtime.InteropServices;
 
 namespace Bramble.Interop
 {
-    // Collects what C gives a brm_write_fn.
     internal sealed unsafe class Sink : IDisposable
     {
         public static readonly IntPtr Write = Thunks.To<WriteFn>(OnWrite);

@@ -1,8 +1,8 @@
+// The structs of the C headers, field for field. A size_t is an IntPtr, and a bool a byte. The
+// handle of an agent or a group is passed as a ulong, which every ABI treats as the struct.
 using System;
 using System.Numerics;
 
-// The structs of the C headers, field for field. A size_t is an IntPtr, and a bool a byte. The
-// handle of an agent or a group is passed as a ulong, which every ABI treats as the struct.
 #pragma warning disable CS0649, CS0169 // C writes and reads them
 
 namespace Bramble.Interop

@@ -1,3 +1,4 @@
+// Function pointers by which C calls C#.
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;

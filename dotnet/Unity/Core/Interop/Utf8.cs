@@ -1,3 +1,4 @@
+// Reading C's strings.
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;

@@ -1,3 +1,4 @@
+// The base of all bindings, and those of lambdas.
 using System;
 using Bramble.Interop;
 
@@ -26,7 +27,7 @@ namespace Bramble
         public bool IsDefault { get; set; }
 
         // The leaf's declaration, if every loaded brain has it alike.
-        public Declaration? Agreed { get; set; }
+        public Declaration? CommonDeclaration { get; set; }
 
         public abstract ErrorCode Attach(World world, byte* signature);
 
@@ -55,7 +56,7 @@ namespace Bramble
 
         protected static T Given<T>(T? callback) where T : Delegate => callback ?? throw new ArgumentNullException(nameof(callback));
 
-        protected static BrambleException Misfit(Declaration declared, string problem) => new(ErrorCode.Binding, $"{declared} {problem}", declared.Position);
+        protected static BrambleException Mismatch(Declaration declared, string problem) => new(ErrorCode.Binding, $"{declared} {problem}", declared.Position);
 
         protected ErrorCode AttachInstant(World world, byte* signature) =>
             Kind == DeclarationKind.Condition
@@ -86,7 +87,7 @@ namespace Bramble
         {
             if (declared.Kind == Kind && !IsDefault && !Codec<T>.Instance.Fits(declared.Type, isWriting: true))
             {
-                throw Misfit(declared, $"is bound to answer with a {typeof(T)}, which does not fit {declared.Type}");
+                throw Mismatch(declared, $"is bound to answer with a {typeof(T)}, which does not fit {declared.Type}");
             }
         }
 

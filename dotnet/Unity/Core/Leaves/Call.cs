@@ -1,3 +1,4 @@
+// What a leaf is given when it is called.
 using System;
 using System.Runtime.CompilerServices;
 using Bramble.Interop;
@@ -48,7 +49,7 @@ namespace Bramble
 
         internal RawCall* Raw { get; }
 
-        internal Declaration Declaration => binding.Agreed is { } agreed && !World.IsPatching ? agreed : Agent.Tree.Source.Find(binding.Name)!;
+        internal Declaration Declaration => binding.CommonDeclaration is { } common && !World.IsReloading ? common : Agent.Tree.Source.Find(binding.Name)!;
 
         /// <summary>The agent's owner. In Unity, any component of it.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -1,3 +1,4 @@
+// Leaves whose calls the game reads after a step.
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
@@ -32,7 +33,7 @@ namespace Bramble
         private int leafCount;
 
         // Agents that have gone, whose last calls are waiting or have just been drained.
-        private Dictionary<int, Agent> departed = new(), departedBefore = new();
+        private Dictionary<int, Agent> removed = new(), removedBefore = new();
 
         internal CallQueue(World world) => World = world;
 
@@ -53,8 +54,8 @@ namespace Bramble
             uint count;
             RawQueuedCall* calls = Native.brm_drain_calls(World.NativeQueue(), &count);
             Drains++;
-            (departed, departedBefore) = (departedBefore, departed);
-            departed.Clear();
+            (removed, removedBefore) = (removedBefore, removed);
+            removed.Clear();
             return new QueuedCalls(this, calls, (int)count);
         }
 
@@ -64,12 +65,12 @@ namespace Bramble
         {
             if (leafCount > 0)
             {
-                departed[agent.Serial] = agent;
+                removed[agent.Serial] = agent;
             }
         }
 
         internal Agent AgentOf(AgentId id, int serial) =>
-            World.Find(id) is { } living && living.Serial == serial ? living : departed.TryGetValue(serial, out Agent? gone) ? gone : departedBefore[serial];
+            World.Find(id) is { } living && living.Serial == serial ? living : removed.TryGetValue(serial, out Agent? gone) ? gone : removedBefore[serial];
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void RequireCurrent(int drains)
@@ -86,7 +87,7 @@ namespace Bramble
         {
             var binding = new QueueBinding(name, kind, leafCount);
             World.Add(binding);
-            Name.Store(ref leaves, leafCount, new QueuedLeaf(binding));
+            Tables.Store(ref leaves, leafCount, new QueuedLeaf(binding));
             return leaves[leafCount++];
         }
 
@@ -190,7 +191,7 @@ namespace Bramble
         }
 
         private Declaration Declaration =>
-            Leaf.Binding.Agreed ?? queue.World.TreeAt(Raw->Tree).Source.Find(Leaf.Binding.Name) ??
+            Leaf.Binding.CommonDeclaration ?? queue.World.TreeAt(Raw->Tree).Source.Find(Leaf.Binding.Name) ??
             throw new BrambleException(ErrorCode.NotFound, $"`{Leaf}` has been edited away since this call; drain the queue before a reload");
 
         /// <inheritdoc cref="Call.Owner"/>

@@ -1,3 +1,4 @@
+// A leaf whose code is a class. C is given only the callbacks that the class has a use for.
 using System;
 using System.Collections.Generic;
 using System.Reflection;
@@ -6,7 +7,6 @@ using Bramble.Interop;
 
 namespace Bramble
 {
-    // A leaf whose code is a class. C is given only the callbacks that the class has a use for.
     internal sealed unsafe class ClassBinding : Binding
     {
         private readonly Func<LeafBase> create;
@@ -19,7 +19,7 @@ namespace Bramble
             Shape = new LeafShape(create() ?? throw new ArgumentException("It gave no leaf.", nameof(create)));
             isLambda = canDecline != null;
             this.canDecline = canDecline ?? Has(nameof(LeafBase.CanStart));
-            Kind = Shape.Specimen switch
+            Kind = Shape.Prototype switch
             {
                 DecoratorLeaf => DeclarationKind.Decorator,
                 CompositeLeaf => DeclarationKind.Composite,
@@ -34,7 +34,7 @@ namespace Bramble
         public LeafBase Create()
         {
             LeafBase made = create();
-            if (made?.GetType() != Shape.Type || made.Slot != null || made == Shape.Specimen)
+            if (made?.GetType() != Shape.Type || made.Slot != null || made == Shape.Prototype)
             {
                 throw new InvalidOperationException($"its factory must give a new {Shape.Type.Name} each time");
             }
@@ -49,12 +49,12 @@ namespace Bramble
 
         public override void Prepare(World world, Declaration declared)
         {
-            bool mayBeInstant = Shape.Specimen is not (DecoratorLeaf or CompositeLeaf or RunLeaf);
+            bool mayBeInstant = Shape.Prototype is not (DecoratorLeaf or CompositeLeaf or RunLeaf);
             if (declared.Kind != Kind)
             {
                 if (!mayBeInstant || declared.Kind is not (DeclarationKind.Condition or DeclarationKind.Action or DeclarationKind.Task))
                 {
-                    throw Misfit(declared, $"is bound to {(isLambda ? "a coroutine or an async method" : Shape.Type.Name)}, which cannot be that kind of leaf");
+                    throw Mismatch(declared, $"is bound to {(isLambda ? "a coroutine or an async method" : Shape.Type.Name)}, which cannot be that kind of leaf");
                 }
                 DeclarationKind was = Kind;
                 Kind = declared.Kind;
@@ -81,7 +81,7 @@ namespace Bramble
                 return Native.brm_bind_task(world.Pointer, signature, &task);
             }
             IntPtr update = Thunks.If(Has(nameof(DecoratorLeaf.OnUpdate)), LeafCallbacks.Update);
-            byte isPassive = Has(nameof(LeafBase.OnEnd)) ? (byte)0 : (byte)1;
+            byte isPassive = Native.Bool(!Has(nameof(LeafBase.OnEnd)));
             if (Kind == DeclarationKind.Decorator)
             {
                 var decorator = new RawDecoratorDef { Size = (IntPtr)sizeof(RawDecoratorDef), Context = Context, State = state, CanStart = canStart, IsPassive = isPassive };
@@ -261,14 +261,14 @@ namespace Bramble
         {
             FieldInfo[] fields = Array.ConvertAll(declared.Parameters, parameter =>
             {
-                FieldInfo field = Name.Pick(Shape.AllFields, parameter.Name) ?? throw Misfit(declared, $"is bound to {Shape.Type.Name}, which has no field for {parameter}");
-                bool isOut = field.FieldType.IsSubclassOf(typeof(Out));
+                FieldInfo field = Reflect.Pick(Shape.AllFields, parameter.Name) ?? throw Mismatch(declared, $"is bound to {Shape.Type.Name}, which has no field for {parameter}");
+                bool isOut = LeafShape.IsOut(field);
                 if (parameter.IsOut && !isOut)
                 {
-                    throw Misfit(declared, $"writes `{parameter.Name}`, so {Shape.Type.Name}.{field.Name} must be an Out<{field.FieldType.Name}>");
+                    throw Mismatch(declared, $"writes `{parameter.Name}`, so {Shape.Type.Name}.{field.Name} must be an Out<{field.FieldType.Name}>");
                 }
-                Codec codec = isOut ? LeafShape.OutIn(field, Shape.Specimen).Codec : Codecs.For(field.FieldType);
-                return codec.Fits(parameter, isWriting: false) ? field : throw Misfit(declared, $"has {parameter}, but {Shape.Type.Name}.{field.Name} holds a {codec.Type}");
+                Codec codec = isOut ? LeafShape.OutIn(field, Shape.Prototype).Codec : Codecs.For(field.FieldType);
+                return codec.Fits(parameter, isWriting: false) ? field : throw Mismatch(declared, $"has {parameter}, but {Shape.Type.Name}.{field.Name} holds a {codec.Type}");
             });
             fieldsByDeclaration.Add(declared, fields);
             return fields;

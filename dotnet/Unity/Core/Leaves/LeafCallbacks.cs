@@ -1,11 +1,11 @@
+// Where C calls the game's leaves. No exception gets past these: it is reported, and the leaf
+// fails. With no current world the caller is a finalizer, and the game is left alone.
 using System;
 using System.Runtime.InteropServices;
 using Bramble.Interop;
 
 namespace Bramble
 {
-    // Where C calls the game's leaves. No exception gets past these: it is reported, and the leaf
-    // fails. With no current world the caller is a finalizer, and the game is left alone.
     internal static unsafe class LeafCallbacks
     {
         public static readonly IntPtr Test = Thunks.To<TestFn>(OnTest), Ask = Thunks.To<AskFn>(OnAsk);
@@ -54,7 +54,7 @@ namespace Bramble
             Binding binding = world.BindingAt(raw->Context);
             try
             {
-                return binding.Test(new Call(world, binding, raw)) ? (byte)1 : (byte)0;
+                return Native.Bool(binding.Test(new Call(world, binding, raw)));
             }
             catch (Exception error)
             {
@@ -140,7 +140,7 @@ namespace Bramble
             try
             {
                 var binding = (ClassBinding)world.BindingAt(context);
-                return (world.Loader?.ReadRun(binding, state, archive) ?? world.Saver!.WriteRun(state, archive)) ? (byte)1 : (byte)0;
+                return Native.Bool(world.Loader?.ReadRun(binding, state, archive) ?? world.Saver!.WriteRun(state, archive));
             }
             catch (Exception error)
             {

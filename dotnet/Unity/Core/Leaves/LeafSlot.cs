@@ -1,10 +1,11 @@
+// Ties a leaf object to its agent and its node.
 using System;
 using System.Reflection;
 using Bramble.Interop;
 
 namespace Bramble
 {
-    // What C keeps for a run of a class leaf. Until a loaded run resumes, `Slot` is minus its place among those loaded.
+    // What C keeps for a run of a class leaf. Until a loaded run resumes, `Slot` is negative, and counts into the Loader's runs.
     internal struct RunState
     {
         public int Agent, Slot; // `Slot` counts from 1, and is 0 if no object could be made
@@ -20,8 +21,8 @@ namespace Bramble
         public RawCall* Raw; // while it is being called
         public bool IsRunning, HasThrown;
 
-        // Its fields: as a load has them, until the object is made; and as OnAwake() left them.
-        public object?[]? Loaded, Awakened;
+        // Values of its fields. Loaded has those of a save until the object is made, and AfterAwake those that OnAwake() left.
+        public object?[]? Loaded, AfterAwake;
 
         private Declaration? declared;
         private FieldInfo[] fields = Array.Empty<FieldInfo>();
@@ -46,7 +47,7 @@ namespace Bramble
             made.Slot = this;
             TakeArguments(call, made);
             made.OnAwake();
-            Awakened = Binding.Shape.References(made);
+            AfterAwake = Binding.Shape.References(made);
             Leaf = made;
             if (Loaded != null)
             {
@@ -71,7 +72,7 @@ namespace Bramble
             {
                 FieldInfo field = fields[i];
                 BrainType type = declared!.Parameters[i];
-                if (field.FieldType.IsSubclassOf(typeof(Out)))
+                if (LeafShape.IsOut(field))
                 {
                     LeafShape.OutIn(field, leaf).Attach(leaf, i, type, call.Raw->Args[i]);
                 }

@@ -1,3 +1,4 @@
+// One run of a coroutine or an async leaf, and its waits.
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
@@ -33,7 +34,7 @@ namespace Bramble
         /// <exception cref="OperationCanceledException">The run is over.</exception>
         public Call Call => IsLate ? throw new OperationCanceledException(Token) : leaf.Call;
 
-        // Its leaf's stop has returned, and the leaf may be in another run.
+        // Set once its leaf's stop has returned. The leaf may then be in another run.
         private bool IsLate { get; set; }
 
         /// <inheritdoc cref="Call.Owner"/>
@@ -83,7 +84,7 @@ namespace Bramble
             if (task.IsCompleted)
             {
                 var ended = (Task<bool>)task;
-                task = Task.CompletedTask; // so that its exception is told only here
+                task = Task.CompletedTask; // so that its exception is reported only here
                 return !ended.IsCanceled && ended.GetAwaiter().GetResult() ? Status.Success : Status.Failure;
             }
             // With nothing of ours to wait for, it is looked at on each step.
@@ -123,7 +124,7 @@ namespace Bramble
         }
 
         // Before a step, for a run that something has been posted to.
-        internal void Attend()
+        internal void HandlePosted()
         {
             if (Agent.World.IsDisposed)
             {
@@ -156,7 +157,7 @@ namespace Bramble
             }
         }
 
-        // It ignored its token, or took a while to heed it.
+        // For a method that ignored its token, or was slow to notice it.
         private void ContinueLate()
         {
             try

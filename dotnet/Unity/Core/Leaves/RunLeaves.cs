@@ -1,3 +1,4 @@
+// The base classes of coroutines and async leaves.
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -50,7 +51,7 @@ namespace Bramble
                 (condition, awaited) = (null, null);
                 if (stack.Peek().MoveNext())
                 {
-                    if (Heed(stack.Peek().Current) is { } status)
+                    if (WaitFor(stack.Peek().Current) is { } status)
                     {
                         return status;
                     }
@@ -90,8 +91,8 @@ namespace Bramble
             }
         }
 
-        // Null if it may go on within this step.
-        private Status? Heed(object? yielded)
+        // Returns null if the coroutine may continue within this step.
+        private Status? WaitFor(object? yielded)
         {
             switch (yielded == null ? null : GameEngine.Current.Translate(yielded))
             {

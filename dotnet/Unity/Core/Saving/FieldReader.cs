@@ -1,3 +1,4 @@
+// Reads what a FieldWriter wrote. Only today's declared types are made, whatever the save holds.
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -7,7 +8,6 @@ using System.Runtime.Serialization;
 
 namespace Bramble
 {
-    // Reads what a FieldWriter wrote. Only today's declared types are made, whatever the save holds.
     internal sealed class FieldReader
     {
         private readonly Loader loader;
@@ -66,8 +66,8 @@ namespace Bramble
             {
                 case FieldTag.Null when !declared.IsValueType || type != declared:
                     return null;
-                case FieldTag.AsMade when depth == 0:
-                    return LeafShape.AsMade;
+                case FieldTag.Unchanged when depth == 0:
+                    return LeafShape.Unchanged;
                 case FieldTag.Scalar when FieldWriter.IsScalar(type):
                     return ReadScalar(type);
                 case FieldTag.Name when type == typeof(Name):
@@ -81,7 +81,7 @@ namespace Bramble
                     return thing;
                 case FieldTag.Items when FieldWriter.ItemTypeOf(type) is { } item:
                     return Remember(ReadItems(type, item, depth + 1));
-                case FieldTag.Pairs when FieldWriter.Is(type, typeof(Dictionary<,>)):
+                case FieldTag.Pairs when type.Is(typeof(Dictionary<,>)):
                     return Remember(ReadPairs(type, depth + 1));
                 case FieldTag.Fields when FieldWriter.IsCopied(type) && !type.IsAbstract:
                     FieldInfo[] fields = LeafShape.SavedFields(type);
@@ -111,7 +111,7 @@ namespace Bramble
         {
             ulong saved = reader.ReadUInt64();
             missing ??= loader.IsMissing(saved) ? what : null;
-            return loader.Today(saved);
+            return loader.Remapped(saved);
         }
 
         private object ReadScalar(Type type)
@@ -135,7 +135,7 @@ namespace Bramble
             {
                 items.SetValue(Read(item, depth), i);
             }
-            if (FieldWriter.Is(type, typeof(Stack<>)))
+            if (type.Is(typeof(Stack<>)))
             {
                 Array.Reverse(items); // it was written from the top down
             }

@@ -1,3 +1,4 @@
+// Writes a leaf object's fields into a save.
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -9,7 +10,7 @@ using System.Runtime.CompilerServices;
 namespace Bramble
 {
     // What comes before each saved value. These numbers are stored.
-    internal enum FieldTag : byte { Null, AsMade, Scalar, Entity, GameObject, Items, Pairs, Fields, Name, Shared }
+    internal enum FieldTag : byte { Null, Unchanged, Scalar, Entity, GameObject, Items, Pairs, Fields, Name, Shared }
 
     // Saves the fields of one leaf object. If one cannot be kept, it saves the reason in place of them all.
     internal sealed class FieldWriter
@@ -37,10 +38,8 @@ namespace Bramble
         // An array, a List, a Queue, a Stack or a HashSet: what the type of its items is.
         public static Type? ItemTypeOf(Type type) =>
             type.IsArray ? (type.GetArrayRank() == 1 ? type.GetElementType() : null)
-            : Is(type, typeof(List<>)) || Is(type, typeof(Queue<>)) || Is(type, typeof(Stack<>)) || Is(type, typeof(HashSet<>)) ? type.GetGenericArguments()[0]
+            : type.Is(typeof(List<>)) || type.Is(typeof(Queue<>)) || type.Is(typeof(Stack<>)) || type.Is(typeof(HashSet<>)) ? type.GetGenericArguments()[0]
             : null;
-
-        public static bool Is(Type type, Type generic) => type.IsGenericType && type.GetGenericTypeDefinition() == generic;
 
         // The runtime's own classes hold what is true only of this process.
         public static bool IsCopied(Type type) =>
@@ -58,9 +57,9 @@ namespace Bramble
                 FieldInfo field = shape.Fields[i];
                 object? value = slot.Leaf != null ? shape.ValueOf(field, slot.Leaf) : slot.Loaded![i];
                 writer.Write(field.Name);
-                if (value == LeafShape.AsMade || slot.AwaitsArgument(field) || (slot.Leaf != null && IsAsMade(slot, i, value)))
+                if (value == LeafShape.Unchanged || slot.AwaitsArgument(field) || (slot.Leaf != null && IsUnchanged(slot, i, value)))
                 {
-                    Tag(FieldTag.AsMade);
+                    Tag(FieldTag.Unchanged);
                 }
                 else if (!Write(value, shape.TypeOf(field), 0))
                 {
@@ -71,14 +70,14 @@ namespace Bramble
         }
 
         // It refers to something outside the leaf, which making the leaf again will find again.
-        private static bool IsAsMade(LeafSlot slot, int index, object? value)
+        private static bool IsUnchanged(LeafSlot slot, int index, object? value)
         {
             LeafShape shape = slot.Binding.Shape;
-            if (value is null or string or ValueType || value != slot.Awakened![index])
+            if (value is null or string or ValueType || value != slot.AfterAwake![index])
             {
                 return false;
             }
-            return value == shape.ValueOf(shape.Fields[index], shape.Specimen) || value == slot.Agent.Owner ||
+            return value == shape.ValueOf(shape.Fields[index], shape.Prototype) || value == slot.Agent.Owner ||
                 value is Delegate or Blackboard or BrainTree or Brain or QueuedLeaf || GameEngine.Current.Owns(value);
         }
 
@@ -133,7 +132,7 @@ namespace Bramble
 
         private bool WriteParts(object value, Type type, int depth)
         {
-            if ((Is(type, typeof(HashSet<>)) || Is(type, typeof(Dictionary<,>))) && type.GetProperty("Comparer") is { } comparer &&
+            if ((type.Is(typeof(HashSet<>)) || type.Is(typeof(Dictionary<,>))) && type.GetProperty("Comparer") is { } comparer &&
                 !Equals(comparer.GetValue(value), comparer.GetValue(Activator.CreateInstance(type))))
             {
                 return false; // a load would give it the default one
@@ -145,7 +144,7 @@ namespace Bramble
                 writer.Write(items.Count);
                 return items.TrueForAll(each => Write(each, item, depth));
             }
-            if (Is(type, typeof(Dictionary<,>)))
+            if (type.Is(typeof(Dictionary<,>)))
             {
                 var pairs = (IDictionary)value;
                 Type[] types = type.GetGenericArguments();

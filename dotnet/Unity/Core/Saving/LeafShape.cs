@@ -1,23 +1,23 @@
+// The fields of a leaf class.
 using System;
 using System.Reflection;
 
 namespace Bramble
 {
-    // The fields of a leaf class.
     internal sealed class LeafShape
     {
         // Stands for a field that a load leaves as the constructor and OnAwake() made it.
-        public static readonly object AsMade = new();
+        public static readonly object Unchanged = new();
 
-        public LeafShape(LeafBase specimen)
+        public LeafShape(LeafBase prototype)
         {
-            (Specimen, Type) = (specimen, specimen.GetType());
+            (Prototype, Type) = (prototype, prototype.GetType());
             AllFields = Reflect.FieldsOf(Type);
             Fields = SavedFields(Type);
         }
 
         // Never run. What it shares with other objects of the class was given to their constructors.
-        public LeafBase Specimen { get; }
+        public LeafBase Prototype { get; }
 
         public Type Type { get; }
 
@@ -26,6 +26,8 @@ namespace Bramble
         public FieldInfo[] Fields { get; }
 
         public static FieldInfo[] SavedFields(Type type) => Array.FindAll(Reflect.FieldsOf(type), field => (field.Attributes & FieldAttributes.NotSerialized) == 0);
+
+        public static bool IsOut(FieldInfo field) => field.FieldType.IsSubclassOf(typeof(Out));
 
         public static Out OutIn(FieldInfo field, object leaf)
         {
@@ -37,7 +39,7 @@ namespace Bramble
         }
 
         // An Out<T> is saved as its T.
-        public Type TypeOf(FieldInfo field) => IsOut(field) ? OutIn(field, Specimen).Codec.Type : field.FieldType;
+        public Type TypeOf(FieldInfo field) => IsOut(field) ? OutIn(field, Prototype).Codec.Type : field.FieldType;
 
         public object? ValueOf(FieldInfo field, LeafBase leaf) => IsOut(field) ? OutIn(field, leaf).Boxed : field.GetValue(leaf);
 
@@ -50,18 +52,16 @@ namespace Bramble
         {
             for (int i = 0; i < Fields.Length; i++)
             {
-                if (values[i] != AsMade && IsOut(Fields[i]))
+                if (values[i] != Unchanged && IsOut(Fields[i]))
                 {
                     OutIn(Fields[i], leaf).Boxed = values[i];
                 }
-                else if (values[i] != AsMade)
+                else if (values[i] != Unchanged)
                 {
                     Fields[i].SetValue(leaf, values[i]);
                 }
             }
         }
-
-        private static bool IsOut(FieldInfo field) => field.FieldType.IsSubclassOf(typeof(Out));
 
         private static bool IsReference(FieldInfo field) => !field.FieldType.IsValueType;
     }

@@ -1,3 +1,4 @@
+// One load. Nothing of the world changes until C has accepted the snapshot, and attaches an agent.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -6,7 +7,6 @@ using Bramble.Interop;
 
 namespace Bramble
 {
-    // One load. Nothing of the world changes until C has accepted the snapshot, and attaches an agent.
     internal sealed unsafe class Loader
     {
         private static readonly IntPtr Attach = Thunks.To<AttachFn>(OnAttach), Remap = Thunks.To<RemapFn>(OnRemap);
@@ -16,7 +16,7 @@ namespace Bramble
         private readonly Group? group; // only for one agent
         private readonly Dictionary<ulong, object> objects = new(); // by saved id; this keeps them alive too
         private readonly HashSet<ulong> missing = new();
-        private readonly Dictionary<AgentId, (SavedAgent Saved, Agent Agent)> arrivals = new();
+        private readonly Dictionary<AgentId, (SavedAgent Saved, Agent Agent)> restored = new();
         private readonly List<object?[]> runs = new();
         private readonly Queue<string> refusals = new();
         private readonly List<Loss> losses = new();
@@ -40,14 +40,14 @@ namespace Bramble
             }
             foreach (SavedAgent saved in file.Agents)
             {
-                Entity owner = Today(saved.Owner);
+                Entity owner = Remapped(saved.Owner);
                 Agent? living = group == null ? world.Find(saved.Id) : null;
                 bool isSame = living != null && Entity.Of(living.Owner) == owner && !missing.Contains(saved.Owner);
-                arrivals[saved.Id] = (saved, isSame ? living! : new Agent(world, objects.TryGetValue(saved.Owner, out object? thing) ? thing : owner.IsNone ? null : owner, null));
+                restored[saved.Id] = (saved, isSame ? living! : new Agent(world, objects.TryGetValue(saved.Owner, out object? thing) ? thing : owner.IsNone ? null : owner, null));
             }
-            foreach (SavedObject saved in file.Objects.Where(saved => arrivals.ContainsKey(saved.Agent)))
+            foreach (SavedObject saved in file.Objects.Where(saved => restored.ContainsKey(saved.Agent)))
             {
-                objects[saved.Id] = arrivals[saved.Agent].Agent;
+                objects[saved.Id] = restored[saved.Agent].Agent;
             }
         }
 
@@ -73,15 +73,15 @@ namespace Bramble
                 };
                 List<Agent> before = group == null ? world.Agents.ToList() : new List<Agent>();
                 world.Check(group == null ? Native.brm_restore_world(world.Pointer, &def) : Native.brm_restore_agent(world.Pointer, &def, &handle));
-                before.FindAll(agent => !attached.Contains(agent)).ForEach(world.Retire);
+                before.FindAll(agent => !attached.Contains(agent)).ForEach(world.Unregister);
             }
             losses.ForEach(world.Report);
             return world.Find(new AgentId(handle));
         }
 
         // An id of the game's own stays as it is.
-        public Entity Today(ulong saved) =>
-            objects.TryGetValue(saved, out object? thing) ? Entity.Of(thing) : saved is >= EntityTable.First and < EntityTable.End ? Entity.None : new Entity(saved);
+        public Entity Remapped(ulong saved) =>
+            objects.TryGetValue(saved, out object? thing) ? Entity.Of(thing) : EntityTable.IsObjectId(saved) ? Entity.None : new Entity(saved);
 
         public bool IsMissing(ulong saved) => missing.Contains(saved);
 
@@ -107,7 +107,7 @@ namespace Bramble
             return fields;
         }
 
-        // C knows only that a hook refused, and tells of each in turn.
+        // C reports only that a transfer hook refused, once for each refusal and in order. This adds the cause.
         public string Explain(string why) => why.Contains("hook refused the saved state") && refusals.TryDequeue(out string? cause) ? $"it is entered afresh, since {cause}" : why;
 
         [MonoPInvokeCallback(typeof(RemapFn))]
@@ -115,7 +115,7 @@ namespace Bramble
         {
             try
             {
-                return World.Current!.Loader!.Today(saved).Id;
+                return World.Current!.Loader!.Remapped(saved).Id;
             }
             catch (Exception error)
             {
@@ -129,7 +129,7 @@ namespace Bramble
         {
             try
             {
-                return (IntPtr)World.Current!.Loader!.Welcome(new AgentId(agent), new AgentId(savedAgent)).Serial;
+                return (IntPtr)World.Current!.Loader!.AttachAgent(new AgentId(agent), new AgentId(savedAgent)).Serial;
             }
             catch (Exception error)
             {
@@ -138,10 +138,10 @@ namespace Bramble
             }
         }
 
-        private Agent Welcome(AgentId id, AgentId savedId)
+        private Agent AttachAgent(AgentId id, AgentId savedId)
         {
-            (SavedAgent saved, Agent agent) = arrivals.Remove(savedId, out var known) ? known : (new SavedAgent(savedId, 0), new Agent(world, null, null));
-            world.Adopt(agent, id);
+            (SavedAgent saved, Agent agent) = restored.Remove(savedId, out var known) ? known : (new SavedAgent(savedId, 0), new Agent(world, null, null));
+            world.Register(agent, id);
             attached.Add(agent);
             (agent.Leaves, agent.IsChangingTree) = (null, true);
             world.ReviewLater(agent);

@@ -1,3 +1,5 @@
+// A snapshot, with what only C# knows: the game's objects, and leaves that are not running.
+// docs/internals/csharp-format.md has the layout.
 using System;
 using System.Buffers.Binary;
 using System.Collections.Generic;
@@ -6,8 +8,6 @@ using Bramble.Interop;
 
 namespace Bramble
 {
-    // A snapshot, with what only C# knows: the game's objects, and leaves that are not running.
-    // docs/internals/csharp-format.md has the layout.
     internal sealed class SaveFile
     {
         private const uint Mark = 0x4e4d5242; // "BRMN"

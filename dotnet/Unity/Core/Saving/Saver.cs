@@ -1,3 +1,4 @@
+// One save, or one hash.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -6,7 +7,6 @@ using Bramble.Interop;
 
 namespace Bramble
 {
-    // One save, or one hash.
     internal sealed unsafe class Saver
     {
         private static readonly IntPtr Identify = Thunks.To<IdentifyFn>(OnIdentify);
@@ -42,12 +42,14 @@ namespace Bramble
             return file.Write();
         }
 
-        public ulong AddRestingLeaves(ulong hash)
+        public ulong Hash()
         {
-            // Their order is that of first use, which a load does not keep.
+            ulong hash;
+            world.Check(Native.brm_hash(world.Pointer, &hash));
+            // C knows only the running leaves. The others are summed, since a load does not keep their order.
             foreach (Agent agent in world.Agents.Where(agent => agent.Leaves != null))
             {
-                foreach ((_, ulong nodeKey, byte[] fields) in RestingLeaves(agent))
+                foreach ((_, ulong nodeKey, byte[] fields) in IdleLeaves(agent))
                 {
                     hash += unchecked(Utf8.Hash(fields) * ((nodeKey + (ulong)agent.Id.Index * 2) | 1));
                 }
@@ -80,11 +82,11 @@ namespace Bramble
         private SavedAgent Describe(Agent agent)
         {
             var saved = new SavedAgent(agent.Id, Note(Entity.Of(agent.Owner)));
-            saved.Leaves.AddRange(RestingLeaves(agent));
+            saved.Leaves.AddRange(IdleLeaves(agent));
             return saved;
         }
 
-        private IEnumerable<(string, ulong, byte[])> RestingLeaves(Agent agent) =>
+        private IEnumerable<(string, ulong, byte[])> IdleLeaves(Agent agent) =>
             (agent.Leaves ?? Enumerable.Empty<LeafSlot>())
                 .Where(slot => !slot.IsRunning && slot.Binding.Shape.Fields.Length > 0 && (slot.Leaf != null || slot.Loaded != null))
                 .Select(slot => (slot.Binding.Name.Text, slot.NodeKey, new FieldWriter(this).Write(slot)));

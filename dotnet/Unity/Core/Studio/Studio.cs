@@ -1,3 +1,4 @@
+// Passes Studio's requests to the C session, between steps.
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
@@ -28,7 +29,7 @@ namespace Bramble
     /// <summary>Bramble Studio's end in the game. Disposing its world closes it too.</summary>
     public sealed unsafe class Studio : IDisposable
     {
-        // Answers may take this share of a running game's time, and save up this much.
+        // Replies may take this share of a running game's time. Unused time builds up to BurstSeconds.
         private const double ShareOfTime = 0.04, BurstSeconds = 0.05;
 
         private static readonly IntPtr Namer = Thunks.To<NameFn>(OnName);
@@ -63,16 +64,16 @@ namespace Bramble
         /// </summary>
         public static Studio Rehearse(string path, int port = 0)
         {
-            var keeper = new World(); // of the session, which has a world of its own
+            var owner = new World(); // it only holds the session, which makes a world of its own
             try
             {
-                return keeper.Studio = File.Exists(path)
-                    ? new Studio(keeper, Compiler.Normalize(path), Path.GetFileName(path), port, null)
+                return owner.Studio = File.Exists(path)
+                    ? new Studio(owner, Compiler.Normalize(path), Path.GetFileName(path), port, null)
                     : throw new FileNotFoundException($"There is no brain at {path}.", path);
             }
             catch
             {
-                keeper.Dispose();
+                owner.Dispose();
                 throw;
             }
         }
@@ -113,7 +114,7 @@ namespace Bramble
         internal bool Answer()
         {
             NativeWorld native = world.BetweenSteps();
-            if (server.TakeDeparture() && isInUse)
+            if (server.HasLastClientLeft() && isInUse)
             {
                 Native.brm_debug_session_detach(native.Session);
                 isInUse = false;
@@ -122,17 +123,17 @@ namespace Bramble
             {
                 OpenSession(native);
             }
-            for (int left = StudioServer.Seats; left > 0 && server.HasQuestion && HasCredit() && server.TakeQuestion() is { } question; left--)
+            for (int left = StudioServer.MaxClients; left > 0 && server.HasRequest && HasCredit() && server.TakeRequest() is { } request; left--)
             {
                 double began = clock.Elapsed.TotalSeconds;
                 isInUse = true;
                 try
                 {
-                    question.Reply = Reply(native, question.Message);
+                    request.Reply = Reply(native, request.Message);
                 }
                 finally
                 {
-                    server.Release(question);
+                    server.Release(request);
                 }
                 credit -= clock.Elapsed.TotalSeconds - began;
             }
@@ -173,7 +174,7 @@ namespace Bramble
             bool maySave = message.AsSpan().IndexOf(SaveVerb) >= 0;
             if (maySave)
             {
-                world.BeginPatching();
+                world.IsReloading = true;
             }
             ErrorCode result;
             fixed (byte* bytes = message.Length > 0 ? message : new byte[1])
@@ -183,7 +184,7 @@ namespace Bramble
             if (maySave)
             {
                 world.Brains.ForEach(source => source.IsAheadOfBrain = true);
-                world.EndPatching();
+                world.EndReload();
             }
             return result == ErrorCode.None ? sink.ToArray() : null;
         }
@@ -209,7 +210,7 @@ namespace Bramble
                 World = rehearsed == null ? native.World : IntPtr.Zero,
                 Files = scratch.Take<RawDebugFile>(files.Count + 1),
                 FileCount = (uint)files.Count,
-                Rehearse = rehearsed != null ? (byte)1 : (byte)0,
+                Rehearse = Native.Bool(rehearsed != null),
                 Import = Compiler.Import,
                 Name = rehearsed == null ? Namer : IntPtr.Zero,
                 Title = scratch.Text(title),

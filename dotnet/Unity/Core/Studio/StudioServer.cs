@@ -1,3 +1,6 @@
+// Serves the app over HTTP, and carries its messages over a WebSocket. It is not the C server,
+// which needs POSIX and a shared CivetWeb. Its threads do all the waiting and never touch the
+// world: one that has a whole message sleeps until the game has answered it.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -12,22 +15,19 @@ using Bramble.Interop;
 
 namespace Bramble
 {
-    // Serves the app over HTTP, and carries its messages over a WebSocket. It is not the C server,
-    // which needs POSIX and a shared CivetWeb. Its threads do all the waiting and never touch the
-    // world: one that has a whole message sleeps until the game has answered it.
     internal sealed class StudioServer : IDisposable
     {
-        public const int Seats = 4;
+        public const int MaxClients = 4;
         private const int MaxConnections = 16, MaxHeadBytes = 16 << 10, MaxMessageBytes = 8 << 20, TimeoutMilliseconds = 5000;
         private const int FirstUsualPort = 20000, UsualPorts = 10000; // below those that systems hand out
         private const string HandshakeSuffix = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"; // RFC 6455
 
         private readonly object gate = new();
-        private readonly Queue<Question> questions = new();
-        private readonly HashSet<TcpClient> connections = new(), seated = new();
+        private readonly Queue<Request> requests = new();
+        private readonly HashSet<TcpClient> connections = new(), clients = new();
         private readonly TcpListener listener;
         private readonly byte[] token;
-        private bool isStopping, wasLeft;
+        private bool isStopping, hasLastClientLeft;
 
         public StudioServer(IPAddress address, int port, string title)
         {
@@ -45,41 +45,41 @@ namespace Bramble
 
         public string Url { get; }
 
-        public bool HasQuestion
+        public bool HasRequest
         {
             get
             {
                 lock (gate)
                 {
-                    return questions.Count > 0;
+                    return requests.Count > 0;
                 }
             }
         }
 
-        public Question? TakeQuestion()
+        public Request? TakeRequest()
         {
             lock (gate)
             {
-                return questions.TryDequeue(out Question? next) ? next : null;
+                return requests.TryDequeue(out Request? next) ? next : null;
             }
         }
 
-        public void Release(Question question)
+        public void Release(Request request)
         {
             lock (gate)
             {
-                question.IsOver = true;
+                request.IsOver = true;
                 Monitor.PulseAll(gate);
             }
         }
 
         // Whether the last client has gone since this was last asked.
-        public bool TakeDeparture()
+        public bool HasLastClientLeft()
         {
             lock (gate)
             {
-                bool was = wasLeft;
-                wasLeft = false;
+                bool was = hasLastClientLeft;
+                hasLastClientLeft = false;
                 return was;
             }
         }
@@ -91,10 +91,10 @@ namespace Bramble
                 isStopping = true;
                 listener.Stop();
                 connections.ToList().ForEach(client => client.Dispose());
-                seated.Clear();
-                while (TakeQuestion() is { } question)
+                clients.Clear();
+                while (TakeRequest() is { } request)
                 {
-                    Release(question);
+                    Release(request);
                 }
             }
         }
@@ -193,7 +193,7 @@ namespace Bramble
                         }
                         connections.Add(client);
                     }
-                    new Thread(() => Attend(client)) { IsBackground = true, Name = "Bramble Studio" }.Start();
+                    new Thread(() => HandleConnection(client)) { IsBackground = true, Name = "Bramble Studio" }.Start();
                 }
                 catch (Exception)
                 {
@@ -202,7 +202,7 @@ namespace Bramble
             }
         }
 
-        private void Attend(TcpClient client)
+        private void HandleConnection(TcpClient client)
         {
             try
             {
@@ -216,7 +216,7 @@ namespace Bramble
             lock (gate)
             {
                 connections.Remove(client);
-                wasLeft |= seated.Remove(client) && seated.Count == 0;
+                hasLastClientLeft |= clients.Remove(client) && clients.Count == 0;
                 client.Dispose();
             }
         }
@@ -242,14 +242,14 @@ namespace Bramble
             {
                 Refuse("404 Not Found", "Studio has no such file.");
             }
-            else if (!TakeSeat(client))
+            else if (!TryAddClient(client))
             {
                 Refuse("503 Service Unavailable", "Studio is open in too many tabs.");
             }
             else
             {
                 client.ReceiveTimeout = 0;
-                Converse(client, stream, key);
+                ServeSocket(client, stream, key);
             }
         }
 
@@ -271,15 +271,15 @@ namespace Bramble
                 : "The token is missing or old: open the address that the game gave when it started.";
         }
 
-        private bool TakeSeat(TcpClient client)
+        private bool TryAddClient(TcpClient client)
         {
             lock (gate)
             {
-                return !isStopping && seated.Count < Seats && seated.Add(client);
+                return !isStopping && clients.Count < MaxClients && clients.Add(client);
             }
         }
 
-        private void Converse(TcpClient client, Stream stream, string key)
+        private void ServeSocket(TcpClient client, Stream stream, string key)
         {
             using SHA1 sha1 = SHA1.Create();
             string proof = Convert.ToBase64String(sha1.ComputeHash(Encoding.ASCII.GetBytes(key + HandshakeSuffix)));
@@ -287,7 +287,7 @@ namespace Bramble
             // Its keep-alive frames are how the system finds out that a client has vanished.
             using WebSocket socket = WebSocket.CreateFromStream(stream, isServer: true, null, TimeSpan.FromSeconds(2));
             var piece = new byte[16 << 10];
-            while (Receive(socket, piece) is { } message && AskTheGame(client, message) is { } reply)
+            while (Receive(socket, piece) is { } message && WaitForReply(client, message) is { } reply)
             {
                 // Binary, since a browser drops the connection over a text frame that is not UTF-8.
                 socket.SendAsync(new ArraySegment<byte>(reply), WebSocketMessageType.Binary, true, default).GetAwaiter().GetResult();
@@ -295,27 +295,27 @@ namespace Bramble
             socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, "", default).GetAwaiter().GetResult();
         }
 
-        private byte[]? AskTheGame(TcpClient client, byte[] message)
+        private byte[]? WaitForReply(TcpClient client, byte[] message)
         {
-            var question = new Question(message);
+            var request = new Request(message);
             lock (gate)
             {
-                if (!seated.Contains(client))
+                if (!clients.Contains(client))
                 {
                     return null;
                 }
-                questions.Enqueue(question);
-                while (!question.IsOver)
+                requests.Enqueue(request);
+                while (!request.IsOver)
                 {
                     Monitor.Wait(gate);
                 }
             }
-            return question.Reply;
+            return request.Reply;
         }
 
-        internal sealed class Question
+        internal sealed class Request
         {
-            public Question(byte[] message) => Message = message;
+            public Request(byte[] message) => Message = message;
 
             public byte[] Message { get; }
 

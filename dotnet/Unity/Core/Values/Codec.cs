@@ -1,3 +1,4 @@
+// Codecs, which convert values between C# and a brain, and how one is chosen for a type.
 using System;
 using System.Collections.Generic;
 using System.Numerics;
@@ -137,7 +138,7 @@ namespace Bramble
             {
                 ((IBrainStruct)Activator.CreateInstance(type)!).Register();
             }
-            Type? item = type.IsArray ? type.GetElementType() : Reflect.IsList(type) ? type.GetGenericArguments()[0] : null;
+            Type? item = type.IsArray ? type.GetElementType() : type.Is(typeof(List<>)) ? type.GetGenericArguments()[0] : null;
             Codec made = item != null ? For(item).ForItems(type.IsArray) ?? new BoxedListCodec(type, For(item))
                 : type.IsEnum ? new BoxedEnumCodec(type)
                 : type == typeof(object) ? new ObjectCodec()

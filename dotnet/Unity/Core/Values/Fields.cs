@@ -1,3 +1,4 @@
+// Structs and events that transfer their own fields, with no reflection.
 using Bramble.Interop;
 
 namespace Bramble

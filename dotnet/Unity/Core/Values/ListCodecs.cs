@@ -1,3 +1,4 @@
+// The codecs of lists and arrays.
 using System;
 using System.Collections;
 using System.Collections.Generic;

@@ -1,3 +1,4 @@
+// The codecs of the game's own types, and of `object`.
 using System;
 using System.Collections;
 using System.Collections.Concurrent;
@@ -84,7 +85,7 @@ namespace Bramble
         private float Axis(object? vector, string name) => (float?)Field(name)?.GetValue(vector) ?? 0;
 
         private FieldInfo? Field(string name) =>
-            fields.TryGetValue(name, out FieldInfo? known) ? known : fields[name] = Name.Pick(Reflect.FieldsOf(Type), name);
+            fields.TryGetValue(name, out FieldInfo? known) ? known : fields[name] = Reflect.Pick(Reflect.FieldsOf(Type), name);
     }
 
     // For `object`. A list is read as a List<object?>, and a struct as a Dictionary<string, object?>.
@@ -111,7 +112,7 @@ namespace Bramble
             if (type.Kind == Kind.Entity)
             {
                 Entity entity = raw.As<Entity>();
-                return entity.IsNone || entity.Id is >= EntityTable.First and < EntityTable.End ? entity.As<object>() : entity;
+                return entity.IsNone || EntityTable.IsObjectId(entity.Id) ? entity.As<object>() : entity;
             }
             Type natural = type.Kind switch
             {
