@@ -34,7 +34,7 @@ const STYLE_OF_KIND: Record<string, string> = {
 
 function colouring(project: Project) {
   return StreamLanguage.define({
-    languageData: { commentTokens: { line: "#" }, indentOnInput: /^\s*[})]$/ },
+    languageData: { commentTokens: { line: "#" }, indentOnInput: /^\s*[})\]]$/ },
     token(stream) {
       if (stream.match(/#.*/)) return "comment";
       if (stream.match(/"(\\.|[^"\\])*"?/)) return "string";
@@ -75,7 +75,7 @@ const indenting = indentService.of((context, position) => {
     above = context.lineAt(above.from - 1, -1);
   const code = above.text.replace(/"(\\.|[^"\\])*"|#.*/g, "").trimEnd();
   const steps =
-    Number(/[{(]$/.test(code)) - Number(/^\s*[})]/.test(context.textAfterPos(position)));
+    Number(/[{([]$/.test(code)) - Number(/^\s*[})\]]/.test(context.textAfterPos(position)));
   return Math.max(context.lineIndent(above.from, -1) + steps * context.unit, 0);
 });
 

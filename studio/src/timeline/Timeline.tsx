@@ -8,7 +8,7 @@ import type { Mark } from "../session/protocol";
 import { seconds } from "../words";
 import { fromBase64 } from "../workspace";
 import { makeTest, makeTestOfRecording, type Stretch } from "./makeTest";
-import { Plot, groupBy, seriesOf, valueAt } from "./plots";
+import { Plot, groupBy, seriesOf, shortened, valueAt } from "./plots";
 
 const SPANS = { "1 s": 1e6, "5 s": 5e6, "20 s": 20e6, "1 min": 60e6, all: Infinity };
 const TICKS = [0.1e6, 0.5e6, 1e6, 2e6, 5e6, 10e6, 30e6];
@@ -175,7 +175,7 @@ export function Timeline() {
             <button
               key={series.id}
               class="plain series"
-              title={`From ${+series.low.toPrecision(3)} to ${+series.high.toPrecision(3)}`}
+              title={`From ${shortened(series.low)} to ${shortened(series.high)}`}
               onClick={() => series.branch && studio.selectKey(series.branch.key)}
             >
               <span>{series.name}</span> <code>{valueAt(series, now)}</code>

@@ -21,6 +21,9 @@ export function groupBy<T>(things: T[], nameOf: (thing: T) => string): Map<strin
   return groups;
 }
 
+export const shortened = (value: number): string =>
+  String(Math.abs(value) < 1000 ? +value.toPrecision(3) : Math.round(value));
+
 const rangeOf = (points: Point[]) => ({
   low: points.reduce((low, { value }) => Math.min(low, value), 0),
   high: points.reduce((high, { value }) => Math.max(high, value), 0),
@@ -42,11 +45,12 @@ export function seriesOf({ scores, values }: Past, tree: Tree): Series[] {
   ];
 }
 
+/** Floats are shortened to fit the lane. Their whole part, like any other value, stays exact. */
 export function valueAt({ points }: Series, time: number): string {
   const point = points.findLast(({ at }) => at <= time);
-  return point && !/^(true|false|.*[a-z])$/.test(point.text ?? "")
-    ? String(+point.value.toPrecision(3))
-    : (point?.text ?? "");
+  if (!point) return "";
+  if (point.text !== undefined && !point.text.includes(".")) return point.text;
+  return shortened(point.value);
 }
 
 interface PlotProps {
