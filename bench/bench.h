@@ -56,9 +56,8 @@ void bench_stop(bench_run *run);
 void bench_check(const brm_world *world, brm_result result);
 void *bench_allocate(size_t count, size_t size); // zeroed; release with free()
 char *bench_write_text(void (*write)(FILE *text, uint32_t number), uint32_t number); // likewise
-const char *bench_brain(const char *file); // the text of a file of brains/
-brm_program *bench_compile(const char *text);
-brm_program *bench_compile_with_add_ons(const char *text); // it may import them
+const char *bench_brain(const char *file);    // the text of a file of brains/
+brm_program *bench_compile(const char *text); // it may import the add-ons
 brm_world *bench_create_world(brm_jobs jobs);
 brm_tree bench_load(brm_world *world, const brm_program *program);
 size_t bench_peak_bytes(brm_world *world);

@@ -27,18 +27,6 @@ static inline void think(const game *play, creature *self, void *memory, game_le
     leaves.act(play, self, (uint32_t)best);
 }
 
-static const by_hand code = {.mind_size = sizeof(brm_entity), .think = think};
+static const by_hand code = {.state_size = sizeof(brm_entity), .think = think};
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_best = {
-    .name = "best",
-    .summary = "the best of 32 candidates is picked on every frame",
-    .agents = 10000,
-    .frames = 60,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(best, rules, code, 60, "the best of 32 candidates is picked on every frame");

@@ -74,15 +74,15 @@ static inline uint32_t game_changes(const game *play)
 void game_change_flags(game *play);
 
 // Something that has happened to one creature. A workload makes a write or a post of `draw`.
-typedef struct game_news {
+typedef struct game_input {
     uint32_t index;
     uint32_t draw;
-} game_news;
+} game_input;
 
-static inline game_news game_draw_news(game *play)
+static inline game_input game_draw_input(game *play)
 {
     uint32_t index = game_random(play) % play->count;
-    return (game_news){index, game_random(play)};
+    return (game_input){index, game_random(play)};
 }
 
 static inline bool game_has_flag(const creature *self, uint32_t bit)

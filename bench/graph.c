@@ -9,24 +9,24 @@ enum {
     SHOUT,
 };
 
-static bool is_alarm(game_news news)
+static bool is_alarm(game_input input)
 {
-    return news.draw % 3 == 0;
+    return input.draw % 3 == 0;
 }
 
-static void tell(scenario_crowd *cast, game_news news)
+static void send_input(scenario_crowd *self, game_input input)
 {
-    if (is_alarm(news)) {
-        scenario_post(cast, news.index, 0, NULL, 0);
+    if (is_alarm(input)) {
+        scenario_post(self, input.index, 0, NULL, 0);
     }
 }
 
 static const scenario rules = {
     .brain = "graph.brain",
     .compiled = &graph_brain_compiled,
-    .news_rate = 1,
+    .input_rate = 1,
     .events = {"alarm"},
-    .tell = tell,
+    .send_input = send_input,
 };
 
 typedef enum activity {
@@ -37,21 +37,21 @@ typedef enum activity {
     SHOUTING,
 } activity;
 
-typedef struct mind {
+typedef struct agent_state {
     uint32_t until;
     uint8_t doing;
     bool heard_alarm;
-} mind;
+} agent_state;
 
-static inline void hear(const game *play, void *memory, game_news news)
+static inline void receive_input(const game *play, void *memory, game_input input)
 {
     (void)play;
-    ((mind *)memory)->heard_alarm |= is_alarm(news);
+    ((agent_state *)memory)->heard_alarm |= is_alarm(input);
 }
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    mind *state = memory;
+    agent_state *state = memory;
     uint32_t frame = play->frame;
     if (frame >= state->until) {
         switch (state->doing) {
@@ -81,18 +81,7 @@ static inline void think(const game *play, creature *self, void *memory, game_le
     }
 }
 
-static const by_hand code = {.mind_size = sizeof(mind), .hear = hear, .think = think};
+static const by_hand code = {
+    .state_size = sizeof(agent_state), .receive_input = receive_input, .think = think};
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_graph = {
-    .name = "graph",
-    .summary = "three states with timers and an event",
-    .agents = 10000,
-    .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(graph, rules, code, 300, "three states with timers and an event");

@@ -12,46 +12,46 @@ typedef enum variable {
 } variable;
 
 // Five writes in eight are of the distance.
-static variable written(game_news news)
+static variable written(game_input input)
 {
-    return news.draw % 8 < DISTANCE ? (variable)(news.draw % 8) : DISTANCE;
+    return input.draw % 8 < DISTANCE ? (variable)(input.draw % 8) : DISTANCE;
 }
 
-static int32_t health(game_news news)
+static int32_t health(game_input input)
 {
-    return (int32_t)(1 + news.draw / 8 % 100);
+    return (int32_t)(1 + input.draw / 8 % 100);
 }
 
-static int32_t ammo(game_news news)
+static int32_t ammo(game_input input)
 {
-    return (int32_t)(news.draw / 8 % 8);
+    return (int32_t)(input.draw / 8 % 8);
 }
 
-static float fear(game_news news)
+static float fear(game_input input)
 {
-    return (float)(news.draw / 8 % 64) / 64;
+    return (float)(input.draw / 8 % 64) / 64;
 }
 
 // The enemy comes and goes.
-static float distance(const game *play, game_news news)
+static float distance(const game *play, game_input input)
 {
-    return (float)abs((int)((play->frame + 7 * news.index) % 256) - 128) / 4;
+    return (float)abs((int)((play->frame + 7 * input.index) % 256) - 128) / 4;
 }
 
-static void tell(scenario_crowd *cast, game_news news)
+static void send_input(scenario_crowd *self, game_input input)
 {
-    switch (written(news)) {
+    switch (written(input)) {
     case HEALTH:
-        scenario_set(cast, news.index, HEALTH, brm_int(health(news)));
+        scenario_set(self, input.index, HEALTH, brm_int(health(input)));
         break;
     case AMMO:
-        scenario_set(cast, news.index, AMMO, brm_int(ammo(news)));
+        scenario_set(self, input.index, AMMO, brm_int(ammo(input)));
         break;
     case FEAR:
-        scenario_set(cast, news.index, FEAR, brm_float(fear(news)));
+        scenario_set(self, input.index, FEAR, brm_float(fear(input)));
         break;
     case DISTANCE:
-        scenario_set(cast, news.index, DISTANCE, brm_float(distance(&cast->herd.play, news)));
+        scenario_set(self, input.index, DISTANCE, brm_float(distance(&self->herd.play, input)));
         break;
     }
 }
@@ -59,9 +59,9 @@ static void tell(scenario_crowd *cast, game_news news)
 static const scenario rules = {
     .brain = "guards.brain",
     .compiled = &guards_brain_compiled,
-    .news_rate = 8,
+    .input_rate = 8,
     .variables = {[HEALTH] = "health", [AMMO] = "ammo", [FEAR] = "fear", [DISTANCE] = "distance"},
-    .tell = tell,
+    .send_input = send_input,
 };
 
 typedef enum tactic {
@@ -73,13 +73,13 @@ typedef enum tactic {
     PATROL,
 } tactic;
 
-typedef struct mind {
+typedef struct agent_state {
     int32_t health, ammo;
     float fear, distance;
     tactic doing;
-} mind;
+} agent_state;
 
-static inline tactic choose(const mind *state)
+static inline tactic choose(const agent_state *state)
 {
     if (state->health < 25 && state->distance < 10) {
         return FLEE;
@@ -99,27 +99,27 @@ static inline tactic choose(const mind *state)
 static void begin(void *memory, uint32_t index)
 {
     (void)index;
-    mind *state = memory;
-    *state = (mind){.health = 100, .ammo = 6, .distance = 30};
+    agent_state *state = memory;
+    *state = (agent_state){.health = 100, .ammo = 6, .distance = 30};
     state->doing = choose(state);
 }
 
 // The tactic depends on nothing else, so it is chosen only when a number is written.
-static inline void hear(const game *play, void *memory, game_news news)
+static inline void receive_input(const game *play, void *memory, game_input input)
 {
-    mind *state = memory;
-    switch (written(news)) {
+    agent_state *state = memory;
+    switch (written(input)) {
     case HEALTH:
-        state->health = health(news);
+        state->health = health(input);
         break;
     case AMMO:
-        state->ammo = ammo(news);
+        state->ammo = ammo(input);
         break;
     case FEAR:
-        state->fear = fear(news);
+        state->fear = fear(input);
         break;
     case DISTANCE:
-        state->distance = distance(play, news);
+        state->distance = distance(play, input);
         break;
     }
     state->doing = choose(state);
@@ -127,27 +127,16 @@ static inline void hear(const game *play, void *memory, game_news news)
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    mind *state = memory;
+    agent_state *state = memory;
     leaves.act(play, self, state->doing);
 }
 
 static const by_hand code = {
-    .mind_size = sizeof(mind),
+    .state_size = sizeof(agent_state),
     .begin = begin,
-    .hear = hear,
+    .receive_input = receive_input,
     .think = think,
 };
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_guards = {
-    .name = "guards",
-    .summary = "expression guards over ints and floats; the writes are timed too",
-    .agents = 10000,
-    .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(guards, rules, code, 300,
+                 "expression guards over ints and floats; the writes are timed too");

@@ -7,7 +7,7 @@
 //   task doze(kind: int)       acts, then sleeps for some periods
 //   task settle(kind: int)     acts once, then sleeps for ever
 //
-// and the tasks of brains/rabbit.brain. An agent's pointer must be its creature.
+// and the leaves of brains/rabbit.brain and best.brain. An agent's pointer must be its creature.
 #ifndef BENCH_LEAVES_H
 #define BENCH_LEAVES_H
 

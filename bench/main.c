@@ -23,7 +23,7 @@ typedef struct options {
     const char *engine;             // NULL for all
     uint32_t agents, frames;        // 0 for the workload's own
     uint32_t repeat;
-    bool is_brisk; // every workload is wanted, and --repeat was not given
+    bool is_time_limited; // every workload is wanted, and --repeat was not given
     bool only_brains;
     bool json;
 } options;
@@ -125,7 +125,7 @@ static options parse_options(int argc, char **argv)
     if (chosen.only_brains && chosen.workload && !chosen.workload->scenario) {
         refuse("--brains leaves out", chosen.workload->name);
     }
-    chosen.is_brisk = !chosen.workload && chosen.repeat == 0;
+    chosen.is_time_limited = !chosen.workload && chosen.repeat == 0;
     chosen.repeat = chosen.repeat ? chosen.repeat : DEFAULT_REPEAT;
     return chosen;
 }
@@ -192,7 +192,7 @@ static void measure(const options *chosen, const bench_workload *workload, bench
 {
     clock_t began = clock();
     for (uint32_t round = 0; round < (workload->figure ? 1 : chosen->repeat); round++) {
-        if (chosen->is_brisk && clock() - began > TABLE_SECONDS * CLOCKS_PER_SEC) {
+        if (chosen->is_time_limited && clock() - began > TABLE_SECONDS * CLOCKS_PER_SEC) {
             break;
         }
         for (int i = 0; i < BENCH_MAX_ROWS; i++) {

@@ -44,12 +44,12 @@ typedef struct wire {
     brm_program *brain; // NULL if the creatures have none
 } wire;
 
-typedef enum conduct {
+typedef enum movement {
     STANDS,
     WALKS,
     WALKS_AND_RESTS,
     WALKS_AND_THINKS,
-} conduct;
+} movement;
 
 // No two of its checkpoints are alike.
 static const char thinker[] =
@@ -126,7 +126,7 @@ static brm_status count_steps(const brm_call *call)
     return BRM_RUNNING;
 }
 
-static brm_agent make_mind(void *context, brm_entity id)
+static brm_agent spawn_agent(void *context, brm_entity id)
 {
     const end *own = context;
     brm_agent agent = {0};
@@ -149,7 +149,7 @@ static void open_wire(wire *line, walker *walkers, uint32_t count)
             bench_check(own->world, brm_bind_task(own->world, "walk", &task));
             own->tree = bench_load(own->world, line->brain);
         }
-        brm_handover_def handover = {.size = sizeof handover, .context = own, .spawn = make_mind};
+        brm_handover_def handover = {.size = sizeof handover, .context = own, .spawn = spawn_agent};
         brm_net_def def = {.size = sizeof def,
                            .handover = &handover,
                            .world = own->world,
@@ -173,17 +173,17 @@ static void open_wire(wire *line, walker *walkers, uint32_t count)
     line->ends[0].bytes_sent = 0;
 }
 
-static outcome play(const bench_run *run, uint32_t count, conduct way)
+static outcome play(const bench_run *run, uint32_t count, movement moves)
 {
     wire line = {.dice.random = 1,
-                 .brain = way == WALKS_AND_THINKS ? bench_compile(thinker) : NULL};
+                 .brain = moves == WALKS_AND_THINKS ? bench_compile(thinker) : NULL};
     outcome seen = {0};
     walker *walkers = bench_allocate(run->agents, sizeof *walkers);
     open_wire(&line, walkers, count);
     for (uint32_t frame = 0; frame < run->frames; frame++) {
-        for (uint32_t i = 0; way != STANDS && i < count; i++) {
+        for (uint32_t i = 0; moves != STANDS && i < count; i++) {
             brm_vec3 before = walkers[i].truth.position;
-            walk(&walkers[i], &line.dice, way == WALKS_AND_RESTS);
+            walk(&walkers[i], &line.dice, moves == WALKS_AND_RESTS);
             note_jump(&seen.true_jump, &before, walkers[i].truth.position);
             brm_net_place(line.ends[0].session, i + 1, walkers[i].truth, false);
         }
@@ -225,9 +225,9 @@ static void run_raw(bench_run *run)
 }
 
 // Beyond what the link costs with one still creature.
-static void measure_traffic(bench_run *run, conduct way)
+static void measure_traffic(bench_run *run, movement moves)
 {
-    double bytes = (double)play(run, run->agents, way).bytes - (double)play(run, 1, STANDS).bytes;
+    double bytes = (double)play(run, run->agents, moves).bytes - (double)play(run, 1, STANDS).bytes;
     run->figure = fmax(bytes, 0) / run->agents / ((double)run->frames / FRAMES_A_SECOND);
 }
 

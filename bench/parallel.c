@@ -19,16 +19,16 @@ typedef enum activity {
     RELOADING,
 } activity;
 
-typedef struct mind {
+typedef struct agent_state {
     uint32_t until; // the end of the recoil, or of the reload
     uint8_t doing;
     uint8_t shots_left;
     bool is_advancing;
     bool is_recoiling;
-} mind;
+} agent_state;
 
 // Returns whether the attack goes on.
-static inline bool attack(const game *play, creature *self, mind *state, game_leaves leaves)
+static inline bool attack(const game *play, creature *self, agent_state *state, game_leaves leaves)
 {
     if (state->is_advancing) {
         state->is_advancing = leaves.work(play, self);
@@ -56,7 +56,7 @@ static inline bool attack(const game *play, creature *self, mind *state, game_le
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    mind *state = memory;
+    agent_state *state = memory;
     if (state->doing == RELOADING) {
         if (play->frame >= state->until) {
             state->doing = READY;
@@ -64,7 +64,7 @@ static inline void think(const game *play, creature *self, void *memory, game_le
         return;
     }
     if (state->doing == READY) {
-        *state = (mind){.doing = ATTACKING, .shots_left = SHOTS, .is_advancing = true};
+        *state = (agent_state){.doing = ATTACKING, .shots_left = SHOTS, .is_advancing = true};
     }
     if (!attack(play, self, state, leaves)) {
         state->doing = RELOADING;
@@ -72,18 +72,7 @@ static inline void think(const game *play, creature *self, void *memory, game_le
     }
 }
 
-static const by_hand code = {.mind_size = sizeof(mind), .think = think};
+static const by_hand code = {.state_size = sizeof(agent_state), .think = think};
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_parallel = {
-    .name = "parallel",
-    .summary = "a parallel within a race, with four branches running",
-    .agents = 10000,
-    .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(parallel, rules, code, 300,
+                 "a parallel within a race, with four branches running");

@@ -19,35 +19,35 @@ typedef struct post {
     uint8_t damage;
 } post;
 
-static uint32_t count_posts(game_news news)
+static uint32_t count_posts(game_input input)
 {
-    return news.draw % 8 == 0 ? 3 : 1;
+    return input.draw % 8 == 0 ? 3 : 1;
 }
 
-static post read_post(game_news news, uint32_t number)
+static post read_post(game_input input, uint32_t number)
 {
     return (post){
-        .event = news.draw % 8 < 3 ? HIT : NOISE,
-        .side = (uint8_t)(news.draw / 8 % 4),
-        .damage = (uint8_t)(1 + (news.draw >> (5 + 4 * number)) % 16),
+        .event = input.draw % 8 < 3 ? HIT : NOISE,
+        .side = (uint8_t)(input.draw / 8 % 4),
+        .damage = (uint8_t)(1 + (input.draw >> (5 + 4 * number)) % 16),
     };
 }
 
-static void tell(scenario_crowd *cast, game_news news)
+static void send_input(scenario_crowd *self, game_input input)
 {
-    for (uint32_t i = 0; i < count_posts(news); i++) {
-        post next = read_post(news, i);
+    for (uint32_t i = 0; i < count_posts(input); i++) {
+        post next = read_post(input, i);
         brm_value data[] = {brm_int(next.side), brm_int(next.damage)};
-        scenario_post(cast, news.index, next.event, data, next.event == HIT ? 2 : 1);
+        scenario_post(self, input.index, next.event, data, next.event == HIT ? 2 : 1);
     }
 }
 
 static const scenario rules = {
     .brain = "posts.brain",
     .compiled = &posts_brain_compiled,
-    .news_rate = 3,
+    .input_rate = 3,
     .events = {[HIT] = "hit", [NOISE] = "noise"},
-    .tell = tell,
+    .send_input = send_input,
 };
 
 typedef enum activity {
@@ -56,31 +56,31 @@ typedef enum activity {
     LOOKING,
 } activity;
 
-typedef struct mind {
+typedef struct agent_state {
     uint32_t until;
     int16_t health;
     uint8_t doing;
     uint8_t side;
     uint8_t post_count;
     post inbox[INBOX_SIZE];
-} mind;
+} agent_state;
 
 static void begin(void *memory, uint32_t index)
 {
     (void)index;
-    *(mind *)memory = (mind){.health = FULL_HEALTH};
+    *(agent_state *)memory = (agent_state){.health = FULL_HEALTH};
 }
 
-static inline void hear(const game *play, void *memory, game_news news)
+static inline void receive_input(const game *play, void *memory, game_input input)
 {
     (void)play;
-    mind *state = memory;
-    for (uint32_t i = 0; i < count_posts(news) && state->post_count < INBOX_SIZE; i++) {
-        state->inbox[state->post_count++] = read_post(news, i);
+    agent_state *state = memory;
+    for (uint32_t i = 0; i < count_posts(input) && state->post_count < INBOX_SIZE; i++) {
+        state->inbox[state->post_count++] = read_post(input, i);
     }
 }
 
-static inline void react(const game *play, creature *self, mind *state, game_leaves leaves,
+static inline void react(const game *play, creature *self, agent_state *state, game_leaves leaves,
                          post next)
 {
     if (next.event == HIT) {
@@ -104,7 +104,7 @@ static inline void react(const game *play, creature *self, mind *state, game_lea
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    mind *state = memory;
+    agent_state *state = memory;
     if (state->post_count > 0) {
         for (uint32_t i = 0; i < state->post_count; i++) {
             react(play, self, state, leaves, state->inbox[i]);
@@ -118,22 +118,11 @@ static inline void think(const game *play, creature *self, void *memory, game_le
 }
 
 static const by_hand code = {
-    .mind_size = sizeof(mind),
+    .state_size = sizeof(agent_state),
     .begin = begin,
-    .hear = hear,
+    .receive_input = receive_input,
     .think = think,
 };
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_posts = {
-    .name = "posts",
-    .summary = "events with data, some in bursts; the posting is timed too",
-    .agents = 10000,
-    .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(posts, rules, code, 300,
+                 "events with data, some in bursts; the posting is timed too");

@@ -17,15 +17,15 @@ static bool is_day(const game *play)
     return play->frame % 256 < 192;
 }
 
-static bool is_called_home(game_news news)
+static bool is_called_home(game_input input)
 {
-    return news.draw % 8 == 0;
+    return input.draw % 8 == 0;
 }
 
-// Any other news says whether the rabbit burns.
-static bool is_on_fire(game_news news)
+// Any other input says whether the rabbit burns.
+static bool is_on_fire(game_input input)
 {
-    return news.draw / 8 % 32 == 0;
+    return input.draw / 8 % 32 == 0;
 }
 
 static void spawn(crowd *herd, uint32_t index)
@@ -34,17 +34,17 @@ static void spawn(crowd *herd, uint32_t index)
     crowd_set_phase(herd, index, (float)(index % PHASES) / PHASES);
 }
 
-static void before_step(scenario_crowd *cast)
+static void before_step(scenario_crowd *self)
 {
-    scenario_set(cast, 0, IS_DAY, brm_bool(is_day(&cast->herd.play)));
+    scenario_set(self, 0, IS_DAY, brm_bool(is_day(&self->herd.play)));
 }
 
-static void tell(scenario_crowd *cast, game_news news)
+static void send_input(scenario_crowd *self, game_input input)
 {
-    if (is_called_home(news)) {
-        scenario_post(cast, news.index, 0, NULL, 0);
+    if (is_called_home(input)) {
+        scenario_post(self, input.index, 0, NULL, 0);
     } else {
-        scenario_set(cast, news.index, ON_FIRE, brm_bool(is_on_fire(news)));
+        scenario_set(self, input.index, ON_FIRE, brm_bool(is_on_fire(input)));
     }
 }
 
@@ -52,12 +52,12 @@ static const scenario rules = {
     .brain = "rabbit.brain",
     .compiled = &rabbit_brain_compiled,
     .flags = GAME_FLAGS_DRAWN,
-    .news_rate = 1,
+    .input_rate = 1,
     .variables = {[ON_FIRE] = "on_fire", [IS_DAY] = "is_day"},
     .events = {"gohome"},
     .spawn = spawn,
     .before_step = before_step,
-    .tell = tell,
+    .send_input = send_input,
 };
 
 typedef enum activity {
@@ -70,31 +70,32 @@ typedef enum activity {
     WANDERING,
 } activity;
 
-typedef struct mind {
+typedef struct agent_state {
     brm_time next_beat;
     uint32_t wake; // the frame on which what it is doing has more to do
     uint8_t doing;
     bool on_fire;
     bool is_called;
-} mind;
+} agent_state;
 
 static void begin(void *memory, uint32_t index)
 {
-    *(mind *)memory = (mind){.next_beat = (brm_time)(index % PHASES) * PERIOD / PHASES};
+    *(agent_state *)memory =
+        (agent_state){.next_beat = (brm_time)(index % PHASES) * PERIOD / PHASES};
 }
 
-static inline void hear(const game *play, void *memory, game_news news)
+static inline void receive_input(const game *play, void *memory, game_input input)
 {
     (void)play;
-    mind *state = memory;
-    if (is_called_home(news)) {
+    agent_state *state = memory;
+    if (is_called_home(input)) {
         state->is_called = true;
     } else {
-        state->on_fire = is_on_fire(news);
+        state->on_fire = is_on_fire(input);
     }
 }
 
-static inline activity choose(const game *play, const creature *self, const mind *state,
+static inline activity choose(const game *play, const creature *self, const agent_state *state,
                               game_leaves leaves)
 {
     if (state->on_fire) {
@@ -133,7 +134,7 @@ static inline uint32_t carry_on(const game *play, creature *self, activity doing
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    mind *state = memory;
+    agent_state *state = memory;
     bool is_beat = play->frame * BENCH_FRAME >= state->next_beat;
     if (is_beat) {
         state->next_beat += PERIOD;
@@ -161,22 +162,11 @@ static inline void think(const game *play, creature *self, void *memory, game_le
 }
 
 static const by_hand code = {
-    .mind_size = sizeof(mind),
+    .state_size = sizeof(agent_state),
     .begin = begin,
-    .hear = hear,
+    .receive_input = receive_input,
     .think = think,
 };
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_rabbit = {
-    .name = "rabbit",
-    .summary = "the README's brain: a period, an event and tasks that sleep",
-    .agents = 10000,
-    .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(rabbit, rules, code, 300,
+                 "the README's brain: a period, an event and tasks that sleep");

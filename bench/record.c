@@ -9,7 +9,7 @@ static void run_recorded(bench_run *run)
     brm_recorder *recorder = NULL;
     crowd_create(&herd, run, bench_brain("poll.brain"), GAME_FLAGS_DRAWN, (brm_jobs){0});
     crowd_spawn_all(&herd);
-    // Small, so that the run also pays for a tape that is full.
+    // Small, so that the run also pays for a recording that is full.
     brm_recorder_def def = {.size = sizeof def, .capacity = 256};
     bench_check(herd.world, brm_recorder_create(herd.world, &def, &recorder));
     bench_check(herd.world, brm_record(recorder, herd.agents[run->agents / 2], NULL));

@@ -159,7 +159,7 @@ static void run_every_pair(bench_run *run, float area)
 static void run_senses(bench_run *run, float area)
 {
     scene self = make_scene(run->agents, area);
-    brm_program *program = bench_compile_with_add_ons(brain);
+    brm_program *program = bench_compile(brain);
     brm_world *world = bench_create_world((brm_jobs){0});
     brm_senses_def def = {.size = sizeof def, .context = &self, .pose = pose, .in_sight = in_sight};
     brm_senses *senses;

@@ -3,31 +3,31 @@
 
 #include <stdlib.h>
 
-// The least that a mind can be: a block from the heap that points to its creature.
-typedef struct mind {
+// The least that an agent can be: a block from the heap that points to its creature.
+typedef struct agent_state {
     creature *self;
-} mind;
+} agent_state;
 
 static void run_c(bench_run *run)
 {
     game_leaves leaves = game_opaque_leaves();
     game play = game_create(run->agents, GAME_FLAGS_DRAWN);
-    mind **minds = bench_allocate(run->agents, sizeof *minds);
+    agent_state **states = bench_allocate(run->agents, sizeof *states);
     bench_start(run);
     for (; play.frame < run->frames; play.frame++) {
         for (uint32_t i = 0; i < run->agents; i++) {
-            minds[i] = bench_allocate(1, sizeof(mind));
-            minds[i]->self = &play.creatures[i];
+            states[i] = bench_allocate(1, sizeof(agent_state));
+            states[i]->self = &play.creatures[i];
         }
         for (uint32_t i = 0; i < run->agents; i++) {
-            leaves.act(&play, minds[i]->self, game_choose(minds[i]->self, leaves));
+            leaves.act(&play, states[i]->self, game_choose(states[i]->self, leaves));
         }
         for (uint32_t i = 0; i < run->agents; i++) {
-            free(minds[i]);
+            free(states[i]);
         }
     }
     bench_stop(run);
-    free(minds);
+    free(states);
     game_finish(&play, run);
 }
 

@@ -20,21 +20,21 @@ typedef enum activity {
     READY,
 } activity;
 
-typedef struct mind {
+typedef struct agent_state {
     uint32_t until;
     uint8_t doing;
     uint8_t found;
     uint8_t load;
-} mind;
+} agent_state;
 
 static void begin(void *memory, uint32_t index)
 {
     (void)index;
-    *(mind *)memory = (mind){.doing = READY};
+    *(agent_state *)memory = (agent_state){.doing = READY};
 }
 
 // Sets out for the first goods that it finds from `kind` on, or else for the store.
-static inline void go_on(const game *play, creature *self, mind *state, game_leaves leaves,
+static inline void go_on(const game *play, creature *self, agent_state *state, game_leaves leaves,
                          uint32_t kind)
 {
     static const uint8_t trips[] = {BY_HAND_FRAMES(300), BY_HAND_FRAMES(400), BY_HAND_FRAMES(500)};
@@ -56,7 +56,7 @@ static inline void go_on(const game *play, creature *self, mind *state, game_lea
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    mind *state = memory;
+    agent_state *state = memory;
     if (play->frame < state->until) {
         if (state->doing != LOAFING) {
             leaves.act(play, self, state->doing);
@@ -82,18 +82,7 @@ static inline void think(const game *play, creature *self, void *memory, game_le
     }
 }
 
-static const by_hand code = {.mind_size = sizeof(mind), .begin = begin, .think = think};
+static const by_hand code = {.state_size = sizeof(agent_state), .begin = begin, .think = think};
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_subtrees = {
-    .name = "subtrees",
-    .summary = "subtrees with arguments, locals and an out parameter",
-    .agents = 10000,
-    .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(subtrees, rules, code, 300,
+                 "subtrees with arguments, locals and an out parameter");

@@ -1,5 +1,7 @@
+// The clock, and calls that end the benchmark if they fail.
 #include "bench.h"
 
+#include <bramble/creatures.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -81,6 +83,7 @@ brm_program *bench_compile(const char *text)
     brm_compile_def def = {
         .size = sizeof def,
         .source = {.name = "bench.brain", .text = text},
+        .import = brm_import_creatures,
         .report = print_diagnostic,
     };
     brm_program *program = NULL;

@@ -19,13 +19,13 @@ typedef enum activity {
     RESTING,
 } activity;
 
-typedef struct mind {
+typedef struct agent_state {
     activity doing;
     uint32_t until;
     uint32_t next_strike;
-} mind;
+} agent_state;
 
-static inline void rest(const game *play, creature *self, mind *state, game_leaves leaves)
+static inline void rest(const game *play, creature *self, agent_state *state, game_leaves leaves)
 {
     leaves.act(play, self, REST);
     state->doing = RESTING;
@@ -34,7 +34,7 @@ static inline void rest(const game *play, creature *self, mind *state, game_leav
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    mind *state = memory;
+    agent_state *state = memory;
     uint32_t frame = play->frame;
     switch (state->doing) {
     case CHOOSING:
@@ -70,18 +70,6 @@ static inline void think(const game *play, creature *self, void *memory, game_le
     }
 }
 
-static const by_hand code = {.mind_size = sizeof(mind), .think = think};
+static const by_hand code = {.state_size = sizeof(agent_state), .think = think};
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_timers = {
-    .name = "timers",
-    .summary = "a selector with a cooldown, a timeout and waits",
-    .agents = 10000,
-    .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(timers, rules, code, 300, "a selector with a cooldown, a timeout and waits");

@@ -9,19 +9,19 @@ enum {
 static const scenario rules = {
     .brain = "utility.brain", .compiled = &utility_brain_compiled, .flags = GAME_FLAGS_DRAWN};
 
-typedef struct mind {
+typedef struct agent_state {
     uint8_t doing; // NEED_COUNT before the first choice
-} mind;
+} agent_state;
 
 static void begin(void *memory, uint32_t index)
 {
     (void)index;
-    *(mind *)memory = (mind){.doing = NEED_COUNT};
+    *(agent_state *)memory = (agent_state){.doing = NEED_COUNT};
 }
 
 static inline void think(const game *play, creature *self, void *memory, game_leaves leaves)
 {
-    mind *state = memory;
+    agent_state *state = memory;
     static const float weights[NEED_COUNT] = {1.2F, 1.1F, 1, 0.9F, 0.8F};
     uint32_t best = 0;
     float best_score = -1;
@@ -40,18 +40,6 @@ static inline void think(const game *play, creature *self, void *memory, game_le
     leaves.act(play, self, best);
 }
 
-static const by_hand code = {.mind_size = sizeof(mind), .begin = begin, .think = think};
+static const by_hand code = {.state_size = sizeof(agent_state), .begin = begin, .think = think};
 
-static void run_c(bench_run *run)
-{
-    by_hand_run(run, &rules, &code, game_opaque_leaves());
-}
-
-const bench_workload bench_utility = {
-    .name = "utility",
-    .summary = "a utility scores five queries on every frame",
-    .agents = 10000,
-    .frames = 300,
-    .rows = {{"c", run_c, 1}, {"bramble", scenario_run, 1}, {"compiled", scenario_run_compiled, 1}},
-    .scenario = &rules,
-};
+BY_HAND_WORKLOAD(utility, rules, code, 300, "a utility scores five queries on every frame");

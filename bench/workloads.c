@@ -1,3 +1,4 @@
+// Every workload, in the table's order.
 #include "bench.h"
 
 extern const bench_workload bench_poll, bench_deep, bench_sleepy, bench_poll_vars, bench_mixed;

@@ -144,7 +144,7 @@ static brm_vec3 position_in_town(void *context, uint32_t index)
 static void run_paths(bench_run *run, bool avoids)
 {
     walk job = make_walk(run->agents, avoids);
-    brm_program *program = bench_compile_with_add_ons(brain);
+    brm_program *program = bench_compile(brain);
     town self = {.world = bench_create_world((brm_jobs){0}),
                  .agents = bench_allocate(job.count, sizeof *self.agents)};
     brm_paths_def level = {
