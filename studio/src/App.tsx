@@ -1,3 +1,4 @@
+// The window's layout, and the keys that work everywhere.
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { Header } from "./Header";

@@ -1,3 +1,4 @@
+// A modal dialog, and the form of one that makes an edit.
 import { useSignal, type Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -46,5 +47,28 @@ export function Dialog({
         ✕
       </button>
     </dialog>
+  );
+}
+
+interface FormProps {
+  /** From `useSubmit`. */
+  problem: Signal<string>;
+  onSubmit: () => void;
+  children: ComponentChildren;
+}
+
+export function DialogForm({ problem, onSubmit, children }: FormProps) {
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      {children}
+      <p class="error" role="alert">
+        {problem}
+      </p>
+    </form>
   );
 }

@@ -1,4 +1,6 @@
+// The top bar: sessions, pausing, saving and opening.
 import { useSignal } from "@preact/signals";
+import { FileButton } from "./controls";
 import { Dialog } from "./Dialog";
 import { BREAK_WORDS } from "./session/breakpoints";
 import { useStudio } from "./session/context";
@@ -95,7 +97,6 @@ function Save() {
 }
 
 export function Header() {
-  const studio = useStudio();
   const showsKeys = useSignal(false);
   return (
     <header class="toolbar">
@@ -116,17 +117,9 @@ export function Header() {
       <Sessions />
       <Controls />
       <Save />
-      <label class="button" title="Open a recording, or a brain with its imports">
+      <FileButton title="Open a recording, or a brain with its imports" onChoose={openFiles}>
         Open…
-        <input
-          type="file"
-          multiple
-          onChange={({ currentTarget }) => {
-            studio.attempt(openFiles([...(currentTarget.files ?? [])]));
-            currentTarget.value = "";
-          }}
-        />
-      </label>
+      </FileButton>
       <button onClick={toggleTheme}>{theme.value === "dark" ? "Light" : "Dark"}</button>
       <button onClick={() => (showsKeys.value = true)}>Keys</button>
       {showsKeys.value && (

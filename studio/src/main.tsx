@@ -1,3 +1,4 @@
+// Starts the app.
 import { render } from "preact";
 import { App } from "./App";
 import { StudioContext } from "./session/context";
@@ -20,7 +21,7 @@ function Root() {
 
 addEventListener("beforeunload", (event) => {
   const projects = [home.value?.project, guest.value?.studio.project];
-  if (projects.some((one) => one?.changed.value.length || one?.around.shelf.failed.value.length))
+  if (projects.some((one) => one?.changed.value.length || one?.host.storage.failed.value.length))
     event.preventDefault();
 });
 render(<Root />, document.body.appendChild(document.createElement("div")));

@@ -1,3 +1,4 @@
+// The light and dark themes.
 import { effect, signal } from "@preact/signals";
 
 const dark = matchMedia("(prefers-color-scheme: dark)");

@@ -1,3 +1,4 @@
+// Writing to a signal only when its content differs.
 import type { Signal } from "@preact/signals";
 
 /** Leaves the signal alone if the content is the same, so that a still game redraws nothing. */

@@ -1,3 +1,4 @@
+// Times, counts and names as text.
 export const seconds = (time: number): string => `${(time / 1e6).toFixed(2)} s`;
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);

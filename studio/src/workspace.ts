@@ -1,10 +1,12 @@
 // Which session is on show: the game that served the page, or else the playground; or a brain or a
 // recording that was opened beside it.
 import { signal } from "@preact/signals";
-import { Shelf, readJson, shelfKey } from "./project/shelf";
-import { Link, openSocket } from "./session/link";
+import { brainsAmong, fromBase64, readFiles, toBase64 } from "./files";
+import { DraftStorage, readJson, storageKey } from "./project/storage";
+import { Link } from "./session/link";
 import { Playground, type GivenFile } from "./session/playground";
 import type { Replies } from "./session/protocol";
+import { openSocket } from "./session/socket";
 import { Studio } from "./session/studio";
 
 /** Brains that were opened in this browser, as they were then. */
@@ -25,12 +27,6 @@ export const guest = signal<{ studio: Studio; id: string } | undefined>(undefine
 export const opened = signal<Opened[]>([]);
 export const progress = signal("Starting…");
 
-export const fromBase64 = (text: string): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-
-const toBase64 = (bytes: Uint8Array): string =>
-  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-
 export async function playground(): Promise<Playground> {
   engine ??= fetch(`bramble.wasm${location.search}`).then(async (reply) =>
     WebAssembly.compile(await reply.arrayBuffer()),
@@ -38,7 +34,7 @@ export async function playground(): Promise<Playground> {
   return Playground.start(await engine);
 }
 
-const shelfNamed = (name: string): Shelf => new Shelf(localStorage, name);
+const storageNamed = (name: string): DraftStorage => new DraftStorage(localStorage, name);
 
 async function openHome(): Promise<Studio> {
   if (query.has("token")) {
@@ -47,7 +43,8 @@ async function openHome(): Promise<Studio> {
     );
     progress.value = "Waiting for the game to call brm_debug_poll()…";
     const { hasWorld, title } = await link.ask("hello");
-    if (hasWorld) return Studio.open({ link, shelf: shelfNamed(`game ${title}`), ownsGame: false });
+    if (hasWorld)
+      return Studio.open({ link, storage: storageNamed(`game ${title}`), ownsGame: false });
     link.transport.close();
   }
   const meadow = (await playground()).openMeadow(
@@ -55,15 +52,15 @@ async function openHome(): Promise<Studio> {
     Number(query.get("rabbits") ?? 0),
   );
   const link = new Link(meadow.run());
-  return Studio.open({ link, shelf: shelfNamed("playground"), ownsGame: true });
+  return Studio.open({ link, storage: storageNamed("playground"), ownsGame: true });
 }
 
-/** Leaves out those with nothing on the shelf, but for the one on show. */
+/** Leaves out those with no stored changes, except the one on show. */
 function listOpened(): Opened[] {
   return (readJson<Opened[]>(localStorage, OPENED) ?? []).filter(
     ({ id, files }) =>
       id === sessionStorage.getItem(CURRENT) ||
-      files.some(({ name }) => localStorage.getItem(shelfKey(id, name)) !== null),
+      files.some(({ name }) => localStorage.getItem(storageKey(id, name)) !== null),
   );
 }
 
@@ -81,7 +78,7 @@ async function openBrains(files: GivenFile[]): Promise<void> {
   const session = (await playground()).openFiles(files);
   const link = new Link(session);
   const id = idOf(await link.ask("hello"));
-  const studio = await Studio.open({ link, shelf: shelfNamed(id), ownsGame: true });
+  const studio = await Studio.open({ link, storage: storageNamed(id), ownsGame: true });
   session.run();
   show({ studio, id });
   if (opened.value.some((old) => old.id === id)) return;
@@ -90,32 +87,16 @@ async function openBrains(files: GivenFile[]): Promise<void> {
   try {
     localStorage.setItem(OPENED, JSON.stringify(opened.value));
   } catch {
-    studio.project.around.shelf.failed.value = files.map(({ name }) => name);
+    studio.project.host.storage.failed.value = files.map(({ name }) => name);
   }
 }
 
 export const reopen = ({ files }: Opened): Promise<void> =>
   openBrains(files.map(({ name, base64 }) => ({ name, bytes: fromBase64(base64) })));
 
-export const readFiles = (chosen: File[]): Promise<GivenFile[]> =>
-  Promise.all(
-    chosen.map(async (file) => ({
-      name: file.name,
-      bytes: new Uint8Array(await file.arrayBuffer()),
-    })),
-  );
-
-/** The one to run comes first: one that no other names. */
-export function brainsAmong(files: GivenFile[]): GivenFile[] {
-  const brains = files.filter(({ name }) => /\.brain$/i.test(name));
-  const isNamed = (name: string) =>
-    brains.some(({ bytes }) => new TextDecoder().decode(bytes).includes(`"${name}"`));
-  return brains.sort((a, b) => Number(isNamed(a.name)) - Number(isNamed(b.name)));
-}
-
 /** True unless some work could not be kept, and the designer will not leave it. */
 export function mayLeave(): boolean {
-  const isKept = !guest.value?.studio.project.around.shelf.failed.value.length;
+  const isKept = !guest.value?.studio.project.host.storage.failed.value.length;
   return isKept || confirm("The browser has no room to keep this brain. Leave it?");
 }
 
@@ -126,7 +107,7 @@ export async function openFiles(chosen: File[]): Promise<void> {
   if (brains.length > 0) return openBrains(brains);
   const studio = await Studio.open({
     link: new Link((await playground()).openFiles([])),
-    shelf: shelfNamed("recording"),
+    storage: storageNamed("recording"),
     ownsGame: true,
     recording: files[0]?.bytes,
   });

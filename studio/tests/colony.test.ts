@@ -1,3 +1,4 @@
+// The colony demo, in a browser.
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { test } from "node:test";

@@ -19,8 +19,9 @@ import {
   type Page,
 } from "playwright-core";
 import WebSocket from "ws";
-import { Link, openSocket } from "../src/session/link";
+import { Link } from "../src/session/link";
 import { Playground } from "../src/session/playground";
+import { openSocket } from "../src/session/socket";
 
 export const BIN = "../build/bin";
 const SITE = "../build-studio/site";

@@ -1,3 +1,4 @@
+// The meadow demo, native and as WebAssembly, in a browser.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
@@ -20,6 +21,7 @@ import {
   scratchFolder,
   serve,
   startPlayground,
+  why,
 } from "./harness";
 
 const BRAINS = "../examples/meadow/brains";
@@ -70,7 +72,6 @@ function chosenSpot(page: Page) {
 async function playWithARabbit(t: TestContext, url: string, savedText?: () => string) {
   const page = await openEditable(t, url);
   const runAway = node(page, /^run_away.*see: 3/);
-  const why = page.getByTestId("why");
 
   let atEase = 0;
 
@@ -86,7 +87,7 @@ async function playWithARabbit(t: TestContext, url: string, savedText?: () => st
 
   await t.test("scrubbing back tells why eat_food did not run", async () => {
     await node(page, /^eat_food/).click();
-    await expectText(why.locator(".answer"), /eat_food.*run_away/s);
+    await expectText(why(page).locator(".answer"), /eat_food.*run_away/s);
     await page.getByLabel("Moment").press("Home");
     await page.getByRole("list", { name: "What happened" }).waitFor();
     await eventually(async () =>
@@ -97,7 +98,7 @@ async function playWithARabbit(t: TestContext, url: string, savedText?: () => st
       slider.dispatchEvent(new Event("input"));
     }, atEase);
     await expectStatus(node(page, /^wander/), "running");
-    await expectText(why.locator(".answer"), /eat_food.*(cooldown|declined|failed)/s);
+    await expectText(why(page).locator(".answer"), /eat_food.*(cooldown|declined|failed)/s);
     await button(page, "Latest").click();
   });
 
@@ -161,7 +162,7 @@ async function playWithARabbit(t: TestContext, url: string, savedText?: () => st
     await page.locator("input[type=file]").setInputFiles(await saved.path());
     await expectText(page.locator("header"), /recording/);
     await node(page, /^eat_food/).click();
-    await expectText(why, /eat_food.*wander/s);
+    await expectText(why(page), /eat_food.*wander/s);
     await button(page, "Back to meadow").click();
     await button(page, "Resume").waitFor();
   });
@@ -255,7 +256,7 @@ test("the agent list reaches the last of 100,000 with a few rows in the page", a
   assert.ok((await list.getByRole("option").count()) < 40);
   await list.getByRole("option").last().click();
   await expectText(
-    page.getByRole("heading", { level: 1 }),
+    heading(page),
     new RegExp(await list.getByRole("option").last().locator("span").innerText()),
   );
 });

@@ -6,7 +6,7 @@ import * as states from "../src/picture/stateGestures";
 import type { DraftNode } from "../src/project/drawing";
 import { edit, type Gesture } from "../src/project/editing";
 import { Project } from "../src/project/project";
-import { Shelf } from "../src/project/shelf";
+import { DraftStorage } from "../src/project/storage";
 import { Link, utf8 } from "../src/session/link";
 import { startPlayground } from "./harness";
 
@@ -65,7 +65,7 @@ async function openProject() {
   const files = Object.entries(FILES).map(([name, text]) => ({ name, bytes: utf8(text) }));
   const link = new Link((await startPlayground()).openFiles(files));
   const kept = new Map<string, string>();
-  const shelf = new Shelf(
+  const storage = new DraftStorage(
     {
       getItem: (key) => kept.get(key) ?? null,
       setItem: (key, value) => void kept.set(key, value),
@@ -73,7 +73,7 @@ async function openProject() {
     },
     "test",
   );
-  const project = new Project({ link, shelf, say: () => undefined, extensionsFor: () => [] });
+  const project = new Project({ link, storage, say: () => undefined, extensionsFor: () => [] });
   await project.load(true);
   project.setSubject(0, "main");
   await project.draw();

@@ -1,4 +1,4 @@
-// What is shown of a running game is so.
+// What Studio shows of a running game is true.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -180,7 +180,7 @@ test("the cursor stays in sight when it is scrubbed back past the span", async (
   assert.ok(cursor && lanes && cursor.x >= lanes.x - 0.1 && cursor.x < lanes.x + 5);
 });
 
-test("a stretch becomes a test that passes, and that fails once the brain differs", async (t) => {
+test("a time range becomes a test that passes, and that fails once the brain differs", async (t) => {
   const { page, path, folder } = await play(t, GUARD);
   await letRun(page, 0.2);
   await page.getByRole("switch", { name: "alert" }).click();

@@ -1,3 +1,4 @@
+// Registers the extension's commands, and starts the language server.
 import { commands, workspace, type ExtensionContext, type Uri } from "vscode";
 import { chosenFile } from "./command";
 import { Server } from "./server";

@@ -1,3 +1,4 @@
+// The colony demo's view.
 import { useComputed } from "@preact/signals";
 import { Field, useGame } from "./Field";
 

@@ -2,7 +2,7 @@
 import { type ReadonlySignal, useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import type { ComponentProps } from "preact";
 import { useRef } from "preact/hooks";
-import { freshContext, useSize } from "../picture/camera";
+import { freshContext, useSize } from "../dom";
 import { ANY_AGENT } from "../session/protocol";
 import { useRepeat, useStudio } from "../session/context";
 import { paintScene } from "./paint";
@@ -85,8 +85,7 @@ export function Field({ game, centre, scaleFor, onPoint, ...rest }: FieldProps) 
   function onClick({ offsetX, offsetY }: MouseEvent) {
     const [x, z] = [view.value.x + offsetX / scale.value, view.value.y + offsetY / scale.value];
     if (onPoint) return onPoint(x, z);
-    const distance = (thing: { x: number; z: number }) =>
-      Math.hypot(thing.x - x, thing.z - 0.5 - z);
+    const distance = (thing: Thing) => Math.hypot(thing.x - x, thing.z - 0.5 - z);
     const [nearest] = scene.value.things
       .filter(({ agent }) => agent !== ANY_AGENT)
       .sort((a, b) => distance(a) - distance(b));

@@ -1,3 +1,4 @@
+// The meadow demo's view, with its tools and the player's keys.
 import { useComputed, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { useStudio } from "../session/context";
@@ -5,7 +6,7 @@ import { Field, hundredths, useGame } from "./Field";
 import { STEERED } from "./scene";
 
 const TOOLS = {
-  Look: "Click a creature to see its mind",
+  Look: "Click a creature to see its brain",
   Fire: "Click to set a fire",
   Trap: "Click to lay a trap",
 };

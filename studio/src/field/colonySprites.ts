@@ -1,3 +1,4 @@
+// How the colony's own things look.
 import { INK, type Painter, type Pen, WOOD, person } from "./pen";
 
 const COATS = [

@@ -1,3 +1,4 @@
+// Paints a demo's scene on a canvas.
 import type { Box } from "../picture/layout";
 import { BURNING, HIDDEN, MOVING, RUNNING, SPENT, SPOOKED, type Scene, type Thing } from "./scene";
 import { SPRITE, spriteOf } from "./sprites";

@@ -168,7 +168,7 @@ const PAINTERS: Record<string, Painter> = {
     pen.box(season === "winter" ? "#b5dcef" : "#58a8d8", -0.62, -0.62, 1.24, 1.24, 0.3),
 };
 
-const stranger = (pen: Pen) =>
+const unknownKind = (pen: Pen) =>
   pen.shadow(0.45).oval("#b0703c", 0, -0.4, 0.45).oval(INK, 0.2, -0.5, 0.06);
 
 /** A sprite's bitmap covers this box, in world units. */
@@ -201,7 +201,7 @@ export function spriteOf(
       -SPRITE.left * scale,
       -SPRITE.top * scale,
     );
-    (Object.hasOwn(PAINTERS, kind) ? PAINTERS[kind] : stranger)?.(new Pen(context), {
+    (Object.hasOwn(PAINTERS, kind) ? PAINTERS[kind] : unknownKind)?.(new Pen(context), {
       isSpent,
       look,
       season,

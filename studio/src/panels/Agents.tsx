@@ -1,7 +1,7 @@
 // The agent list. Only the rows on show are asked for, so its cost does not follow the crowd's size.
 import { useComputed, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { useSize } from "../picture/camera";
+import { useSize } from "../dom";
 import type { AgentRow, Replies } from "../session/protocol";
 import { useRepeat, useStudio } from "../session/context";
 import { update } from "../update";
@@ -30,8 +30,8 @@ export function Agents() {
   const total = listed?.length ?? population;
   const room = size.value.height;
   const height = Math.min(total * ROW, MAX_HEIGHT);
-  const stretch = height > room ? (total * ROW - room) / (height - room) : 1;
-  const offset = scrolled.value * stretch;
+  const scrollScale = height > room ? (total * ROW - room) / (height - room) : 1;
+  const offset = scrolled.value * scrollScale;
   const first = Math.floor(offset / ROW);
   const count = Math.min(Math.ceil(room / ROW) + 2, MAX_MATCHES);
 
@@ -78,12 +78,12 @@ export function Agents() {
     const place = listed
       ? listed.findIndex((row) => row.id === id)
       : (await studio.link.ask("place", [id])).place;
-    const top = place * ROW - (ref.current?.scrollTop ?? 0) * stretch;
+    const top = place * ROW - (ref.current?.scrollTop ?? 0) * scrollScale;
     if (id === studio.agentId.peek() && place >= 0 && (top < 0 || top > room - ROW))
-      ref.current?.scrollTo(0, (place * ROW - room / 3) / stretch);
+      ref.current?.scrollTo(0, (place * ROW - room / 3) / scrollScale);
   }
   useEffect(() => {
-    // A game that has ended is told of elsewhere.
+    // Notices reports a game that has ended.
     if (chosen !== undefined && room > 0) revealChosen(chosen).catch(() => undefined);
   }, [chosen, room > 0, filter === ""]);
 
@@ -95,7 +95,7 @@ export function Agents() {
     const row = rows[Math.max(place, 0)];
     if (row) studio.choose(row.id);
     const top = (start + place) * ROW - offset;
-    if (top < ROW || top > room - 2 * ROW) ref.current?.scrollBy(0, (step * ROW) / stretch);
+    if (top < ROW || top > room - 2 * ROW) ref.current?.scrollBy(0, (step * ROW) / scrollScale);
   }
 
   return (

@@ -9,7 +9,7 @@ import {
 } from "../session/breakpoints";
 import { useStudio } from "../session/context";
 import { ANY_AGENT, type BreakOn } from "../session/protocol";
-import { TextField, useWish } from "./fields";
+import { TextField, usePending } from "./fields";
 
 interface Subject {
   nodeKey: string;
@@ -18,7 +18,7 @@ interface Subject {
 
 function Box({ point, condition }: { point: Wanted; condition: () => string }) {
   const studio = useStudio();
-  const { shown, change } = useWish(hasBreakpoint(studio, point), (isOn) =>
+  const { shown, change } = usePending(hasBreakpoint(studio, point), (isOn) =>
     setBreakpoint(studio, point, isOn, condition()),
   );
   const who = point.agent === ANY_AGENT ? "any" : "this";

@@ -1,6 +1,7 @@
 // Everyone who runs the chosen agent's tree. The game is asked a page at a time.
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import { Bar } from "../controls";
 import type { Link } from "../session/link";
 import { useRepeat, useStudio } from "../session/context";
 import type { Replies, Tally, Wakeful } from "../session/protocol";
@@ -31,14 +32,6 @@ async function takeCensus(link: Link, tree: number, isCurrent: () => boolean) {
     next = page.next;
   }
   return census;
-}
-
-function Bar({ share }: { share: number }) {
-  return (
-    <span class="bar">
-      <i style={{ width: `${share * 100}%` }} />
-    </span>
-  );
 }
 
 function Branches({ tree }: { tree: number }) {
@@ -97,11 +90,7 @@ function Branches({ tree }: { tree: number }) {
                     class="plain"
                     disabled={!here}
                     title="Show one of them"
-                    onClick={() => {
-                      studio.choose(here?.example ?? "");
-                      studio.selectKey(key);
-                      studio.view.value = "Tree";
-                    }}
+                    onClick={() => studio.showInTree(here?.example ?? "", key)}
                   >
                     <b>{title}</b> <span class="faint">{detail}</span>
                   </button>

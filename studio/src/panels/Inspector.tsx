@@ -1,18 +1,20 @@
-import { graphOf, rewrite, setTarget, statesOf } from "../picture/stateGestures";
+// The panel on the right, for the chosen agent and node.
+import { targetsFrom } from "../picture/graphs";
+import { rewrite, setTarget } from "../picture/stateGestures";
 import type { Branch } from "../picture/tree";
 import { useStudio } from "../session/context";
 import { showInText } from "../text/TextView";
 import { baseName } from "../words";
 import { Breakpoints, Force } from "./Breakpoints";
 import { TextField, ValueField } from "./fields";
-import { Memory } from "./Memory";
+import { Variables } from "./Variables";
 import { Why } from "./Why";
 
 function NodeText({ node }: { node: Branch }) {
   const studio = useStudio();
   const { span, id } = node;
   const place = `${baseName(node.file)}:${node.line}`;
-  const targets = statesOf(graphOf(node) ?? node).map(({ name }) => name);
+
   return (
     <section>
       <h2>
@@ -41,7 +43,7 @@ function NodeText({ node }: { node: Branch }) {
           <div>
             Goes to
             <ValueField
-              of={{ name: "Goes to", type: "", members: [...targets, "success", "failure"] }}
+              of={{ name: "Goes to", type: "", members: targetsFrom(node) }}
               value={span.item.target}
               onCommit={(target) => studio.edit(setTarget(id, target))}
             />
@@ -55,17 +57,17 @@ function NodeText({ node }: { node: Branch }) {
 /** What the game had done with the agent, at the moment on show. */
 function Heading() {
   const { watch, at, hello } = useStudio();
-  const [mind, agent] = [watch.mind.value, watch.agent.value];
+  const [frame, agent] = [watch.frame.value, watch.agent.value];
   const isNow = at.value === undefined && hello.hasWorld;
-  const time = mind?.at ?? 0;
+  const time = frame?.at ?? 0;
   const chips = {
-    gone: isNow ? mind && !agent : watch.wasLeftBy("remove", "start", time),
-    "stopped by the game": isNow ? agent?.isStopped : watch.wasLeftBy("stop", "start", time),
-    "paused by the game": isNow ? agent?.isPaused : watch.wasLeftBy("pause", "resume", time),
+    gone: isNow ? frame && !agent : watch.wasLastMarked("remove", "start", time),
+    "stopped by the game": isNow ? agent?.isStopped : watch.wasLastMarked("stop", "start", time),
+    "paused by the game": isNow ? agent?.isPaused : watch.wasLastMarked("pause", "resume", time),
   };
   return (
     <h1 class="toolbar">
-      {mind?.name ?? "No agent"}{" "}
+      {frame?.name ?? "No agent"}{" "}
       {Object.entries(chips).map(([text, holds]) => holds && <span class="chip">{text}</span>)}
     </h1>
   );
@@ -83,7 +85,7 @@ export function Inspector() {
         <div key={id}>
           {node?.key && node.above && <Force nodeKey={node.key} agent={id} />}
           <Breakpoints nodeKey={node?.key} agent={id} />
-          <Memory id={id} agent={agent} />
+          <Variables id={id} agent={agent} />
         </div>
       )}
     </aside>

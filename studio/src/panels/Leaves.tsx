@@ -1,3 +1,4 @@
+// In a rehearsal, the controls by which the designer sets each leaf's result.
 import { useComputed, useSignal } from "@preact/signals";
 import type { Declaration } from "../session/protocol";
 import { useRepeat, useStudio } from "../session/context";

@@ -87,10 +87,10 @@ export function Conflicts() {
       </p>
       <div class="toolbar bare">
         <button onClick={close}>Cancel</button>
-        <button onClick={() => studio.attempt(saving.settleConflicts("theirs"))}>
+        <button onClick={() => studio.attempt(saving.resolveConflicts("theirs"))}>
           Load theirs
         </button>
-        <button onClick={() => studio.attempt(saving.settleConflicts("mine"))}>
+        <button onClick={() => studio.attempt(saving.resolveConflicts("mine"))}>
           Overwrite with mine
         </button>
       </div>

@@ -1,3 +1,4 @@
+// The list of errors and warnings.
 import { useSignal } from "@preact/signals";
 import { useStudio } from "../session/context";
 import { showInText } from "../text/TextView";

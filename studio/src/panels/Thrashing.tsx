@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { fullTitle } from "../picture/tree";
 import { useRepeat, useStudio } from "../session/context";
 import { unlessRefused } from "../session/link";
-import type { Named, Replies, Spot } from "../session/protocol";
+import type { Replies, Spot } from "../session/protocol";
 import { counted } from "../words";
 
 /** bench/studio.c asks at the same rate. */
@@ -22,11 +22,6 @@ export function Thrashing() {
     });
     causes.value = Object.fromEntries(await Promise.all(latest));
   }, []);
-  function show({ agent, key }: Spot & Named) {
-    studio.choose(agent);
-    studio.selectKey(key);
-    studio.view.value = "Tree";
-  }
   const { agents, tasks, listed } = found.value;
   const treeName = (tree: number) => studio.world.peek()?.trees.find(({ id }) => id === tree)?.name;
   function titleOf({ tree, key, title }: Spot) {
@@ -51,7 +46,7 @@ export function Thrashing() {
       <ul aria-label="Thrashing">
         {listed.map((one) => (
           <li key={one.agent}>
-            <button class="plain link" onClick={() => show(one)}>
+            <button class="plain link" onClick={() => studio.showInTree(one.agent, one.key)}>
               {one.name}
             </button>{" "}
             {causes.value[one.agent] ?? (

@@ -1,3 +1,5 @@
+// Why the chosen node did or did not run.
+import { Bar } from "../controls";
 import { GLYPHS, statusOf } from "../picture/tree";
 import { useStudio } from "../session/context";
 import type { Reason } from "../session/protocol";
@@ -25,11 +27,7 @@ function Row({
         <span>
           <b>{branch?.title}</b> {!branch?.label && <span class="faint">{branch?.detail}</span>}
           {!isChoice && <small>{text}</small>}
-          {score !== undefined && (
-            <span class="bar">
-              <i style={{ width: `${(100 * Math.max(score, 0)) / best}%` }} />
-            </span>
-          )}
+          {score !== undefined && <Bar share={Math.max(score, 0) / best} />}
         </span>
       </button>
     </li>
@@ -38,7 +36,7 @@ function Row({
 
 export function Why() {
   const studio = useStudio();
-  const { mind, why, statuses } = studio.watch;
+  const { frame, why, statuses } = studio.watch;
   const node = studio.node.value;
   const isUnknown = node !== undefined && node.key === undefined;
   const { reasons = [], leftOut = 0 } =
@@ -53,7 +51,7 @@ export function Why() {
       <h2>
         Why{" "}
         <span class="faint push">
-          {mind.value && (isNow ? "now" : `at ${seconds(mind.value.at)}`)}
+          {frame.value && (isNow ? "now" : `at ${seconds(frame.value.at)}`)}
         </span>
       </h2>
       {node && status && (

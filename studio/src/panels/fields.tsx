@@ -1,3 +1,4 @@
+// Controls for values that the game or the compiler may refuse.
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { useStudio } from "../session/context";
@@ -108,21 +109,21 @@ export function TextField({
   );
 }
 
-/** What was last asked for stands in for `value` until it is done, so that two clicks cancel. */
-export function useWish<T>(value: T, onCommit: Commit<T>) {
+/** Shows the value that was last asked for until the game answers, so that two clicks cancel out. */
+export function usePending<T>(value: T, onCommit: Commit<T>) {
   const studio = useStudio();
-  const wish = useSignal<{ value: T } | undefined>(undefined);
+  const pending = useSignal<{ value: T } | undefined>(undefined);
   const latest = useRef(value);
   latest.current = value;
   return {
-    shown: wish.value ? wish.value.value : value,
+    shown: pending.value ? pending.value.value : value,
     change: (next: (old: T) => T): void => {
-      const own = { value: next(wish.value ? wish.value.value : latest.current) };
-      wish.value = own;
+      const own = { value: next(pending.value ? pending.value.value : latest.current) };
+      pending.value = own;
       studio.attempt(
         onCommit(own.value)
           .then(() => (latest.current = own.value))
-          .finally(() => wish.value === own && (wish.value = undefined)),
+          .finally(() => pending.value === own && (pending.value = undefined)),
       );
     },
   };
@@ -136,7 +137,7 @@ interface ValueProps {
 
 /** The control that suits a type. Values are text, as the protocol has them. */
 export function ValueField({ of, value, onCommit }: ValueProps) {
-  const { shown, change } = useWish(value, onCommit);
+  const { shown, change } = usePending(value, onCommit);
   if (of.members) {
     return (
       <select

@@ -1,6 +1,7 @@
+// The dialog that adds a node.
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { Dialog, useSubmit } from "../Dialog";
+import { Dialog, DialogForm, useSubmit } from "../Dialog";
 import type { Declaration, Typed } from "../session/protocol";
 import { useStudio } from "../session/context";
 import { opensAlways, withPlaceholder, type Place } from "../text/edits";
@@ -74,12 +75,7 @@ export function Palette({ beside, onClose }: { beside: Branch; onClose: () => vo
   );
   return (
     <Dialog title="Add a node" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (word !== "") put("after");
-        }}
-      >
+      <DialogForm problem={problem} onSubmit={() => word !== "" && put("after")}>
         <input
           ref={input}
           class="code wide"
@@ -97,10 +93,7 @@ export function Palette({ beside, onClose }: { beside: Branch; onClose: () => vo
           {button("inside", !item || item.open !== undefined || item.keyword === "state")}{" "}
           {button("around", takesChildren)} <b>{beside.title}</b>
         </div>
-        <p class="error" role="alert">
-          {problem}
-        </p>
-      </form>
+      </DialogForm>
       <ul class="palette" aria-label="Palette">
         {entries
           .filter(({ name }) => name.includes(word))

@@ -1,7 +1,9 @@
+// The dialogs that add a state and a transition.
 import { useSignal } from "@preact/signals";
-import { Dialog, useSubmit } from "../Dialog";
+import { Dialog, DialogForm, useSubmit } from "../Dialog";
 import { useStudio } from "../session/context";
-import { addState, addTransition, graphOf, statesOf } from "./stateGestures";
+import { targetsFrom } from "./graphs";
+import { addState, addTransition } from "./stateGestures";
 import { isState, type Branch } from "./tree";
 
 const OTHER_TRIGGERS = ["after(1s)", "when(true)", "on_success", "on_failure"];
@@ -14,12 +16,7 @@ export function NewState({ near, onClose }: { near: Branch; onClose: () => void 
   const put = (owner: Branch) => submit(() => studio.edit(addState(owner.id, name.value), true));
   return (
     <Dialog title="Add a state" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          put((isState(near) && near.above) || near);
-        }}
-      >
+      <DialogForm problem={problem} onSubmit={() => put((isState(near) && near.above) || near)}>
         <input
           class="code wide"
           aria-label="Name"
@@ -36,10 +33,7 @@ export function NewState({ near, onClose }: { near: Branch; onClose: () => void 
             </button>
           )}
         </div>
-        <p class="error" role="alert">
-          {problem}
-        </p>
-      </form>
+      </DialogForm>
     </Dialog>
   );
 }
@@ -52,11 +46,7 @@ interface TransitionProps {
 
 export function NewTransition({ from, to, onClose }: TransitionProps) {
   const studio = useStudio();
-  const targets = [
-    ...statesOf(graphOf(from) ?? from).map(({ name }) => name),
-    "success",
-    "failure",
-  ];
+  const targets = targetsFrom(from);
   const triggers = (studio.project.compiler.drawing.value?.declarations ?? [])
     .filter(({ kind }) => kind === "event" || kind === "request")
     .map(({ name }) => `on(${name})`);
@@ -70,12 +60,7 @@ export function NewTransition({ from, to, onClose }: TransitionProps) {
       title={`Add a transition from ${isState(from) ? from.name : "any state"}`}
       onClose={onClose}
     >
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          put(trigger.value);
-        }}
-      >
+      <DialogForm problem={problem} onSubmit={() => put(trigger.value)}>
         <div class="toolbar bare">
           <input
             class="code grow"
@@ -104,10 +89,7 @@ export function NewTransition({ from, to, onClose }: TransitionProps) {
             </button>
           ))}
         </div>
-        <p class="error" role="alert">
-          {problem}
-        </p>
-      </form>
+      </DialogForm>
     </Dialog>
   );
 }

@@ -1,12 +1,15 @@
+// The picture of a tree's state graphs, and the drags that edit them.
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import { followDrag } from "../dom";
 import type { Gesture } from "../project/editing";
 import { useStudio } from "../session/context";
-import { UndoButtons } from "../UndoButtons";
-import { followDrag, useCamera } from "./camera";
-import { overlap, type Box } from "./layout";
+import { UndoButtons } from "../controls";
+import { useCamera } from "./camera";
+import { graphOf, holdsStates, ownsHandlers } from "./graphs";
+import { overlap, styleOf, type Box } from "./layout";
 import { NewState, NewTransition } from "./StateDialogs";
-import { discard, graphOf, holdsStates, makeFirst, nestState, setTarget } from "./stateGestures";
+import { discard, makeFirst, nestState, setTarget } from "./stateGestures";
 import { layOutStates, type Arrow, type StateBox } from "./states";
 import { GLYPHS, ancestors, isState, statusOf, type Branch } from "./tree";
 import { ZoomButtons, zoomByKey } from "./ZoomButtons";
@@ -22,13 +25,6 @@ interface Drag {
   to: Point;
   outcome?: { words: string; act(): void };
 }
-
-const at = ({ x, y, width, height }: Box) => ({
-  left: `${x}px`,
-  top: `${y}px`,
-  width: `${width}px`,
-  height: `${height}px`,
-});
 
 /** A curve that rounds each corner of the route. */
 function pathThrough(points: Arrow["points"]) {
@@ -51,7 +47,7 @@ export function StatesView() {
   const statuses = studio.watch.statuses.value;
   const [chosen, canEdit] = [studio.node.value, studio.showsDraft.value];
   const owner =
-    (chosen && [chosen, ...ancestors(chosen)].find((one) => isState(one) || holdsStates(one))) ??
+    (chosen && [chosen, ...ancestors(chosen)].find(ownsHandlers)) ??
     studio.tree.value.all.find(holdsStates);
   const fit = () => camera.fit(bounds);
   useLayoutEffect(
@@ -151,7 +147,7 @@ export function StatesView() {
       >
         <div class="sheet" style={{ transform: camera.transform() }}>
           {frames.map((frame) => (
-            <div class="frame" style={at(frame)} />
+            <div class="frame" style={styleOf(frame)} />
           ))}
           <svg class="arrows" aria-hidden="true">
             <marker
@@ -180,7 +176,7 @@ export function StatesView() {
                 data-status={status}
                 data-real={state !== undefined}
                 data-draft={state && !state.key}
-                style={at(box)}
+                style={styleOf(box)}
               >
                 <button
                   class="plain"
@@ -219,7 +215,7 @@ export function StatesView() {
               class="transition"
               title={handler.text}
               data-draft={!handler.key}
-              style={at(label)}
+              style={styleOf(label)}
               onPointerDown={retargeting(handler)}
               {...choosing(handler, label)}
             >

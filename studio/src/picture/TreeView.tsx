@@ -1,16 +1,19 @@
-import { useComputed, useSignal, useSignalEffect, type Signal } from "@preact/signals";
+// The picture of a tree, and the keys and drags that edit it.
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { followDrag } from "../dom";
 import { hasBreakpoint, isForAgent, setBreakpoint } from "../session/breakpoints";
 import { useStudio } from "../session/context";
 import type { Named, Spot } from "../session/protocol";
 import type { Place } from "../text/edits";
 import { theme } from "../theme";
-import { UndoButtons } from "../UndoButtons";
+import { UndoButtons } from "../controls";
 import { paintBackdrop } from "./backdrop";
-import { LEGIBLE_ZOOM, followDrag, useCamera } from "./camera";
+import { LEGIBLE_ZOOM, useCamera } from "./camera";
 import { move, nudge, type Direction } from "./gestures";
-import { layOut, overlap, type Placed } from "./layout";
+import { layOut, overlap, styleOf, type Placed } from "./layout";
 import { Palette } from "./Palette";
+import { Search, matches } from "./Search";
 import { discard } from "./stateGestures";
 import { GLYPHS, ancestors, statusOf, type Branch } from "./tree";
 import { ZoomButtons, zoomByKey } from "./ZoomButtons";
@@ -24,38 +27,6 @@ interface Drag {
 }
 
 const OPENING_ZOOM = 0.6;
-
-const holds = ({ label, text }: Branch, query: string) =>
-  query !== "" && `${label} ${text}`.toLowerCase().includes(query.toLowerCase());
-
-function Search({ query }: { query: Signal<string> }) {
-  const studio = useStudio();
-  const found = studio.tree.value.all.filter((branch) => holds(branch, query.value));
-  const place = found.findIndex((branch) => branch === studio.node.value);
-  return (
-    <form
-      class="search"
-      onSubmit={(event) => {
-        event.preventDefault();
-        studio.select(found[(place + 1) % found.length]);
-      }}
-    >
-      <input
-        id="node-search"
-        type="search"
-        aria-label="Find a node"
-        placeholder="Find a node"
-        value={query}
-        onInput={(event) => (query.value = event.currentTarget.value)}
-      />
-      {query.value && (
-        <output class="faint">
-          {place < 0 ? `${found.length} found` : `${place + 1} of ${found.length}`}
-        </output>
-      )}
-    </form>
-  );
-}
 
 export function TreeView() {
   const studio = useStudio();
@@ -255,7 +226,8 @@ export function TreeView() {
       >
         <canvas ref={canvas} aria-hidden="true" />
         <div class="sheet" style={{ transform: camera.transform() }}>
-          {legible.map(({ branch, x, y, width, height }) => {
+          {legible.map((box) => {
+            const { branch } = box;
             const status = statusOf(statuses, branch);
             const isOpen = branch.children.length > 0 ? !folded.value.has(branch.id) : undefined;
             const target =
@@ -279,16 +251,11 @@ export function TreeView() {
                 data-status={status}
                 data-draft={!branch.key}
                 data-leaf={isOpen === undefined}
-                data-found={holds(branch, query.value)}
+                data-found={matches(branch, query.value)}
                 data-drop={
                   drag.value?.target?.branch.id === branch.id ? drag.value.place : undefined
                 }
-                style={{
-                  left: `${x}px`,
-                  top: `${y}px`,
-                  width: `${width}px`,
-                  height: `${height}px`,
-                }}
+                style={styleOf(box)}
               >
                 <span class="glyph">{GLYPHS[status]}</span>
                 <span class="words">

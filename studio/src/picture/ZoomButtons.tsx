@@ -1,3 +1,4 @@
+// The buttons and keys that zoom a picture.
 import type { Camera } from "./camera";
 
 const STEP = 1.3;

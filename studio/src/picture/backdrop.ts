@@ -1,6 +1,7 @@
 // The canvas behind the tree: its edges, and its nodes when they are too small to read.
+import { freshContext } from "../dom";
 import type { Status } from "../session/protocol";
-import { LEGIBLE_ZOOM, freshContext, type Camera } from "./camera";
+import { LEGIBLE_ZOOM, type Camera } from "./camera";
 import { overlap, type Placed } from "./layout";
 import { GLYPHS, statusOf } from "./tree";
 

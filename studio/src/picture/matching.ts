@@ -1,5 +1,6 @@
 // Which node of the running tree each node of a draft stands for. One that stands for none is
 // drawn with no status, since the game knows nothing of it.
+import { groupBy } from "../groupBy";
 import type { DraftNode } from "../project/drawing";
 import type { TreeNode } from "../session/protocol";
 
@@ -16,30 +17,23 @@ export const isSameTree = (a: TreeNode[], b: TreeNode[]): boolean =>
     );
   });
 
-/** Each node's words, after those of the nodes above it that `counts`. `names` keeps them short. */
+/** Numbers each node by its words and those of the nodes above it that `counts`. */
 function pathsOf(
   nodes: TreeNode[],
   names: Map<string, number>,
   counts: (node: TreeNode) => boolean,
-): number[] {
+): Map<TreeNode, number> {
   const scopes: number[] = [];
-  return nodes.map((node) => {
+  const paths = new Map<TreeNode, number>();
+  for (const node of nodes) {
     const scope = scopes[node.parent] ?? -1;
     const path = `${scope} ${wordsOf(node)}`;
     const name = names.get(path) ?? names.size;
     names.set(path, name);
     scopes.push(counts(node) ? name : scope);
-    return name;
-  });
-}
-
-function grouped<T>(nodes: T[], paths: number[], isFree: (node: T) => boolean): Map<number, T[]> {
-  const groups = new Map<number, T[]>();
-  nodes.forEach((node, index) => {
-    const path = paths[index] ?? -1;
-    if (isFree(node) && !groups.get(path)?.push(node)) groups.set(path, [node]);
-  });
-  return groups;
+    paths.set(node, name);
+  }
+  return paths;
 }
 
 export class Matcher {
@@ -69,8 +63,12 @@ export class Matcher {
     const isScope = ({ kind }: TreeNode) => ["tree", "graph", "state"].includes(kind);
     for (const counts of isSame ? [] : [() => true, isScope]) {
       const names = new Map<string, number>();
-      const theirs = grouped(running, pathsOf(running, names, counts), (node) => !taken.has(node));
-      const ours = grouped(drafts, pathsOf(drafts, names, counts), ({ id }) => !keys.has(id));
+      const byPath = <T extends TreeNode>(nodes: T[], isFree: (node: T) => boolean) => {
+        const paths = pathsOf(nodes, names, counts);
+        return groupBy(nodes.filter(isFree), (node) => paths.get(node));
+      };
+      const theirs = byPath(running, (node) => !taken.has(node));
+      const ours = byPath(drafts, ({ id }) => !keys.has(id));
       for (const [path, twins] of ours) {
         const others = theirs.get(path);
         if (others?.length === twins.length)

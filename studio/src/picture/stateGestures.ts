@@ -4,18 +4,10 @@ import type { Span } from "../project/drawing";
 import type { Gesture } from "../project/editing";
 import { snippetOf, type Change } from "../text/edits";
 import { planMove, remove, setHead, withoutLastComment, written } from "./gestures";
-import { ancestors, isState, type Branch } from "./tree";
-
-export const holdsStates = (branch: Branch): boolean => branch.children.some(isState);
-
-export const graphOf = (branch: Branch): Branch | undefined =>
-  [branch, ...ancestors(branch)].find((above) => !isState(above) && holdsStates(above));
+import { graphOf } from "./graphs";
+import { isState, type Branch } from "./tree";
 
 const within = (branch: Branch): Branch[] => [branch, ...branch.children.flatMap(within)];
-
-export function statesOf(branch: Branch): Branch[] {
-  return branch.children.filter(isState).flatMap((state) => [state, ...statesOf(state)]);
-}
 
 function transitionsInto(states: Branch[], graph: Branch | undefined): Span[] {
   return (graph ? within(graph) : [])

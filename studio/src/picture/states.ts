@@ -1,7 +1,7 @@
 // A tree's graphs as boxes and arrows.
 import { Graph, layout } from "@dagrejs/dagre";
+import { graphOf, holdsStates, ownsHandlers } from "./graphs";
 import type { Box } from "./layout";
-import { graphOf, holdsStates } from "./stateGestures";
 import { ancestors, isAlways, isState, type Branch, type Tree } from "./tree";
 
 export interface StateBox extends Box {
@@ -25,7 +25,7 @@ export interface Frame extends Box {
   state: Branch;
 }
 
-export const ROW_HEIGHT = 20;
+const ROW_HEIGHT = 20;
 const TITLE_HEIGHT = 34;
 const CHARACTER = 6.7;
 
@@ -34,7 +34,7 @@ const textWidth = (text: string) => Math.min(text.length * CHARACTER + 24, 300);
 export const hasStates = (tree: Tree) => tree.all.some(isState);
 
 /** Only the text says how a transition that ends its graph ends it. */
-export const targetOf = ({ leadsTo, span }: Branch): string | undefined =>
+const targetOf = ({ leadsTo, span }: Branch): string | undefined =>
   leadsTo && (isState(leadsTo) ? leadsTo.name : (span?.item.target ?? "end"));
 
 /** A handler, with the start of what it does. */
@@ -49,8 +49,7 @@ export function layOutStates(tree: Tree) {
   const boxes = new Map<string, StateBox>();
   const frames: Frame[] = [];
   const handlers: { handler: Branch; from: string; to: string }[] = [];
-  const ownerOf = (branch: Branch) =>
-    ancestors(branch).find((above) => isState(above) || holdsStates(above));
+  const ownerOf = (branch: Branch) => ancestors(branch).find(ownsHandlers);
 
   // A state that goes to itself says so in a row, which is clearer than a loop.
   const isLoop = (handler: Branch) =>
@@ -73,7 +72,7 @@ export function layOutStates(tree: Tree) {
     if (frame) graph.setParent(id, `frame ${frame.id}`);
   }
 
-  for (const branch of tree.all.filter((branch) => isState(branch) || holdsStates(branch))) {
+  for (const branch of tree.all.filter(ownsHandlers)) {
     const outer =
       isState(branch) && branch.above && isState(branch.above) ? branch.above : undefined;
     const isFrame = isState(branch) && holdsStates(branch);

@@ -6,8 +6,8 @@ import { inStringOffsets } from "../text/offsets";
 import type { Document } from "./document";
 import { identify, type Drawing, type Outline, type Subject } from "./drawing";
 
-/** The answers about one set of texts, which are not yet known to be the present ones. */
-export interface Trial {
+/** The compiler's answers for one set of texts. The drafts may have changed since. */
+export interface Compilation {
   subject: Subject;
   texts: string[];
   reply: Replies["check"];
@@ -32,10 +32,10 @@ export const draftsOf = (texts: string[]): { args: number[]; body: string } => (
 export class Compiler {
   /** Of the latest drafts that compiled. */
   readonly drawing = signal<Drawing | undefined>(undefined);
-  /** Why that is not of the present drafts, if it is not. */
+  /** Why the present drafts cannot be drawn. Empty if they can. */
   readonly obstacle = signal("");
   readonly checks = signal<Check[]>([]);
-  private latest?: Trial;
+  private latest?: Compilation;
 
   constructor(
     private readonly link: Link,
@@ -63,7 +63,7 @@ export class Compiler {
     return { document, text, items: inStringOffsets(text, items) };
   }
 
-  async attempt(subject: Subject, texts: string[]): Promise<Trial> {
+  async attempt(subject: Subject, texts: string[]): Promise<Compilation> {
     const reply = await this.check(subject.file, subject.name, texts);
     if (reply.reads.some((index) => index >= texts.length)) {
       await this.findNewFiles();
@@ -75,12 +75,12 @@ export class Compiler {
     return { subject, texts, reply, outlines: await Promise.all(outlines) };
   }
 
-  /** `trial` must be current. */
-  adopt(trial: Trial): void {
-    const { subject, texts, reply, outlines } = trial;
+  /** `compilation` must be current. */
+  adopt(compilation: Compilation): void {
+    const { subject, texts, reply, outlines } = compilation;
     const { nodes, declarations = [] } = reply;
     const document = this.documents()[subject.file];
-    this.latest = trial;
+    this.latest = compilation;
     batch(() => {
       if (nodes)
         this.drawing.value = { subject, nodes: identify(nodes, outlines), declarations, outlines };
@@ -97,8 +97,8 @@ export class Compiler {
   async draw(subject: () => Subject | undefined): Promise<void> {
     for (let wanted = subject(); wanted; wanted = subject()) {
       if (this.latest?.subject === wanted && this.isCurrent(this.latest)) return;
-      const trial = await this.attempt(wanted, this.texts());
-      if (wanted === subject() && this.isCurrent(trial)) this.adopt(trial);
+      const compilation = await this.attempt(wanted, this.texts());
+      if (wanted === subject() && this.isCurrent(compilation)) this.adopt(compilation);
     }
   }
 

@@ -24,7 +24,7 @@ class Gone extends Error {}
 function planOn(project: Project, gesture: Gesture): Plan | undefined {
   const { drawing, obstacle } = project.compiler;
   if (!drawing.value || obstacle.value)
-    throw new Error(`${obstacle.value || "There is no tree"}. Mend that, or undo, to edit here.`);
+    throw new Error(`${obstacle.value || "There is no tree"}. Fix that, or undo, to edit here.`);
   const { byId } = buildTree(drawing.value.nodes);
   try {
     return gesture((id) => {
@@ -48,18 +48,18 @@ async function perform(project: Project, gesture: Gesture): Promise<string | und
   const { document, source, item } = plan.span;
   const before = compiler.texts();
   const { changes, newDoc } = document.state.value.update({ changes: plan.changes });
-  const trial = await compiler.attempt(
+  const compilation = await compiler.attempt(
     drawing.subject,
     before.with(document.index, newDoc.toString()),
   );
   const isOvertaken = before.some((text, index) => text !== compiler.texts()[index]);
   if (isOvertaken || drawing.subject !== project.subject.value) return perform(project, gesture);
-  const error = firstError(trial.reply);
+  const error = firstError(compilation.reply);
   if (error) throw new Error(`${error.message}. ${error.hint}`.trim());
 
   const made = plan.changes.find(({ nodeAt }) => nodeAt !== undefined);
   const start = made && startOf(made, plan.changes);
-  const items = trial.outlines.find((outline) => outline.document === document)?.items ?? [];
+  const items = compilation.outlines.find((outline) => outline.document === document)?.items ?? [];
   const carried = source.items
     .filter((old) => plan.isCarried && old.start >= item.start && old.start < item.end)
     .map((old) => document.idAt(old.start));
@@ -70,7 +70,7 @@ async function perform(project: Project, gesture: Gesture): Promise<string | und
   batch(() => {
     document.change(changes);
     document.pin(anchors);
-    compiler.adopt(trial);
+    compiler.adopt(compilation);
     project.shownIndex.value = document.index;
   });
   return compiler.drawing.value?.nodes.findLast(

@@ -64,12 +64,12 @@ function ofWorld({ stepError, postsLost, breakpoints }: Replies["world"]): Probl
 export function listProblems(project: Project, world?: Replies["world"]): Problem[] {
   const compiled = ofCompiler(project);
   const refusal = project.changed.value.length > 0 ? project.saving.refusal.value : "";
-  const isNews = refusal !== "" && !compiled.some(({ message }) => message.endsWith(refusal));
+  const isNew = refusal !== "" && !compiled.some(({ message }) => message.endsWith(refusal));
   const all = [
     ...project.documents.value.flatMap(ofFile),
     ...compiled,
-    ...(isNews ? [problem("error", "", `the save failed: ${refusal}`)] : []),
-    ...project.around.shelf.failed.value.map((path) =>
+    ...(isNew ? [problem("error", "", `the save failed: ${refusal}`)] : []),
+    ...project.host.storage.failed.value.map((path) =>
       problem("error", path, "the browser has no room to keep it", "download it before you leave"),
     ),
     ...(world ? ofWorld(world) : []),

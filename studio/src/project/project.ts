@@ -10,14 +10,14 @@ import { Document, plain } from "./document";
 import type { Subject } from "./drawing";
 import { History } from "./history";
 import { Saving } from "./saving";
-import type { Shelf } from "./shelf";
+import type { DraftStorage } from "./storage";
 
 const CHECK_DELAY_MS = 120;
 
 /** What a project needs of the app around it. */
-export interface Surroundings {
+export interface ProjectHost {
   link: Link;
-  shelf: Shelf;
+  storage: DraftStorage;
   say(text: string): void;
   extensionsFor(project: Project, file: number, text: string): Extension;
 }
@@ -31,17 +31,17 @@ export class Project {
   readonly history = new History();
   /** Edits on the picture, undo and redo wait their turn, so that each sees the last one's result. */
   readonly edits = new Queue();
-  /** So do reading and writing the files. */
+  /** Reads and writes of the files are queued likewise. */
   readonly disk = new Queue();
   readonly compiler: Compiler;
   readonly saving: Saving;
   readonly link: Link;
   builtins: Builtin[] = [];
 
-  constructor(readonly around: Surroundings) {
-    this.link = around.link;
+  constructor(readonly host: ProjectHost) {
+    this.link = host.link;
     this.compiler = new Compiler(
-      around.link,
+      host.link,
       () => this.documents.value,
       () => this.sync(),
     );
@@ -86,15 +86,15 @@ export class Project {
     });
   }
 
-  undo = (): Promise<void> => this.travel(this.history.undo, "Undid");
-  redo = (): Promise<void> => this.travel(this.history.redo, "Redid");
+  undo = (): Promise<void> => this.applyHistory(this.history.undo, "Undid");
+  redo = (): Promise<void> => this.applyHistory(this.history.redo, "Redid");
 
-  private travel(move: () => Document | undefined, verb: string): Promise<void> {
+  private applyHistory(move: () => Document | undefined, verb: string): Promise<void> {
     return this.edits.add(() => {
       const document = move();
       if (!document) return;
       this.shownIndex.value = document.index;
-      this.around.say(`${verb} a change to ${document.name}.`);
+      this.host.say(`${verb} a change to ${document.name}.`);
     });
   }
 
@@ -118,7 +118,7 @@ export class Project {
 
   private async open(info: FileInfo, index: number): Promise<Document> {
     const stored = await this.link.ask("read", [index]);
-    const extensions = this.around.extensionsFor(this, index, stored.text);
+    const extensions = this.host.extensionsFor(this, index, stored.text);
     const document: Document = new Document(index, info, stored, extensions, (change, lost) => {
       this.history.record(document, change, lost);
       this.compiler.invalidate();
@@ -130,13 +130,13 @@ export class Project {
   private async reread(document: Document, info: FileInfo): Promise<void> {
     if (document.isChanged.value && info.revision === document.info.value.revision) return;
     const stored = await this.link.ask("read", [document.index]);
-    const isNews = plain(stored.text) !== document.text.value;
-    if (isNews && document.isChanged.value) return;
+    const isNew = plain(stored.text) !== document.text.value;
+    if (isNew && document.isChanged.value) return;
     batch(() => {
       document.replace(stored.text);
       document.stored.value = stored;
       document.info.value = info;
     });
-    if (isNews) this.around.say(`${document.name} has changed on disk, and was read again.`);
+    if (isNew) this.host.say(`${document.name} has changed on disk, and was read again.`);
   }
 }

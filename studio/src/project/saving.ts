@@ -6,7 +6,7 @@ import { baseName, namesOf } from "../words";
 import { firstError } from "./compiler";
 import { plain, type Document } from "./document";
 import type { Project } from "./project";
-import type { Kept } from "./shelf";
+import type { StoredFile } from "./storage";
 
 const MAX_RESETS = 3;
 
@@ -25,7 +25,7 @@ export class Saving {
   readonly conflicts = signal<Document[]>([]);
   /** Why the latest save was refused. */
   readonly refusal = signal("");
-  private readonly kept = new Map<Document, Kept>();
+  private readonly kept = new Map<Document, StoredFile>();
   private isRestored = false;
 
   constructor(private readonly project: Project) {}
@@ -83,10 +83,10 @@ export class Saving {
         info.value = { ...info.value, revision, running: revision, isMissing: false, problem: "" };
       }),
     );
-    this.project.around.say(summary(reply, documents));
+    this.project.host.say(summary(reply, documents));
   }
 
-  async settleConflicts(keep: "mine" | "theirs"): Promise<void> {
+  async resolveConflicts(keep: "mine" | "theirs"): Promise<void> {
     const documents = this.conflicts.value;
     this.conflicts.value = [];
     for (const document of documents) {
@@ -99,21 +99,21 @@ export class Saving {
     if (keep === "mine") await this.save();
   }
 
-  /** Puts each change to the file on the shelf, once what was there has been restored. */
+  /** Writes each change to the file into the browser's storage. What was there is restored first. */
   keep(document: Document): void {
-    const { shelf } = this.project.around;
-    this.kept.set(document, shelf.get(document.path));
+    const { storage } = this.project.host;
+    this.kept.set(document, storage.get(document.path));
     if (this.isRestored) this.restoreDraft(document, false);
     let last = "{}";
     effect(() => {
       const { text, stored, info, isChanged, original } = document;
       const isOwn = info.value.isInMemory && plain(stored.value.text) !== original;
-      const kept: Kept = {
+      const kept: StoredFile = {
         draft: isChanged.value ? { text: text.value, base: stored.value.revision } : undefined,
         saved: isOwn ? stored.value.text : undefined,
       };
       // A page that has changed nothing leaves alone what another has put there.
-      if (JSON.stringify(kept) !== last) shelf.put(document.path, kept);
+      if (JSON.stringify(kept) !== last) storage.put(document.path, kept);
       last = JSON.stringify(kept);
     });
   }
@@ -128,7 +128,7 @@ export class Saving {
     }
     const restored = documents.filter((document) => this.restoreDraft(document, ownsGame));
     this.isRestored = true;
-    this.project.around.say(
+    this.project.host.say(
       restored.length > 0 ? `Your unsaved changes to ${namesOf(restored)} are back.` : "",
     );
   }
@@ -144,7 +144,7 @@ export class Saving {
         document.stored.value = { ...document.stored.value, revision: draft.base };
     });
     if (!document.isChanged.value && saved === undefined)
-      this.project.around.shelf.put(document.path, {});
+      this.project.host.storage.put(document.path, {});
     return document.isChanged.value;
   }
 }

@@ -34,7 +34,7 @@ function join(parts: Uint8Array[]) {
 }
 
 export class Link {
-  /** The message in flight has waited long enough to be worth a word. */
+  /** The message in flight has waited so long that the designer should be told. */
   readonly isLate = signal(false);
   private waiting: Waiting[] = [];
   private isBusy = false;
@@ -85,30 +85,5 @@ export function unlessRefused<T>(reply: Promise<T>): Promise<T | undefined> {
   return reply.catch((error: unknown) => {
     if (error instanceof Refusal) return undefined;
     throw error;
-  });
-}
-
-export function openSocket(socket: WebSocket) {
-  socket.binaryType = "arraybuffer";
-  return new Promise<Transport>((opened, refused) => {
-    const lost = new Error(
-      "The game does not answer. It may have ended, or have four browsers attached already.",
-    );
-    let pending: { resolve(reply: Uint8Array): void; reject(error: Error): void } | undefined;
-    socket.onmessage = (event) => pending?.resolve(new Uint8Array(event.data as ArrayBuffer));
-    socket.onerror = socket.onclose = () => {
-      refused(lost);
-      pending?.reject(lost);
-    };
-    socket.onopen = () =>
-      opened({
-        close: () => socket.close(),
-        exchange: (message) =>
-          new Promise((resolve, reject) => {
-            pending = { resolve, reject };
-            if (socket.readyState === socket.OPEN) socket.send(message);
-            else reject(lost);
-          }),
-      });
   });
 }

@@ -5,9 +5,9 @@ export class Loops {
   private isClosed = false;
   private readonly sleepers = new Set<() => void>();
 
-  /** Loops with a period of up to `briskPeriod` can be hurried. */
+  /** Loops with a period of up to `maxHurriedPeriod` can be hurried. */
   constructor(
-    private readonly briskPeriod: number,
+    private readonly maxHurriedPeriod: number,
     private readonly onFailure: (error: Error) => void,
   ) {}
 
@@ -18,14 +18,14 @@ export class Loops {
       while (!isStopped && !this.isClosed) {
         const began = performance.now();
         await unlessRefused(work());
-        await this.sleep(period - (performance.now() - began), period <= this.briskPeriod);
+        await this.sleep(period - (performance.now() - began), period <= this.maxHurriedPeriod);
       }
     };
     loop().catch(this.onFailure);
     return () => void (isStopped = true);
   }
 
-  private sleep(ms: number, isBrisk: boolean): Promise<void> {
+  private sleep(ms: number, canHurry: boolean): Promise<void> {
     return new Promise((resolve) => {
       const wake = () => {
         clearTimeout(timer);
@@ -33,7 +33,7 @@ export class Loops {
         resolve();
       };
       const timer = setTimeout(wake, Math.max(ms, 4));
-      if (isBrisk) this.sleepers.add(wake);
+      if (canHurry) this.sleepers.add(wake);
     });
   }
 

@@ -5,7 +5,7 @@ import { buildTree, type Branch } from "../picture/tree";
 import { edit, type Gesture } from "../project/editing";
 import { listProblems } from "../project/problems";
 import { Project } from "../project/project";
-import type { Shelf } from "../project/shelf";
+import type { DraftStorage } from "../project/storage";
 import { Queue } from "../queue";
 import { editorExtensions } from "../text/extensions";
 import { update } from "../update";
@@ -32,7 +32,7 @@ export interface OpenField {
 
 export interface Opening {
   link: Link;
-  shelf: Shelf;
+  storage: DraftStorage;
   /** The game runs in this page, and ends with it. */
   ownsGame: boolean;
   recording?: Uint8Array;
@@ -91,12 +91,12 @@ export class Studio {
   private constructor(
     readonly link: Link,
     readonly hello: Replies["hello"],
-    shelf: Shelf,
+    storage: DraftStorage,
     readonly tracks?: AgentRow[],
     readonly recording?: Uint8Array,
   ) {
     const say = (text: string) => this.say(text);
-    this.project = new Project({ link, shelf, say, extensionsFor: editorExtensions });
+    this.project = new Project({ link, storage, say, extensionsFor: editorExtensions });
     this.watch = new Watch(link, hello.hasWorld);
   }
 
@@ -107,7 +107,7 @@ export class Studio {
       throw new Error(`The game speaks protocol ${hello.protocol}, and this app ${PROTOCOL}.`);
     }
     const tracks = recording && (await link.ask("open", [], recording)).agents;
-    const studio = new Studio(link, hello, opening.shelf, tracks, recording);
+    const studio = new Studio(link, hello, opening.storage, tracks, recording);
     studio.agentId.value = tracks?.[0]?.id;
     await studio.project.load(opening.ownsGame);
     studio.start();
@@ -204,6 +204,12 @@ export class Studio {
     this.loops.hurry();
   }
 
+  showInTree(agent: string, key: string): void {
+    this.choose(agent);
+    this.selectKey(key);
+    this.view.value = "Tree";
+  }
+
   select(branch: Branch | undefined): void {
     this.setSelection({ id: this.showsDraft.value ? branch?.id : undefined, key: branch?.key });
   }
@@ -230,12 +236,12 @@ export class Studio {
 
   /** Goes by the latest press until the game has answered it, so that two presses cancel. */
   togglePause(): void {
-    const wish = { value: !(this.wantsPause?.value ?? this.world.value?.isPaused) };
-    this.wantsPause = wish;
+    const pending = { value: !(this.wantsPause?.value ?? this.world.value?.isPaused) };
+    this.wantsPause = pending;
     this.at.value = undefined;
     this.attempt(
-      this.command(wish.value ? "pause" : "resume").finally(() => {
-        if (this.wantsPause === wish) this.wantsPause = undefined;
+      this.command(pending.value ? "pause" : "resume").finally(() => {
+        if (this.wantsPause === pending) this.wantsPause = undefined;
       }),
     );
   }

@@ -43,10 +43,11 @@ function extended(old: Past, fresh: Replies["timeline"], from: number): Past {
 }
 
 export class Watch {
-  /** Whom all the rest is about, which trails the choice until the game has answered. */
+  /** The agent that the other fields describe. It lags the choice until the game has answered. */
   readonly id = signal<string | undefined>(undefined);
   readonly agent = signal<Replies["agent"] | undefined>(undefined);
-  readonly mind = signal<Replies["mind"] | undefined>(undefined);
+  /** The agent at the moment on show, and the times that its recording covers. */
+  readonly frame = signal<Replies["mind"] | undefined>(undefined);
   readonly statuses = signal<Replies["mind"]["statuses"]>({});
   readonly why = signal<(Replies["why"] & { key?: string }) | undefined>(undefined);
   readonly past = signal(NO_PAST);
@@ -67,7 +68,7 @@ export class Watch {
   ) {}
 
   /** Whether, at that time, the latest of these two kinds of mark was the first. */
-  wasLeftBy(kind: Mark["kind"], opposite: Mark["kind"], time: number): boolean {
+  wasLastMarked(kind: Mark["kind"], opposite: Mark["kind"], time: number): boolean {
     const latest = this.past.value.marks.findLast(
       (mark) => mark.at <= time && (mark.kind === kind || mark.kind === opposite),
     );
@@ -88,20 +89,20 @@ export class Watch {
     const { link } = this;
     const moment = [id, at ?? "now"];
     const since = id === this.id.value ? this.pastUntil : 0;
-    const [agent, mind, why, news] = await Promise.all([
+    const [agent, frame, why, recent] = await Promise.all([
       this.hasWorld ? unlessRefused(link.ask("agent", [id])) : undefined,
       unlessRefused(link.ask("mind", moment)),
       unlessRefused(link.ask("why", key ? [...moment, key] : moment)),
       withTimeline || since === 0 ? unlessRefused(link.ask("timeline", [id, since])) : undefined,
     ]);
-    if (!mind) return agent !== undefined;
-    const shown = await this.treeOf(id, mind.at, mind.shape);
-    const shape = news?.shape ?? (at === undefined ? mind.shape : this.latest.value.shape);
+    if (!frame) return agent !== undefined;
+    const shown = await this.treeOf(id, frame.at, frame.shape);
+    const shape = recent?.shape ?? (at === undefined ? frame.shape : this.latest.value.shape);
     const latest = shape === shown.shape ? shown : await this.treeOf(id, "now", shape);
     // Keys are new after a reload, and time goes back when the game loads a save.
-    const isAfresh = since === 0 || shape !== this.latest.value.shape || mind.to < since;
-    const timeline = isAfresh && since > 0 ? await link.ask("timeline", [id, 0]) : news;
-    const isTorn = shown.shape !== mind.shape || (timeline && timeline.shape !== latest.shape);
+    const isAfresh = since === 0 || shape !== this.latest.value.shape || frame.to < since;
+    const timeline = isAfresh && since > 0 ? await link.ask("timeline", [id, 0]) : recent;
+    const isTorn = shown.shape !== frame.shape || (timeline && timeline.shape !== latest.shape);
     if (isTorn || !isWanted()) return true;
     const isKeyStale = key !== undefined && shown.shape !== this.shown.value.shape;
     batch(() => {
@@ -109,12 +110,12 @@ export class Watch {
       this.shown.value = shown;
       this.latest.value = latest;
       update(this.agent, agent);
-      update(this.mind, mind);
-      update(this.statuses, mind.statuses);
+      update(this.frame, frame);
+      update(this.statuses, frame.statuses);
       update(this.why, why && !isKeyStale ? { ...why, key } : undefined);
       if (!timeline) return;
-      update(this.past, extended(isAfresh ? NO_PAST : this.past.value, timeline, mind.from));
-      this.pastUntil = mind.to;
+      update(this.past, extended(isAfresh ? NO_PAST : this.past.value, timeline, frame.from));
+      this.pastUntil = frame.to;
     });
     return true;
   }

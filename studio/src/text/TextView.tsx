@@ -1,12 +1,13 @@
+// The text editor's view.
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { download } from "../download";
+import { download } from "../files";
 import type { Diagnostic } from "../session/protocol";
 import type { Document } from "../project/document";
 import { useStudio } from "../session/context";
 import type { Studio } from "../session/studio";
-import { UndoButtons } from "../UndoButtons";
+import { UndoButtons } from "../controls";
 import { offsetAt } from "./offsets";
 
 export function showInText(

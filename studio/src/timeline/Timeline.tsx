@@ -1,14 +1,15 @@
+// The chosen agent's past, as lanes and a log.
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { download } from "../download";
-import { followDrag } from "../picture/camera";
+import { followDrag } from "../dom";
+import { download, fromBase64 } from "../files";
+import { groupBy } from "../groupBy";
 import { GLYPHS, fullTitle } from "../picture/tree";
 import { useStudio } from "../session/context";
 import type { Mark } from "../session/protocol";
 import { seconds } from "../words";
-import { fromBase64 } from "../workspace";
-import { makeTest, makeTestOfRecording, type Stretch } from "./makeTest";
-import { Plot, groupBy, seriesOf, shortened, valueAt } from "./plots";
+import { MakeTest, type TimeRange } from "./MakeTest";
+import { Plot, seriesOf, shortened, valueAt } from "./plots";
 
 const SPANS = { "1 s": 1e6, "5 s": 5e6, "20 s": 20e6, "1 min": 60e6, all: Infinity };
 const TICKS = [0.1e6, 0.5e6, 1e6, 2e6, 5e6, 10e6, 30e6];
@@ -25,46 +26,23 @@ const MARK_GLYPHS: Record<Mark["kind"], string> = {
   remove: "✕",
 };
 
-function MakeTest({ stretch }: { stretch: Stretch }) {
-  const studio = useStudio();
-  const title = `Write a brain test of ${seconds(stretch.from)} to ${seconds(stretch.to)}. Shift+drag picks a stretch.`;
-  return studio.tracks ? (
-    <label class="button" title={title}>
-      Make test…
-      <input
-        type="file"
-        accept=".brain"
-        multiple
-        onChange={({ currentTarget }) => {
-          studio.attempt(makeTestOfRecording(studio, stretch, [...(currentTarget.files ?? [])]));
-          currentTarget.value = "";
-        }}
-      />
-    </label>
-  ) : (
-    <button title={title} onClick={() => studio.attempt(makeTest(studio, stretch))}>
-      Make test
-    </button>
-  );
-}
-
 export function Timeline() {
   const studio = useStudio();
   const span = useSignal(studio.tracks ? Infinity : SPANS["20 s"]);
-  const picked = useSignal<(Stretch & { id?: string }) | undefined>(undefined);
+  const picked = useSignal<(TimeRange & { id?: string }) | undefined>(undefined);
   const lastStart = useRef(0);
   const { watch } = studio;
-  const [mind, past, tree] = [watch.mind.value, watch.past.value, watch.latestTree.value];
+  const [frame, past, tree] = [watch.frame.value, watch.past.value, watch.latestTree.value];
   const { runs, marks } = past;
-  if (!mind) return <section class="panel timeline" />;
+  if (!frame) return <section class="panel timeline" />;
 
-  const now = Math.min(Math.max(studio.at.value ?? mind.to, mind.from), mind.to);
-  const width = Math.max(Number.isFinite(span.value) ? span.value : mind.to - mind.from, 1);
+  const now = Math.min(Math.max(studio.at.value ?? frame.to, frame.from), frame.to);
+  const width = Math.max(Number.isFinite(span.value) ? span.value : frame.to - frame.from, 1);
   // The lanes stay still while the cursor is within them.
   const isInSight = now >= lastStart.current && now <= lastStart.current + width;
   const wanted =
     studio.at.value === undefined ? now : isInSight ? lastStart.current : now - width / 2;
-  const start = Math.max(mind.from, Math.min(mind.to - width, wanted));
+  const start = Math.max(frame.from, Math.min(frame.to - width, wanted));
   lastStart.current = start;
   const percent = (time: number) => (100 * (Math.max(time, start) - start)) / width;
 
@@ -78,14 +56,16 @@ export function Timeline() {
     runs.filter(({ from, to }) => to >= start && from <= start + width),
     ({ key }) => key,
   );
-  const doers = tree.all
+  const laneNodes = tree.all
     .filter(
       ({ id, kind, children }) => lanes.has(id) && (children.length === 0 || kind === "state"),
     )
     .slice(0, MAX_LANES);
   const plotted = seriesOf(past, tree).slice(0, MAX_LANES);
-  const stretch = picked.value?.id === watch.id.value ? picked.value : undefined;
-  const met = marks.filter(({ kind, at }) => kind !== "node" && at >= start && at <= start + width);
+  const range = picked.value?.id === watch.id.value ? picked.value : undefined;
+  const visibleMarks = marks.filter(
+    ({ kind, at }) => kind !== "node" && at >= start && at <= start + width,
+  );
 
   function scrubFrom(press: PointerEvent) {
     const { left, width: across } = (press.currentTarget as HTMLElement).getBoundingClientRect();
@@ -105,7 +85,7 @@ export function Timeline() {
   const later = marks.find(({ at }) => at > now);
   const save = async () => {
     const { recording } = await studio.link.ask("export", [watch.id.value ?? ""]);
-    download(`${mind.name}.rec`, fromBase64(recording));
+    download(`${frame.name}.rec`, fromBase64(recording));
   };
   return (
     <section class="panel timeline" aria-label="Timeline">
@@ -133,8 +113,8 @@ export function Timeline() {
           type="range"
           aria-label="Moment"
           aria-valuetext={seconds(now)}
-          min={mind.from}
-          max={mind.to}
+          min={frame.from}
+          max={frame.to}
           step="any"
           value={now}
           onInput={(event) => studio.scrub(event.currentTarget.valueAsNumber)}
@@ -152,7 +132,7 @@ export function Timeline() {
             <option value={length}>{name}</option>
           ))}
         </select>
-        <MakeTest stretch={stretch ?? { from: start, to: now }} />
+        <MakeTest range={range ?? { from: start, to: now }} />
         {!studio.tracks && <button onClick={() => studio.attempt(save())}>Save recording</button>}
       </div>
       <div class="lanes">
@@ -161,7 +141,7 @@ export function Timeline() {
           <span class="faint">
             {MARK_GLYPHS.event} events, {MARK_GLYPHS.write} writes
           </span>
-          {doers.map((branch) => (
+          {laneNodes.map((branch) => (
             <button
               key={branch.id}
               class="plain"
@@ -189,13 +169,13 @@ export function Timeline() {
             ))}
           </div>
           <div>
-            {met.map(({ at, kind, text }) => (
+            {visibleMarks.map(({ at, kind, text }) => (
               <i title={text} style={{ left: `${percent(at)}%` }}>
                 {MARK_GLYPHS[kind]}
               </i>
             ))}
           </div>
-          {doers.map(({ id: key, kind }) => (
+          {laneNodes.map(({ id: key, kind }) => (
             <div key={key}>
               {lanes.get(key)?.map(({ from, to, end }) => {
                 // Being left is how a state ends.
@@ -214,14 +194,14 @@ export function Timeline() {
           ))}
           {plotted.map((series) => (
             <div key={series.id}>
-              <Plot series={series} until={mind.to} percent={percent} />
+              <Plot series={series} until={frame.to} percent={percent} />
             </div>
           ))}
-          {stretch && (
+          {range && (
             <mark
               style={{
-                left: `${percent(stretch.from)}%`,
-                width: `${percent(stretch.to) - percent(stretch.from)}%`,
+                left: `${percent(range.from)}%`,
+                width: `${percent(range.to) - percent(range.from)}%`,
               }}
             />
           )}

@@ -1,4 +1,5 @@
 // Scores and variables over time, a lane for each.
+import { groupBy } from "../groupBy";
 import type { Branch, Tree } from "../picture/tree";
 import type { Point } from "../session/protocol";
 import type { Past } from "../session/watch";
@@ -11,14 +12,6 @@ export interface Series {
   points: (Point & { text?: string })[];
   low: number;
   high: number;
-}
-
-export function groupBy<T>(things: T[], nameOf: (thing: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const thing of things) {
-    if (!groups.get(nameOf(thing))?.push(thing)) groups.set(nameOf(thing), [thing]);
-  }
-  return groups;
 }
 
 export const shortened = (value: number): string =>

@@ -37,7 +37,7 @@ function EventForm({ event, agent }: { event: Declaration; agent: string }) {
   );
 }
 
-export function Memory({ id, agent }: { id: string; agent: Replies["agent"] }) {
+export function Variables({ id, agent }: { id: string; agent: Replies["agent"] }) {
   const studio = useStudio();
   const { declarations, locals } = agent;
   const variables = declarations

@@ -1,25 +1,28 @@
-// Turning a stretch of the chosen agent's past into a brain test.
-import { download } from "../download";
+// Turning a part of the chosen agent's past into a brain test.
+import { FileButton } from "../controls";
+import { brainsAmong, download, readFiles } from "../files";
+import { useStudio } from "../session/context";
 import { Link } from "../session/link";
 import type { Studio } from "../session/studio";
 import { showInText } from "../text/TextView";
-import { brainsAmong, playground, readFiles } from "../workspace";
+import { seconds } from "../words";
+import { playground } from "../workspace";
 
-export interface Stretch {
+export interface TimeRange {
   from: number;
   to: number;
 }
 
-const argsOf = ({ watch }: Studio, { from, to }: Stretch) => [
+const argsOf = ({ watch }: Studio, { from, to }: TimeRange) => [
   watch.id.value ?? "",
   Math.round(from),
   Math.round(to),
 ];
 
 /** It goes to the end of the brain's file as a draft, or is downloaded if there is no such file. */
-export async function makeTest(studio: Studio, stretch: Stretch): Promise<void> {
+async function makeTest(studio: Studio, range: TimeRange): Promise<void> {
   const tree = studio.liveTree.value;
-  const { text, note } = await studio.link.ask("test", [...argsOf(studio, stretch), tree?.id ?? 0]);
+  const { text, note } = await studio.link.ask("test", [...argsOf(studio, range), tree?.id ?? 0]);
   const document = studio.project.documents.value[tree?.file ?? -1];
   if (!document) {
     download(`${tree?.name}_test.txt`, text);
@@ -34,9 +37,9 @@ export async function makeTest(studio: Studio, stretch: Stretch): Promise<void> 
 }
 
 /** A recording holds no brain that can be run, so the designer gives the files. */
-export async function makeTestOfRecording(
+async function makeTestOfRecording(
   studio: Studio,
-  stretch: Stretch,
+  range: TimeRange,
   chosen: File[],
 ): Promise<void> {
   const brains = brainsAmong(await readFiles(chosen));
@@ -44,8 +47,26 @@ export async function makeTestOfRecording(
   if (name === undefined) throw new Error("Choose the recorded .brain file, with its imports.");
   const link = new Link((await playground()).openFiles(brains, false));
   await link.ask("open", [], studio.recording);
-  const { text, note } = await link.ask("test", argsOf(studio, stretch));
+  const { text, note } = await link.ask("test", argsOf(studio, range));
   const file = name.replace(/\.brain$/i, "_test.brain");
   download(file, `import ${JSON.stringify(name)}\n\n${text}`);
   studio.say(`Put ${file} beside ${name}. ${note}`);
+}
+
+export function MakeTest({ range }: { range: TimeRange }) {
+  const studio = useStudio();
+  const title = `Write a brain test of ${seconds(range.from)} to ${seconds(range.to)}. Shift+drag picks another time range.`;
+  return studio.tracks ? (
+    <FileButton
+      title={title}
+      accept=".brain"
+      onChoose={(files) => makeTestOfRecording(studio, range, files)}
+    >
+      Make test…
+    </FileButton>
+  ) : (
+    <button title={title} onClick={() => studio.attempt(makeTest(studio, range))}>
+      Make test
+    </button>
+  );
 }

@@ -1,7 +1,7 @@
 // What the browser keeps for a project, so that work outlives a reload or a crash.
 import { signal } from "@preact/signals";
 
-export interface Kept {
+export interface StoredFile {
   /** Text that is not saved, and the revision that it was made from. */
   draft?: { text: string; base: string };
   /** What was saved, of a file that lives in memory. */
@@ -11,7 +11,7 @@ export interface Kept {
 /** The part of the browser's `Storage` that is needed. */
 export type Store = Pick<Storage, "getItem" | "setItem" | "removeItem">;
 
-export const shelfKey = (project: string, path: string): string =>
+export const storageKey = (project: string, path: string): string =>
   `bramble file ${JSON.stringify([project, path])}`;
 
 /** Undefined unless Studio wrote it. */
@@ -23,7 +23,7 @@ export function readJson<T>(store: Store, key: string): T | undefined {
   }
 }
 
-export class Shelf {
+export class DraftStorage {
   /** The files that the browser had no room for. */
   readonly failed = signal<string[]>([]);
 
@@ -32,12 +32,12 @@ export class Shelf {
     private readonly project: string,
   ) {}
 
-  get(path: string): Kept {
-    return readJson<Kept>(this.store, shelfKey(this.project, path)) ?? {};
+  get(path: string): StoredFile {
+    return readJson<StoredFile>(this.store, storageKey(this.project, path)) ?? {};
   }
 
-  put(path: string, kept: Kept): void {
-    const key = shelfKey(this.project, path);
+  put(path: string, kept: StoredFile): void {
+    const key = storageKey(this.project, path);
     const others = this.failed.peek().filter((other) => other !== path);
     try {
       if (kept.draft || kept.saved !== undefined) this.store.setItem(key, JSON.stringify(kept));

@@ -1,5 +1,0 @@
-export function download(name: string, content: BlobPart) {
-  const href = URL.createObjectURL(new Blob([content]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
