@@ -367,7 +367,13 @@ static void emit_failure(brm_emitter *e, const utility *u)
     }
     jump_if_commit_has_ended(e, &u->c, between_beats);
     JUMP_IF(e, unranked, IS_TRUE, BRM_THREAD_FIELD(vm.skipped_guards));
-    JUMP_IF(e, u->next, IS_TRUE, u->is_ranked);
+    if (u->c.has_commit) { // a later child's failure must not pass for the incumbent's
+        JUMP_UNLESS(e, unranked, IS_TRUE, u->is_ranked);
+        brm_emit_leave(e, u->c.id);
+        brm_goto(e, u->next);
+    } else {
+        JUMP_IF(e, u->next, IS_TRUE, u->is_ranked);
+    }
     brm_here(e, unranked);
     emit_late_ranking(e, u, between_beats);
 }

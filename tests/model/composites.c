@@ -90,15 +90,19 @@ static brm_status visit_in_turn(mind *self, copy *at, brm_status carry_on)
 brm_status go_beside(mind *self, copy *child, const signal at_first[EVENT_COUNT],
                      brm_status (*go)(mind *self, copy *at))
 {
-    const copy *takers[EVENT_COUNT];
+    signal before[EVENT_COUNT];
+    memcpy(before, self->events, sizeof before);
     for (int event = 0; event < EVENT_COUNT; event++) {
-        takers[event] = self->events[event].taker;
+        if (before[event].taker != at_first[event].taker) {
+            self->events[event].taker_beside = before[event].taker;
+        }
         self->events[event].taker = at_first[event].taker;
     }
     brm_status status = go(self, child);
     for (int event = 0; event < EVENT_COUNT; event++) {
+        self->events[event].taker_beside = before[event].taker_beside;
         if (self->events[event].taker == at_first[event].taker) {
-            self->events[event].taker = takers[event];
+            self->events[event].taker = before[event].taker;
         }
     }
     return status;

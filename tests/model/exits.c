@@ -272,6 +272,11 @@ static void withdraw(mind *self, copy *rival, const signal before[EVENT_COUNT])
         open->is_cooling = false;
     }
     for (int event = 0; event < EVENT_COUNT; event++) {
+        signal *present = &self->events[event];
+        if (lies_within(present->taker_beside, rival) && !lies_within(present->taker, rival)) {
+            present->taker = present->taker_beside; // the retreat has cut its parallel short
+        }
+        present->taker_beside = before[event].taker_beside;
         if (!lies_within(self->events[event].taker, rival)) {
             continue;
         }

@@ -94,8 +94,9 @@ typedef struct post {
 
 // An event in one pass.
 typedef struct signal {
-    post *post;        // the one that is present, if any
-    const copy *taker; // the latest whose taking hides it from nodes that are entered now
+    post *post;               // the one that is present, if any
+    const copy *taker;        // the latest whose taking hides it from nodes that are entered now
+    const copy *taker_beside; // in an earlier child of a parallel that is being visited
     bool is_taken, is_turned_down;
 } signal;
 

@@ -241,3 +241,12 @@ TEST(watching_changes_no_draw)
 {
     try_seeds(200, WITH_EVERYTHING | WITH_EXTRAS);
 }
+
+// Long runs found these. A change to the generator gives the seeds other brains.
+TEST(rare_brains)
+{
+    assert_true(passes(22595, WITH_EXITS));
+    assert_true(passes(73049, WITH_EXITS));
+    assert_true(passes(77612, WITH_OPTIONS | WITH_EXITS));
+    assert_true(passes(83740, WITH_OPTIONS | WITH_EXITS));
+}

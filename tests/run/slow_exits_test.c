@@ -81,3 +81,14 @@ TEST(an_overlapping_branch_stops_the_incumbent_before_its_finally_does_an_exclus
     set(agent, "a", brm_bool(true));
     STEP("-walk:preempted strike +walk walk:R");
 }
+
+TEST(a_utility_tries_a_child_once_though_a_commit_in_it_was_stopped)
+{
+    given("tree main { utility {\n"
+          "  score(if(a, 3, 2)) { while(not a) { idle } }\n"
+          "  score(1) { race { commit { idle }; sequence { act; failure } } } } }");
+    brm_agent agent = spawn(NULL);
+    STEP("");
+    set(agent, "a", brm_bool(true));
+    STEP("act:S");
+}
