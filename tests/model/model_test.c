@@ -19,12 +19,23 @@ typedef enum outcome {
     AGREES,
     DIFFERS,
     DOES_NOT_COMPILE,
+    IS_TOO_LARGE, // calls that pass trees to calls can multiply past the limit on nodes
 } outcome;
 
-static void note_diagnostic(void *report, const brm_diagnostic *diagnostic)
+typedef struct errors {
+    text *report;
+    int count, of_size;
+} errors;
+
+static void note_diagnostic(void *context, const brm_diagnostic *diagnostic)
 {
-    if (report && strstr(diagnostic->text, "error: ")) {
-        text_add(report, "%s", diagnostic->text);
+    errors *found = context;
+    if (strstr(diagnostic->text, "error: ")) {
+        found->count++;
+        found->of_size += strstr(diagnostic->text, "with its subtrees expanded") != NULL;
+        if (found->report) {
+            text_add(found->report, "%s", diagnostic->text);
+        }
     }
 }
 
@@ -89,15 +100,16 @@ static outcome compare(const trial *trial, text *report)
         text_add(report, "%s", strchr(text_of(&source), '\n') + 1);
         game_script_print(&trial->script, text_of(&source), report);
     }
+    errors found = {report};
     const brm_compile_def def = {.size = sizeof def,
                                  .source = {"random.brain", text_of(&source), 0},
                                  .report = note_diagnostic,
-                                 .context = report};
+                                 .context = &found};
     brm_program *program;
     brm_result result = brm_compile(&def, &program);
     text_free(&source);
     if (result != BRM_OK) {
-        return DOES_NOT_COMPILE;
+        return found.count > 0 && found.of_size == found.count ? IS_TOO_LARGE : DOES_NOT_COMPILE;
     }
     random_game expected;
     game_open(&expected, &trial->script);
@@ -137,13 +149,14 @@ static bool passes(uint64_t seed, unsigned features)
     if (found == DIFFERS) {
         shrink(&trial, differs);
     }
-    if (found != AGREES) {
+    bool has_passed = found == AGREES || found == IS_TOO_LARGE;
+    if (!has_passed) {
         text report = {0};
         compare(&trial, &report);
         fprintf(stderr, "\nseed %llu:\n%s", (unsigned long long)seed, text_of(&report));
         text_free(&report);
     }
-    return found == AGREES;
+    return has_passed;
 }
 
 static void try_seeds(uint64_t usual_count, unsigned features)
@@ -249,4 +262,5 @@ TEST(rare_brains)
     assert_true(passes(73049, WITH_EXITS));
     assert_true(passes(77612, WITH_OPTIONS | WITH_EXITS));
     assert_true(passes(83740, WITH_OPTIONS | WITH_EXITS));
+    assert_true(passes(43723, (WITH_EVERYTHING | WITH_EXTRAS) & ~WITH_DRAWS));
 }

@@ -119,6 +119,10 @@ static bool take_if_owed(mind *self, copy *at)
 
 bool take_if_there(mind *self, copy *at)
 {
+    // A `wait_for` takes the older post, and leaves one that is present to others.
+    if (at->node->kind == NODE_WAIT_FOR && !at->is_running && take_if_owed(self, at)) {
+        return true;
+    }
     int event = at->node->subject;
     const copy *taker = self->events[event].taker;
     bool is_there = at->is_running || !taker;
