@@ -159,7 +159,7 @@ const cli_command cli_replay_command = {
     .name = "replay",
     .summary = "Play a recording, with no game present",
     .usage = "FILE [--agent A] [--from TIME] [--to TIME] [--all] [--at TIME] [--test BRAIN]",
-    .details = "Prints what each agent did and met, then any thrash.\n",
+    .details = "Prints what each agent did and what happened to it, then any thrash.\n",
     .options = {[OPTION_AGENT] = {"agent", "A", "only the agent with this name or index"},
                 [OPTION_FROM] = {"from", "TIME", "skip what came before, such as 12.5s"},
                 [OPTION_TO] = {"to", "TIME", "skip what came after"},
