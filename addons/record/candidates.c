@@ -47,12 +47,13 @@ void brm_rec_say_standing(rec_text *text, const rec_entry *candidate)
 static void say_left_out(rec_text *text, const rec_view *view, rec_candidates all)
 {
     uint32_t count = (uint32_t)(all.scored - all.first);
-    for (uint32_t i = 0; count <= CANDIDATES_SHOWN && i < count; i++) {
-        brm_rec_say(text, "%s", brm_rec_separator(i, count));
-        brm_rec_say_value(text, view, &all.first[i]);
-    }
     if (count > CANDIDATES_SHOWN) {
         brm_rec_say(text, count < REC_MAX_CANDIDATES ? "%u items" : "at least %u items", count);
+    } else {
+        for (uint32_t i = 0; i < count; i++) {
+            brm_rec_say(text, "%s", brm_rec_separator(i, count));
+            brm_rec_say_value(text, view, &all.first[i]);
+        }
     }
     brm_rec_say(text, count == 1 ? " was left out by `where`" : " were left out by `where`");
 }

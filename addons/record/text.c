@@ -73,7 +73,6 @@ static void add_time(rec_text *text, brm_time time)
 // threshold: 0.3899999 for 0.39, or 1234.2 for 1234.
 static brm_float_text float_text(const rec_text *text, float number)
 {
-
     for (int digits = ROUNDED_DIGITS; !text->is_exact && digits < FLT_DIG; digits++) {
         brm_float_text rounded = brm_number_to_text(number, digits);
         bool is_shorter = strcmp(rounded.text, brm_number_to_text(number, digits - 1).text) == 0;
